@@ -1,1 +1,4 @@
 //! The IR.
+
+pub mod affine;
+pub mod number;

@@ -1,0 +1,9 @@
+//! Affine expressions, maps and integer sets, as plain values.
+
+mod expr;
+mod map;
+mod print;
+mod simplify;
+
+pub use expr::{AffineExpr, AffineKind, AffineOp, Variable};
+pub use map::{AffineMap, Constraint, IntegerSet};

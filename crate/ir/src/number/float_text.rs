@@ -1,0 +1,253 @@
+//! Reading and writing floats, digit for digit as MLIR does.
+
+use std::fmt::{self, Write};
+
+use num_bigint::BigUint;
+
+use super::float::Magnitude;
+use super::int_text::{decimal_digits, push_digits};
+use super::rounding::Unrounded;
+use super::{Float, FloatFormat, Rounding, write_u64};
+
+/// The number of digits of the short form, `1.500000e+00`. It is padded with one more zero.
+const SHORT_DIGITS: u32 = 6;
+
+/// The long form switches to an exponent rather than pad with more zeros than this.
+const MAX_PADDING: i32 = 3;
+
+impl Float {
+    /// Reads a decimal literal such as `1.5e-3`. As in MLIR, it is rounded to an `f64` first.
+    #[inline]
+    pub fn from_literal(format: FloatFormat, literal: &str, negative: bool) -> Option<Float> {
+        let value: f64 = literal.parse().ok()?;
+        Some(Float::from_f64(format, if negative { -value } else { value }))
+    }
+
+    /// Appends six digits if they give this value back; else all digits that the format can need, if
+    /// those make a float literal; else the bits in hexadecimal. Returns whether it wrote decimal.
+    pub fn write(self, out: &mut String) -> bool {
+        let start = out.len();
+        if let Magnitude::Finite { significand, exponent } = self.magnitude() {
+            if self.is_negative() {
+                out.push('-');
+            }
+            if significand == 0 {
+                out.push_str("0.000000e+00");
+                return true;
+            }
+            let zeros = significand.trailing_zeros();
+            let binary = Binary { odd: significand >> zeros, exponent: exponent + zeros as i32 };
+            let short = binary.to_decimal(SHORT_DIGITS);
+            if short.nearest(self.format()) == self.abs() {
+                short.write_short(out);
+                return true;
+            }
+            let length = 2 + digits_in(self.format().precision());
+            if binary.to_decimal(length).write_long(length, out) {
+                return true;
+            }
+        }
+        out.truncate(start);
+        _ = write!(out, "0x{:X}", self.bits());
+        false
+    }
+}
+
+impl fmt::Display for Float {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        self.write(&mut text);
+        f.write_str(&text)
+    }
+}
+
+/// The number of whole decimal digits in so many bits; 196/59 is a little more than log2(10).
+fn digits_in(bits: u32) -> u32 {
+    bits * 59 / 196
+}
+
+/// All powers of five that fit.
+static POWERS_OF_FIVE: [u128; 56] = {
+    let mut powers = [1; 56];
+    let mut index = 1;
+    while index < powers.len() {
+        powers[index] = powers[index - 1] * 5;
+        index += 1;
+    }
+    powers
+};
+
+fn power_of_five(exponent: u32) -> Option<u128> {
+    POWERS_OF_FIVE.get(exponent as usize).copied()
+}
+
+fn big_power_of_five(exponent: u32) -> BigUint {
+    BigUint::from(5_u32).pow(exponent)
+}
+
+/// `odd * 2^exponent`
+struct Binary {
+    odd: u128,
+    exponent: i32,
+}
+
+impl Binary {
+    /// At most `length` significant digits.
+    ///
+    /// MLIR writes the number as an integer times a power of ten, cuts off as many digits as that
+    /// integer's length in bits shows to be spare, and only then rounds half up. The cut often leaves
+    /// nothing to round by, so the result is not always the nearest.
+    fn to_decimal(&self, length: u32) -> Decimal {
+        let needed_bits = (length * 196).div_ceil(59);
+        let mut decimal = self.cut_in_registers(needed_bits).unwrap_or_else(|| self.cut(needed_bits));
+        let limit = POWERS_OF_FIVE[length as usize] << length;
+        let mut dropped = 0;
+        while decimal.digits >= limit {
+            dropped = decimal.drop_digit();
+        }
+        decimal.digits += u128::from(dropped >= 5);
+        decimal
+    }
+
+    fn cut(&self, needed_bits: u32) -> Decimal {
+        let (twos, fives) = (self.exponent.max(0) as u32, (-self.exponent).max(0) as u32);
+        let integer = (BigUint::from(self.odd) << twos) * big_power_of_five(fives);
+        let spare = digits_in((integer.bits() as u32).saturating_sub(needed_bits));
+        let digits = (integer >> spare) / big_power_of_five(spare);
+        // A few bits more than 36 digits need always fit.
+        Decimal { digits: u128::try_from(digits).unwrap_or(u128::MAX), exponent: spare as i32 - fives as i32 }
+    }
+
+    /// What [`Self::cut`] gives, for numbers of an everyday size.
+    fn cut_in_registers(&self, needed_bits: u32) -> Option<Decimal> {
+        if let Ok(twos) = u32::try_from(self.exponent) {
+            let integer = (twos <= self.odd.leading_zeros()).then(|| self.odd << twos)?;
+            let spare = digits_in((integer.ilog2() + 1).saturating_sub(needed_bits));
+            return Some(Decimal {
+                digits: (integer >> spare) / power_of_five(spare)?,
+                exponent: spare as i32,
+            });
+        }
+        let fives = self.exponent.unsigned_abs();
+        let spare = digits_in(bits_of_product(self.odd, fives)?.saturating_sub(needed_bits));
+        let kept = fives.checked_sub(spare)?;
+        Some(Decimal {
+            digits: self.odd.checked_mul(power_of_five(kept)?)? >> spare,
+            exponent: -(kept as i32),
+        })
+    }
+}
+
+/// The length in bits of `factor * 5^fives`, if the leading bits of the factors settle it.
+fn bits_of_product(factor: u128, fives: u32) -> Option<u32> {
+    let (mut leading, mut bits) = (1_u64 << 63, 1);
+    for factor in [factor, power_of_five(fives / 2)?, power_of_five(fives.div_ceil(2))?] {
+        let product = u128::from(leading) * (factor << factor.leading_zeros() >> 64);
+        bits += 128 - factor.leading_zeros() - product.leading_zeros();
+        leading = (product << product.leading_zeros() >> 64) as u64;
+    }
+    // Each step rounds down by a few units, which matters only just below a power of two.
+    (leading < u64::MAX - 64).then_some(bits)
+}
+
+/// `digits * 10^exponent`, which is not zero.
+struct Decimal {
+    digits: u128,
+    exponent: i32,
+}
+
+impl Decimal {
+    fn drop_digit(&mut self) -> u128 {
+        let rest =
+            u64::try_from(self.digits).map_or_else(|_| self.digits / 10, |narrow| (narrow / 10).into());
+        self.exponent += 1;
+        std::mem::replace(&mut self.digits, rest) - rest * 10
+    }
+
+    fn nearest(&self, format: FloatFormat) -> Float {
+        let unrounded = self.to_binary_in_registers(format).unwrap_or_else(|| {
+            let (digits, power) =
+                (BigUint::from(self.digits), big_power_of_five(self.exponent.unsigned_abs()));
+            match self.exponent {
+                0.. => Unrounded::from_big(false, &(digits * power), self.exponent),
+                _ => Unrounded::quotient(false, digits, &power, self.exponent),
+            }
+        });
+        unrounded.round(format, Rounding::NearestEven).value
+    }
+
+    fn to_binary_in_registers(&self, format: FloatFormat) -> Option<Unrounded> {
+        let (power, exponent) = (power_of_five(self.exponent.unsigned_abs())?, self.exponent);
+        if exponent >= 0 {
+            return Some(Unrounded {
+                negative: false,
+                significand: self.digits.checked_mul(power)?,
+                exponent,
+            });
+        }
+        let scale = (power.ilog2() + format.precision() + 3).saturating_sub(self.digits.ilog2());
+        let numerator = (scale <= self.digits.leading_zeros()).then(|| self.digits << scale)?;
+        let quotient = numerator / power;
+        let significand = quotient | u128::from(quotient * power != numerator);
+        Some(Unrounded { negative: false, significand, exponent: exponent - scale as i32 })
+    }
+
+    /// The digits without trailing zeros, and the power of ten of the first one.
+    fn significant<'a>(&self, buffer: &'a mut [u8; 39]) -> (&'a [u8], i32) {
+        const CHUNK: u128 = 10_u128.pow(19);
+        let (high, low) = match self.digits {
+            ..CHUNK => (0, self.digits),
+            _ => (self.digits / CHUNK, self.digits % CHUNK),
+        };
+        let mut length = decimal_digits(low as u64, buffer).len();
+        if high != 0 {
+            length = 19 + decimal_digits(high as u64, &mut buffer[..20]).len();
+        }
+        let digits = &buffer[buffer.len() - length..];
+        let zeros = digits.iter().rev().take_while(|&&digit| digit == 0).count();
+        (&digits[..length - zeros], self.exponent + length as i32 - 1)
+    }
+
+    fn write_short(&self, out: &mut String) {
+        let buffer = &mut [0; 39];
+        let (digits, exponent) = self.significant(buffer);
+        write_mantissa(digits, SHORT_DIGITS as usize, out);
+        out.push_str(if exponent < 0 { "e-" } else { "e+" });
+        if exponent.abs() < 10 {
+            out.push('0');
+        }
+        write_u64(exponent.unsigned_abs().into(), out);
+    }
+
+    /// Writes nothing and returns false where the text would be an integer.
+    fn write_long(&self, length: u32, out: &mut String) -> bool {
+        let buffer = &mut [0; 39];
+        let (digits, exponent) = self.significant(buffer);
+        let trailing_zeros = exponent + 1 - digits.len() as i32;
+        if trailing_zeros > MAX_PADDING || exponent >= length as i32 || exponent < -MAX_PADDING {
+            write_mantissa(digits, 1, out);
+            out.push_str(if exponent < 0 { "E-" } else { "E+" });
+            write_u64(exponent.unsigned_abs().into(), out);
+        } else if trailing_zeros >= 0 {
+            return false;
+        } else if exponent >= 0 {
+            let (whole, fraction) = digits.split_at(exponent as usize + 1);
+            push_digits(whole, out);
+            out.push('.');
+            push_digits(fraction, out);
+        } else {
+            out.push_str(&"0.00"[..1 + exponent.unsigned_abs() as usize]);
+            push_digits(digits, out);
+        }
+        true
+    }
+}
+
+/// Writes one digit, a point, and the other digits, padded with zeros to `decimals`.
+fn write_mantissa(digits: &[u8], decimals: usize, out: &mut String) {
+    let (first, rest) = digits.split_at(1);
+    push_digits(first, out);
+    out.push('.');
+    push_digits(rest, out);
+    out.extend(std::iter::repeat_n('0', decimals.saturating_sub(rest.len())));
+}

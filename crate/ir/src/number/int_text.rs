@@ -1,0 +1,127 @@
+//! Reading and writing integers.
+
+use std::fmt;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::{Int, Reading};
+
+/// The length of the longest decimal literal, since converting one takes quadratic time.
+/// Hexadecimal literals have no limit, and longer numbers are written that way.
+pub const MAX_DECIMAL_DIGITS: usize = 100_000;
+
+/// A number of at most this many bits has at most [`MAX_DECIMAL_DIGITS`] digits.
+const MAX_DECIMAL_BITS: u64 = MAX_DECIMAL_DIGITS as u64 * 33_219 / 10_000;
+
+/// Why an integer literal was refused.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum LiteralError {
+    Malformed,
+    OutOfRange,
+    TooLong,
+}
+
+impl fmt::Display for LiteralError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Malformed => f.write_str("expected a decimal or hexadecimal integer"),
+            Self::OutOfRange => f.write_str("integer constant out of range"),
+            Self::TooLong => {
+                write!(
+                    f,
+                    "a decimal integer has at most {MAX_DECIMAL_DIGITS} digits; write it in hexadecimal"
+                )
+            }
+        }
+    }
+}
+
+impl std::error::Error for LiteralError {}
+
+impl Int {
+    /// Reads decimal digits, or hexadecimal ones after `0x`.
+    ///
+    /// A `negative` literal must be a negative number of this width. Any other must fit `reading`,
+    /// so signless types, which take both 255 and -1 as an `i8`, ask for [`Reading::Unsigned`].
+    pub fn from_literal(
+        width: u32,
+        literal: &str,
+        negative: bool,
+        reading: Reading,
+    ) -> Result<Int, LiteralError> {
+        let (digits, radix) = literal.strip_prefix("0x").map_or((literal, 10), |digits| (digits, 16));
+        if !digits.bytes().all(|byte| char::from(byte).is_digit(radix)) {
+            return Err(LiteralError::Malformed);
+        }
+        let (magnitude, bits) = match u64::from_str_radix(digits, radix) {
+            Ok(small) => (Int::from_u64(width, small), u64::from(u64::BITS - small.leading_zeros())),
+            Err(_) if radix == 10 && digits.len() > MAX_DECIMAL_DIGITS => return Err(LiteralError::TooLong),
+            Err(_) => {
+                let big = BigUint::parse_bytes(digits.as_bytes(), radix).ok_or(LiteralError::Malformed)?;
+                let bits = big.bits();
+                (Int::wrap(width, BigInt::from(big)), bits)
+            }
+        };
+        let value = if negative { -&magnitude } else { magnitude };
+        let keeps_sign = value.is_negative() == negative || (!negative && reading == Reading::Unsigned);
+        if bits <= u64::from(width) && keeps_sign { Ok(value) } else { Err(LiteralError::OutOfRange) }
+    }
+
+    /// Appends the value in decimal, or in hexadecimal if a decimal literal could not be read back.
+    pub fn write(&self, reading: Reading, out: &mut String) {
+        match reading {
+            Reading::Signed if let Some(value) = self.to_i64() => write_i64(value, out),
+            Reading::Unsigned if let Some(value) = self.to_u64() => write_u64(value, out),
+            _ => {
+                if reading == Reading::Signed && self.is_negative() {
+                    out.push('-');
+                }
+                let (_, magnitude) = self.to_big(reading).into_parts();
+                let (prefix, radix) = if magnitude.bits() > MAX_DECIMAL_BITS { ("0x", 16) } else { ("", 10) };
+                out.push_str(prefix);
+                out.push_str(&magnitude.to_str_radix(radix));
+            }
+        }
+    }
+}
+
+/// The signed reading.
+impl fmt::Display for Int {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        self.write(Reading::Signed, &mut text);
+        f.write_str(&text)
+    }
+}
+
+/// Appends `value` in decimal, without the cost of `fmt`.
+pub fn write_i64(value: i64, out: &mut String) {
+    if value < 0 {
+        out.push('-');
+    }
+    write_u64(value.unsigned_abs(), out);
+}
+
+/// Appends `value` in decimal, without the cost of `fmt`.
+pub fn write_u64(value: u64, out: &mut String) {
+    push_digits(decimal_digits(value, &mut [0; 20]), out);
+}
+
+/// The digits of `value` as numbers, most significant first, at the end of `buffer`.
+pub(super) fn decimal_digits(mut value: u64, buffer: &mut [u8]) -> &[u8] {
+    let mut start = buffer.len();
+    loop {
+        start -= 1;
+        buffer[start] = (value % 10) as u8;
+        value /= 10;
+        if value == 0 {
+            return &buffer[start..];
+        }
+    }
+}
+
+pub(super) fn push_digits(digits: &[u8], out: &mut String) {
+    // The mask shows the compiler that each character takes one byte.
+    out.extend(digits.iter().map(|digit| char::from(b'0' | digit & 0xF)));
+}
