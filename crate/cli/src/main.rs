@@ -1,0 +1,91 @@
+//! `irlab-opt`: files, a clock and a stack around [`irlab::command`].
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+struct Native {
+    started: Instant,
+}
+
+impl irlab::Host for Native {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        read(path).map_err(|error| error.to_string())
+    }
+
+    fn now(&self) -> Duration {
+        self.started.elapsed()
+    }
+}
+
+fn main() -> ExitCode {
+    let engine = thread::Builder::new().stack_size(irlab::STACK_BYTES).spawn(run);
+    let outcome = engine.map_err(|error| format!("cannot start a thread: {error}"));
+    match outcome.and_then(|engine| engine.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(message) => {
+            complain(&format!("irlab-opt: error: {message}\n"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<bool, String> {
+    let arguments: Result<Vec<_>, _> =
+        env::args_os().skip(1).map(|argument| argument.into_string()).collect();
+    let arguments = arguments.map_err(|argument| format!("the argument {argument:?} is not UTF-8"))?;
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let exit = irlab::command(&arguments, &Native { started: Instant::now() });
+
+    complain(&exit.errors);
+    let written = match &exit.file {
+        Some(file) => replace(Path::new(file), &exit.output),
+        None => io::stdout().write_all(exit.output.as_bytes()),
+    };
+    match written {
+        // A reader such as `head` may leave early.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(format!("cannot write `{}`: {error}", exit.file.as_deref().unwrap_or("<stdout>")))
+        }
+        _ => Ok(exit.success),
+    }
+}
+
+/// Writes to standard error. If that fails, there is nowhere left to say so.
+fn complain(text: &str) {
+    io::stderr().write_all(text.as_bytes()).ok();
+}
+
+/// Reads at most one byte more than irlab accepts, so that an endless input is refused too.
+fn read(path: &str) -> io::Result<Vec<u8>> {
+    let limit = irlab::MAX_INPUT_BYTES as u64 + 1;
+    let mut bytes = Vec::new();
+    if path == "-" {
+        io::stdin().take(limit).read_to_end(&mut bytes)?;
+    } else {
+        let file = File::open(path)?;
+        bytes.reserve_exact(file.metadata()?.len().min(limit) as usize);
+        file.take(limit).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+/// Replaces a file in one step, so that a full disk leaves the old one whole.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    // A new file or a device has nothing to lose.
+    let Some(old) = fs::metadata(path).ok().filter(fs::Metadata::is_file) else {
+        return fs::write(path, text);
+    };
+    // A rename would pass over the file's own permissions.
+    File::options().append(true).open(path)?;
+    let target = fs::canonicalize(path)?;
+    let mut new = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
+    new.write_all(text.as_bytes())?;
+    new.as_file().set_permissions(old.permissions())?;
+    new.persist(target)?;
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! What `irlab-opt` does with files, streams and its exit status.
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+const GOOD: &str = "module {\n  func.func private @f()\n}\n";
+const BAD: &str = "module {\n  `\n}\n";
+
+fn folder(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+    folder
+}
+
+fn command(folder: &TempDir, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_irlab-opt"));
+    command.current_dir(folder).args(arguments.split(' '));
+    command
+}
+
+fn run(folder: &TempDir, arguments: &str) -> (i32, String, String) {
+    let done = command(folder, arguments).output().unwrap();
+    (
+        done.status.code().unwrap(),
+        String::from_utf8(done.stdout).unwrap(),
+        String::from_utf8(done.stderr).unwrap(),
+    )
+}
+
+#[test]
+fn only_a_good_run_replaces_the_output_file() {
+    let folder = folder(&[("good", GOOD.as_bytes()), ("bad", BAD.as_bytes()), ("out", b"old")]);
+    let out = || fs::read_to_string(folder.path().join("out")).unwrap();
+    let (code, _, errors) = run(&folder, "bad -o out");
+    assert!(errors.starts_with("bad:2:3: error: "), "{errors}");
+    assert_eq!((code, out().as_str()), (1, "old"));
+    assert_eq!(run(&folder, "good -o out"), (0, String::new(), String::new()));
+    assert_eq!(out(), format!("{GOOD}\n"));
+    assert_eq!(run(&folder, "good -o -").1, out());
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+}
+
+#[cfg(unix)]
+#[test]
+fn output_goes_through_a_link() {
+    let folder = folder(&[("good", GOOD.as_bytes()), ("target", b"old")]);
+    std::os::unix::fs::symlink("target", folder.path().join("link")).unwrap();
+    assert_eq!(run(&folder, "good -o link").0, 0);
+    assert!(folder.path().join("link").is_symlink());
+    assert_eq!(fs::read_to_string(folder.path().join("target")).unwrap(), format!("{GOOD}\n"));
+}
+
+#[test]
+fn a_file_from_windows_gives_the_same_result() {
+    for text in [GOOD, BAD] {
+        let saved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        let [clean, saved] =
+            [text, &saved].map(|text| run(&folder(&[("f", text.as_bytes())]), "f --mlir-print-debuginfo"));
+        assert_eq!(clean, saved);
+    }
+}
+
+#[test]
+fn an_unreadable_input_is_named_with_its_cause() {
+    let folder = folder(&[("latin", b"\n// caf\xe9\n")]);
+    let huge = fs::File::create(folder.path().join("huge")).unwrap();
+    huge.set_len(irlab::MAX_INPUT_BYTES as u64 + 1).unwrap();
+    for (file, cause) in
+        [("latin", "line 2 is not UTF-8"), ("huge", "limit of 256 MiB"), ("absent", "`absent`")]
+    {
+        let (code, _, errors) = run(&folder, file);
+        assert!(code == 1 && errors.contains(cause), "{errors}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let folder = folder(&[]);
+    let mut command = command(&folder, "-");
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let done = child.wait_with_output().unwrap();
+    assert!(done.status.success() && done.stderr.is_empty());
+}
+
+#[test]
+fn chunks_are_independent_and_lines_are_the_files() {
+    let folder = folder(&[("f", [GOOD, BAD, GOOD].join("// -----\n").as_bytes())]);
+    let (code, output, errors) = run(&folder, "f --split-input-file");
+    assert_eq!((code, output), (1, format!("{GOOD}\n// -----\n// -----\n{GOOD}\n")));
+    assert!(errors.starts_with("f:6:3: error: "), "{errors}");
+}
+
+#[test]
+fn stale_examples_of_a_manual_are_found() {
+    let example = |info: &str, text: &str| format!("```mlir{info}\n{text}```\n\n");
+    let fresh = example(" pipeline=\"cse\"", GOOD) + &example(" output", GOOD) + &example(" invalid", BAD);
+    let stale = example("", GOOD) + &example(" output", &GOOD.replace("@f", "@g")) + &example("", BAD);
+    let folder = folder(&[
+        ("fresh.md", (fresh + &example(" ignore", BAD)).as_bytes()),
+        ("stale.md", stale.as_bytes()),
+    ]);
+    assert_eq!(run(&folder, "--check-docs fresh.md"), (0, "Examples checked: 2\n".into(), String::new()));
+    let (code, _, errors) = run(&folder, "--check-docs fresh.md stale.md");
+    assert!(code == 1 && errors.starts_with("stale.md:9:1: error: the example no longer gives"), "{errors}");
+    assert!(errors.contains("stale.md:15:3: error: "), "{errors}");
+}

@@ -1,0 +1,267 @@
+//! The flags of `irlab-opt`, and the one place where they are read.
+
+use super::pipeline;
+use crate::options::SPLIT_MARKER;
+use crate::{Options, VerifyDiagnostics, engine};
+
+/// What the arguments ask for.
+#[derive(Default)]
+pub(super) struct Invocation {
+    pub options: Options,
+    pub files: Vec<String>,
+    pub output: Option<String>,
+    pub help: bool,
+    pub version: bool,
+    pub list_passes: bool,
+    pub show_dialects: bool,
+    pub check_docs: bool,
+}
+
+pub(super) struct Flag {
+    pub name: &'static str,
+    pub takes: Takes,
+    pub help: &'static str,
+}
+
+type Setter = fn(&mut Invocation, &str) -> Result<(), &'static str>;
+
+pub(super) enum Takes {
+    /// Nothing, or `=true` or `=false`.
+    Switch(fn(&mut Invocation, bool)),
+    /// A value after `=` or in the next word. The setter's error says what is wanted.
+    Value(&'static str, Setter),
+    /// A value after `=`, or else the empty one.
+    OptionalValue(&'static str, Setter),
+}
+
+macro_rules! switch {
+    ($name:literal, $($field:ident).+, $help:literal) => {
+        Flag { name: $name, takes: Takes::Switch(|call, on| call.$($field).+ = on), help: $help }
+    };
+}
+
+macro_rules! valued {
+    ($takes:ident $name:literal = $kind:literal, |$call:ident, $value:ident| $set:expr, $help:literal) => {{
+        let set: Setter = |$call, $value| {
+            $set;
+            Ok(())
+        };
+        Flag { name: $name, takes: Takes::$takes($kind, set), help: $help }
+    }};
+}
+
+#[rustfmt::skip]
+pub(super) const FLAGS: &[Flag] = &[
+    valued!(Value "o" = "FILE", |call, file| call.output = (file != "-").then(|| file.into()),
+        "Write the result to this file. A failed run leaves it as it was"),
+    valued!(Value "pass-pipeline" = "PIPELINE", |call, text| call.options.pipeline = anchored(text)?,
+        "Run these passes, as in `builtin.module(func.func(cse),symbol-dce)`"),
+    switch!("allow-unregistered-dialect", options.allow_unregistered_dialect,
+        "Accept ops, types and attributes of unknown dialects"),
+    switch!("no-implicit-module", options.no_implicit_module, "Do not wrap the top-level ops in a module"),
+    switch!("keep-names", options.keep_names, "Keep the source's value and block names through passes"),
+    switch!("verify-each", options.verify_each, "Verify the IR after each pass (on by default)"),
+    valued!(OptionalValue "split-input-file" = "MARKER", |call, text| call.options.split_marker = marker(text),
+        "Cut the input at `// -----`, and process each chunk by itself"),
+    valued!(Value "output-split-marker" = "MARKER", |call, text| call.options.output_split_marker = text.into(),
+        "Print this line between the results of two chunks"),
+    valued!(OptionalValue "verify-diagnostics" = "only-expected",
+        |call, text| call.options.verify_diagnostics = verification(text)?,
+        "Check diagnostics against the input's `expected-*` comments"),
+    switch!("mlir-print-op-generic", options.print_generic, "Print every op in generic form"),
+    switch!("mlir-print-debuginfo", options.print_debuginfo, "Print locations"),
+    switch!("mlir-print-local-scope", options.print_local_scope, "Print no aliases"),
+    valued!(Value "mlir-elide-elementsattrs-if-larger" = "COUNT",
+        |call, count| call.options.elide_elements_above = Some(count.parse().or(Err("a whole number"))?),
+        "Leave out the data of constants that have more elements"),
+    valued!(Value "mlir-print-ir-before" = "PASSES", |call, list| call.options.print_ir_before.extend(names(list)),
+        "Log the IR before each of these passes"),
+    valued!(Value "mlir-print-ir-after" = "PASSES", |call, list| call.options.print_ir_after.extend(names(list)),
+        "Log the IR after each of these passes"),
+    switch!("mlir-print-ir-before-all", options.print_ir_before_all, "Log the IR before every pass"),
+    switch!("mlir-print-ir-after-all", options.print_ir_after_all, "Log the IR after every pass"),
+    switch!("mlir-print-ir-after-change", options.print_ir_after_change,
+        "Log the IR after a pass only if the pass changed it"),
+    switch!("mlir-print-ir-after-failure", options.print_ir_after_failure,
+        "Log the IR after a pass only if the pass failed"),
+    switch!("mlir-print-ir-module-scope", options.print_ir_module_scope,
+        "Log the top-level op, whichever op a pass runs on"),
+    switch!("mlir-timing", options.timing, "Log the time that each pass takes"),
+    switch!("mlir-pass-statistics", options.pass_statistics, "Log what each pass counts"),
+    Flag { name: "mlir-disable-threading", takes: Takes::Switch(|_, _| ()), help: "Do nothing: irlab uses one thread" },
+    switch!("check-docs", check_docs, "Run the `mlir` blocks of the given Markdown files"),
+    switch!("show-dialects", show_dialects, "List the dialects"),
+    switch!("list-passes", list_passes, "List the passes and their options"),
+    switch!("help", help, "Print this text"),
+    switch!("version", version, "Print the version"),
+];
+
+fn anchored(text: &str) -> Result<String, &'static str> {
+    let is_fine = text.trim().is_empty() || pipeline::unwrap_anchor(text).is_some();
+    is_fine
+        .then(|| text.into())
+        .ok_or("passes wrapped in the op that they run on, such as `builtin.module(cse)`")
+}
+
+fn marker(text: &str) -> Option<String> {
+    Some(if text.is_empty() { SPLIT_MARKER } else { text }.into())
+}
+
+fn verification(text: &str) -> Result<Option<VerifyDiagnostics>, &'static str> {
+    match text {
+        "all" => Ok(Some(VerifyDiagnostics::All)),
+        "only-expected" => Ok(Some(VerifyDiagnostics::OnlyExpected)),
+        _ => Ok(boolean(text).ok_or("`all` or `only-expected`")?.then_some(VerifyDiagnostics::All)),
+    }
+}
+
+fn names(list: &str) -> impl Iterator<Item = String> {
+    list.split(',').map(|name| name.trim().into())
+}
+
+fn boolean(text: &str) -> Option<bool> {
+    match text {
+        "" | "1" | "true" | "True" | "TRUE" => Some(true),
+        "0" | "false" | "False" | "FALSE" => Some(false),
+        _ => None,
+    }
+}
+
+pub(super) enum Argument<'a> {
+    File(&'a str),
+    Flag(&'static Flag, Option<&'a str>),
+    /// Any other flag, with its options. It may name a pass.
+    Pass(&'a str, &'a str),
+}
+
+/// Sorts words into files, flags with their values, and passes.
+pub(super) fn arguments<'a>(words: &[&'a str]) -> Vec<Argument<'a>> {
+    let mut arguments = Vec::new();
+    let mut words = words.iter().copied();
+    while let Some(word) = words.next() {
+        match word.strip_prefix("--").or(word.strip_prefix('-')) {
+            _ if word == "--" => arguments.extend(words.by_ref().map(Argument::File)),
+            None | Some("") => arguments.push(Argument::File(word)),
+            Some(flag) => {
+                let (name, value) =
+                    flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
+                let name = if name == "h" { "help" } else { name };
+                arguments.push(match FLAGS.iter().find(|flag| flag.name == name) {
+                    Some(flag @ Flag { takes: Takes::Value(..), .. }) => {
+                        Argument::Flag(flag, value.or_else(|| words.next()))
+                    }
+                    Some(flag) => Argument::Flag(flag, value),
+                    None => Argument::Pass(name, value.unwrap_or_default()),
+                });
+            }
+        }
+    }
+    arguments
+}
+
+impl Flag {
+    pub fn spelling(&self) -> String {
+        format!("{}{}", if self.name.len() == 1 { "-" } else { "--" }, self.name)
+    }
+
+    fn apply(&self, call: &mut Invocation, value: Option<&str>) -> Result<(), String> {
+        let text = value.unwrap_or_default();
+        let outcome = match self.takes {
+            Takes::Switch(set) => boolean(text).map(|on| set(call, on)).ok_or("`true` or `false`"),
+            Takes::Value(kind, _) if value.is_none() => {
+                return Err(format!("`{0}` needs a value: `{0}={kind}`", self.spelling()));
+            }
+            Takes::Value(_, set) | Takes::OptionalValue(_, set) => set(call, text),
+        };
+        outcome.map_err(|wanted| format!("`{}` takes {wanted}, not `{text}`", self.spelling()))
+    }
+}
+
+impl Invocation {
+    pub fn parse(words: &[&str]) -> Result<Self, String> {
+        let mut call = Self::default();
+        let mut passes = Vec::new();
+        for argument in arguments(words) {
+            match argument {
+                Argument::File(file) => call.files.push(file.into()),
+                Argument::Flag(flag, value) => flag.apply(&mut call, value)?,
+                Argument::Pass(name, options) if is_pass(name) => {
+                    passes.push(pipeline::with_options(name, options))
+                }
+                Argument::Pass(name, _) => return Err(unknown_flag(name)),
+            }
+        }
+        let options = &mut call.options;
+        if options.pipeline.is_empty() {
+            options.pipeline = passes.join(",");
+        } else if let Some(pass) = passes.first() {
+            return Err(format!("`--pass-pipeline` cannot be used with pass flags: move `{pass}` into it"));
+        }
+        options
+            .print_ir_before
+            .iter()
+            .chain(&options.print_ir_after)
+            .try_for_each(|name| engine::check_pipeline(name))?;
+        engine::check_pipeline(&options.pipeline)?;
+        Ok(call)
+    }
+}
+
+impl Options {
+    /// The options that these flags of `irlab-opt` stand for, or what is wrong with them.
+    pub fn from_flags(flags: &[&str]) -> Result<Self, String> {
+        Invocation::parse(flags).map(|call| call.options)
+    }
+}
+
+pub(super) fn is_pass(name: &str) -> bool {
+    engine::passes().iter().any(|pass| pass.name == name)
+}
+
+fn unknown_flag(name: &str) -> String {
+    let passes = engine::passes();
+    let known = FLAGS.iter().map(|flag| flag.name).chain(passes.iter().map(|pass| pass.name.as_str()));
+    // A part of a name, such as `print-op-generic`, is as good as a slip of one letter.
+    let distance = |known: &&str| {
+        if name.len() > 4 && known.contains(name) { 1 } else { strsim::osa_distance(name, known) }
+    };
+    let nearest = known.filter(|known| known.len() > 1).min_by_key(distance).unwrap_or("help");
+    format!("unknown flag or pass `--{name}`; the nearest known name is `--{nearest}`")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> Result<Invocation, String> {
+        Invocation::parse(&line.split('|').collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn reads_every_spelling() {
+        let call =
+            parse("-cse|--canonicalize=top-down=false|-o|out|--verify-each=0|-split-input-file|-|--|-x")
+                .unwrap();
+        assert_eq!(call.options.pipeline, "cse,canonicalize{top-down=false}");
+        assert_eq!(call.output.as_deref(), Some("out"));
+        assert_eq!(call.files, ["-", "-x"]);
+        assert_eq!(call.options.split_marker.as_deref(), Some("// -----"));
+        assert!(!call.options.verify_each);
+    }
+
+    #[test]
+    fn says_what_is_wrong() {
+        for (line, wanted) in [
+            ("--canonicalise", "nearest known name is `--canonicalize`"),
+            ("--print-op-generic", "nearest known name is `--mlir-print-op-generic`"),
+            ("-o", "`-o` needs a value"),
+            ("--keep-names=yes", "takes `true` or `false`, not `yes`"),
+            ("--mlir-elide-elementsattrs-if-larger=-1", "takes a whole number"),
+            ("--pass-pipeline=cse", "wrapped in the op"),
+            ("--cse|--pass-pipeline=builtin.module(cse)", "move `cse` into it"),
+        ] {
+            let error = parse(line).err().unwrap();
+            assert!(error.contains(wanted), "{line}: {error}");
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Diagnostics as data, and as the text that a terminal shows.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::source::Source;
+
+/// How many characters of a line are quoted on each side of a place.
+const QUOTED: usize = 100;
+
+/// How grave a diagnostic is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+#[cfg_attr(feature = "typescript", serde(rename_all = "lowercase"))]
+pub enum Severity {
+    /// The run fails.
+    Error,
+    /// Probably a mistake.
+    Warning,
+    /// Something to know about what a pass did.
+    Remark,
+    /// A detail.
+    Note,
+}
+
+impl Severity {
+    pub(crate) const ALL: [Self; 4] = [Self::Error, Self::Warning, Self::Remark, Self::Note];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Remark => "remark",
+            Self::Note => "note",
+        }
+    }
+}
+
+/// A diagnostic as the engine gives it, with ranges of bytes.
+pub(crate) struct Problem {
+    pub severity: Severity,
+    pub message: String,
+    pub range: Option<Range<usize>>,
+    pub notes: Vec<(String, Option<Range<usize>>)>,
+    pub help: Option<String>,
+}
+
+impl Problem {
+    pub fn error(message: String, range: Option<Range<usize>>) -> Self {
+        Self { severity: Severity::Error, message, range, notes: Vec::new(), help: None }
+    }
+
+    /// Turns ranges in a chunk that starts at `offset` into ranges in its file.
+    pub fn shift(&mut self, offset: usize) {
+        let ranges = self.notes.iter_mut().map(|(_, range)| range).chain([&mut self.range]);
+        ranges.flatten().for_each(|range| *range = range.start + offset..range.end + offset);
+    }
+}
+
+/// Something to say about the input. It displays as `irlab-opt` prints it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+pub struct Diagnostic {
+    /// How grave it is.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// The line, from 1. It is 0 for a diagnostic with no place in the input.
+    pub line: usize,
+    /// The column, in bytes from 1 as MLIR counts.
+    pub column: usize,
+    /// Where the marked text starts, in UTF-16 code units.
+    pub from: usize,
+    /// Where the marked text ends, in UTF-16 code units.
+    pub to: usize,
+    /// Other places that matter.
+    pub notes: Vec<Note>,
+    /// What would work.
+    pub help: Option<String>,
+    /// All of it as `irlab-opt` prints it, with the lines quoted.
+    pub rendered: String,
+}
+
+/// A detail of a diagnostic. Its place is given as a diagnostic's is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+pub struct Note {
+    /// What there is to say.
+    pub message: String,
+    /// The line, from 1, or 0.
+    pub line: usize,
+    /// The column, in bytes from 1.
+    pub column: usize,
+    /// Where the marked text starts, in UTF-16 code units.
+    pub from: usize,
+    /// Where the marked text ends, in UTF-16 code units.
+    pub to: usize,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(problem: Problem, source: &Source) -> Self {
+        let Problem { severity, message, range, notes, help } = problem;
+        let mut rendered = String::new();
+        let mut render = |severity, message, range| render(source, severity, message, range, &mut rendered);
+        let Note { message, line, column, from, to } = render(severity, message, range);
+        let notes =
+            notes.into_iter().map(|(message, range)| render(Severity::Note, message, range)).collect();
+        if let Some(help) = &help {
+            rendered += &format!("help: {help}\n");
+        }
+        Self { severity, message, line, column, from, to, notes, help, rendered }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.rendered)
+    }
+}
+
+/// Writes one message with its quoted line, and gives its place.
+fn render(
+    source: &Source,
+    severity: Severity,
+    message: String,
+    range: Option<Range<usize>>,
+    out: &mut String,
+) -> Note {
+    let (name, severity) = (source.name, severity.name());
+    let Some(range) = range else {
+        *out += &format!("{name}:0:0: {severity}: {message}\n");
+        return Note { message, line: 0, column: 0, from: 0, to: 0 };
+    };
+    let (start, end) = (source.place(range.start), source.place(range.end.max(range.start)));
+    let (line, column) = (start.line, start.column());
+    *out += &format!("{name}:{line}:{column}: {severity}: {message}\n");
+    quote(start.before, start.after, range.len(), out);
+    Note { message, line, column, from: start.utf16, to: end.utf16 }
+}
+
+/// Writes a line, and under it a mark for the first `marked` bytes of `after`.
+fn quote(before: &str, after: &str, marked: usize, out: &mut String) {
+    let cut_before = before.char_indices().nth_back(QUOTED - 1).map_or(0, |(at, _)| at);
+    let room = 2 * QUOTED - before[cut_before..].chars().count();
+    let cut_after = after.char_indices().nth(room).map_or(after.len(), |(at, _)| at);
+    let dots = |is_cut| if is_cut { "..." } else { "" };
+    let before = [dots(cut_before > 0), &before[cut_before..]].concat();
+    let shown = &after[..cut_after];
+
+    // A control character could drive the terminal.
+    let visible = |c: char| if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
+    out.extend(before.chars().chain(shown.chars()).map(visible));
+    *out += dots(cut_after < after.len());
+    out.push('\n');
+    out.extend(before.chars().map(|c| if c == '\t' { c } else { ' ' }));
+    out.push('^');
+    out.extend(shown.char_indices().skip(1).take_while(|(at, _)| *at < marked).map(|_| '~'));
+    out.push('\n');
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn renders_places_notes_and_help() {
+        let problem = Problem {
+            notes: vec![("here".into(), Some(0..9)), ("nowhere".into(), None)],
+            help: Some("mend it".into()),
+            ..Problem::error("wrong".into(), Some(6..9))
+        };
+        let rendered = Diagnostic::new(problem, &Source::new("f", "a\n\té %xy z\n")).rendered;
+        let lines = ["f:2:5: error: wrong", "\té %xy z", "\t  ^~~", "f:1:1: note: here", "a", "^"];
+        assert_eq!(rendered, lines.join("\n") + "\nf:0:0: note: nowhere\nhelp: mend it\n");
+    }
+
+    #[test]
+    fn quotes_little_of_a_long_line() {
+        let mut out = String::new();
+        quote(&"é".repeat(5000), &"b".repeat(5000), 2, &mut out);
+        assert_eq!(out, format!("...{}{}...\n{}^~\n", "é".repeat(100), "b".repeat(100), " ".repeat(103)));
+    }
+}

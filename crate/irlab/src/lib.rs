@@ -1,0 +1,29 @@
+//! irlab reads MLIR's textual format, verifies it, rewrites it and prints it, as `mlir-opt` does.
+//!
+//! [`run`] takes a program and [`Options`], and gives a [`Report`]:
+//!
+//! ```
+//! let mut options = irlab::Options::default();
+//! options.pipeline = "canonicalize,cse".into();
+//! let report = irlab::run("func.func private @f()", &options);
+//! assert!(report.success);
+//! assert!(report.output.unwrap().contains("func.func private @f()"));
+//! ```
+//!
+//! [`command`] is the whole of `irlab-opt`, from its arguments to the text that it prints. This crate
+//! does no input or output and reads no clock: a [`Host`] lends it both.
+
+mod command;
+mod diagnostic;
+mod engine;
+mod expected;
+mod host;
+mod options;
+mod run;
+mod source;
+
+pub use command::{CommandLine, Exit, Step, command};
+pub use diagnostic::{Diagnostic, Note, Severity};
+pub use host::{Host, MAX_INPUT_BYTES, STACK_BYTES};
+pub use options::{Options, VerifyDiagnostics};
+pub use run::{PassInfo, PassOptionInfo, Report, dialects, passes, run, run_file};

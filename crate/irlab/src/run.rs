@@ -1,0 +1,145 @@
+//! Text and options in, a report out.
+
+use crate::diagnostic::Problem;
+use crate::host::NoHost;
+use crate::source::Source;
+use crate::{Diagnostic, Host, MAX_INPUT_BYTES, Options, Severity, engine, expected};
+
+/// The name of an input that is not a file.
+pub(crate) const STDIN_NAME: &str = "<stdin>";
+
+/// What came of a run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+pub struct Report {
+    /// Whether there is no error among the diagnostics.
+    pub success: bool,
+    /// The printed IR. After an error there is none, except for the good chunks of a split input.
+    pub output: Option<String>,
+    /// Errors, warnings and remarks.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The dumps of IR, timing and statistics that the options asked for.
+    pub log: String,
+}
+
+/// What came of one chunk, or of several.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    /// It ends in one newline.
+    pub output: Option<String>,
+    pub problems: Vec<Problem>,
+    pub log: String,
+}
+
+/// A pass that a pipeline can name.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+pub struct PassInfo {
+    /// Its name in a pipeline, which is also its flag.
+    pub name: String,
+    /// What it does.
+    pub summary: String,
+    /// The options that it takes.
+    pub options: Vec<PassOptionInfo>,
+}
+
+/// An option of a pass.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+pub struct PassOptionInfo {
+    /// Its name.
+    pub name: String,
+    /// What it chooses.
+    pub summary: String,
+    /// Its value when it is not given.
+    pub default: String,
+}
+
+/// The passes that a pipeline can name.
+///
+/// ```
+/// assert!(irlab::passes().iter().any(|pass| pass.name == "cse"));
+/// ```
+pub fn passes() -> Vec<PassInfo> {
+    let mut passes = engine::passes();
+    passes.sort_by(|a, b| a.name.cmp(&b.name));
+    passes
+}
+
+/// The names of the dialects that are built in.
+pub fn dialects() -> Vec<String> {
+    let mut dialects = engine::dialects();
+    dialects.sort();
+    dialects
+}
+
+/// Parses, verifies, rewrites and prints a program. Bad input gives diagnostics.
+///
+/// Deeply nested input needs a thread with [`STACK_BYTES`](crate::STACK_BYTES) of stack.
+pub fn run(source: &str, options: &Options) -> Report {
+    run_file(STDIN_NAME, source, options, &NoHost)
+}
+
+/// Like [`run`], with a name for locations and diagnostics, and with a host's files and clock.
+pub fn run_file(name: &str, source: &str, options: &Options, host: &dyn Host) -> Report {
+    if let Err(message) = check_size(source.len()).and_then(|()| engine::check_pipeline(&options.pipeline)) {
+        return Report::refusal(name, message);
+    }
+    let source = Source::new(name, source);
+    let mut outcome = process_chunks(&source, options, host);
+    if let Some(mode) = options.verify_diagnostics {
+        outcome.problems = expected::verify(&source, outcome.problems, mode);
+    }
+    if let Some(marker) = &options.split_marker {
+        outcome.problems.extend(source.near_misses(marker).into_iter().map(|range| Problem {
+            severity: Severity::Warning,
+            ..Problem::error(format!("near miss with file split marker `{marker}`"), Some(range))
+        }));
+    }
+    Report::new(outcome, &source)
+}
+
+pub(crate) fn check_size(bytes: usize) -> Result<(), String> {
+    match bytes {
+        0..=MAX_INPUT_BYTES => Ok(()),
+        _ => Err(format!("the input is longer than the limit of {} MiB", MAX_INPUT_BYTES >> 20)),
+    }
+}
+
+fn process_chunks(source: &Source, options: &Options, host: &dyn Host) -> Outcome {
+    let mut whole = Outcome::default();
+    for chunk in source.chunks(options.split_marker.as_deref()) {
+        let Outcome { mut output, mut problems, log } = engine::process(&chunk, options, host);
+        // mlir-opt ends with an empty line, unless it prints in local scope.
+        if let Some(output) = output.as_mut().filter(|_| !options.print_local_scope) {
+            output.push('\n');
+        }
+        if chunk.offset == 0 {
+            whole.output = output;
+        } else {
+            let parts = [&options.output_split_marker, "\n", output.as_deref().unwrap_or_default()];
+            whole.output.get_or_insert_default().extend(parts);
+        }
+        problems.iter_mut().for_each(|problem| problem.shift(chunk.offset));
+        whole.problems.append(&mut problems);
+        whole.log += &log;
+    }
+    whole
+}
+
+impl Report {
+    /// The report of a run that could not start.
+    pub fn refusal(name: &str, message: String) -> Self {
+        let outcome = Outcome { problems: vec![Problem::error(message, None)], ..Outcome::default() };
+        Self::new(outcome, &Source::new(name, ""))
+    }
+
+    fn new(Outcome { output, problems, log }: Outcome, source: &Source) -> Self {
+        let success = problems.iter().all(|problem| problem.severity != Severity::Error);
+        let diagnostics = problems.into_iter().map(|problem| Diagnostic::new(problem, source)).collect();
+        Self { success, output, diagnostics, log }
+    }
+}

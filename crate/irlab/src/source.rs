@@ -1,0 +1,166 @@
+//! The user's text: cleaning it, cutting it into chunks, and finding places in it.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use memchr::{memchr_iter, memmem};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// An input file. The engine sees its text without a byte-order mark and with plain line ends.
+pub(crate) struct Source<'a> {
+    pub name: &'a str,
+    pub text: Cow<'a, str>,
+    original: &'a str,
+    lines: OnceCell<Vec<LineStart>>,
+}
+
+#[derive(Clone, Copy)]
+struct LineStart {
+    /// In the clean text.
+    byte: usize,
+    /// In the original text.
+    utf16: usize,
+}
+
+/// A piece of a source that is processed by itself.
+pub(crate) struct Chunk<'a> {
+    /// The name of the file.
+    pub name: &'a str,
+    pub text: &'a str,
+    /// Where the text starts in the file, in bytes from 0.
+    pub offset: usize,
+    /// The line on which the text starts, from 1.
+    pub line: usize,
+    /// The column at which the text starts, in bytes from 1.
+    pub column: usize,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(name: &'a str, original: &'a str) -> Self {
+        let text = original.strip_prefix(BYTE_ORDER_MARK).unwrap_or(original);
+        let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
+        let text = if has_returns { text.replace("\r\n", "\n").into() } else { text.into() };
+        Self { name, text, original, lines: OnceCell::new() }
+    }
+
+    /// Cuts the text at each marker. Without a marker, the whole text is one chunk.
+    pub fn chunks(&self, marker: Option<&str>) -> Vec<Chunk<'_>> {
+        let mut chunks = Vec::new();
+        let mut rest = Chunk { name: self.name, text: &self.text, offset: 0, line: 1, column: 1 };
+        if let Some(marker) = marker.filter(|marker| !marker.is_empty()) {
+            let finder = memmem::Finder::new(marker);
+            while let Some(end) = finder.find(rest.text.as_bytes()) {
+                // A rule that is longer than the marker is still one marker.
+                let after = rest.text[end + marker.len()..].trim_start_matches('-');
+                let passed = &rest.text.as_bytes()[..rest.text.len() - after.len()];
+                let next = Chunk {
+                    name: self.name,
+                    text: after,
+                    offset: rest.offset + passed.len(),
+                    line: rest.line + memchr_iter(b'\n', passed).count(),
+                    column: memchr::memrchr(b'\n', passed)
+                        .map_or(rest.column + passed.len(), |at| passed.len() - at),
+                };
+                chunks.push(Chunk { text: &rest.text[..end], ..rest });
+                rest = next;
+            }
+        }
+        chunks.push(rest);
+        chunks
+    }
+
+    /// The lines that fall one or two characters short of being the marker.
+    pub fn near_misses(&self, marker: &str) -> Vec<Range<usize>> {
+        let shortest = marker.len().saturating_sub(2).max(3);
+        let is_near = |line: &str| (shortest..marker.len()).contains(&line.len()) && marker.starts_with(line);
+        let near = lines_with_offsets(&self.text).filter(|(_, line)| is_near(line.trim()));
+        near.map(|(at, line)| at..at + line.trim_end().len()).collect()
+    }
+
+    /// The index of the line that holds a byte.
+    pub fn line_index(&self, byte: usize) -> usize {
+        self.line_starts().partition_point(|start| start.byte <= byte) - 1
+    }
+
+    /// Where a byte of the clean text is. An offset inside a character stands for that character.
+    pub fn place(&self, byte: usize) -> Place<'_> {
+        let byte = self.text.floor_char_boundary(byte);
+        let index = self.line_index(byte);
+        let start = self.line_starts()[index];
+        let end = self.line_starts().get(index + 1).map_or(self.text.len(), |next| next.byte - 1);
+        let before = &self.text[start.byte..byte];
+        Place {
+            line: index + 1,
+            before,
+            after: &self.text[byte..end],
+            utf16: start.utf16 + utf16_len(before),
+        }
+    }
+
+    fn line_starts(&self) -> &[LineStart] {
+        self.lines.get_or_init(|| {
+            let mark = usize::from(self.original.starts_with(BYTE_ORDER_MARK));
+            let mut starts = vec![LineStart { byte: 0, utf16: mark }];
+            let mut utf16 = 0;
+            for (end, original) in memchr_iter(b'\n', self.text.as_bytes()).zip(self.original.split('\n')) {
+                utf16 += utf16_len(original) + 1;
+                starts.push(LineStart { byte: end + 1, utf16 });
+            }
+            starts
+        })
+    }
+}
+
+/// A point in a source.
+pub(crate) struct Place<'a> {
+    /// Counted from 1.
+    pub line: usize,
+    /// The line up to the point.
+    pub before: &'a str,
+    /// The rest of the line.
+    pub after: &'a str,
+    /// The offset in the original text, as JavaScript counts.
+    pub utf16: usize,
+}
+
+impl Place<'_> {
+    /// In bytes from 1, as MLIR counts.
+    pub fn column(&self) -> usize {
+        self.before.len() + 1
+    }
+}
+
+/// Each line with its line end, and the offset at which it starts.
+pub(crate) fn lines_with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split_inclusive('\n').scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)))
+}
+
+fn utf16_len(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().map(char::len_utf16).sum() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn offsets_point_into_the_original_text() {
+        let source = Source::new("a", "\u{feff}a\r\n😀é b\r\n");
+        assert_eq!(source.text, "a\n😀é b\n");
+        assert_eq!(source.place(0).utf16, 1);
+        let place = source.place(source.text.find('b').unwrap());
+        assert_eq!((place.line, place.column(), place.utf16, place.after), (2, 8, 8, "b"));
+        assert_eq!(source.place(3).utf16, 4);
+        assert_eq!(source.place(999).line, 3);
+    }
+
+    #[test]
+    fn chunks_know_where_they_start() {
+        let source = Source::new("a", "a\n// -----\nb\n  // -------\nc // ----- d // -----");
+        let chunks = source.chunks(Some("// -----"));
+        let starts: Vec<_> = chunks.iter().map(|chunk| (chunk.text, chunk.line, chunk.column)).collect();
+        assert_eq!(starts, [("a\n", 1, 1), ("\nb\n  ", 2, 9), ("\nc ", 4, 13), (" d ", 5, 11), ("", 5, 22)]);
+    }
+}
