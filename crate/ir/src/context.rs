@@ -1,0 +1,172 @@
+//! The context: names, dialects and their definitions, types and attributes.
+//!
+//! It only grows, and does so through `&self`, so that a verifier or a fold can make a type while
+//! it reads the IR.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::hash::BuildHasher;
+
+use elsa::FrozenVec;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use crate::arena::ids;
+use crate::element::Interner;
+use crate::source::Lines;
+use crate::{Dialect, File, Id, Kind, KindDef, OpDef, OpKind, Result, Sort, Span, ensure};
+
+ids! {
+    /// An interned string. As in MLIR, it may hold any bytes.
+    pub struct Name;
+}
+
+impl Name {
+    pub fn bytes(self, cx: &Context) -> &[u8] {
+        cx.names.get(self.index())
+    }
+
+    pub fn text(self, cx: &Context) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.bytes(cx))
+    }
+}
+
+#[derive(Default)]
+pub struct Context {
+    names: Table<[u8]>,
+    files: FrozenVec<Box<Lines>>,
+    dialects: Table<Dialect>,
+    ops: Table<OpDef>,
+    kinds: Table<KindDef>,
+    pub(crate) elements: Interner,
+}
+
+impl Context {
+    pub fn name(&self, text: impl AsRef<[u8]>) -> Name {
+        fn intern(names: &Table<[u8]>, bytes: &[u8]) -> usize {
+            names.find(bytes, |name| name == bytes).unwrap_or_else(|| names.add(bytes.into(), |name| name))
+        }
+        Name::from_index(intern(&self.names, text.as_ref()))
+    }
+
+    pub fn add_file(&self, name: &str, text: &str) -> File {
+        self.files.push(Box::new(Lines::new(self.name(name), text)));
+        File::from_index(self.files.len() - 1)
+    }
+
+    /// The file's name, the line and the column at which a span starts.
+    pub fn position(&self, span: Span) -> (Name, u32, u32) {
+        let lines = &self.files[span.file.index()];
+        let (line, column) = lines.position(span.start);
+        (lines.name, line, column)
+    }
+
+    /// Makes a dialect known. Its definitions are loaded when it is first named.
+    pub fn register(&self, dialect: Dialect) -> Result {
+        ensure!(self.find_dialect(&dialect.name).is_none(), "the dialect name `{}` is taken", &*dialect.name);
+        self.dialects.add(Box::new(dialect), |dialect| dialect.name.as_bytes());
+        Ok(())
+    }
+
+    /// The registered dialects, loaded or not.
+    pub fn dialects(&self) -> impl Iterator<Item = &Dialect> {
+        self.dialects.items.iter()
+    }
+
+    /// The dialect of this name, loaded.
+    pub fn dialect(&self, name: &str) -> Option<&Dialect> {
+        let dialect = self.find_dialect(name)?;
+        dialect.load(self);
+        Some(dialect)
+    }
+
+    fn find_dialect(&self, name: &str) -> Option<&Dialect> {
+        self.dialects.find(name.as_bytes(), |dialect| dialect.name == name).map(|at| self.dialects.get(at))
+    }
+
+    /// Adds an op to its dialect, from the function that loads the dialect.
+    pub fn define_op(&self, def: OpDef) -> OpKind {
+        OpKind::from_index(self.ops.add(Box::new(def), |def| def.name.as_bytes()))
+    }
+
+    /// The op of this name. If no dialect defines it, it is an unregistered op.
+    pub fn op_kind(&self, name: &str) -> OpKind {
+        self.find_op(name).unwrap_or_else(|| self.define_op(OpDef::unregistered(name)))
+    }
+
+    /// The op of this name, if a dialect defines it.
+    pub fn registered_op(&self, name: &str) -> Option<OpKind> {
+        self.find_op(name).filter(|kind| kind.def(self).is_registered())
+    }
+
+    fn find_op(&self, name: &str) -> Option<OpKind> {
+        let find = || self.ops.find(name.as_bytes(), |def| def.name == name);
+        find().or_else(|| self.dialect(namespace(name)).and_then(|_| find())).map(OpKind::from_index)
+    }
+
+    /// The ops of the dialects that are loaded.
+    pub fn op_defs(&self) -> impl Iterator<Item = &OpDef> {
+        self.ops.items.iter().filter(|def| def.is_registered())
+    }
+
+    /// Adds a kind of type or attribute to its dialect.
+    pub fn define_kind(&self, def: KindDef) -> Kind {
+        Kind::from_index(self.kinds.add(Box::new(def), |def| def.name.as_bytes()))
+    }
+
+    /// The kind of type or attribute with this full name, such as `arith.fastmath`.
+    pub fn kind(&self, sort: Sort, name: &str) -> Option<Kind> {
+        let find = || self.kinds.find(name.as_bytes(), |def| def.sort == sort && def.name == name);
+        find().or_else(|| self.dialect(namespace(name)).and_then(|_| find())).map(Kind::from_index)
+    }
+}
+
+impl OpKind {
+    #[inline]
+    pub fn def(self, cx: &Context) -> &OpDef {
+        cx.ops.get(self.index())
+    }
+}
+
+impl Kind {
+    pub fn def(self, cx: &Context) -> &KindDef {
+        cx.kinds.get(self.index())
+    }
+}
+
+/// The dialect's part of a name such as `arith.addi`.
+pub fn namespace(name: &str) -> &str {
+    name.split_once('.').map_or(name, |(dialect, _)| dialect)
+}
+
+/// Items that are found by a key of bytes, and never move.
+struct Table<T: ?Sized> {
+    items: FrozenVec<Box<T>>,
+    index: RefCell<HashTable<u32>>,
+}
+
+impl<T: ?Sized> Table<T> {
+    #[inline]
+    fn get(&self, at: usize) -> &T {
+        &self.items[at]
+    }
+
+    fn find(&self, key: &[u8], matches: impl Fn(&T) -> bool) -> Option<usize> {
+        let hash = FxBuildHasher.hash_one(key);
+        self.index.borrow().find(hash, |&at| matches(self.get(at as usize))).map(|&at| at as usize)
+    }
+
+    fn add(&self, item: Box<T>, key: fn(&T) -> &[u8]) -> usize {
+        let at = self.items.len() as u32;
+        self.items.push(item);
+        let hash = |&at: &u32| FxBuildHasher.hash_one(key(self.get(at as usize)));
+        self.index.borrow_mut().insert_unique(hash(&at), at, hash);
+        at as usize
+    }
+}
+
+impl<T: ?Sized> Default for Table<T> {
+    fn default() -> Self {
+        Self { items: FrozenVec::new(), index: RefCell::default() }
+    }
+}

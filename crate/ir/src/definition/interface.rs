@@ -1,0 +1,41 @@
+use std::any::{Any, TypeId};
+
+use elsa::FrozenVec;
+
+/// What a definition can do, found by Rust type.
+///
+/// An interface is any value: a struct of functions, a table, or a marker. The crate that calls an
+/// interface declares it, which is how parsing and folding hang on definitions that know of
+/// neither. A function that needs data finds it in another entry. Entries can be attached at any
+/// time, and a later one hides an earlier one of its type.
+#[derive(Default)]
+pub struct Interfaces {
+    declared: Vec<(TypeId, &'static dyn Any)>,
+    attached: FrozenVec<Box<dyn Any>>,
+}
+
+impl Interfaces {
+    pub fn declare(&mut self, interface: &'static dyn Any) {
+        self.declared.insert(0, (interface.type_id(), interface));
+    }
+
+    pub fn attach<I: Any>(&self, interface: I) -> Option<&I> {
+        self.attached.push_get(Box::new(interface)).downcast_ref()
+    }
+
+    #[inline]
+    pub fn get<I: Any>(&self) -> Option<&I> {
+        self.find(TypeId::of::<I>())?.downcast_ref()
+    }
+
+    pub fn has<I: Any>(&self) -> bool {
+        self.find(TypeId::of::<I>()).is_some()
+    }
+
+    fn find(&self, wanted: TypeId) -> Option<&dyn Any> {
+        let mut attached = (0..self.attached.len()).rev().map(|at| &self.attached[at]);
+        attached
+            .find(|entry| (**entry).type_id() == wanted)
+            .or_else(|| self.declared.iter().find(|(id, _)| *id == wanted).map(|&(_, entry)| entry))
+    }
+}

@@ -1,0 +1,36 @@
+/// A fact about every op of a kind. A trait that needs data, or that a dialect adds, is an entry
+/// of the interface map instead.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Trait {
+    /// Ends a block.
+    Terminator,
+    /// Its single-block regions need no terminator.
+    NoTerminator,
+    /// Its regions use no value from outside.
+    IsolatedFromAbove,
+    /// In its regions, a value may be used before its definition.
+    GraphRegions,
+    /// Its body defines symbols, each name once.
+    SymbolTable,
+    /// Defines the symbol that its `sym_name` names.
+    Symbol,
+    /// Has no operands, and folds to an attribute.
+    ConstantLike,
+    /// The order of its operands does not matter.
+    Commutative,
+    /// `f(x, x)` is `x`, or `f(f(x))` is `f(x)`.
+    Idempotent,
+    /// Works on each element of vectors and tensors alike.
+    Elementwise,
+    /// Neither reads nor writes memory.
+    NoMemoryEffect,
+    /// Has the effects of the ops in its regions.
+    RecursiveMemoryEffects,
+}
+
+/// The op that ends each region, and that the custom syntax may leave out.
+pub struct ImplicitTerminator(pub crate::Text);
+
+/// The ops that this one may stand in directly.
+pub struct Parents(pub &'static [&'static str]);

@@ -1,0 +1,153 @@
+//! Errors and warnings as data. They hold types and attributes as ids; the printer renders them.
+
+use crate::{Attr, Name, Span, Type};
+
+pub type Error = Box<Diagnostic>;
+pub type Result<T = ()> = std::result::Result<T, Error>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Severity {
+    Error,
+    Warning,
+    Remark,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub message: Message,
+    pub span: Option<Span>,
+    pub notes: Vec<(Message, Option<Span>)>,
+    /// What would work instead.
+    pub help: Option<Message>,
+}
+
+impl Diagnostic {
+    #[cold]
+    #[inline(never)]
+    pub fn error(message: Message) -> Error {
+        Box::new(Self { severity: Severity::Error, message, span: None, notes: Vec::new(), help: None })
+    }
+
+    /// Places the diagnostic, unless code that knew better already has.
+    pub fn at(mut self: Error, span: impl Into<Option<Span>>) -> Error {
+        self.span = self.span.or(span.into());
+        self
+    }
+
+    pub fn note(mut self: Error, span: impl Into<Option<Span>>, message: Message) -> Error {
+        self.notes.push((message, span.into()));
+        self
+    }
+
+    pub fn help(mut self: Error, message: Message) -> Error {
+        self.help = Some(message);
+        self
+    }
+
+    /// Offers the one of `known` that is nearest to the unknown `name`, if any is near.
+    pub fn suggest<'a>(self: Error, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
+        match nearest(name, &mut known.into_iter()) {
+            Some(near) => self.help(crate::message!("did you mean `{}`?", near)),
+            None => self,
+        }
+    }
+}
+
+fn nearest<'a>(name: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+    let reach = name.len().div_ceil(3).min(4);
+    known
+        .filter(|other| name.len() <= 100 && other.len().abs_diff(name.len()) <= reach)
+        .map(|other| (strsim::osa_distance(name, other), other))
+        .min()
+        .filter(|&(distance, _)| distance <= reach)
+        .map(|(_, other)| other)
+}
+
+/// A sentence with a part for each `{}` of its template.
+#[derive(Clone, Debug)]
+pub struct Message {
+    pub template: &'static str,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Part {
+    Text(String),
+    Number(i128),
+    Name(Name),
+    Type(Type),
+    /// Shown in parentheses.
+    Types(Vec<Type>),
+    Attr(Attr),
+    Message(Message),
+}
+
+macro_rules! parts {
+    ($($variant:ident: $($source:ty),+;)*) => {$($(
+        impl From<$source> for Part {
+            fn from(value: $source) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )+)*};
+}
+
+parts! {
+    Text: &str, String, &String, char, std::borrow::Cow<'_, str>;
+    Number: i32, u32, i64, u64;
+    Name: Name;
+    Type: Type;
+    Types: &[Type], Vec<Type>;
+    Attr: Attr;
+    Message: Message;
+}
+
+impl From<usize> for Part {
+    fn from(value: usize) -> Self {
+        Self::Number(value as i128)
+    }
+}
+
+impl From<crate::List<Type>> for Part {
+    fn from(types: crate::List<Type>) -> Self {
+        Self::Types(types.into_vec())
+    }
+}
+
+/// "1 operand", "2 operands".
+pub fn count(number: usize, noun: &str) -> Message {
+    crate::message!("{} {}{}", number, noun, if number == 1 { "" } else { "s" })
+}
+
+/// Makes a [`Message`]: `message!("expected {}, not {}", wanted, found)`.
+#[macro_export]
+macro_rules! message {
+    ($template:literal $(, $part:expr)* $(,)?) => {
+        $crate::Message { template: $template, parts: vec![$($crate::Part::from($part)),*] }
+    };
+}
+
+/// Makes an [`Error`] from the arguments of [`message!`].
+#[macro_export]
+macro_rules! error {
+    ($($message:tt)*) => { $crate::Diagnostic::error($crate::message!($($message)*)) };
+}
+
+/// Returns an error, placed `at` a span if one is given first.
+#[macro_export]
+macro_rules! bail {
+    (at $span:expr, $($message:tt)*) => { return Err($crate::error!($($message)*).at($span)) };
+    ($($message:tt)*) => { return Err($crate::error!($($message)*)) };
+}
+
+/// Does [`bail!`] unless a condition holds.
+#[macro_export]
+macro_rules! ensure {
+    ($condition:expr, $($rest:tt)*) => {
+        if !$condition {
+            $crate::bail!($($rest)*);
+        }
+    };
+}

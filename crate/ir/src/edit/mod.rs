@@ -1,0 +1,220 @@
+//! Changing the IR.
+//!
+//! The [`Builder`] owns the IR and lends it only for reading. Each of its methods comes down to
+//! primitive [`Change`]s, which all pass through one function: it applies the change, tells the
+//! listeners, and inside a transaction writes it to the journal.
+
+mod change;
+mod clone;
+mod create;
+mod draft;
+mod modify;
+mod restructure;
+
+use std::any::Any;
+use std::ops::Deref;
+
+use crate::graph::OriginData;
+use crate::{Block, Context, Ir, Loc, Op, Span};
+pub use change::{Change, Swap};
+pub use clone::Mapping;
+pub use create::OpState;
+pub use draft::{Draft, IntoAttr};
+
+/// Hears of each change, just after it is made.
+pub trait Listener: Any {
+    /// Undoing a change is a change too.
+    fn changed(&mut self, ir: &Ir, change: &Change);
+    fn opened(&mut self, _transaction: &str) {}
+    fn closed(&mut self, _committed: bool) {}
+}
+
+/// A place in a block.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Place {
+    Before(Op),
+    After(Op),
+    Start(Block),
+    End(Block),
+    /// In no block.
+    Nowhere,
+}
+
+impl Place {
+    /// The block, and the op that follows the place.
+    fn resolve(self, ir: &Ir) -> Option<(Block, Option<Op>)> {
+        match self {
+            Place::Before(op) => Some((op.block(ir)?, Some(op))),
+            Place::After(op) => Some((op.block(ir)?, op.next(ir))),
+            Place::Start(block) => Some((block, block.first(ir))),
+            Place::End(block) => Some((block, None)),
+            Place::Nowhere => None,
+        }
+    }
+
+    fn of(position: Option<(Block, Option<Op>)>) -> Place {
+        position.map_or(Place::Nowhere, |(block, next)| next.map_or(Place::End(block), Place::Before))
+    }
+}
+
+/// The only way to change the IR.
+pub struct Builder<'c> {
+    ir: Ir<'c>,
+    place: Place,
+    loc: Loc,
+    journal: Vec<Change>,
+    open_transactions: usize,
+    /// How many changes stand, which tells whether anything has changed since some moment.
+    revision: u64,
+    listeners: Vec<Box<dyn Listener>>,
+}
+
+impl<'c> Deref for Builder<'c> {
+    type Target = Ir<'c>;
+
+    #[inline]
+    fn deref(&self) -> &Ir<'c> {
+        &self.ir
+    }
+}
+
+impl<'c> Builder<'c> {
+    /// A builder of an empty IR.
+    pub fn new(cx: &'c Context) -> Self {
+        Self {
+            ir: Ir::new(cx),
+            place: Place::Nowhere,
+            loc: Loc::default(),
+            journal: Vec::new(),
+            open_transactions: 0,
+            revision: 0,
+            listeners: Vec::new(),
+        }
+    }
+
+    /// Where new ops go.
+    pub fn place(&self) -> Place {
+        self.place
+    }
+
+    /// New ops go to `place`, in the order in which they are made.
+    pub fn set_place(&mut self, place: Place) {
+        self.place = Place::of(place.resolve(self));
+    }
+
+    /// The location that new ops get.
+    pub fn current_loc(&self) -> Loc {
+        self.loc
+    }
+
+    pub fn use_loc(&mut self, loc: Loc) {
+        self.loc = loc;
+    }
+
+    /// New ops go before `op`, and get its location.
+    pub fn focus(&mut self, op: Op) {
+        (self.place, self.loc) = (Place::Before(op), op.loc(self));
+    }
+
+    /// The location of some source text.
+    pub fn loc_of(&mut self, span: Span) -> Loc {
+        Loc { attribute: None, origin: Some(self.ir.origins.push(OriginData::Span(span))) }
+    }
+
+    /// The location `loc`, with the origins of `other` as well as its own.
+    pub fn with_origins(&mut self, loc: Loc, other: Loc) -> Loc {
+        match (loc.origin, loc.span(self), other.origin) {
+            (Some(own), Some(span), Some(added)) if own != added => {
+                Loc { origin: Some(self.ir.origins.push(OriginData::Both(span, own, added))), ..loc }
+            }
+            (None, _, Some(added)) => Loc { attribute: Some(loc.attribute(self)), origin: Some(added) },
+            _ => loc,
+        }
+    }
+
+    /// The location of something that is made from two things.
+    pub fn fuse(&mut self, first: Loc, second: Loc) -> Loc {
+        let fused = crate::builtin::fuse_locations(self, &[first.attribute(self), second.attribute(self)]);
+        self.with_origins(first, second).with_attribute(fused)
+    }
+
+    /// A number that differs after any change that was not rolled back.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Runs `body`. If that fails, everything that it changed is put back exactly as it was.
+    pub fn transaction<T, E>(
+        &mut self,
+        name: &str,
+        body: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mark = self.open(name);
+        let result = body(self);
+        self.close(mark, result.is_ok());
+        result
+    }
+
+    fn open(&mut self, name: &str) -> Mark {
+        self.open_transactions += 1;
+        self.listeners.iter_mut().for_each(|listener| listener.opened(name));
+        Mark { length: self.journal.len(), revision: self.revision, place: self.place, loc: self.loc }
+    }
+
+    fn close(&mut self, mark: Mark, commit: bool) {
+        if !commit {
+            while self.journal.len() > mark.length
+                && let Some(change) = self.journal.pop()
+            {
+                self.perform(&change.reversed());
+            }
+            (self.revision, self.place, self.loc) = (mark.revision, mark.place, mark.loc);
+        }
+        self.open_transactions -= 1;
+        if self.open_transactions == 0 {
+            self.journal.clear();
+        }
+        self.listeners.iter_mut().for_each(|listener| listener.closed(commit));
+    }
+
+    /// Runs `body` with one more listener, and gives that back.
+    pub fn listening<L: Listener, T>(
+        &mut self,
+        listener: L,
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Option<L>) {
+        self.listeners.push(Box::new(listener));
+        let result = body(self);
+        let listener = self.listeners.pop().and_then(|listener| (listener as Box<dyn Any>).downcast().ok());
+        (result, listener.map(|listener| *listener))
+    }
+
+    /// The innermost listener of this type.
+    pub fn listener<L: Listener>(&mut self) -> Option<&mut L> {
+        self.listeners.iter_mut().rev().find_map(|listener| (&mut **listener as &mut dyn Any).downcast_mut())
+    }
+
+    #[inline]
+    fn change(&mut self, change: Change) {
+        self.perform(&change);
+        self.revision += 1;
+        if self.open_transactions > 0 {
+            self.journal.push(change);
+        }
+    }
+
+    fn perform(&mut self, change: &Change) {
+        self.ir.apply(change);
+        for listener in &mut self.listeners {
+            listener.changed(&self.ir, change);
+        }
+    }
+}
+
+/// What a transaction goes back to.
+struct Mark {
+    length: usize,
+    revision: u64,
+    place: Place,
+    loc: Loc,
+}

@@ -1,0 +1,113 @@
+//! Moving, replacing and erasing.
+
+use crate::{Block, Builder, Change, Op, Owner, Place, Region, Step, Swap, Value, Walk};
+
+impl Builder<'_> {
+    pub fn move_op(&mut self, op: Op, place: Place) {
+        let (old, new) = (Place::After(op).resolve(self), place.resolve(self));
+        if new == old || new.is_some_and(|(_, next)| next == Some(op)) {
+            return;
+        }
+        if self.place == Place::Before(op) {
+            self.place = Place::of(old);
+        }
+        self.change(Change::OpPlace(op, Swap { old, new }));
+    }
+
+    /// Erases an op and all inside it. The caller sees to it that no use of its results remains.
+    pub fn erase(&mut self, op: impl Into<Op>) {
+        self.erase_op(op.into());
+    }
+
+    fn erase_op(&mut self, root: Op) {
+        let mut walk = Walk::new(root);
+        while let Some(step) = walk.step(self) {
+            if let Step::Exit(op) = step
+                && op.is_alive(self)
+            {
+                self.change(Change::Alive(op, Swap { old: true, new: false }));
+            }
+        }
+        self.move_op(root, Place::Nowhere);
+    }
+
+    /// Gives the uses of each result of `op` to one of `values`, and erases it. A value that has no
+    /// name takes over that of the result, and its op takes over the origins.
+    pub fn replace_op(&mut self, op: Op, values: &[Value]) {
+        for (result, &value) in op.results(self).zip(values) {
+            self.replace_uses(result, value);
+            if let Owner::Op(heir) = value.owner(self) {
+                let loc = self.with_origins(heir.loc(self), op.loc(self));
+                self.set_loc(heir, loc);
+                self.set_value_name(value, value.name(self).or(result.name(self)));
+            }
+        }
+        self.erase_op(op);
+    }
+
+    /// Moves a block into `region`, before another block or to the end.
+    pub fn move_block(&mut self, block: Block, region: Region, before: Option<Block>) {
+        if before != Some(block) {
+            self.place_block(block, Some((region, before)));
+        }
+    }
+
+    fn place_block(&mut self, block: Block, new: Option<(Region, Option<Block>)>) {
+        let old = block.region(self).map(|region| (region, block.next(self)));
+        self.change(Change::BlockPlace(block, Swap { old, new }));
+    }
+
+    /// Moves all blocks of `from` into `to`, before a block or to the end.
+    pub fn move_blocks(&mut self, from: Region, to: Region, before: Option<Block>) {
+        while from != to
+            && let Some(block) = from.entry(self)
+        {
+            self.move_block(block, to, before);
+        }
+    }
+
+    /// Erases a block and its ops. The caller sees to it that nothing outside refers to them.
+    pub fn erase_block(&mut self, block: Block) {
+        while let Some(op) = block.last(self) {
+            self.erase_op(op);
+        }
+        self.place_block(block, None);
+    }
+
+    /// Removes the arguments of a block that `remove` picks by position. They must have no uses.
+    pub fn erase_arguments(&mut self, block: Block, remove: impl Fn(usize) -> bool) {
+        for (index, value) in block.arguments(self).into_iter().enumerate().rev() {
+            if remove(index) {
+                self.change(Change::Argument(block, value, Swap { old: Some(index as u32), new: None }));
+            }
+        }
+    }
+
+    /// Moves the ops of `block` to `place` in another block, puts `arguments` for its own, and erases it.
+    pub fn inline_block(&mut self, block: Block, place: Place, arguments: &[Value]) {
+        for (old, &new) in block.arguments(self).into_iter().zip(arguments) {
+            self.replace_uses(old, new);
+        }
+        self.move_ops_from(block.first(self), Place::of(place.resolve(self)));
+        self.erase_block(block);
+    }
+
+    /// Moves `op` and all ops after it to a new block, which follows theirs.
+    pub fn split_block(&mut self, op: Op) -> Block {
+        let tail = self.create_block();
+        if let Some(head) = op.block(self)
+            && let Some(region) = head.region(self)
+        {
+            self.move_block(tail, region, head.next(self));
+        }
+        self.move_ops_from(Some(op), Place::End(tail));
+        tail
+    }
+
+    fn move_ops_from(&mut self, mut next: Option<Op>, place: Place) {
+        while let Some(op) = next {
+            next = op.next(self);
+            self.move_op(op, place);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+use crate::arena::ids;
+use crate::builtin::{FileLoc, UnknownLoc};
+use crate::{Attr, Declared, Ir, Span};
+
+ids! {
+    pub(crate) struct Origin;
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum OriginData {
+    Span(Span),
+    /// Has the first span of the first origin at hand, so that finding it takes no search.
+    Both(Span, Origin, Origin),
+}
+
+/// Where an op or a value comes from: the location that is printed, and the spans of source text
+/// that are not. The default is an unknown location.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Loc {
+    /// `None` stands for the position of the first span, which is made only when asked for.
+    pub(crate) attribute: Option<Attr>,
+    pub(crate) origin: Option<Origin>,
+}
+
+impl Loc {
+    /// The same origin under another location attribute.
+    pub fn with_attribute(self, attribute: Attr) -> Loc {
+        Loc { attribute: Some(attribute), ..self }
+    }
+
+    pub fn attribute(self, ir: &Ir) -> Attr {
+        self.attribute.unwrap_or_else(|| match self.span(ir).map(|span| ir.position(span)) {
+            Some((file, line, column)) => FileLoc::point(file, line, column).intern(ir),
+            None => UnknownLoc {}.intern(ir),
+        })
+    }
+
+    /// The text that diagnostics point at.
+    pub fn span(self, ir: &Ir) -> Option<Span> {
+        let (OriginData::Span(span) | OriginData::Both(span, ..)) = ir.origins[self.origin?];
+        Some(span)
+    }
+
+    /// All the text that this came from, through any rewrites.
+    pub fn spans(self, ir: &Ir) -> Vec<Span> {
+        let (mut spans, mut pending) = (Vec::new(), Vec::from_iter(self.origin));
+        let mut seen = rustc_hash::FxHashSet::default();
+        while let Some(origin) = pending.pop() {
+            match ir.origins[origin] {
+                _ if !seen.insert(origin) => {}
+                OriginData::Span(span) => spans.push(span),
+                OriginData::Both(_, first, second) => pending.extend([second, first]),
+            }
+        }
+        spans
+    }
+}

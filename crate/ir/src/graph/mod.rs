@@ -1,0 +1,139 @@
+//! The IR itself: ops, blocks, regions and values in arenas.
+//!
+//! Everything here reads. Only the [`Builder`](crate::Builder) writes.
+
+mod block;
+mod location;
+mod op;
+mod order;
+mod uses;
+mod value;
+mod view;
+mod walk;
+
+use std::ops::Deref;
+
+use crate::arena::{Arena, Run, ids};
+use crate::{Attr, Context, Name, OpKind, Type};
+pub use location::Loc;
+pub(crate) use location::{Origin, OriginData};
+pub use op::Results;
+pub use uses::Use;
+pub(crate) use uses::{UseId, Uses};
+pub use view::{TypedOp, View};
+pub use walk::{Step, Walk};
+
+ids! {
+    pub struct Op;
+    pub struct Block;
+    pub struct Region;
+    /// The result of an op, or the argument of a block.
+    pub struct Value;
+}
+
+/// Holds the ops of a program, and is what their ids refer to.
+pub struct Ir<'c> {
+    cx: &'c Context,
+    pub(crate) ops: Arena<Op, OpData>,
+    pub(crate) blocks: Arena<Block, BlockData>,
+    pub(crate) regions: Arena<Region, RegionData>,
+    pub(crate) values: Arena<Value, ValueData>,
+    pub(crate) operands: Uses<Value>,
+    pub(crate) successors: Uses<Block>,
+    pub(crate) region_lists: Vec<Region>,
+    pub(crate) properties: Vec<Option<Attr>>,
+    pub(crate) origins: Arena<Origin, OriginData>,
+}
+
+impl<'c> Ir<'c> {
+    pub(crate) fn new(cx: &'c Context) -> Self {
+        Self {
+            cx,
+            ops: Arena::default(),
+            blocks: Arena::default(),
+            regions: Arena::default(),
+            values: Arena::default(),
+            operands: Uses::default(),
+            successors: Uses::default(),
+            region_lists: Vec::new(),
+            properties: Vec::new(),
+            origins: Arena::default(),
+        }
+    }
+
+    /// The context, borrowed for longer than the IR: what it gives stays usable across changes.
+    #[inline]
+    pub fn cx(&self) -> &'c Context {
+        self.cx
+    }
+}
+
+impl Deref for Ir<'_> {
+    type Target = Context;
+
+    #[inline]
+    fn deref(&self) -> &Context {
+        self.cx
+    }
+}
+
+/// The place of an op in its block, or of a block in its region.
+#[derive(Clone, Copy)]
+pub(crate) struct Links<Parent, Item> {
+    pub parent: Option<Parent>,
+    pub previous: Option<Item>,
+    pub next: Option<Item>,
+}
+
+impl<Parent, Item> Links<Parent, Item> {
+    pub const NONE: Self = Self { parent: None, previous: None, next: None };
+}
+
+pub(crate) struct OpData {
+    pub kind: OpKind,
+    pub links: Links<Block, Op>,
+    /// Grows along the block, with gaps.
+    pub order: u64,
+    pub operands: Run,
+    pub results: Run,
+    pub successors: Run,
+    pub regions: Run,
+    /// The first of the slots that the definition numbers.
+    pub properties: u32,
+    pub attributes: Option<Attr>,
+    pub loc: Loc,
+    pub alive: bool,
+}
+
+pub(crate) struct BlockData {
+    pub links: Links<Region, Block>,
+    pub first: Option<Op>,
+    pub last: Option<Op>,
+    pub arguments: crate::List<Value>,
+    pub name: Option<Name>,
+}
+
+#[derive(Default)]
+pub(crate) struct RegionData {
+    pub parent: Option<Op>,
+    pub index: u32,
+    pub first: Option<Block>,
+    pub last: Option<Block>,
+}
+
+/// What defines a value.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Owner {
+    Op(Op),
+    Block(Block),
+    /// A stand-in for a value that the parser has yet to meet, or an argument that was removed.
+    Nothing,
+}
+
+pub(crate) struct ValueData {
+    pub ty: Type,
+    pub owner: Owner,
+    pub index: u32,
+    pub name: Option<Name>,
+    pub loc: Loc,
+}

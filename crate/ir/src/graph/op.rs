@@ -1,0 +1,235 @@
+//! Reading ops.
+
+use std::any::Any;
+use std::ops::Range;
+
+use crate::builtin::DictionaryAttr;
+use crate::definition::share;
+use crate::{
+    Attr, Block, Id, Ir, List, Loc, Name, Op, OpDef, OpKind, Region, Role, Rule, Slot, Span, Trait, Type,
+    Value,
+};
+
+/// The results of an op. It does not borrow the IR.
+pub type Results = std::iter::Map<Range<usize>, fn(usize) -> Value>;
+
+impl Op {
+    #[inline]
+    pub fn kind(self, ir: &Ir) -> OpKind {
+        ir.ops[self].kind
+    }
+
+    #[inline]
+    pub fn def<'c>(self, ir: &Ir<'c>) -> &'c OpDef {
+        self.kind(ir).def(ir.cx())
+    }
+
+    pub fn name<'c>(self, ir: &Ir<'c>) -> &'c str {
+        &self.def(ir).name
+    }
+
+    #[inline]
+    pub fn has(self, ir: &Ir, wanted: Trait) -> bool {
+        self.def(ir).has(wanted)
+    }
+
+    pub fn interface<'c, I: Any>(self, ir: &Ir<'c>) -> Option<&'c I> {
+        self.def(ir).interfaces.get()
+    }
+
+    /// Whether it has not been erased. An erased op can still be read.
+    pub fn is_alive(self, ir: &Ir) -> bool {
+        ir.ops[self].alive
+    }
+
+    pub fn loc(self, ir: &Ir) -> Loc {
+        ir.ops[self].loc
+    }
+
+    pub fn span(self, ir: &Ir) -> Option<Span> {
+        self.loc(ir).span(ir)
+    }
+
+    #[inline]
+    pub fn block(self, ir: &Ir) -> Option<Block> {
+        ir.ops[self].links.parent
+    }
+
+    #[inline]
+    pub fn region(self, ir: &Ir) -> Option<Region> {
+        self.block(ir)?.region(ir)
+    }
+
+    #[inline]
+    pub fn parent(self, ir: &Ir) -> Option<Op> {
+        self.block(ir)?.parent(ir)
+    }
+
+    /// The op itself, its parent, and so on.
+    pub fn ancestors(self, ir: &Ir) -> impl Iterator<Item = Op> {
+        std::iter::successors(Some(self), |op| op.parent(ir))
+    }
+
+    /// Whether `other` is this op or lies inside it.
+    pub fn contains(self, ir: &Ir, other: Op) -> bool {
+        other.ancestors(ir).any(|op| op == self)
+    }
+
+    #[inline]
+    pub fn next(self, ir: &Ir) -> Option<Op> {
+        ir.ops[self].links.next
+    }
+
+    pub fn previous(self, ir: &Ir) -> Option<Op> {
+        ir.ops[self].links.previous
+    }
+
+    #[inline]
+    pub fn operand_slice<'a>(self, ir: &'a Ir) -> &'a [Value] {
+        ir.operands.targets(ir.ops[self].operands)
+    }
+
+    pub fn operands(self, ir: &Ir) -> List<Value> {
+        List::from_slice(self.operand_slice(ir))
+    }
+
+    #[inline]
+    pub fn operand(self, ir: &Ir, index: usize) -> Value {
+        self.operand_slice(ir)[index]
+    }
+
+    #[inline]
+    pub fn results(self, ir: &Ir) -> Results {
+        ir.ops[self].results.indices().map(Value::from_index)
+    }
+
+    #[inline]
+    pub fn result_at(self, ir: &Ir, index: usize) -> Value {
+        Value::from_index(ir.ops[self].results.indices().start + index)
+    }
+
+    pub fn result_types(self, ir: &Ir) -> List<Type> {
+        self.results(ir).map(|result| result.ty(ir)).collect()
+    }
+
+    /// Whether any of its results is used.
+    pub fn is_used(self, ir: &Ir) -> bool {
+        ir.ops[self].results.ids().any(|result: Value| result.is_used(ir))
+    }
+
+    pub fn successors<'a>(self, ir: &'a Ir) -> &'a [Block] {
+        ir.successors.targets(ir.ops[self].successors)
+    }
+
+    #[inline]
+    pub fn regions<'a>(self, ir: &'a Ir) -> &'a [Region] {
+        &ir.region_lists[ir.ops[self].regions.indices()]
+    }
+
+    /// The value of each property of its definition.
+    #[inline]
+    pub fn properties<'a>(self, ir: &'a Ir) -> &'a [Option<Attr>] {
+        &ir.properties[ir.ops[self].properties as usize..][..self.def(ir).properties.len()]
+    }
+
+    /// The dictionary of its attributes that are not properties, unless it is empty.
+    pub fn dictionary(self, ir: &Ir) -> Option<Attr> {
+        ir.ops[self].attributes
+    }
+
+    /// The entries of [`Self::dictionary`].
+    pub fn attributes<'c>(self, ir: &Ir<'c>) -> &'c [(Name, Attr)] {
+        self.dictionary(ir)
+            .and_then(|attr| attr.get::<DictionaryAttr>(ir.cx()))
+            .map_or(&[], |dict| &dict.entries)
+    }
+
+    /// The property of this name, or else the entry of its dictionary.
+    pub fn attribute(self, ir: &Ir, name: &str) -> Option<Attr> {
+        match self.def(ir).property_index(name.as_bytes()) {
+            Some(index) => self.properties(ir)[index],
+            None => self.dictionary(ir)?.get::<DictionaryAttr>(ir)?.get(ir, name),
+        }
+    }
+
+    /// How many operands, results, regions or successors it has.
+    #[inline]
+    pub fn count(self, ir: &Ir, role: Role) -> usize {
+        let data = &ir.ops[self];
+        match role {
+            Role::Operand => data.operands.indices().len(),
+            Role::Result => data.results.indices().len(),
+            Role::Region => data.regions.indices().len(),
+            Role::Successor => data.successors.indices().len(),
+            Role::Property => self.def(ir).properties.len(),
+        }
+    }
+
+    /// Which of its operands, results, regions or successors make up a field.
+    pub fn field_range(self, ir: &Ir, Slot { role, index }: Slot) -> Range<usize> {
+        let def = self.def(ir);
+        match def.sizes_property(role) {
+            Some(property) => segment(ir, self.properties(ir)[property], index),
+            None => share(def.fields(role), index, self.count(ir, role)),
+        }
+    }
+
+    /// The values of an operand or result field.
+    pub fn field_values(self, ir: &Ir, slot: Slot) -> List<Value> {
+        let range = self.field_range(ir, slot);
+        match slot.role {
+            Role::Operand => List::from_slice(&self.operand_slice(ir)[range]),
+            _ => range.map(|index| self.result_at(ir, index)).collect(),
+        }
+    }
+
+    /// The first value of an operand or result field, unless it is empty.
+    pub fn field_value(self, ir: &Ir, slot: Slot) -> Option<Value> {
+        let index = self.field_range(ir, slot).next()?;
+        Some(if slot.role == Role::Operand { self.operand(ir, index) } else { self.result_at(ir, index) })
+    }
+
+    /// The type of a property, or of the first value of a field.
+    pub fn slot_type(self, ir: &Ir, slot: Slot) -> Option<Type> {
+        match slot.role {
+            Role::Property => self.properties(ir)[slot.index]?.ty(ir),
+            _ => self.field_value(ir, slot).map(|value| value.ty(ir)),
+        }
+    }
+
+    /// The operands that become the arguments of a successor, if the op is known to be a branch.
+    pub fn forwarded(self, ir: &Ir, successor: usize) -> Option<Range<usize>> {
+        let Forwarding { operands, share } = self.forwarding(ir, successor)?;
+        let all = self.field_range(ir, operands);
+        let Some((sizes, index)) = share else { return Some(all) };
+        let part = segment(ir, self.attribute(ir, sizes), index);
+        Some(all.start + part.start..all.start + part.end)
+    }
+
+    /// The values of [`Self::forwarded`]; none if it is not a branch.
+    pub fn forwarded_values(self, ir: &Ir, successor: usize) -> List<Value> {
+        List::from_slice(&self.operand_slice(ir)[self.forwarded(ir, successor).unwrap_or_default()])
+    }
+
+    pub(crate) fn forwarding(self, ir: &Ir, successor: usize) -> Option<Forwarding> {
+        self.def(ir).fields(Role::Successor).iter().enumerate().find_map(|(index, field)| {
+            let range = self.field_range(ir, Slot { role: Role::Successor, index });
+            let Rule::Receives(_, sizes) = field.rule else { return None };
+            let share = sizes.zip(successor.checked_sub(range.start));
+            range.contains(&successor).then_some(Forwarding { operands: field.tie?, share })
+        })
+    }
+}
+
+/// Where a successor's operands are: a field, or the numbered share of one.
+pub(crate) struct Forwarding {
+    pub operands: Slot,
+    pub share: Option<(&'static str, usize)>,
+}
+
+/// The range of one segment, given the sizes of all.
+fn segment(ir: &Ir, sizes: Option<Attr>, index: usize) -> Range<usize> {
+    let Some(mut sizes) = sizes.and_then(|sizes| sizes.int_array(ir, 32)) else { return 0..0 };
+    let start = sizes.by_ref().take(index).sum::<i64>() as usize;
+    start..start + sizes.next().unwrap_or(0) as usize
+}

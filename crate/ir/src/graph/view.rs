@@ -1,0 +1,29 @@
+use crate::{Ir, Op, OpSpec};
+
+/// An op seen as one of a kind or of a family, which gives it accessors by name.
+pub trait View: Copy + Into<Op> {
+    /// Takes it on trust that `op` is one.
+    fn wrap(op: Op) -> Self;
+}
+
+impl View for Op {
+    fn wrap(op: Op) -> Self {
+        op
+    }
+}
+
+/// The view of one kind of op.
+pub trait TypedOp: View {
+    const NAME: &'static str;
+    const SPEC: OpSpec;
+}
+
+impl Op {
+    pub fn is<T: TypedOp>(self, ir: &Ir) -> bool {
+        self.name(ir) == T::NAME
+    }
+
+    pub fn cast<T: TypedOp>(self, ir: &Ir) -> Option<T> {
+        self.is::<T>(ir).then(|| T::wrap(self))
+    }
+}

@@ -1,0 +1,127 @@
+//! The verifier.
+//!
+//! It walks twice. The first walk checks that each op has the shape that its definition declares.
+//! After that the accessors of typed ops cannot fail, so the checks of the second walk may look at
+//! any op nearby.
+
+mod shape;
+mod structure;
+mod traits;
+
+use rustc_hash::FxHashSet;
+
+use crate::{
+    Dominance, Error, Ir, MAX_ERRORS, Op, Result, Stage, Step, Symbols, Trait, VerifySymbolUses, Walk,
+    message,
+};
+
+/// Finds the errors in `root` and the ops inside it. An error that follows from another is left out.
+pub fn verify(ir: &Ir, root: Op) -> Vec<Error> {
+    let mut verifier = Verifier { ir, root, errors: Vec::new(), malformed: FxHashSet::default() };
+    verifier.check_shapes();
+    verifier.check_meanings();
+    verifier.errors
+}
+
+struct Verifier<'a, 'c> {
+    ir: &'a Ir<'c>,
+    root: Op,
+    errors: Vec<Error>,
+    /// The ops without their declared shape, and all ops around them.
+    malformed: FxHashSet<Op>,
+}
+
+impl Verifier<'_, '_> {
+    fn check_shapes(&mut self) {
+        let ir = self.ir;
+        for op in self.root.pre_order(ir) {
+            if !self.report(op, shape::check(ir, op)) {
+                let _ = op.ancestors(ir).all(|op| self.malformed.insert(op));
+            }
+        }
+    }
+
+    fn check_meanings(&mut self) {
+        let ir = self.ir;
+        let mut walk = Walk::new(self.root);
+        let mut dominance = Dominance::default();
+        let mut symbol_users = Vec::new();
+        // For each op that is entered, how many errors there were before it.
+        let mut entered = Vec::new();
+        while let Some(step) = walk.step(ir) {
+            match step {
+                Step::Enter(op) => {
+                    entered.push(self.errors.len());
+                    if !self.is_safe_to_check(op) {
+                        continue;
+                    }
+                    if !self.report(op, self.check_op(op)) {
+                        walk.skip_regions(op);
+                    } else if op != self.root {
+                        self.report_as_is(op, structure::check_operands(ir, op, &mut dominance));
+                    }
+                    symbol_users.extend(op.interface(ir).map(|VerifySymbolUses(check)| (op, check)));
+                }
+                Step::Exit(op) => {
+                    let is_sound = entered.pop() == Some(self.errors.len());
+                    if is_sound && !op.regions(ir).is_empty() && self.is_safe_to_check(op) {
+                        self.check_regions(op);
+                    }
+                }
+            }
+        }
+        if self.errors.is_empty() {
+            let mut symbols = Symbols::default();
+            for (op, check) in symbol_users {
+                self.report(op, check(ir, op, &mut symbols));
+            }
+        }
+    }
+
+    /// Whether all ops that a check of `op` could look at have their declared shape.
+    fn is_safe_to_check(&self, op: Op) -> bool {
+        let ir = self.ir;
+        let scope = || op.ancestors(ir).find(|op| op.has(ir, Trait::IsolatedFromAbove)).unwrap_or(self.root);
+        self.malformed.is_empty() || !self.malformed.contains(&scope())
+    }
+
+    fn check_op(&self, op: Op) -> Result {
+        traits::check(self.ir, op)?;
+        self.run_checks(op, Stage::Op)?;
+        structure::check_blocks(self.ir, op)
+    }
+
+    fn check_regions(&mut self, op: Op) {
+        if self
+            .report(op, traits::check_regions(self.ir, op).and_then(|()| self.run_checks(op, Stage::Regions)))
+        {
+            for error in traits::repeated_symbols(self.ir, op) {
+                self.report_as_is(op, Err(error));
+            }
+        }
+    }
+
+    fn run_checks(&self, op: Op, stage: Stage) -> Result {
+        let checks = op.def(self.ir).checks.iter();
+        checks.filter(|(when, _)| *when == stage).try_for_each(|(_, check)| check(self.ir, op))
+    }
+
+    /// Records an error, and says whether there was none. One that is not yet placed is about `op`,
+    /// and gets its name in front.
+    fn report(&mut self, op: Op, result: Result) -> bool {
+        let Err(mut error) = result else { return true };
+        if error.span.is_none() {
+            error.message = message!("`{}` {}", op.name(self.ir), error.message.clone());
+        }
+        self.report_as_is(op, Err(error));
+        false
+    }
+
+    fn report_as_is(&mut self, op: Op, result: Result) {
+        if let Err(error) = result
+            && self.errors.len() < MAX_ERRORS
+        {
+            self.errors.push(error.at(op.ancestors(self.ir).find_map(|op| op.span(self.ir))));
+        }
+    }
+}

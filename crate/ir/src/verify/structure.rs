@@ -1,0 +1,81 @@
+//! Checks what holds for all IR: how blocks end, where branches go, and where values can be used.
+
+use crate::{Block, Dominance, Ir, Op, Result, Trait, Value, bail, ensure, error, message};
+
+pub fn check_blocks(ir: &Ir, op: Op) -> Result {
+    if !op.successors(ir).is_empty() {
+        ensure!(op.next(ir).is_none(), "has block successors, so it must terminate its parent block");
+        let is_near = |block: &Block| block.region(ir) == op.region(ir);
+        ensure!(op.successors(ir).iter().all(is_near), "refers to a block defined in another region");
+    }
+    for (index, region) in op.regions(ir).iter().enumerate() {
+        let Some(entry) = region.entry(ir) else { continue };
+        let is_single = entry.next(ir).is_none();
+        ensure!(
+            is_single || !op.has(ir, Trait::GraphRegions),
+            "expects graph region #{} to have 0 or 1 blocks",
+            index
+        );
+        if let Some(branch) = entry.uses(ir).next() {
+            let error = error!(
+                "has a branch to the entry block of region #{}, which may not have predecessors",
+                index
+            );
+            return Err(error.note(branch.op.span(ir), message!("the branch is here")));
+        }
+        if !(is_single && op.def(ir).might_have(Trait::NoTerminator)) {
+            region.blocks(ir).try_for_each(|block| check_end(ir, block))?;
+        }
+    }
+    Ok(())
+}
+
+fn check_end(ir: &Ir, block: Block) -> Result {
+    let Some(last) = block.last(ir) else { bail!("has an empty block: expected at least a terminator") };
+    if block.terminator(ir).is_none() {
+        let error = error!("block with no terminator: it ends with `{}`", last.name(ir)).at(last.span(ir));
+        return Err(error.help(message!("end the block with an op such as a return, a yield or a branch")));
+    }
+    Ok(())
+}
+
+pub fn check_operands(ir: &Ir, op: Op, dominance: &mut Dominance) -> Result {
+    let block = op.block(ir);
+    for (index, &value) in op.operand_slice(ir).iter().enumerate() {
+        let home = value.block(ir);
+        if home == block && value.defining_op(ir).is_none_or(|definition| definition.is_before(ir, op)) {
+            continue;
+        }
+        let is_defined = home.is_some() && value.defining_op(ir).is_none_or(|op| op.is_alive(ir));
+        ensure!(is_defined, "operand #{} of `{}` is a value that was erased", index, op.name(ir));
+        let here = || (value.loc(ir).span(ir), message!("operand defined here"));
+        if let Some(barrier) = isolating_op(ir, value, op) {
+            let (span, note) = here();
+            return Err(error!("`{}` is using a value defined outside the region", op.name(ir))
+                .note(span, note)
+                .note(barrier.span(ir), message!("`{}` is isolated from above", barrier.name(ir))));
+        }
+        let is_reached =
+            |dominance: &mut Dominance| block.is_some_and(|block| dominance.is_reachable(ir, block));
+        if !dominance.is_available(ir, value, op) && (is_reached(dominance) || !is_in_scope(ir, value, op)) {
+            let (span, note) = here();
+            return Err(error!("operand #{} does not dominate this use", index).note(span, note));
+        }
+    }
+    Ok(())
+}
+
+/// The op between `user` and the definition of `value` that lets no value in.
+fn isolating_op(ir: &Ir, value: Value, user: Op) -> Option<Op> {
+    let region = value.region(ir)?;
+    let barrier = user
+        .ancestors(ir)
+        .take_while(|op| op.region(ir) != Some(region))
+        .filter_map(|op| op.parent(ir))
+        .find(|parent| parent.has(ir, Trait::IsolatedFromAbove))?;
+    (!barrier.contains(ir, region.parent(ir)?)).then_some(barrier)
+}
+
+fn is_in_scope(ir: &Ir, value: Value, user: Op) -> bool {
+    value.region(ir).zip(user.region(ir)).is_some_and(|(outer, inner)| outer.contains(ir, inner))
+}

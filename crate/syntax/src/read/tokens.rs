@@ -1,0 +1,194 @@
+//! Taking tokens, and saying what was expected in their place.
+
+use std::borrow::Cow;
+
+use irlab_ir::{Error, List, MAX_NESTING, Message, Name, Result, Span, ensure, error, message};
+
+use crate::lexer::{self, Flaw};
+use crate::{Reader, Token};
+
+/// The current token, and the end of the one before it.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor {
+    pub token: Token,
+    pub start: usize,
+    pub end: usize,
+    pub previous_end: usize,
+}
+
+impl Cursor {
+    pub fn at(source: &str, offset: usize) -> Self {
+        let (token, start, end) = lexer::next(source, offset);
+        Self { token, start, end, previous_end: offset }
+    }
+}
+
+impl<'c> Reader<'c> {
+    #[inline]
+    pub fn token(&self) -> Token {
+        self.cursor.token
+    }
+
+    #[inline]
+    pub fn text(&self) -> &'c str {
+        &self.source[self.cursor.start..self.cursor.end]
+    }
+
+    /// The span of the current token.
+    #[inline]
+    pub fn span(&self) -> Span {
+        Span { file: self.file, start: self.cursor.start as u32, end: self.cursor.end as u32 }
+    }
+
+    /// From the start of `first` to the end of the last token that was taken.
+    pub fn span_since(&self, first: Span) -> Span {
+        Span { end: first.start.max(self.cursor.previous_end as u32), ..first }
+    }
+
+    /// Takes the current token, and gives its text.
+    pub fn bump(&mut self) -> &'c str {
+        let text = self.text();
+        self.seek(self.cursor.end);
+        text
+    }
+
+    /// Goes on from a byte offset, which may be inside a token: `4x8xf32` is several.
+    #[inline]
+    pub(crate) fn seek(&mut self, offset: usize) {
+        self.cursor = Cursor::at(self.source, offset);
+    }
+
+    /// Whether the current token is this keyword or punctuation.
+    #[inline]
+    pub fn at(&self, text: &str) -> bool {
+        self.source.as_bytes().get(self.cursor.start..self.cursor.end) == Some(text.as_bytes())
+    }
+
+    /// Takes this keyword or punctuation, if it is next.
+    #[inline]
+    pub fn eat(&mut self, text: &str) -> bool {
+        let found = self.at(text);
+        if found {
+            self.bump();
+        }
+        found
+    }
+
+    pub fn expect(&mut self, text: &str) -> Result {
+        if self.eat(text) { Ok(()) } else { Err(self.expected_message(message!("`{}`", text))) }
+    }
+
+    /// Takes a token of this kind, which the error calls `what`.
+    pub fn take(&mut self, token: Token, what: &str) -> Result<&'c str> {
+        if self.token() == token { Ok(self.bump()) } else { Err(self.expected(what)) }
+    }
+
+    pub fn string(&mut self) -> Result<Cow<'c, [u8]>> {
+        let quoted = self.take(Token::String, "a string")?;
+        Ok(lexer::unescape(&quoted[1..quoted.len() - 1]))
+    }
+
+    /// A word, or any name in quotes.
+    pub fn word_or_string(&mut self, what: &str) -> Result<Cow<'c, [u8]>> {
+        if self.token() == Token::String {
+            self.string()
+        } else {
+            Ok(self.take(Token::Word, what)?.as_bytes().into())
+        }
+    }
+
+    /// `@name`
+    pub fn symbol_name(&mut self) -> Result<Name> {
+        let name = &self.take(Token::Symbol, "a symbol name such as `@f`")?[1..];
+        let quoted = name.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
+        Ok(self.cx.name(lexer::unescape(quoted.unwrap_or(name))))
+    }
+
+    /// One item or more, with commas between them.
+    pub fn separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<List<T>> {
+        let mut items = List::new();
+        loop {
+            items.push(item(self)?);
+            if !self.eat(",") {
+                return Ok(items);
+            }
+        }
+    }
+
+    /// Any number of items between brackets, with commas between them.
+    pub fn list<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<List<T>> {
+        self.expect(open)?;
+        let items = if self.at(close) { List::new() } else { self.separated(item)? };
+        self.close_list(close)?;
+        Ok(items)
+    }
+
+    pub(crate) fn close_list(&mut self, close: &str) -> Result {
+        if self.eat(close) { Ok(()) } else { Err(self.expected_message(message!("`,` or `{}`", close))) }
+    }
+
+    /// Runs `body` one level deeper. Whatever recurses goes through here.
+    #[inline]
+    pub fn nested<T>(&mut self, body: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.descend()?;
+        let result = body(self);
+        self.depth -= 1;
+        result
+    }
+
+    pub(crate) fn descend(&mut self) -> Result {
+        ensure!(self.depth < MAX_NESTING, at self.span(), "this nests deeper than the limit of {}", MAX_NESTING);
+        self.depth += 1;
+        Ok(())
+    }
+
+    /// Whether the current token is the first on its line.
+    pub(crate) fn starts_line(&self) -> bool {
+        let Cursor { previous_end, start, .. } = self.cursor;
+        previous_end == 0 || self.source.as_bytes()[previous_end..start].contains(&b'\n')
+    }
+
+    /// The error for a token that is not `what`. If that token is on a later line, the error stands
+    /// where something was left out: after the token before it.
+    pub fn expected(&self, what: &str) -> Error {
+        self.expected_message(message!("{}", what))
+    }
+
+    #[cold]
+    fn expected_message(&self, what: Message) -> Error {
+        let mut error = self.unexpected(what);
+        let end = self.cursor.previous_end as u32;
+        if end > 0
+            && (self.starts_line() || self.token() == Token::End)
+            && !matches!(self.token(), Token::Invalid(_))
+        {
+            error.span = Some(Span { file: self.file, start: end, end });
+        }
+        error
+    }
+
+    /// The error for a token that is not `what`, placed at that token.
+    #[cold]
+    pub fn unexpected(&self, what: Message) -> Error {
+        let text = self.text();
+        let error = match self.token() {
+            Token::End => error!("expected {}, but the input ends", what),
+            Token::Invalid(Flaw::OpenString) => error!("expected `\"` at the end of this string literal"),
+            Token::Invalid(Flaw::Escape) => error!("unknown escape in string literal").help(message!(
+                r#"the escapes are `\n`, `\t`, `\"`, `\\`, and two hex digits such as `\0A`"#
+            )),
+            Token::Invalid(Flaw::MissingName) => error!("expected a name after `{}`", text),
+            Token::Invalid(Flaw::Character) => {
+                let code = text.chars().next().map_or(0, u32::from);
+                error!("unexpected character `{}` ({})", text, format!("U+{code:04X}"))
+            }
+            _ => error!("expected {}, but found `{}`", what, &text[..text.floor_char_boundary(40)]),
+        };
+        error.at(self.span())
+    }
+}
