@@ -10,7 +10,7 @@ fn random(rng: &mut fastrand::Rng, depth: u32, at: [i64; 2], pool: &mut Vec<Samp
         1 => (AffineExpr::symbol(0), Some(at[1])),
         2 if !pool.is_empty() => pool[rng.usize(..pool.len())].clone(),
         3 if rng.u8(..4) == 0 => constant(rng.choice([i64::MIN, i64::MAX, 1 << 32]).unwrap()),
-        ..7 => constant(rng.i64(-4..7)),
+        2..7 => constant(rng.i64(-4..7)),
         _ => {
             use AffineOp::*;
             let op = rng.choice([Add, Add, Mul, Mul, Mod, FloorDiv, CeilDiv]).unwrap();
