@@ -12,6 +12,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use crate::arena::ids;
+use crate::builtin::Resources;
 use crate::element::Interner;
 use crate::source::Lines;
 use crate::{Dialect, File, Id, Kind, KindDef, OpDef, OpKind, Result, Sort, Span, ensure};
@@ -39,6 +40,7 @@ pub struct Context {
     ops: Table<OpDef>,
     kinds: Table<KindDef>,
     pub(crate) elements: Interner,
+    pub(crate) resources: RefCell<Resources>,
 }
 
 impl Context {

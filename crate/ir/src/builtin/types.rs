@@ -1,8 +1,8 @@
-use crate::number::FloatFormat;
-use crate::{Attr, Context, Declared, List, Name, Type, plain_parameters, types};
+//! The types that have no shape.
 
-/// The size of a dimension that is written `?`.
-pub const DYNAMIC: i64 = i64::MIN;
+use super::{MemRefElement, TensorElement, VectorElement};
+use crate::number::{FloatFormat, Reading};
+use crate::{Context, Declared, List, Name, Result, Type, ensure, plain_parameters, types};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Signedness {
@@ -15,31 +15,28 @@ plain_parameters!(Signedness);
 
 types! {
     /// An integer of a fixed width.
-    IntegerType = "builtin.integer" { width: u32, signedness: Signedness };
+    IntegerType = "builtin.integer" { width: u32, signedness: Signedness }
+        check(check_width) implements(VectorElement, TensorElement, MemRefElement);
     /// An integer as wide as the target's addresses.
-    IndexType = "builtin.index" {};
+    IndexType = "builtin.index" {} implements(VectorElement, TensorElement, MemRefElement);
     /// A floating-point number.
-    FloatType = "builtin.float" { format: FloatFormat };
+    FloatType = "builtin.float" { format: FloatFormat }
+        implements(VectorElement, TensorElement, MemRefElement);
     /// The type of no value.
     NoneType = "builtin.none" {};
     /// A complex number.
-    ComplexType = "builtin.complex" { element: Type };
+    ComplexType = "builtin.complex" { element: Type }
+        check(check_complex) implements(TensorElement, MemRefElement);
     /// A fixed list of values.
     TupleType = "builtin.tuple" { elements: List<Type> };
     /// A function's inputs and results.
     FunctionType = "builtin.function" { inputs: List<Type>, results: List<Type> };
-    /// A value of several lanes.
-    VectorType = "builtin.vector" { shape: List<i64>, scalable: List<bool>, element: Type };
-    /// An array as a value.
-    TensorType = "builtin.tensor" { shape: List<i64>, element: Type, encoding: Option<Attr> };
-    /// An array as a value, of unknown rank.
-    UnrankedTensorType = "builtin.unranked_tensor" { element: Type };
-    /// A reference to an array in memory.
-    MemRefType = "builtin.memref" { shape: List<i64>, element: Type, layout: Option<Attr>, memory_space: Option<Attr> };
-    /// A reference to an array in memory, of unknown rank.
-    UnrankedMemRefType = "builtin.unranked_memref" { element: Type, memory_space: Option<Attr> };
     /// A type of an unregistered dialect, kept as text.
-    OpaqueType = "builtin.opaque" { dialect: Name, data: Name };
+    OpaqueType = "builtin.opaque" { dialect: Name, data: Name } check(check_opaque) implements(TensorElement);
+}
+
+impl IntegerType {
+    pub const MAX_WIDTH: u32 = (1 << 24) - 1;
 }
 
 impl Context {
@@ -54,6 +51,10 @@ impl Context {
 
     pub fn index_type(&self) -> Type {
         IndexType {}.intern(self)
+    }
+
+    pub fn float_type(&self, format: FloatFormat) -> Type {
+        FloatType { format }.intern(self)
     }
 }
 
@@ -72,25 +73,51 @@ impl Type {
         self.get::<IntegerType>(cx).map(|int| int.width).or_else(|| self.is_index(cx).then_some(64))
     }
 
-    /// The sizes of a ranked vector, tensor or memref.
-    pub fn shape(self, cx: &Context) -> Option<&[i64]> {
-        let vector = self.get::<VectorType>(cx).map(|vector| &vector.shape);
-        let tensor = || self.get::<TensorType>(cx).map(|tensor| &tensor.shape);
-        let memref = || self.get::<MemRefType>(cx).map(|memref| &memref.shape);
-        vector.or_else(tensor).or_else(memref).map(List::as_slice)
+    /// The format of a float type.
+    pub fn float_format(self, cx: &Context) -> Option<FloatFormat> {
+        self.get::<FloatType>(cx).map(|float| float.format)
     }
 
-    /// The element type of a vector, tensor or memref, ranked or not.
-    pub fn element(self, cx: &Context) -> Option<Type> {
-        (self.get::<VectorType>(cx).map(|vector| vector.element))
-            .or_else(|| self.get::<TensorType>(cx).map(|tensor| tensor.element))
-            .or_else(|| self.get::<MemRefType>(cx).map(|memref| memref.element))
-            .or_else(|| self.get::<UnrankedTensorType>(cx).map(|tensor| tensor.element))
-            .or_else(|| self.get::<UnrankedMemRefType>(cx).map(|memref| memref.element))
+    /// The width of an integer, index or float type.
+    pub fn scalar_width(self, cx: &Context) -> Option<u32> {
+        self.int_width(cx).or_else(|| self.float_format(cx).map(FloatFormat::width))
     }
 
-    /// Whether this is a vector or a tensor, which element-wise ops map over.
-    pub fn is_container(self, cx: &Context) -> bool {
-        self.is::<VectorType>(cx) || self.is::<TensorType>(cx) || self.is::<UnrankedTensorType>(cx)
+    /// How the constants of this type are read: as signed, unless it is an unsigned integer.
+    pub fn reading(self, cx: &Context) -> Reading {
+        match self.get::<IntegerType>(cx) {
+            Some(IntegerType { signedness: Signedness::Unsigned, .. }) => Reading::Unsigned,
+            _ => Reading::Signed,
+        }
     }
+}
+
+fn check_width(_: &Context, int: &IntegerType) -> Result {
+    ensure!(
+        int.width <= IntegerType::MAX_WIDTH,
+        "integer bitwidth is limited to {} bits",
+        IntegerType::MAX_WIDTH
+    );
+    Ok(())
+}
+
+fn check_complex(cx: &Context, &ComplexType { element }: &ComplexType) -> Result {
+    ensure!(
+        element.is::<IntegerType>(cx) || element.is::<FloatType>(cx),
+        "invalid element type for complex: {} is neither an integer nor a float",
+        element
+    );
+    Ok(())
+}
+
+fn check_opaque(cx: &Context, opaque: &OpaqueType) -> Result {
+    check_namespace(cx, opaque.dialect)
+}
+
+pub(super) fn check_namespace(cx: &Context, dialect: Name) -> Result {
+    let name = dialect.bytes(cx);
+    let is_valid = name.first().is_some_and(|&first| first.is_ascii_alphabetic() || first == b'_')
+        && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_$".contains(byte));
+    ensure!(is_valid, "invalid dialect namespace `{}`", dialect);
+    Ok(())
 }

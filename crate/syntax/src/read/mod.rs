@@ -1,9 +1,21 @@
 //! Reads all that is not an op: tokens, types, attributes, locations and aliases.
 
+mod affine;
+mod aliases;
+mod attributes;
+mod dialect;
+mod elements;
+mod locations;
+mod metadata;
+mod numbers;
 mod tokens;
+mod types;
 
-use irlab_ir::{Attr, Context, File, List, Name, Result, Type};
+use irlab_ir::{Attr, Context, File, Result, Span, Type};
+use rustc_hash::FxHashMap;
 
+use crate::Token;
+use aliases::Aliases;
 pub(crate) use tokens::Cursor;
 
 /// Reads tokens, types and attributes from one text.
@@ -14,51 +26,49 @@ pub struct Reader<'c> {
     pub(crate) cursor: Cursor,
     pub(crate) depth: usize,
     pub(crate) allow_unregistered: bool,
+    aliases: Aliases<'c>,
+    /// The short types that were read before, by their text.
+    known_types: FxHashMap<&'c [u8], Type>,
+    /// The attribute that each `distinct[number]` stands for, and where it first stood.
+    distinct: FxHashMap<u64, (Attr, Span)>,
 }
 
-#[allow(unused_variables)]
 impl<'c> Reader<'c> {
     pub fn new(cx: &'c Context, file: File, source: &'c str, allow_unregistered: bool) -> Self {
-        Self { cx, source, file, cursor: Cursor::at(source, 0), depth: 0, allow_unregistered }
+        Self {
+            cx,
+            source,
+            file,
+            cursor: Cursor::at(source, 0),
+            depth: 0,
+            allow_unregistered,
+            aliases: Aliases::default(),
+            known_types: FxHashMap::default(),
+            distinct: FxHashMap::default(),
+        }
     }
-    pub fn at_type(&self) -> bool {
-        todo!()
-    }
-    pub fn ty(&mut self) -> Result<Type> {
-        todo!()
-    }
-    /// `(a, b)`, or one type that is not a function's.
-    pub fn result_types(&mut self) -> Result<List<Type>> {
-        todo!()
-    }
-    /// `(a, b) -> c`, without interning a function type.
-    pub fn signature(&mut self) -> Result<(List<Type>, List<Type>)> {
-        todo!()
-    }
-    pub fn at_attr(&self) -> bool {
-        todo!()
-    }
-    pub fn attr(&mut self) -> Result<Attr> {
-        todo!()
-    }
-    /// An attribute whose type is known, and so is not written.
-    pub fn attr_of_type(&mut self, ty: Type) -> Result<Attr> {
-        todo!()
-    }
-    /// `{a = 1, b}`: the entries as written, each name once.
-    pub fn entries(&mut self) -> Result<List<(Name, Attr)>> {
-        todo!()
-    }
-    /// An integer with an optional minus sign.
-    pub fn integer(&mut self) -> Result<i64> {
-        todo!()
-    }
-    /// `loc(…)`, if it is next.
-    pub fn trailing_location(&mut self) -> Result<Option<Attr>> {
-        todo!()
-    }
+
     /// `#a = …`, `!t = …` or `{-# … #-}` at the top of a file, if one is next.
     pub(crate) fn definition(&mut self) -> Result<bool> {
-        todo!()
+        match self.token() {
+            Token::Hash | Token::Bang => self.alias_definition()?,
+            _ if self.at("{-#") => self.file_metadata()?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Places the error of a checked constructor on what was read since `start`.
+    fn placed<T>(&self, start: Span, made: Result<T>) -> Result<T> {
+        made.map_err(|error| error.at(self.span_since(start)))
+    }
+
+    /// A keyword, and `body` between angle brackets.
+    fn angled<T>(&mut self, body: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.bump();
+        self.expect("<")?;
+        let inside = body(self)?;
+        self.expect(">")?;
+        Ok(inside)
     }
 }

@@ -1,13 +1,31 @@
 //! Writes all that is not an op: types, attributes, locations and aliases.
 
-use irlab_ir::{Attr, Context, Element, Message, Name, Type};
+mod aliases;
+mod attributes;
+mod elements;
+mod finish;
+mod locations;
+mod message;
+mod types;
+
+use irlab_ir::number::write_i64;
+use irlab_ir::{Context, Element, Name, namespace};
+
+use crate::lexer;
+use aliases::Aliases;
+use finish::Hole;
+pub use message::render;
+
+/// The most bytes of output, not counting resources. Without aliases, a short input can print as a
+/// text that doubles with each line.
+const MAX_OUTPUT: usize = 1 << 28;
 
 #[derive(Clone, Default, Debug)]
 #[non_exhaustive]
 pub struct PrintOptions {
     pub generic: bool,
     pub locations: bool,
-    /// No aliases, and no resources.
+    /// No aliases.
     pub local_scope: bool,
     pub elide_elements_above: Option<u64>,
 }
@@ -16,78 +34,125 @@ pub struct PrintOptions {
 pub struct Writer<'c> {
     pub cx: &'c Context,
     pub(crate) options: PrintOptions,
+    /// It only grows, since `holes` points into it.
     pub(crate) out: String,
+    limit: usize,
+    holes: Vec<(usize, Hole)>,
+    aliases: Aliases,
+    /// The text of the short types without holes, by index.
+    type_texts: Vec<Option<Box<str>>>,
 }
 
-#[allow(unused_variables)]
 impl<'c> Writer<'c> {
     pub fn new(cx: &'c Context, options: PrintOptions) -> Self {
-        Self { cx, options, out: String::new() }
+        Self {
+            cx,
+            options,
+            out: String::new(),
+            limit: MAX_OUTPUT,
+            holes: Vec::new(),
+            aliases: Aliases::default(),
+            type_texts: Vec::new(),
+        }
     }
+
     #[inline]
     pub fn text(&mut self, text: &str) -> &mut Self {
         self.out.push_str(text);
         self
     }
+
     pub fn integer(&mut self, value: i64) -> &mut Self {
-        todo!()
+        write_i64(value, &mut self.out);
+        self
     }
+
     /// In quotes, with escapes.
     pub fn string(&mut self, bytes: &[u8]) -> &mut Self {
-        todo!()
+        self.out.reserve(bytes.len() + 2);
+        self.out.push('"');
+        for &byte in bytes {
+            match byte {
+                b'\\' => self.out.push_str("\\\\"),
+                b' '..=b'~' if byte != b'"' => self.out.push(byte.into()),
+                _ => _ = self.text("\\").hex(&[byte]),
+            }
+        }
+        self.text("\"")
     }
-    pub fn symbol_name(&mut self, name: Name) -> &mut Self {
-        todo!()
-    }
-    pub fn ty(&mut self, ty: Type) -> &mut Self {
-        todo!()
-    }
-    /// With commas between them.
-    pub fn types(&mut self, types: &[Type]) -> &mut Self {
-        todo!()
-    }
-    /// One type bare, unless it is a function's; any other number in parentheses.
-    pub fn result_types(&mut self, types: &[Type]) -> &mut Self {
-        todo!()
-    }
-    /// `(a, b) -> c`
-    pub fn signature(&mut self, inputs: &[Type], results: &[Type]) -> &mut Self {
-        todo!()
-    }
-    pub fn attr(&mut self, attr: Attr) -> &mut Self {
-        todo!()
-    }
-    pub fn attr_without_type(&mut self, attr: Attr) -> &mut Self {
-        todo!()
-    }
-    /// `{a = 1, b}`, in the order given.
-    pub fn entries(&mut self, entries: &[(&[u8], Attr)]) -> &mut Self {
-        todo!()
-    }
-    /// `loc(…)` after an op (`by_alias`, so `loc(#loc3)`) or after an argument (spelled out).
-    pub(crate) fn trailing_location(&mut self, location: Attr, by_alias: bool) {
-        todo!()
-    }
-    /// Gives the aliases in `element` their turn in the numbering now, before it is written.
-    /// `deferrable` ones may be defined after the ops.
-    pub(crate) fn meet(&mut self, element: Element, deferrable: bool) {
-        todo!()
-    }
-    /// While paused, what is written is not met; the caller meets it later. Gives the old setting.
-    pub(crate) fn pause_meeting(&mut self, paused: bool) -> bool {
-        todo!()
-    }
-    /// Whether the output has passed its limit, after which nothing more need be written.
-    pub(crate) fn is_full(&self) -> bool {
-        todo!()
-    }
-    /// The text, with the definitions of its aliases and its resources around it.
-    pub fn finish(self) -> irlab_ir::Result<String> {
-        todo!()
-    }
-}
 
-/// The text of a diagnostic's message.
-pub fn render(_cx: &Context, _message: &Message) -> String {
-    todo!()
+    /// Bare if it is a word, and else in quotes.
+    pub fn word_or_string(&mut self, name: &[u8]) -> &mut Self {
+        match str::from_utf8(name) {
+            Ok(word) if lexer::is_word(name) => self.text(word),
+            _ => self.string(name),
+        }
+    }
+
+    pub fn symbol_name(&mut self, name: Name) -> &mut Self {
+        let name = name.bytes(self.cx);
+        self.text("@").word_or_string(name)
+    }
+
+    /// Writes each item, with commas between them.
+    pub fn separated<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T),
+    ) -> &mut Self {
+        for (index, item) in items.into_iter().enumerate() {
+            if self.is_full() {
+                break;
+            }
+            write(self.text(if index == 0 { "" } else { ", " }), item);
+        }
+        self
+    }
+
+    /// Whether the output has passed its limit, after which nothing more need be written.
+    #[inline]
+    pub(crate) fn is_full(&self) -> bool {
+        self.out.len() > self.limit
+    }
+
+    /// Two digits for each byte.
+    fn hex(&mut self, bytes: &[u8]) -> &mut Self {
+        let digit = |value: u8| value + if value < 10 { b'0' } else { b'A' - 10 };
+        let mut buffer = [[0; 2]; 64];
+        self.out.reserve(bytes.len() * 2);
+        for chunk in bytes.chunks(buffer.len()) {
+            buffer
+                .iter_mut()
+                .zip(chunk)
+                .for_each(|(pair, byte)| *pair = [digit(byte >> 4), digit(byte & 0xF)]);
+            self.text(str::from_utf8(buffer[..chunk.len()].as_flattened()).unwrap_or_default());
+        }
+        self
+    }
+
+    /// A type or an attribute of a registered dialect, whose parameters `write` writes.
+    fn registered(&mut self, sigil: &str, element: Element, write: &dyn Fn(&mut Self)) {
+        let name = &element.def(self.cx).name;
+        let dot = self.text(sigil).out.len() + namespace(name).len();
+        write(self.text(name));
+        self.bracket_unless_pretty(dot);
+    }
+
+    fn opaque(&mut self, sigil: &str, dialect: Name, data: Name) {
+        let cx = self.cx;
+        let dot = self.text(sigil).text(&dialect.text(cx)).out.len();
+        self.text(".").text(&data.text(cx)).bracket_unless_pretty(dot);
+    }
+
+    /// Turns `dialect.text` into `dialect<text>`, unless the text is a name with or without `<…>`.
+    fn bracket_unless_pretty(&mut self, dot: usize) {
+        let Some(text) = self.out.get(dot + 1..) else { return };
+        let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '.' || c == '_');
+        let is_pretty = text.starts_with(|c: char| c.is_ascii_alphabetic())
+            && (rest.is_empty() || rest.starts_with('<') && rest.ends_with('>'));
+        if !is_pretty {
+            self.out.replace_range(dot..=dot, "<");
+            self.out.push('>');
+        }
+    }
 }

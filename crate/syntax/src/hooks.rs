@@ -1,0 +1,25 @@
+//! The interfaces by which a dialect's types and attributes say how they are written.
+
+use irlab_ir::{Attr, Context, Element, Kind, Result, Type};
+
+use crate::{Reader, Writer};
+
+/// Reads and writes what follows an attribute's name: the `<nsw>` of `#arith.overflow<nsw>`.
+///
+/// The type of a typed attribute follows that, and is not the business of these hooks.
+pub struct AttrSyntax {
+    pub read: fn(&mut Reader, Kind) -> Result<Attr>,
+    pub write: fn(&mut Writer, Attr),
+}
+
+/// Reads and writes what follows a type's name: the `<1>` of `!llvm.ptr<1>`.
+pub struct TypeSyntax {
+    pub read: fn(&mut Reader, Kind) -> Result<Type>,
+    pub write: fn(&mut Writer, Type),
+}
+
+/// Asks that a type or an attribute be written once, under an alias such as `#map`.
+pub struct Alias {
+    /// The name of the alias, without sigil or number. `None` to write the element in place.
+    pub name: fn(&Context, Element) -> Option<&'static str>,
+}

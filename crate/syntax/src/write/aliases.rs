@@ -1,0 +1,135 @@
+//! Which types and attributes get an alias, and in which order.
+
+use irlab_ir::builtin::{AffineMapAttr, DistinctAttr, IntegerSetAttr, TupleType, UnitAttr};
+use irlab_ir::{Context, Element};
+
+use super::Hole;
+use crate::{Alias, Writer};
+
+/// A tuple of more types than this gets an alias.
+const MAX_PLAIN_TUPLE: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Aliases {
+    /// By the element's index.
+    meetings: Vec<Meeting>,
+    /// The elements with an alias, as they were met.
+    named: Vec<(Element, &'static str)>,
+    is_paused: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Meeting {
+    need: Need,
+    /// 0 if no alias is involved. Otherwise more than that of any element inside.
+    depth: u32,
+}
+
+/// How soon the aliases in an element must be defined.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Need {
+    #[default]
+    NotMet,
+    AfterOps,
+    BeforeOps,
+}
+
+pub(super) struct Definition {
+    pub element: Element,
+    /// With sigil and number.
+    pub name: String,
+    pub is_after_ops: bool,
+}
+
+fn alias_name(cx: &Context, element: Element) -> Option<&'static str> {
+    match element {
+        Element::Type(ty) if let Some(TupleType { elements }) = ty.get(cx) => {
+            (elements.len() > MAX_PLAIN_TUPLE).then_some("tuple")
+        }
+        Element::Attr(attr) if let Some(DistinctAttr { referenced, .. }) = attr.get(cx) => {
+            (!referenced.is::<UnitAttr>(cx)).then_some("distinct")
+        }
+        Element::Attr(attr) if attr.is::<AffineMapAttr>(cx) => Some("map"),
+        Element::Attr(attr) if attr.is::<IntegerSetAttr>(cx) => Some("set"),
+        Element::Attr(attr) if attr.is_location(cx) => Some("loc"),
+        _ => (element.def(cx).interfaces.get::<Alias>()?.name)(cx, element),
+    }
+}
+
+impl Aliases {
+    /// Gives the element's depth.
+    #[inline]
+    fn meet(&mut self, cx: &Context, element: Element, need: Need) -> u32 {
+        match self.meetings.get(element.index()) {
+            Some(meeting) if meeting.need >= need => meeting.depth,
+            _ => self.meet_anew(cx, element, need),
+        }
+    }
+
+    fn meet_anew(&mut self, cx: &Context, element: Element, need: Need) -> u32 {
+        let index = element.index();
+        self.meetings.resize(self.meetings.len().max(index + 1), Meeting::default());
+        let name = alias_name(cx, element);
+        if std::mem::replace(&mut self.meetings[index].need, need) == Need::NotMet {
+            self.named.extend(name.map(|name| (element, name)));
+        }
+        let mut deepest = 0;
+        element.each_element(cx, &mut |inner| deepest = deepest.max(self.meet(cx, inner, need)));
+        self.meetings[index].depth = if deepest > 0 { deepest + 1 } else { name.is_some().into() };
+        self.meetings[index].depth
+    }
+
+    /// The definitions in MLIR's order, in which each comes after those that it uses.
+    pub fn definitions(&self) -> Vec<Definition> {
+        let mut named = self.named.clone();
+        let meeting = |element: Element| self.meetings[element.index()];
+        let is_attr = |element| matches!(element, Element::Attr(_));
+        named.sort_by_key(|&(element, name)| (meeting(element).depth, is_attr(element), name));
+        let mut counts = rustc_hash::FxHashMap::<&str, u64>::default();
+        let define = |(element, stem): (Element, &'static str)| {
+            let mut name = [if is_attr(element) { "#" } else { "!" }, stem].concat();
+            if stem.ends_with(|last: char| last.is_ascii_digit()) {
+                name.push('_');
+            }
+            let count = counts.entry(stem).or_default();
+            if *count > 0 {
+                irlab_ir::number::write_u64(*count, &mut name);
+            }
+            *count += 1;
+            Definition { element, name, is_after_ops: meeting(element).need == Need::AfterOps }
+        };
+        named.into_iter().map(define).collect()
+    }
+}
+
+impl Writer<'_> {
+    /// Gives the aliases in `element` their turn in the numbering now, before it is written.
+    /// `deferrable` ones may be defined after the ops. What is never met is written in place.
+    #[inline]
+    pub(crate) fn meet(&mut self, element: Element, deferrable: bool) {
+        if !self.options.local_scope {
+            self.aliases.meet(self.cx, element, if deferrable { Need::AfterOps } else { Need::BeforeOps });
+        }
+    }
+
+    /// While paused, what is written is not met; the caller meets it later. Gives the old setting.
+    pub(crate) fn pause_meeting(&mut self, paused: bool) -> bool {
+        std::mem::replace(&mut self.aliases.is_paused, paused)
+    }
+
+    #[inline]
+    pub(super) fn meet_unless_paused(&mut self, element: Element, deferrable: bool) {
+        if !self.aliases.is_paused {
+            self.meet(element, deferrable);
+        }
+    }
+
+    /// Leaves `hole` for the alias of `element`, if that can have one.
+    pub(super) fn leave_for_alias(&mut self, element: Element, hole: Hole) -> bool {
+        let has_alias = !self.options.local_scope && alias_name(self.cx, element).is_some();
+        if has_alias {
+            self.leave(hole);
+        }
+        has_alias
+    }
+}

@@ -1,0 +1,166 @@
+//! Puts the text together: aliases, the ops with their holes filled, later aliases, and resources.
+
+use std::mem::take;
+
+use irlab_ir::builtin::{Blob, Resource};
+use irlab_ir::{Attr, Element, Name, Result, ensure};
+use rustc_hash::FxHashMap;
+
+use super::aliases::Definition;
+use super::attributes::TypeSuffix;
+use crate::Writer;
+
+/// A place whose text, or whose meaning, depends on all that is written before it in the end.
+#[derive(Clone, Copy)]
+pub(super) enum Hole {
+    Alias(Element),
+    /// An alias inside `loc(…)`.
+    LocationAlias(Attr),
+    /// The number of a distinct attribute.
+    DistinctNumber(Attr),
+    /// A use of a resource, which writes nothing.
+    Resource(Name),
+}
+
+/// What fills the holes.
+#[derive(Default)]
+struct Fillings<'a> {
+    aliases: FxHashMap<Element, &'a str>,
+    distinct: FxHashMap<Attr, usize>,
+    resources: Vec<Name>,
+}
+
+impl Writer<'_> {
+    pub(super) fn leave(&mut self, hole: Hole) {
+        self.holes.push((self.out.len(), hole));
+        // Each hole counts toward the limit.
+        self.limit = self.limit.saturating_sub(size_of::<Hole>());
+    }
+
+    /// The text, with the definitions of its aliases and its resources around it.
+    pub fn finish(mut self) -> Result<String> {
+        let used = self.fill_holes();
+        ensure!(!self.is_full(), "the output is longer than the limit of {} MiB", super::MAX_OUTPUT >> 20);
+        self.file_metadata(used);
+        Ok(self.out)
+    }
+
+    /// Gives the resources that the text uses, in order.
+    pub(super) fn fill_holes(&mut self) -> Vec<Name> {
+        let definitions = self.aliases.definitions();
+        if definitions.is_empty() && self.holes.is_empty() || self.is_full() {
+            return Vec::new();
+        }
+        let aliases = definitions.iter().map(|alias| (alias.element, alias.name.as_str())).collect();
+        let mut fillings = Fillings { aliases, ..Fillings::default() };
+        let (text, holes) = (take(&mut self.out), take(&mut self.holes));
+        self.pause_meeting(true);
+        self.out.reserve(text.len() + holes.len() * 8);
+        self.define(&definitions, false, &mut fillings);
+        self.splice(&text, &holes, &mut fillings);
+        self.define(&definitions, true, &mut fillings);
+        fillings.resources
+    }
+
+    fn define(&mut self, definitions: &[Definition], after_ops: bool, fillings: &mut Fillings) {
+        for alias in definitions.iter().filter(|alias| alias.is_after_ops == after_ops) {
+            self.end_line().text(&alias.name).text(" = ");
+            self.spell_out(Hole::Alias(alias.element), fillings);
+            self.text("\n");
+        }
+    }
+
+    fn end_line(&mut self) -> &mut Self {
+        if self.out.is_empty() || self.out.ends_with('\n') { self } else { self.text("\n") }
+    }
+
+    /// Writes what an alias stands for, and fills the holes in that.
+    fn spell_out(&mut self, alias: Hole, fillings: &mut Fillings) {
+        let start = self.out.len();
+        match alias {
+            Hole::Alias(Element::Type(ty)) => self.spelled_type(ty),
+            Hole::Alias(Element::Attr(attr)) => self.spelled_attr(attr, TypeSuffix::Always),
+            Hole::LocationAlias(location) => self.spelled_location(location),
+            Hole::DistinctNumber(_) | Hole::Resource(_) => {}
+        }
+        if !self.holes.is_empty() && !self.is_full() {
+            let (text, mut holes) = (self.out.split_off(start), take(&mut self.holes));
+            holes.iter_mut().for_each(|(at, _)| *at -= start);
+            self.splice(&text, &holes, fillings);
+        }
+    }
+
+    fn splice(&mut self, text: &str, holes: &[(usize, Hole)], fillings: &mut Fillings) {
+        let mut done = 0;
+        for &(at, hole) in holes {
+            if self.text(&text[done..at]).is_full() {
+                return;
+            }
+            done = at;
+            let element = match hole {
+                Hole::Alias(element) => element,
+                Hole::LocationAlias(location) => location.into(),
+                Hole::DistinctNumber(attr) => {
+                    let next = fillings.distinct.len();
+                    self.integer(*fillings.distinct.entry(attr).or_insert(next) as i64);
+                    continue;
+                }
+                Hole::Resource(key) => {
+                    fillings.resources.push(key);
+                    continue;
+                }
+            };
+            match fillings.aliases.get(&element) {
+                Some(name) => self.out.push_str(name),
+                None => self.spell_out(hole, fillings),
+            }
+        }
+        self.text(&text[done..]);
+    }
+
+    fn file_metadata(&mut self, mut used: Vec<Name>) {
+        let (cx, mut seen) = (self.cx, rustc_hash::FxHashSet::default());
+        let resources = cx.resources().borrow();
+        used.retain(|key| resources.blobs.contains_key(key) && seen.insert(*key));
+        let groups = Vec::from_iter(resources.external.iter().filter(|(_, entries)| !entries.is_empty()));
+        if used.is_empty() && groups.is_empty() {
+            return;
+        }
+        self.end_line().text("\n{-#");
+        if !used.is_empty() {
+            self.key(1, b"dialect_resources").text("{").key(2, b"builtin").text("{");
+            for key in &used {
+                self.key(3, key.bytes(cx)).blob(&resources.blobs[key]);
+            }
+            self.text("\n    }\n  }");
+        }
+        if !groups.is_empty() {
+            self.key(1, b"external_resources").text("{");
+            for (group, entries) in groups {
+                self.key(2, group.bytes(cx)).text("{");
+                entries.iter().for_each(|(key, resource)| self.key(3, key.bytes(cx)).resource(resource));
+                self.text("\n    }");
+            }
+            self.text("\n  }");
+        }
+        self.text("\n#-}\n");
+    }
+
+    /// Starts an entry on a new line, after a comma unless it is the first of its dictionary.
+    fn key(&mut self, level: usize, key: &[u8]) -> &mut Self {
+        let line_break = if self.out.ends_with(['{', '#']) { "\n" } else { ",\n" };
+        self.text(line_break).text(&"  ".repeat(level)).word_or_string(key).text(": ")
+    }
+
+    fn resource(&mut self, resource: &Resource) {
+        match resource {
+            Resource::Bool(value) => self.boolean(*value),
+            Resource::String(bytes) => _ = self.string(bytes),
+            Resource::Blob(blob) => self.blob(blob),
+        }
+    }
+
+    fn blob(&mut self, blob: &Blob) {
+        self.text("\"0x").hex(&blob.alignment.to_le_bytes()).hex(&blob.data).text("\"");
+    }
+}
