@@ -51,8 +51,9 @@ impl Context {
         Name::from_index(intern(&self.names, text.as_ref()))
     }
 
-    pub fn add_file(&self, name: &str, text: &str) -> File {
-        self.files.push(Box::new(Lines::new(self.name(name), text)));
+    /// Notes the lines of a text that starts at `origin`, a line and a column, in the named file.
+    pub fn add_file(&self, name: &str, text: &str, origin: (u32, u32)) -> File {
+        self.files.push(Box::new(Lines::new(self.name(name), text, origin)));
         File::from_index(self.files.len() - 1)
     }
 

@@ -30,17 +30,19 @@ impl Span {
 pub(crate) struct Lines {
     pub name: Name,
     starts: Vec<u32>,
+    /// The line and column of the text's start, which is not 1:1 if it is a part of a file.
+    origin: (u32, u32),
 }
 
 impl Lines {
-    pub fn new(name: Name, text: &str) -> Self {
+    pub fn new(name: Name, text: &str, origin: (u32, u32)) -> Self {
         let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
-        Self { name, starts: std::iter::once(0).chain(after_breaks).collect() }
+        Self { name, starts: std::iter::once(0).chain(after_breaks).collect(), origin }
     }
 
     /// The line and the column in bytes, both counted from one.
     pub fn position(&self, offset: u32) -> (u32, u32) {
         let line = self.starts.partition_point(|&start| start <= offset);
-        (line as u32, offset - self.starts[line - 1] + 1)
+        (line as u32 - 1 + self.origin.0, offset - self.starts[line - 1] + if line == 1 { self.origin.1 } else { 1 })
     }
 }

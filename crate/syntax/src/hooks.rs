@@ -1,8 +1,8 @@
 //! The interfaces by which a dialect's types and attributes say how they are written.
 
-use irlab_ir::{Attr, Context, Element, Kind, Result, Type};
+use irlab_ir::{Ir, Op, OpState, Attr, Context, Element, Kind, Result, Type};
 
-use crate::{Reader, Writer};
+use crate::{Parser, Printer, Reader, Writer};
 
 /// Reads and writes what follows an attribute's name: the `<nsw>` of `#arith.overflow<nsw>`.
 ///
@@ -23,3 +23,16 @@ pub struct Alias {
     /// The name of the alias, without sigil or number. `None` to write the element in place.
     pub name: fn(&Context, Element) -> Option<&'static str>,
 }
+
+/// The interface of an op with hand-written syntax. Both functions start after the op's name.
+pub struct Syntax {
+    pub parse: fn(&mut Parser, &mut OpState) -> Result,
+    pub print: fn(&mut Printer, &Ir, Op),
+}
+
+/// The interface of an op in whose regions the ops of one dialect need no prefix.
+pub struct DefaultDialect(pub &'static str);
+
+/// The interface of an op that suggests names for its results. The function writes the name of the
+/// numbered result, or nothing.
+pub struct ResultNames(pub fn(&Ir, Op, usize, &mut String));

@@ -1,11 +1,24 @@
 //! MLIR's textual format.
+//!
+//! A [`Reader`] takes tokens, types and attributes from text, and a [`Writer`] puts them back.
+//! [`Parser`] and [`Printer`] build on those for ops, values and regions; [`parse`] and [`print()`]
+//! do a whole program.
+//!
+//! Every op has the generic form. Its definition gives it a custom one by an interface: nearly
+//! always a [`Format`], which is one string for both directions, or else hand-written [`Syntax`].
 
 mod hooks;
+mod format;
 mod lexer;
+mod parse;
+mod print;
 mod read;
 mod write;
 
-pub use hooks::{Alias, AttrSyntax, TypeSyntax};
+pub use hooks::{Alias, AttrSyntax, DefaultDialect, ResultNames, Syntax, TypeSyntax};
+pub use format::{Format, check_format};
 pub use lexer::Token;
+pub use parse::{Argument, Operand, ParseOptions, Parsed, Parser, parse};
+pub use print::{Printable, Printer, RegionStyle, print};
 pub use read::Reader;
 pub use write::{PrintOptions, Writer, render};

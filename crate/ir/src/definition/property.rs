@@ -47,6 +47,10 @@ impl Property {
         Self { name, rule, optional, default: OnceCell::new() }
     }
 
+    pub fn may_be_omitted(&self) -> bool {
+        self.optional || self.rule.default.is_some()
+    }
+
     pub fn default(&self, cx: &Context) -> Option<Attr> {
         *self.default.get_or_init(|| self.rule.default.map(|make| make(cx)))
     }

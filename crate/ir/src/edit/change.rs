@@ -121,8 +121,8 @@ impl Ir<'_> {
             Change::OpLoc(op, loc) => self.ops[op].loc = loc.new,
             Change::ArgumentLoc(value, loc) => self.values[value].loc = loc.new,
             Change::Type(value, ty) => self.values[value].ty = ty.new,
-            Change::ValueName(value, name) => self.values[value].name = name.new,
-            Change::BlockName(block, name) => self.blocks[block].name = name.new,
+            Change::ValueName(value, name) => (self.values[value].name, self.has_names) = (name.new, true),
+            Change::BlockName(block, name) => (self.blocks[block].name, self.has_names) = (name.new, true),
         }
     }
 

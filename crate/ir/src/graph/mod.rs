@@ -43,6 +43,7 @@ pub struct Ir<'c> {
     pub(crate) region_lists: Vec<Region>,
     pub(crate) properties: Vec<Option<Attr>>,
     pub(crate) origins: Arena<Origin, OriginData>,
+    pub(crate) has_names: bool,
 }
 
 impl<'c> Ir<'c> {
@@ -58,7 +59,13 @@ impl<'c> Ir<'c> {
             region_lists: Vec::new(),
             properties: Vec::new(),
             origins: Arena::default(),
+            has_names: false,
         }
+    }
+
+    /// Whether any value or block was ever given a name to keep.
+    pub fn has_names(&self) -> bool {
+        self.has_names
     }
 
     /// The context, borrowed for longer than the IR: what it gives stays usable across changes.

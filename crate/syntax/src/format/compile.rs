@@ -1,0 +1,189 @@
+//! Turns the text of a format into directives, with the spaces that MLIR puts between them.
+
+use irlab_ir::{Arity, OpDef, Result, Role, Slot, Spelling, bail, ensure, error, message};
+
+use super::{Directive, Program, infer};
+
+const MAX_GROUP_DEPTH: usize = 16;
+
+pub fn compile(def: &OpDef, text: &str) -> Result<Program> {
+    let mut compiler = Compiler {
+        def,
+        rest: text,
+        fields: Vec::new(),
+        typed: Vec::new(),
+        has_dictionary: false,
+        wants_space: true,
+        after_punctuation: false,
+    };
+    compiler.program().map_err(|mut error| {
+        error.message = message!("in the format of `{}`: {}", &*def.name, error.message.clone());
+        error
+    })
+}
+
+struct Compiler<'a> {
+    def: &'a OpDef,
+    rest: &'a str,
+    /// The fields, and the types of fields, that are written so far.
+    fields: Vec<Slot>,
+    typed: Vec<Slot>,
+    has_dictionary: bool,
+    wants_space: bool,
+    after_punctuation: bool,
+}
+
+impl<'a> Compiler<'a> {
+    fn program(&mut self) -> Result<Program> {
+        let def = self.def;
+        let (directives, anchor) = self.sequence(0)?;
+        ensure!(self.rest.is_empty(), "unexpected `{}`", self.rest);
+        ensure!(anchor.is_none(), "`^` belongs inside an optional group");
+        ensure!(self.has_dictionary, "`attr-dict` is missing");
+        for role in [Role::Operand, Role::Region, Role::Successor] {
+            for (index, field) in def.fields(role).iter().enumerate() {
+                ensure!(self.fields.contains(&Slot { role, index }), "`${}` is missing", &*field.name);
+            }
+        }
+        let properties = self.fields.iter().filter(|slot| slot.role == Role::Property);
+        let written = properties.map(|slot| def.properties[slot.index].name.clone()).collect();
+        Ok(Program { directives, written, inferences: infer::plan(def, &self.typed)? })
+    }
+
+    /// The directives up to the end or a `)`, and the field that is marked with `^`.
+    fn sequence(&mut self, depth: usize) -> Result<(Vec<Directive>, Option<Slot>)> {
+        let (mut directives, mut anchor) = (Vec::new(), None);
+        while !self.rest.trim_start().is_empty() && !self.at(")") {
+            if self.eat("`") {
+                self.literal(&mut directives)?;
+            } else if self.eat("(") {
+                directives.push(self.group(depth + 1)?);
+            } else {
+                let slot = self.element(&mut directives)?;
+                if self.eat("^") {
+                    ensure!(anchor.is_none() && slot.is_some(), "an optional group has one `^`, after a field or its type");
+                    anchor = slot;
+                }
+            }
+        }
+        self.rest = self.rest.trim_start();
+        Ok((directives, anchor))
+    }
+
+    fn group(&mut self, depth: usize) -> Result<Directive> {
+        ensure!(depth <= MAX_GROUP_DEPTH, "optional groups nest at most {} deep", MAX_GROUP_DEPTH);
+        let (present, anchor) = self.sequence(depth)?;
+        self.expect(")")?;
+        let mut absent = Vec::new();
+        if self.eat(":") {
+            self.expect("(")?;
+            absent = self.sequence(depth)?.0;
+            self.expect(")")?;
+        }
+        self.expect("?")?;
+        let Some(anchor) = anchor else { bail!("an optional group needs a `^` after the field that decides it") };
+        let may_lack = match anchor.role {
+            Role::Property => self.def.properties[anchor.index].may_be_omitted(),
+            Role::Region => true,
+            _ => self.def.field(anchor).arity != Arity::One,
+        };
+        ensure!(may_lack, "the field before `^` must be one that can be absent");
+        Ok(Directive::Optional { anchor, present, absent })
+    }
+
+    fn literal(&mut self, directives: &mut Vec<Directive>) -> Result {
+        let (text, rest) = self.rest.split_once('`').ok_or_else(|| error!("a literal lacks its closing backtick"))?;
+        self.rest = rest;
+        match text {
+            "\\n" => directives.push(Directive::Newline),
+            "" | " " => {
+                directives.extend((text == " ").then_some(Directive::Space));
+                (self.wants_space, self.after_punctuation) = (false, text.is_empty());
+            }
+            _ => {
+                let (token, start, end) = crate::lexer::next(text, 0);
+                let is_token = matches!(token, crate::Token::Word | crate::Token::Punctuation);
+                ensure!(is_token && end - start == text.len(), "`{}` is neither a keyword nor punctuation", text);
+                let is_among = |set: &str| text.len() == 1 && set.contains(text);
+                if self.wants_space && !is_among(if self.after_punctuation { ">)}]," } else { "<>(){}[]," }) {
+                    directives.push(Directive::Space);
+                }
+                directives.push(Directive::Literal(text.into()));
+                (self.wants_space, self.after_punctuation) = (!is_among("<({["), token != crate::Token::Word);
+            }
+        }
+        Ok(())
+    }
+
+    /// Compiles a field or a directive, and gives the field that it shows.
+    fn element(&mut self, directives: &mut Vec<Directive>) -> Result<Option<Slot>> {
+        let keyword = self.eat("attr-dict-with-keyword");
+        if keyword || self.eat("attr-dict") {
+            ensure!(!self.has_dictionary, "`attr-dict` is there twice");
+            (self.has_dictionary, self.after_punctuation) = (true, false);
+            directives.push(Directive::Dictionary { keyword });
+            return Ok(None);
+        }
+        let (directive, slot) = self.spaced_element()?;
+        let is_unwritten = |slot: Slot| {
+            slot.role == Role::Property && matches!(self.def.properties[slot.index].rule.spelling, Spelling::Presence)
+        };
+        if !is_unwritten(slot) {
+            directives.extend((self.wants_space || !self.after_punctuation).then_some(Directive::Space));
+            (self.wants_space, self.after_punctuation) = (true, false);
+        }
+        directives.push(directive);
+        Ok(Some(slot))
+    }
+
+    fn spaced_element(&mut self) -> Result<(Directive, Slot)> {
+        let is_qualified = self.eat("qualified(");
+        let (directive, slot) = if self.eat("type(") {
+            let slot = self.typed_field(")")?;
+            (Directive::Types(slot), slot)
+        } else if self.eat("functional-type(") {
+            let inputs = self.typed_field(",")?;
+            (Directive::Signature(inputs, self.typed_field(")")?), inputs)
+        } else {
+            let slot = self.field()?;
+            ensure!(slot.role != Role::Result, "a result has only a type: write `type($…)`");
+            ensure!(!self.fields.contains(&slot), "a field is written twice");
+            self.fields.push(slot);
+            let is_full = is_qualified && slot.role == Role::Property;
+            (if is_full { Directive::Qualified(slot.index) } else { Directive::Field(slot) }, slot)
+        };
+        if is_qualified {
+            self.expect(")")?;
+        }
+        Ok((directive, slot))
+    }
+
+    fn typed_field(&mut self, then: &str) -> Result<Slot> {
+        let slot = self.field()?;
+        ensure!(matches!(slot.role, Role::Operand | Role::Result), "only operands and results have types");
+        ensure!(!self.typed.contains(&slot), "a type is written twice");
+        self.typed.push(slot);
+        self.expect(then).map(|()| slot)
+    }
+
+    fn field(&mut self) -> Result<Slot> {
+        self.expect("$")?;
+        let length = self.rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(self.rest.len());
+        let name;
+        (name, self.rest) = self.rest.split_at(length);
+        self.def.slot(name).ok_or_else(|| error!("the op has no `${}`", name))
+    }
+
+    fn at(&self, text: &str) -> bool {
+        self.rest.trim_start().starts_with(text)
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        self.rest.trim_start().strip_prefix(text).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn expect(&mut self, text: &str) -> Result {
+        ensure!(self.eat(text), "expected `{}` before `{}`", text, self.rest.trim_start());
+        Ok(())
+    }
+}

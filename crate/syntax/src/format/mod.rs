@@ -1,0 +1,58 @@
+//! Assembly formats: one string that says how an op is both parsed and printed.
+//!
+//! The language is MLIR's. A format is compiled when its op is first met, and then interpreted.
+
+mod compile;
+mod infer;
+mod parse;
+mod print;
+mod property;
+
+use irlab_ir::{OpDef, Result, Slot, Text};
+
+/// The interface of an op whose syntax is an assembly format, such as
+/// ``$lhs `,` $rhs attr-dict `:` type($result)``.
+pub struct Format(pub Text);
+
+/// Says what is wrong with the format of an op, if anything.
+pub fn check_format(def: &OpDef) -> Result {
+    of(def).map(drop)
+}
+
+/// The compiled format of an op that has one.
+#[inline]
+pub(crate) fn of(def: &OpDef) -> Result<Option<&Program>> {
+    if let Some(program) = def.interfaces.get() {
+        return Ok(Some(program));
+    }
+    let Some(Format(text)) = def.interfaces.get() else { return Ok(None) };
+    Ok(def.interfaces.attach(compile::compile(def, text)?))
+}
+
+pub(crate) struct Program {
+    directives: Vec<Directive>,
+    /// The properties that the format writes, and so `attr-dict` does not.
+    written: Vec<Text>,
+    /// How to find each type that is not written, in an order that works.
+    inferences: Vec<infer::Inference>,
+}
+
+enum Directive {
+    /// Printed only.
+    Space,
+    Newline,
+    /// A keyword or punctuation.
+    Literal(Box<str>),
+    /// `$name`: the values, regions or successors of a field, or a property.
+    Field(Slot),
+    /// `qualified($name)`: a property as it is written anywhere.
+    Qualified(usize),
+    /// `type($name)`
+    Types(Slot),
+    /// `functional-type($inputs, $results)`
+    Signature(Slot, Slot),
+    /// `attr-dict` or `attr-dict-with-keyword`
+    Dictionary { keyword: bool },
+    /// `( … ^ … )?` or `( … ^ … ) : ( … )?`
+    Optional { anchor: Slot, present: Vec<Directive>, absent: Vec<Directive> },
+}

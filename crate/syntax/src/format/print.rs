@@ -1,0 +1,61 @@
+//! Prints an op by its format.
+
+use irlab_ir::{Ir, List, Op, Role, Slot, Type};
+
+use super::{Directive, Program, property};
+use crate::{Printer, RegionStyle};
+
+impl Program {
+    pub fn print(&self, p: &mut Printer, ir: &Ir, op: Op) {
+        self.run(p, ir, op, &self.directives);
+    }
+
+    fn run(&self, p: &mut Printer, ir: &Ir, op: Op, directives: &[Directive]) {
+        for directive in directives {
+            match *directive {
+                Directive::Space => _ = p.put(" "),
+                Directive::Newline => _ = p.newline(),
+                Directive::Literal(ref text) => _ = p.put(&**text),
+                Directive::Field(slot) => field(p, ir, op, slot),
+                Directive::Qualified(index) => _ = op.properties(ir)[index].map(|attr| p.put(attr)),
+                Directive::Types(slot) => _ = p.put(types(ir, op, slot)),
+                Directive::Signature(inputs, results) => _ = p.signature(&types(ir, op, inputs), &types(ir, op, results)),
+                Directive::Dictionary { keyword } => {
+                    let prefix = if keyword { " attributes " } else { " " };
+                    p.attributes_after(prefix, op, &|name| self.written.iter().any(|written| written == name));
+                }
+                Directive::Optional { anchor, ref present, ref absent } => {
+                    self.run(p, ir, op, if is_present(ir, op, anchor) { present } else { absent });
+                }
+            }
+        }
+    }
+}
+
+fn field(p: &mut Printer, ir: &Ir, op: Op, slot: Slot) {
+    if slot.role == Role::Property {
+        let value = op.properties(ir)[slot.index];
+        return value.into_iter().for_each(|value| property::write(p, &op.def(ir).properties[slot.index], value));
+    }
+    let range = op.field_range(ir, slot);
+    match slot.role {
+        Role::Operand => p.put(&op.operand_slice(ir)[range]),
+        Role::Successor => p.put(&op.successors(ir)[range]),
+        _ => p.each(&op.regions(ir)[range], |p, &region| _ = p.region(region, RegionStyle::Custom)),
+    };
+}
+
+fn types(ir: &Ir, op: Op, slot: Slot) -> List<Type> {
+    ir.types(&op.field_values(ir, slot))
+}
+
+fn is_present(ir: &Ir, op: Op, slot: Slot) -> bool {
+    match slot.role {
+        Role::Property => {
+            let value = op.properties(ir)[slot.index];
+            value.is_some() && value != op.def(ir).properties[slot.index].default(ir)
+        }
+        Role::Region => op.regions(ir)[op.field_range(ir, slot)].iter().any(|region| !region.is_empty(ir)),
+        _ => !op.field_range(ir, slot).is_empty(),
+    }
+}

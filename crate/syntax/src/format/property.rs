@@ -1,0 +1,81 @@
+//! Reads and writes a property in a format, leaving out what its rule implies.
+
+use irlab_ir::builtin::UnitAttr;
+use irlab_ir::{Attr, Declared, Property, Result, Sort, Spelling, ensure, message};
+
+use crate::{AttrSyntax, Reader, Token, Writer};
+
+pub fn is_next(r: &Reader, property: &Property) -> bool {
+    match property.rule.spelling {
+        Spelling::Parameters(_) => r.at("<") || r.token() == Token::Hash,
+        Spelling::Keyword(_, cases) => cases.iter().any(|(keyword, _)| r.text().trim_matches('"') == *keyword),
+        Spelling::SymbolName => r.token() == Token::Symbol,
+        Spelling::Integers(_) => r.at("["),
+        _ => r.at_attr(),
+    }
+}
+
+pub fn read(r: &mut Reader, property: &Property) -> Result<Attr> {
+    let (cx, start) = (r.cx, r.span());
+    let attr = match property.rule.spelling {
+        Spelling::Untyped(ty) => r.attr_of_type(ty(cx))?,
+        Spelling::Parameters(name)
+            if r.token() != Token::Hash
+                && let Some(kind) = cx.kind(Sort::Attr, name)
+                && let Some(AttrSyntax { read, .. }) = kind.def(cx).interfaces.get() =>
+        {
+            read(r, kind)?
+        }
+        Spelling::Keyword(width, cases) if r.token() != Token::Integer => {
+            cx.int_attr(cx.int_type(width), r.keyword_of(cases)?)
+        }
+        Spelling::SymbolName => cx.string_attr(r.symbol_name()?),
+        Spelling::Integers(width) if r.at("[") => {
+            let values = r.list("[", "]", |r| r.integer())?;
+            let fits = |value: &i64| width == 64 || (-1 << (width - 1)..1 << width).contains(value);
+            ensure!(values.iter().all(fits), at r.span_since(start), "these integers must fit in {} bits", width);
+            cx.int_array(width, values)
+        }
+        Spelling::Presence => UnitAttr {}.intern(cx),
+        _ => r.attr()?,
+    };
+    let (name, rule) = (&*property.name, property.rule);
+    ensure!((rule.accepts)(cx, attr), at r.span_since(start), "invalid kind of attribute: `{}` must be {}", name, rule.summary);
+    Ok(attr)
+}
+
+pub fn write(w: &mut Writer, property: &Property, attr: Attr) {
+    let cx = w.cx;
+    match property.rule.spelling {
+        Spelling::Untyped(_) => _ = w.attr_without_type(attr),
+        Spelling::Parameters(_) if let Some(AttrSyntax { write, .. }) = attr.interface(cx) => write(w, attr),
+        Spelling::Keyword(_, cases) => {
+            let value = attr.int(cx).and_then(|value| value.to_i64());
+            cases.iter().find(|case| Some(case.1) == value).map(|(keyword, _)| w.text(keyword));
+        }
+        Spelling::SymbolName => _ = attr.string(cx).map(|name| w.symbol_name(name)),
+        Spelling::Integers(width) => {
+            w.text("[");
+            for (index, value) in attr.int_array(cx, width).into_iter().flatten().enumerate() {
+                w.text(if index == 0 { "" } else { ", " }).integer(value);
+            }
+            w.text("]");
+        }
+        Spelling::Presence => {}
+        _ => _ = w.attr(attr),
+    }
+}
+
+impl Reader<'_> {
+    /// The value of one of these keywords, which may stand in quotes.
+    pub fn keyword_of(&mut self, cases: &[(&str, i64)]) -> Result<i64> {
+        let word = self.text().trim_matches('"');
+        if let Some(&(_, value)) = cases.iter().find(|(keyword, _)| *keyword == word) {
+            self.bump();
+            return Ok(value);
+        }
+        let keywords = || cases.iter().map(|&(keyword, _)| keyword);
+        let all = message!("one of `{}`", keywords().collect::<Vec<_>>().join("`, `"));
+        Err(self.unexpected(all).suggest(word, keywords()))
+    }
+}

@@ -1,0 +1,168 @@
+//! Parses ops, blocks and regions.
+
+mod operation;
+mod recover;
+mod region;
+mod values;
+
+use std::ops::{Deref, DerefMut};
+
+use irlab_ir::{
+    Block, Builder, Context, Declared, Error, File, Loc, MAX_ERRORS, Op, OpKind, OpState, Place, Region,
+    Result, Severity, bail, builtin::FileLoc, message,
+};
+
+use crate::{Reader, Token};
+pub use region::Argument;
+pub use values::Operand;
+
+#[derive(Clone, Default, Debug)]
+#[non_exhaustive]
+pub struct ParseOptions {
+    pub allow_unregistered: bool,
+    /// Record the names of values and blocks, for the printer.
+    pub keep_names: bool,
+    /// The op that holds the top-level ops, unless they are just one such op. Without it, there must
+    /// be exactly one top-level op.
+    pub implicit_root: Option<OpKind>,
+}
+
+pub struct Parsed<'c> {
+    pub builder: Builder<'c>,
+    /// `None` if there was an error.
+    pub root: Option<Op>,
+    pub diagnostics: Vec<Error>,
+}
+
+/// Parses a program, which the context knows as `file`. It goes on after an error, to find the others.
+pub fn parse<'c>(cx: &'c Context, file: File, source: &'c str, options: &ParseOptions) -> Parsed<'c> {
+    let mut parser = Parser {
+        reader: Reader::new(cx, file, source, options.allow_unregistered),
+        builder: Builder::new(cx),
+        keep_names: options.keep_names,
+        values: values::Scope::default(),
+        labels: region::Labels::default(),
+        default_dialect: "builtin",
+        op_loc: Loc::default(),
+        diagnostics: Vec::new(),
+        failed: false,
+    };
+    let (region, block) = parser.top_level();
+    let root = if parser.failed { None } else { Some(parser.root(region, block, options.implicit_root)) };
+    let root = root.and_then(|root| root.map_err(|error| parser.report(error)).ok());
+    let Parser { builder, mut diagnostics, .. } = parser;
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
+    Parsed { builder, root, diagnostics }
+}
+
+/// What the syntax of an op is read with. It is a [`Reader`] too.
+pub struct Parser<'c> {
+    reader: Reader<'c>,
+    builder: Builder<'c>,
+    keep_names: bool,
+    values: values::Scope<'c>,
+    labels: region::Labels<'c>,
+    default_dialect: &'c str,
+    /// The location of the op that is being parsed.
+    op_loc: Loc,
+    diagnostics: Vec<Error>,
+    failed: bool,
+}
+
+impl<'c> Deref for Parser<'c> {
+    type Target = Reader<'c>;
+
+    #[inline]
+    fn deref(&self) -> &Reader<'c> {
+        &self.reader
+    }
+}
+
+impl DerefMut for Parser<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.reader
+    }
+}
+
+impl<'c> Parser<'c> {
+    /// The builder, with the location of the op that is being parsed.
+    pub fn builder(&mut self) -> &mut Builder<'c> {
+        self.builder.use_loc(self.op_loc);
+        &mut self.builder
+    }
+
+    /// One item or more, with commas between them.
+    pub fn each(&mut self, mut item: impl FnMut(&mut Self) -> Result) -> Result {
+        item(self)?;
+        while self.eat(",") {
+            item(self)?;
+        }
+        Ok(())
+    }
+
+    /// Any number of items between brackets, with commas between them.
+    pub fn each_in(&mut self, open: &str, close: &str, item: impl FnMut(&mut Self) -> Result) -> Result {
+        self.expect(open)?;
+        if !self.at(close) {
+            self.each(item)?;
+        }
+        self.close_list(close)
+    }
+
+    fn top_level(&mut self) -> (Region, Block) {
+        let region = self.builder.create_region();
+        let block = self.builder.append_block(region, &[]);
+        while self.token() != Token::End {
+            let start = self.cursor;
+            match self.definition() {
+                Ok(true) => {}
+                Ok(false) => self.operation_or_skip(block),
+                Err(error) => self.recover(start, error),
+            }
+        }
+        self.report_undefined_labels();
+        self.report_undefined_values(0);
+        (region, block)
+    }
+
+    fn root(&mut self, region: Region, block: Block, implicit: Option<OpKind>) -> Result<Op> {
+        let ir = &self.builder;
+        let only = block.first(ir).filter(|_| block.has_one_op(ir));
+        if let Some(op) = only.filter(|op| implicit.is_none_or(|kind| op.kind(ir) == kind)) {
+            self.builder.move_op(op, Place::Nowhere);
+            return Ok(op);
+        }
+        let start = irlab_ir::Span { file: self.file, start: 0, end: 0 };
+        let Some(kind) = implicit else {
+            let second = block.ops(ir).nth(1).and_then(|op| op.span(ir));
+            let found = block.ops(ir).count();
+            bail!(at second.unwrap_or(start), "source must contain a single top-level operation, found: {}", found);
+        };
+        let mut loc = self.builder.loc_of(start);
+        if let (name, 1, 1) = self.cx.position(start) {
+            loc = loc.with_attribute(FileLoc::point(name, 0, 0).intern(self.cx));
+        }
+        let mut state = OpState::new(self.cx, kind);
+        state.regions.push(region);
+        self.builder.use_loc(loc);
+        self.builder.set_place(Place::Nowhere);
+        Ok(self.builder.create_op(&state))
+    }
+
+    /// Records a diagnostic. An error without words only follows from an earlier one.
+    fn report(&mut self, error: Error) {
+        self.failed |= error.severity == Severity::Error;
+        let is_repeat = self.diagnostics.last().is_some_and(|last| last.span == error.span);
+        if error.message.template.is_empty() || is_repeat || self.diagnostics.len() >= MAX_ERRORS {
+            return;
+        }
+        if self.diagnostics.len() + 1 == MAX_ERRORS && self.failed {
+            self.diagnostics.push(error.note(None, message!("no more than {} errors are listed", MAX_ERRORS)));
+            let end = self.source.len();
+            self.seek(end);
+        } else if self.diagnostics.len() + 1 < MAX_ERRORS {
+            self.diagnostics.push(error);
+        }
+    }
+}

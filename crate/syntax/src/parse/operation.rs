@@ -1,0 +1,241 @@
+//! One op, in generic or in custom form.
+
+use irlab_ir::builtin::{DictionaryAttr, FunctionType};
+use irlab_ir::{
+    Attr, Block, Error, List, OPERAND_SIZES, OpKind, OpState, Place, RESULT_SIZES, Result, Severity, Span, Type,
+    bail, count, ensure, error, message, namespace,
+};
+
+use crate::{DefaultDialect, Operand, Parser, Syntax, Token, format};
+
+impl<'c> Parser<'c> {
+    pub(super) fn operation_or_skip(&mut self, block: Block) {
+        let (start, dialect) = (self.cursor, self.default_dialect);
+        if let Err(error) = self.operation(block) {
+            self.recover(start, error);
+        }
+        self.default_dialect = dialect;
+    }
+
+    fn operation(&mut self, block: Block) -> Result {
+        let names = self.result_names()?;
+        let span = self.span();
+        let loc = self.builder.loc_of(span);
+        self.op_loc = loc;
+        let is_generic = self.token() == Token::String;
+        let mut state = OpState::new(self.cx, if is_generic { self.generic_name()? } else { self.custom_name()? });
+        if is_generic { self.generic_form(&mut state, span) } else { self.custom_form(&mut state) }
+            .map_err(|error| error.at(span))?;
+        let loc = self.trailing_location()?.map_or(loc, |location| loc.with_attribute(location));
+        self.builder.use_loc(loc);
+        self.builder.set_place(Place::End(block));
+        self.finish(&state, &names)
+    }
+
+    /// `%a, %b:2 =`
+    fn result_names(&mut self) -> Result<List<(Operand<'c>, u32)>> {
+        let mut names = List::new();
+        if self.token() == Token::Value {
+            self.each(|p| {
+                let name = p.value_name()?;
+                let mut results = 1;
+                if p.eat(":") {
+                    let span = p.span();
+                    results = p.take(Token::Integer, "a number of results")?.parse().unwrap_or(0);
+                    ensure!(results > 0, at span, "a name must stand for at least 1 result, and for no more than the op has");
+                }
+                names.push((name, results));
+                Ok(())
+            })?;
+            self.expect("=")?;
+        }
+        Ok(names)
+    }
+
+    fn finish(&mut self, state: &OpState, names: &[(Operand<'c>, u32)]) -> Result {
+        let op = self.builder.create_op(state);
+        let Some((first, _)) = names.first() else { return Ok(()) };
+        let named: u64 = names.iter().map(|&(_, results)| u64::from(results)).sum();
+        let (name, results) = (op.name(&self.builder), state.results.len());
+        ensure!(results > 0, at first.span, "cannot name an operation with no results, such as this `{}`", name);
+        ensure!(named == results as u64, at first.span, "this `{}` defines {} but was provided {} to bind", name, count(results, "result"), named);
+        let mut next = 0;
+        for &(name, results) in names {
+            if let Err(error) = self.define(name, op.result_at(&self.builder, next), results) {
+                self.report(error);
+            }
+            next += results as usize;
+        }
+        Ok(())
+    }
+
+    fn custom_name(&mut self) -> Result<OpKind> {
+        if self.token() != Token::Word {
+            return Err(self.expected("an operation name"));
+        }
+        let kind = self.custom_op(self.text()).ok_or_else(|| self.unknown_op(self.text()).at(self.span()))?;
+        self.bump();
+        Ok(kind)
+    }
+
+    pub(super) fn custom_op(&self, word: &str) -> Option<OpKind> {
+        let prefixed = || self.cx.registered_op(&[self.default_dialect, ".", word].concat());
+        if word.contains('.') { self.cx.registered_op(word) } else { prefixed() }
+    }
+
+    fn unknown_op(&self, name: &str) -> Error {
+        let error = error!("custom op `{}` is unknown", name);
+        if self.diagnostics.len() >= irlab_ir::MAX_ERRORS {
+            return error;
+        }
+        let cx = self.cx;
+        let is_foreign = name.contains('.') && cx.dialect(namespace(name)).is_none();
+        cx.dialects().for_each(|dialect| _ = cx.dialect(&dialect.name));
+        let known = || cx.op_defs().map(|def| &*def.name);
+        match known().filter(|full| full.split_once('.').is_some_and(|(_, short)| short == name)).min() {
+            Some(full) => error.help(message!("did you mean `{}`?", full)),
+            None if is_foreign => {
+                let help = message!("irlab has no `{}` dialect, and reads its ops only in generic form", namespace(name));
+                error.help(help).suggest(name, known().filter(|full| full.ends_with(&name[namespace(name).len()..])))
+            }
+            None => error.suggest(name, known()),
+        }
+    }
+
+    fn custom_form(&mut self, state: &mut OpState) -> Result {
+        let def = state.kind.def(self.cx);
+        if !def.fields(irlab_ir::Role::Region).is_empty() {
+            self.default_dialect = def.interfaces.get().map_or("", |DefaultDialect(name)| name);
+        }
+        if let Some(format) = format::of(def)? {
+            return format.parse(self, state);
+        }
+        let Some(Syntax { parse, .. }) = def.interfaces.get() else {
+            bail!("`{}` has no custom form: write it in generic form", &*def.name);
+        };
+        parse(self, state)
+    }
+
+    fn generic_name(&mut self) -> Result<OpKind> {
+        let span = self.span();
+        let name = self.string()?;
+        let name = str::from_utf8(&name).ok().filter(|name| !name.is_empty() && !name.contains('\0'));
+        let Some(name) = name else { bail!(at span, "an operation name must be text: not empty, and with no null character") };
+        let kind = self.cx.op_kind(name);
+        if !kind.def(self.cx).is_registered() {
+            let dialect = namespace(name);
+            if self.cx.dialect(dialect).is_some() {
+                let error = error!("unregistered operation `{}`: the `{}` dialect has no such op", name, dialect);
+                return Err(error.at(span).suggest(name, self.cx.op_defs().map(|def| &*def.name)));
+            }
+            if !self.allow_unregistered {
+                let error = error!("operation `{}` is of an unregistered dialect", name).at(span);
+                return Err(error.help(message!("to accept it, use `--allow-unregistered-dialect`")));
+            }
+        }
+        Ok(kind)
+    }
+
+    /// `(%a)[^b] <{properties}> ({regions}) {attributes} : (i32) -> i32`
+    fn generic_form(&mut self, state: &mut OpState, name: Span) -> Result {
+        let operands = self.operands_in("(", ")")?;
+        if self.at("[") {
+            let may_branch = state.kind.def(self.cx).might_have(irlab_ir::Trait::Terminator);
+            ensure!(may_branch, at self.span(), "successors in non-terminator: this op cannot branch");
+            self.bump();
+            self.each(|p| p.successor().map(|block| state.successors.push(block)))?;
+            self.close_list("]")?;
+        }
+        if self.eat("<") {
+            let properties = self.attr()?;
+            self.expect(">")?;
+            self.set_properties(state, properties, name)?;
+        }
+        if self.eat("(") {
+            self.each(|p| p.region(state, &[]).map(drop))?;
+            self.close_list(")")?;
+        }
+        if self.at("{") {
+            for (name, value) in self.entries()? {
+                state.set(self.cx, current_name(state, self.cx, name.bytes(self.cx)), value);
+            }
+        }
+        self.generic_type(state, &operands)
+    }
+
+    fn generic_type(&mut self, state: &mut OpState, operands: &[Operand<'c>]) -> Result {
+        self.expect(":")?;
+        let span = self.span();
+        let (inputs, results) = self.function_type()?;
+        let (wanted, found) = (count(operands.len(), "operand type"), inputs.len());
+        ensure!(operands.len() == found, at self.span_since(span), "expected {} but had {}", wanted, found);
+        state.results = results;
+        self.resolve_all(operands, &inputs, &mut state.operands)
+    }
+
+    /// The inputs and results of a function type, which may be an alias.
+    pub fn function_type(&mut self) -> Result<(List<Type>, List<Type>)> {
+        if self.at("(") {
+            return self.signature();
+        }
+        let (span, ty) = (self.span(), self.ty()?);
+        let Some(function) = ty.get::<FunctionType>(self.cx) else {
+            bail!(at self.span_since(span), "expected function type such as `(i32) -> i32`, but found {}", ty);
+        };
+        Ok((function.inputs.clone(), function.results.clone()))
+    }
+
+    fn set_properties(&mut self, state: &mut OpState, properties: Attr, op_name: Span) -> Result {
+        let (cx, def) = (self.cx, state.kind.def(self.cx));
+        if !def.is_registered() {
+            state.properties[0] = Some(properties);
+            return Ok(());
+        }
+        let Some(DictionaryAttr { entries }) = properties.get(cx) else {
+            bail!("invalid properties {} for op `{}`: expected a dictionary", properties, &*def.name);
+        };
+        for &(name, value) in entries {
+            if let Some(index) = def.property_index(current_name(state, cx, name.bytes(cx))) {
+                state.properties[index] = Some(value);
+                continue;
+            }
+            let mut warning = error!("`{}` has no property `{}`, so that is left out", &*def.name, name).at(op_name);
+            warning.severity = Severity::Warning;
+            self.report(warning.suggest(&name.text(cx), def.properties.iter().map(|property| &*property.name)));
+        }
+        Ok(())
+    }
+
+    /// `{a = 1}`, if it is next. Its entries may be properties.
+    pub fn attr_dict(&mut self, state: &mut OpState) -> Result {
+        if !self.at("{") {
+            return Ok(());
+        }
+        let (cx, span) = (self.cx, self.span());
+        for (name, value) in self.entries()? {
+            let property = state.kind.def(cx).property_index(name.bytes(cx));
+            let is_new = property.is_none_or(|index| state.properties[index].is_none());
+            ensure!(is_new, at self.span_since(span), "attribute `{}` occurs more than once: the op's syntax gives it too", name);
+            state.set(cx, name.bytes(cx), value);
+        }
+        Ok(())
+    }
+
+    /// `attributes {a = 1}`, if it is next.
+    pub fn keyword_attr_dict(&mut self, state: &mut OpState) -> Result {
+        if !self.eat("attributes") {
+            return Ok(());
+        }
+        if self.at("{") { self.attr_dict(state) } else { self.expect("{") }
+    }
+}
+
+/// The sizes of fields had other names before MLIR 17.
+fn current_name<'a>(state: &OpState, cx: &irlab_ir::Context, name: &'a [u8]) -> &'a [u8] {
+    let renamed = match name {
+        b"operand_segment_sizes" => OPERAND_SIZES,
+        b"result_segment_sizes" => RESULT_SIZES,
+        _ => return name,
+    };
+    state.kind.def(cx).property_index(renamed.as_bytes()).map_or(name, |_| renamed.as_bytes())
+}

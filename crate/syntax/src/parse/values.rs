@@ -1,0 +1,196 @@
+//! Gives names to values, and finds them again. A name may be used before it is defined.
+
+use std::collections::hash_map::Entry;
+
+use irlab_ir::{Error, Id, List, Result, Span, Type, Value, bail, count, ensure, error, message};
+use rustc_hash::FxHashMap;
+
+use crate::{Parser, Token};
+
+/// The name of a value, as written: `%x` or `%x#1`.
+#[derive(Clone, Copy)]
+pub struct Operand<'c> {
+    pub(super) name: &'c str,
+    pub(super) number: u32,
+    pub span: Span,
+}
+
+#[derive(Default)]
+pub(super) struct Scope<'c> {
+    defined: FxHashMap<&'c str, Binding>,
+    /// The defined names in order, so that those of a region can be forgotten at its end.
+    stack: Vec<&'c str>,
+    /// Placeholders for names that are not defined yet, each with its first use.
+    awaited: FxHashMap<(&'c str, u32), (Value, Span)>,
+}
+
+#[derive(Clone, Copy)]
+struct Binding {
+    /// The first of `count` consecutive values. `None` if their definition has an error.
+    first: Option<Value>,
+    count: u32,
+    /// Where the name stands in the source.
+    offset: u32,
+}
+
+impl Scope<'_> {
+    pub fn mark(&self) -> usize {
+        self.stack.len()
+    }
+
+    pub fn forget_since(&mut self, mark: usize) {
+        for name in self.stack.drain(mark..) {
+            self.defined.remove(name);
+        }
+    }
+}
+
+impl<'c> Parser<'c> {
+    /// `%x` or `%x#1`
+    pub fn operand(&mut self) -> Result<Operand<'c>> {
+        let mut operand = self.value_name()?;
+        if self.token() == Token::Hash {
+            let Ok(number) = self.text()[1..].parse() else {
+                return Err(self.unexpected(message!("a result number, as in `%x#1`")));
+            };
+            (operand.number, operand.span) = (number, operand.span.to(self.span()));
+            self.bump();
+        }
+        Ok(operand)
+    }
+
+    pub(super) fn value_name(&mut self) -> Result<Operand<'c>> {
+        let span = self.span();
+        Ok(Operand { name: self.take(Token::Value, "an SSA value such as `%x`")?, number: 0, span })
+    }
+
+    /// Operands with commas between them, or none.
+    pub fn operands(&mut self) -> Result<List<Operand<'c>>> {
+        let mut operands = List::new();
+        if self.token() == Token::Value {
+            self.each(|p| p.operand().map(|operand| operands.push(operand)))?;
+        }
+        Ok(operands)
+    }
+
+    /// `(%a, %b)`
+    pub fn operands_in(&mut self, open: &str, close: &str) -> Result<List<Operand<'c>>> {
+        let mut operands = List::new();
+        self.each_in(open, close, |p| p.operand().map(|operand| operands.push(operand)))?;
+        Ok(operands)
+    }
+
+    /// The value that `operand` names, which the op takes to be of type `ty`.
+    pub fn resolve(&mut self, operand: Operand<'c>, ty: Type) -> Result<Value> {
+        let Operand { name, number, span } = operand;
+        let (value, known_at, known_as) = match self.values.defined.get(name) {
+            Some(&Binding { first: None, .. }) => return Ok(self.builder.create_placeholder(ty, self.op_loc)),
+            Some(&Binding { first: Some(first), count: values, offset }) => {
+                let definition = Span { start: offset, end: offset + name.len() as u32, ..span };
+                if number >= values {
+                    let error = error!("reference to invalid result number: `{}` is {}", name, count(values as usize, "value"));
+                    return Err(error.at(span).note(definition, message!("`{}` is defined here", name)));
+                }
+                (Value::from_index(first.index() + number as usize), definition, "defined")
+            }
+            None => {
+                let entry = self.values.awaited.entry((name, number));
+                let (value, first_use) = *entry.or_insert_with(|| (self.builder.create_placeholder(ty, self.op_loc), span));
+                (value, first_use, "first used")
+            }
+        };
+        let actual = value.ty(&self.builder);
+        if actual != ty {
+            let error = error!("use of value `{}` expects different type than prior uses: it is {}, not {}", name, actual, ty);
+            return Err(error.at(span).note(known_at, message!("`{}` is {} here", name, known_as)));
+        }
+        Ok(value)
+    }
+
+    /// Resolves each operand with its own type, and appends the values.
+    pub fn resolve_all(&mut self, operands: &[Operand<'c>], types: &[Type], values: &mut List<Value>) -> Result {
+        if operands.len() != types.len() {
+            let span = operands.first().map(|first| first.span.to(operands[operands.len() - 1].span));
+            let (operands, types) = (count(operands.len(), "operand"), count(types.len(), "type"));
+            bail!(at span, "each operand needs a type, but there is a list of {} and one of {}", operands, types);
+        }
+        for (&operand, &ty) in operands.iter().zip(types) {
+            values.push(self.resolve(operand, ty)?);
+        }
+        Ok(())
+    }
+
+    /// Resolves operands of one type, and appends the values.
+    pub fn resolve_alike(&mut self, operands: &[Operand<'c>], ty: Type, values: &mut List<Value>) -> Result {
+        operands.iter().try_for_each(|&operand| self.resolve(operand, ty).map(|value| values.push(value)))
+    }
+
+    /// Gives a name to `count` consecutive values.
+    pub(super) fn define(&mut self, operand: Operand<'c>, first: Value, count: u32) -> Result {
+        let Operand { name, span, .. } = operand;
+        match self.values.defined.entry(name) {
+            Entry::Vacant(entry) => entry.insert(Binding { first: Some(first), count, offset: span.start }),
+            Entry::Occupied(mut entry) => {
+                let Binding { first: earlier, offset, .. } = *entry.get();
+                // Which of the two a later use means is anyone's guess.
+                entry.get_mut().first = None;
+                let earlier = earlier.map(|_| Span { start: offset, end: offset + name.len() as u32, ..span });
+                ensure!(earlier.is_some(), "");
+                let error = error!("redefinition of SSA value `{}`", name).at(span);
+                return Err(error.note(earlier, message!("previously defined here")));
+            }
+        };
+        self.values.stack.push(name);
+        if self.keep_names || !self.values.awaited.is_empty() {
+            for number in 0..count {
+                self.introduce(Operand { number, ..operand }, Value::from_index(first.index() + number as usize))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a new value its name, and the uses that came before it.
+    fn introduce(&mut self, Operand { name, number, span }: Operand<'c>, value: Value) -> Result {
+        if self.keep_names {
+            self.builder.set_value_name(value, Some(self.reader.cx.name(&name[1..])));
+        }
+        let Some((placeholder, first_use)) = self.values.awaited.remove(&(name, number)) else { return Ok(()) };
+        let (used, defined) = (placeholder.ty(&self.builder), value.ty(&self.builder));
+        if used != defined {
+            let error = error!("definition of SSA value `{}` has type {}, but it was used as {}", name, defined, used);
+            return Err(error.at(span).note(first_use, message!("previously used here")));
+        }
+        self.builder.replace_uses(placeholder, value);
+        Ok(())
+    }
+
+    /// Defines a name whose definition has an error, so that its uses add no more.
+    pub(super) fn define_broken(&mut self, name: &'c str) {
+        if let Entry::Vacant(entry) = self.values.defined.entry(name) {
+            entry.insert(Binding { first: None, count: 0, offset: 0 });
+            self.values.stack.push(name);
+            let awaited = &mut self.values.awaited;
+            let _ = (0..).take_while(|&number| awaited.remove(&(name, number)).is_some()).count();
+        }
+    }
+
+    /// Reports the names that were used from `offset` on, and never defined.
+    pub(super) fn report_undefined_values(&mut self, offset: u32) {
+        if self.values.awaited.is_empty() {
+            return;
+        }
+        let undefined = self.values.awaited.extract_if(|_, (_, span)| span.start >= offset);
+        let mut undefined: Vec<_> = undefined.map(|((name, _), (_, span))| (span, name)).collect();
+        undefined.sort_unstable_by_key(|(span, _)| span.start);
+        for (span, name) in undefined.into_iter().take(irlab_ir::MAX_ERRORS - self.diagnostics.len()) {
+            self.report(self.undefined_value(name).at(span));
+        }
+    }
+
+    fn undefined_value(&self, name: &str) -> Error {
+        let error = error!("use of undeclared SSA value name `{}`", name);
+        // All short names are near each other.
+        let known = self.values.stack.iter().rev().take(1000).copied().filter(|&other| name.len() > 3 && other != name);
+        error.suggest(name, known)
+    }
+}

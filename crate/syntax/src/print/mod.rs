@@ -1,0 +1,206 @@
+//! Prints ops, blocks and regions.
+
+mod kept_names;
+mod names;
+mod printable;
+mod region;
+
+use std::ops::{Deref, DerefMut};
+
+use irlab_ir::{Attr, Element, Ir, List, OPERAND_SIZES, Op, RESULT_SIZES, Result, Value};
+
+use crate::{PrintOptions, Syntax, Writer, format};
+use names::Names;
+pub use printable::Printable;
+pub use region::RegionStyle;
+
+/// The text of an op and all inside it. Unless the form is generic, they must be valid.
+pub fn print(ir: &Ir, root: Op, options: &PrintOptions) -> Result<String> {
+    // An op's values are named as they are in the text of all that they can refer to.
+    let is_scope = |op: &Op| op.parent(ir).is_none() || op.has(ir, irlab_ir::Trait::IsolatedFromAbove);
+    let scope = root.ancestors(ir).find(is_scope).unwrap_or(root);
+    let names = Names::new(ir, scope, options.generic);
+    let writer = Writer::new(ir.cx(), options.clone());
+    let mut printer = Printer { writer, ir, names, indent: 0, default_dialect: "builtin" };
+    printer.operation(root);
+    printer.text("\n");
+    printer.writer.finish()
+}
+
+/// What the syntax of an op is written with. It is a [`Writer`] too.
+pub struct Printer<'a> {
+    writer: Writer<'a>,
+    ir: &'a Ir<'a>,
+    names: Names,
+    indent: usize,
+    default_dialect: &'a str,
+}
+
+impl<'a> Deref for Printer<'a> {
+    type Target = Writer<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Writer<'a> {
+        &self.writer
+    }
+}
+
+impl DerefMut for Printer<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.writer
+    }
+}
+
+impl<'a> Printer<'a> {
+    /// Prints text, a value, a block, a type, an attribute or a number, or a list of them.
+    #[inline]
+    pub fn put(&mut self, item: impl Printable) -> &mut Self {
+        item.print(self);
+        self
+    }
+
+    /// Prints each item, with commas between them.
+    pub fn each<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) -> &mut Self {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.text(", ");
+            }
+            print(self, item);
+        }
+        self
+    }
+
+    /// Starts a line at the op's indentation.
+    pub fn newline(&mut self) -> &mut Self {
+        const SPACES: &str = "\n                                ";
+        let at_once = self.indent.min(SPACES.len() - 1);
+        self.writer.text(&SPACES[..=at_once]);
+        self.writer.out.extend(std::iter::repeat_n(' ', self.indent - at_once));
+        self
+    }
+
+    /// Prints ` {a = 1}` with the op's attributes, and those of its properties that are not
+    /// `elided`; nothing if there are none.
+    pub fn attr_dict(&mut self, op: Op, elided: &[&str]) -> &mut Self {
+        self.attributes_after(" ", op, &|name| elided.contains(&name))
+    }
+
+    /// Prints the same after ` attributes`.
+    pub fn keyword_attr_dict(&mut self, op: Op, elided: &[&str]) -> &mut Self {
+        self.attributes_after(" attributes ", op, &|name| elided.contains(&name))
+    }
+
+    pub(crate) fn attributes_after(&mut self, prefix: &str, op: Op, is_elided: &dyn Fn(&str) -> bool) -> &mut Self {
+        let ir = self.ir;
+        let mut entries = List::new();
+        for (property, &value) in op.def(ir).properties.iter().zip(op.properties(ir)) {
+            let name = &*property.name;
+            if value != property.default(ir) && !is_elided(name) && name != OPERAND_SIZES && name != RESULT_SIZES {
+                entries.extend(value.map(|value| (name.as_bytes(), value)));
+            }
+        }
+        entries.extend(discardable(ir, op));
+        if !entries.is_empty() {
+            entries.sort_unstable_by_key(|&(name, _)| name);
+            self.text(prefix).entries(&entries);
+        }
+        self
+    }
+
+    fn operation(&mut self, op: Op) {
+        let ir = self.ir;
+        let location = self.options.locations.then(|| op.loc(ir).attribute(ir));
+        if let Some(location) = location {
+            self.meet(Element::Attr(location), true);
+        }
+        self.names.write_results(ir, op, &mut self.writer.out);
+        let def = op.def(ir);
+        if self.options.generic || !def.is_registered() {
+            self.generic_form(op);
+        } else if let Ok(Some(format)) = format::of(def) {
+            self.custom_name(&def.name);
+            format.print(self, ir, op);
+        } else if let Some(Syntax { print, .. }) = def.interfaces.get() {
+            self.custom_name(&def.name);
+            print(self, ir, op);
+        } else {
+            self.generic_form(op);
+        }
+        if let Some(location) = location {
+            self.text(" ").trailing_location(location, true);
+        }
+    }
+
+    fn custom_name(&mut self, name: &str) {
+        let short = name.strip_prefix(self.default_dialect).and_then(|rest| rest.strip_prefix('.'));
+        self.text(short.filter(|short| !short.contains('.')).unwrap_or(name));
+    }
+
+    fn generic_form(&mut self, op: Op) {
+        let ir = self.ir;
+        self.string(op.name(ir).as_bytes());
+        self.put("(").put(op.operand_slice(ir)).put(")");
+        if !op.successors(ir).is_empty() {
+            self.put("[").put(op.successors(ir)).put("]");
+        }
+        // Aliases are numbered as if the regions came first, then the types, then the attributes.
+        let was_paused = self.pause_meeting(true);
+        self.properties(op);
+        self.pause_meeting(was_paused);
+        if !op.regions(ir).is_empty() {
+            self.put(" (").each(op.regions(ir), |p, &region| _ = p.region(region, RegionStyle::Generic)).put(")");
+        }
+        self.generic_end(op);
+    }
+
+    fn properties(&mut self, op: Op) {
+        let ir = self.ir;
+        let mut entries: List<_> = inherent(ir, op).collect();
+        entries.sort_unstable_by_key(|&(name, _)| name);
+        match entries[..] {
+            [] => {}
+            [(b"", opaque)] => _ = self.put(" <").put(opaque).put(">"),
+            _ => _ = self.text(" <").entries(&entries).text(">"),
+        }
+    }
+
+    fn generic_end(&mut self, op: Op) {
+        let ir = self.ir;
+        let mut entries: List<_> = discardable(ir, op).collect();
+        if !entries.is_empty() {
+            let was_paused = self.pause_meeting(true);
+            self.text(" ").entries(&entries).pause_meeting(was_paused);
+        }
+        self.text(" : ").signature(&ir.types(op.operand_slice(ir)), &op.result_types(ir));
+        if op.def(ir).is_registered() {
+            entries.extend(inherent(ir, op));
+            entries.sort_unstable_by_key(|&(name, _)| name);
+        }
+        entries.into_iter().for_each(|(_, value)| self.meet(Element::Attr(value), false));
+    }
+
+    /// `%x: i32 {attributes} loc(…)`
+    pub fn argument(&mut self, argument: Value, attributes: Option<Attr>) -> &mut Self {
+        let ir = self.ir;
+        let location = self.options.locations.then(|| argument.loc(ir).attribute(ir));
+        self.put(argument).put(": ").put(argument.ty(ir));
+        if let Some(attributes) = attributes {
+            self.put(" ").put(attributes);
+        }
+        if let Some(location) = location {
+            self.meet(Element::Attr(location), false);
+            self.text(" ").trailing_location(location, false);
+        }
+        self
+    }
+}
+
+fn inherent<'a>(ir: &'a Ir, op: Op) -> impl Iterator<Item = (&'a [u8], Attr)> {
+    let properties = op.def(ir).properties.iter().zip(op.properties(ir));
+    properties.filter_map(|(property, &value)| Some((property.name.as_bytes(), value?)))
+}
+
+fn discardable<'a>(ir: &'a Ir, op: Op) -> impl Iterator<Item = (&'a [u8], Attr)> {
+    op.attributes(ir).iter().map(|&(name, value)| (name.bytes(ir), value))
+}

@@ -1,0 +1,231 @@
+//! Names the values and blocks that are printed, as MLIR does: `%arg0`, `%1#2`, `%c0_i32_3`, `^bb4`.
+
+use irlab_ir::number::write_u64;
+use irlab_ir::{Block, Ir, Name, Op, Region, SideTable, Value};
+
+use super::kept_names::Kept;
+use crate::ResultNames;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub(super) enum Label {
+    #[default]
+    Unknown,
+    Number(u32),
+    Argument(u32),
+    Text(Name),
+    /// A name and the number that tells it from others: `%cst_0`.
+    Suffixed(Name, u32),
+}
+
+#[derive(Default)]
+pub(super) struct Names {
+    /// Results in a row that have one label form a group.
+    pub labels: SideTable<Value, Label>,
+    /// For a result in a group of several, its place there.
+    members: SideTable<Value, Option<u32>>,
+    positions: SideTable<Block, Option<u32>>,
+    pub block_labels: SideTable<Block, Label>,
+}
+
+impl Names {
+    /// In generic form ops suggest no names, and no number is used twice.
+    pub fn new(ir: &Ir, root: Op, generic: bool) -> Self {
+        let mut names = Self::default();
+        let kept = Kept::assign(ir, root, &mut names);
+        let (taken, claims, hint) = Default::default();
+        let mut namer = Namer { ir, names, kept, generic, next: Counters::default(), taken, claims, hint };
+        namer.name_all(root);
+        namer.names
+    }
+
+    pub fn position(&self, block: Block) -> Option<u32> {
+        self.positions.get(block)
+    }
+
+    pub fn write_block(&self, ir: &Ir, block: Block, out: &mut String) {
+        out.push('^');
+        match self.block_labels.get(block) {
+            Label::Number(number) => {
+                out.push_str("bb");
+                write_u64(number.into(), out);
+            }
+            label => label.write(ir, out),
+        }
+    }
+
+    pub fn write_value(&self, ir: &Ir, value: Value, out: &mut String) {
+        out.push('%');
+        self.labels.get(value).write(ir, out);
+        if let Some(member) = self.members.get(value) {
+            out.push('#');
+            write_u64(member.into(), out);
+        }
+    }
+
+    /// `%a, %0:2 = `
+    pub fn write_results(&self, ir: &Ir, op: Op, out: &mut String) {
+        let mut results = op.results(ir).peekable();
+        while let Some(first) = results.next() {
+            let label = self.labels.get(first);
+            out.push('%');
+            label.write(ir, out);
+            let others = std::iter::from_fn(|| results.next_if(|&next| self.labels.get(next) == label)).count();
+            if others > 0 {
+                out.push(':');
+                write_u64(others as u64 + 1, out);
+            }
+            out.push_str(if results.peek().is_some() { ", " } else { " = " });
+        }
+    }
+}
+
+impl Label {
+    pub fn write(self, ir: &Ir, out: &mut String) {
+        let (text, number) = match self {
+            Label::Number(number) => return write_u64(number.into(), out),
+            Label::Unknown => ("<<UNKNOWN>>".into(), None),
+            Label::Argument(number) => ("arg".into(), Some(number)),
+            Label::Text(name) => (name.text(ir), None),
+            Label::Suffixed(name, number) => (name.text(ir), Some(number)),
+        };
+        out.push_str(&text);
+        if matches!(self, Label::Suffixed(..)) {
+            out.push('_');
+        }
+        number.into_iter().for_each(|number| write_u64(number.into(), out));
+    }
+
+    /// The label in the one form that all labels with its text share.
+    pub fn of(ir: &Ir, text: &str) -> Label {
+        let number = |digits: &str| {
+            let is_plain = digits.bytes().all(|byte| byte.is_ascii_digit()) && (digits == "0" || !digits.starts_with('0'));
+            digits.parse().ok().filter(|_| is_plain)
+        };
+        let suffixed = || {
+            let (stem, suffix) = text.rsplit_once('_')?;
+            number(suffix).map(|suffix| Label::Suffixed(ir.name(stem), suffix))
+        };
+        (number(text).map(Label::Number))
+            .or_else(|| number(text.strip_prefix("arg")?).map(Label::Argument))
+            .or_else(suffixed)
+            .unwrap_or_else(|| Label::Text(ir.name(text)))
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Counters {
+    value: u32,
+    argument: u32,
+    conflict: u32,
+}
+
+struct Namer<'a> {
+    ir: &'a Ir<'a>,
+    names: Names,
+    kept: Kept,
+    generic: bool,
+    next: Counters,
+    /// The suggested names in use in this region and those around it, as a set and in order.
+    taken: rustc_hash::FxHashSet<Label>,
+    claims: Vec<Label>,
+    hint: String,
+}
+
+impl Namer<'_> {
+    /// A region goes on from the numbers that the whole region around it has used. The last region
+    /// is named first, which shows in generic form.
+    fn name_all(&mut self, root: Op) {
+        let ir = self.ir;
+        self.name_results(root);
+        let mut pending: Vec<_> = root.regions(ir).iter().map(|&region| (region, self.next, self.claims.len())).collect();
+        while let Some((region, counters, claims)) = pending.pop() {
+            if !self.generic {
+                self.next = counters;
+            }
+            self.claims.drain(claims..).for_each(|label| _ = self.taken.remove(&label));
+            self.kept.enter(ir, root, region);
+            let first_inner = pending.len();
+            self.name_region(region, &mut |inner| pending.push((inner, counters, claims)));
+            pending[first_inner..].iter_mut().for_each(|inner| (inner.1, inner.2) = (self.next, self.claims.len()));
+        }
+    }
+
+    fn name_region(&mut self, region: Region, defer: &mut dyn FnMut(Region)) {
+        let ir = self.ir;
+        let mut block_number = 0;
+        for (position, block) in (0..).zip(region.blocks(ir)) {
+            self.names.positions.set(block, Some(position));
+            if self.names.block_labels.get(block) == Label::Unknown {
+                block_number = (block_number.max(position)..).find(|&n| !self.kept.has_block(region, n)).unwrap_or(0);
+                self.names.block_labels.set(block, Label::Number(block_number));
+                block_number += 1;
+            }
+            for &argument in block.argument_slice(ir) {
+                if self.names.labels.get(argument) == Label::Unknown {
+                    let label = if position == 0 { self.next_argument() } else { self.next_number() };
+                    self.names.labels.set(argument, label);
+                }
+            }
+            for op in block.ops(ir) {
+                self.name_results(op);
+                op.regions(ir).iter().for_each(|&inner| defer(inner));
+            }
+        }
+    }
+
+    fn name_results(&mut self, op: Op) {
+        let ir = self.ir;
+        let suggest = op.interface(ir).filter(|_| !self.generic);
+        let mut group = None;
+        for (index, result) in op.results(ir).enumerate() {
+            if self.names.labels.get(result) != Label::Unknown {
+                group = None;
+                continue;
+            }
+            self.hint.clear();
+            if let Some(ResultNames(suggest)) = suggest {
+                suggest(ir, op, index, &mut self.hint);
+            }
+            let label = if self.hint.is_empty() { group.unwrap_or_else(|| self.next_number()) } else { self.claim_hint() };
+            self.names.labels.set(result, label);
+            group = Some(label);
+        }
+        for (previous, result) in op.results(ir).zip(op.results(ir).skip(1)) {
+            if self.names.labels.get(previous) == self.names.labels.get(result) {
+                let place = self.names.members.get(previous).unwrap_or(0);
+                self.names.members.set(previous, Some(place));
+                self.names.members.set(result, Some(place + 1));
+            }
+        }
+    }
+
+    fn next_number(&mut self) -> Label {
+        self.next_free(|next| &mut next.value, &Label::Number)
+    }
+
+    fn next_argument(&mut self) -> Label {
+        self.next_free(|next| &mut next.argument, &Label::Argument)
+    }
+
+    fn next_free(&mut self, counter: fn(&mut Counters) -> &mut u32, label: &dyn Fn(u32) -> Label) -> Label {
+        loop {
+            let counter = counter(&mut self.next);
+            let label = label(std::mem::replace(counter, *counter + 1));
+            if !self.kept.reserves(label) && (matches!(label, Label::Number(_)) || !self.taken.contains(&label)) {
+                return label;
+            }
+        }
+    }
+
+    fn claim_hint(&mut self) -> Label {
+        let ir = self.ir;
+        let mut label = Label::of(ir, &self.hint);
+        if self.kept.reserves(label) || self.taken.contains(&label) {
+            let stem = ir.name(&self.hint);
+            label = self.next_free(|next| &mut next.conflict, &|suffix| Label::Suffixed(stem, suffix));
+        }
+        self.taken.insert(label);
+        self.claims.push(label);
+        label
+    }
+}

@@ -1,0 +1,69 @@
+use irlab_ir::{Block, ImplicitTerminator, List, Op, Region, Role};
+
+use crate::{DefaultDialect, Printer};
+
+/// Which parts of a region are printed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RegionStyle {
+    /// All of it, even the label of an empty entry block.
+    Generic,
+    /// Without an implicit terminator that says nothing.
+    Custom,
+    /// The same, and without the entry block's arguments, which the op has declared.
+    Declared,
+}
+
+impl Printer<'_> {
+    pub fn region(&mut self, region: Region, style: RegionStyle) -> &mut Self {
+        let ir = self.ir;
+        let parent = region.parent(ir);
+        let dialect = parent.and_then(|op| op.interface(ir)).map_or("", |DefaultDialect(name)| name);
+        let outer = std::mem::replace(&mut self.default_dialect, dialect);
+        let implicit = parent.filter(|_| style != RegionStyle::Generic).and_then(|op| op.interface(ir));
+        self.text("{");
+        for block in region.blocks(ir) {
+            let has_arguments = style != RegionStyle::Declared && !block.argument_slice(ir).is_empty();
+            if !block.is_entry(ir) || has_arguments || style == RegionStyle::Generic && block.first(ir).is_none() {
+                self.block_header(block);
+            }
+            self.indent += 2;
+            for op in block.ops(ir) {
+                if self.is_full() || op.next(ir).is_none() && self.goes_without_saying(op, implicit) {
+                    break;
+                }
+                self.newline().operation(op);
+            }
+            self.indent -= 2;
+        }
+        self.default_dialect = outer;
+        self.newline().put("}")
+    }
+
+    fn goes_without_saying(&self, op: Op, implicit: Option<&ImplicitTerminator>) -> bool {
+        let ir = self.ir;
+        implicit.is_some_and(|ImplicitTerminator(name)| op.name(ir) == name)
+            && op.dictionary(ir).is_none()
+            && [Role::Operand, Role::Result, Role::Region].into_iter().all(|role| op.count(ir, role) == 0)
+    }
+
+    /// `^bb1(%0: i32):  // pred: ^bb0`
+    fn block_header(&mut self, block: Block) {
+        let ir = self.ir;
+        self.newline().put(block);
+        let arguments = block.argument_slice(ir);
+        if !arguments.is_empty() {
+            self.put("(").each(arguments, |p, &argument| _ = p.argument(argument, None)).put(")");
+        }
+        self.text(":");
+        let mut predecessors: List<Block> = block.predecessors(ir).collect();
+        predecessors.sort_unstable_by_key(|&predecessor| self.names.position(predecessor));
+        match predecessors.len() {
+            0 if block.is_entry(ir) => self,
+            0 => self.put("  // no predecessors"),
+            1 => self.put("  // pred: "),
+            many => self.put("  // ").put(many as i64).put(" preds: "),
+        }
+        .put(predecessors);
+    }
+}
