@@ -68,20 +68,32 @@ impl<I: Id, T> IndexMut<I> for Arena<I, T> {
     }
 }
 
-/// A value for every id, which is the default until it is set. Its size follows the largest id,
-/// so it suits an analysis of the whole IR; use a hash map for one of a single op.
-pub struct SideTable<I, T>(Vec<T>, PhantomData<I>);
+/// A value for every id, which is the default until it is set. It takes room a page at a time, so a
+/// table about one function of a large program stays small.
+pub struct SideTable<I, T>(Vec<Vec<T>>, PhantomData<I>);
+
+const PAGE: usize = 1024;
 
 impl<I: Id, T: Copy + Default> SideTable<I, T> {
+    #[inline]
     pub fn get(&self, id: I) -> T {
-        self.0.get(id.index()).copied().unwrap_or_default()
+        self.0.get(id.index() / PAGE).and_then(|page| page.get(id.index() % PAGE)).copied().unwrap_or_default()
     }
 
-    pub fn set(&mut self, id: I, value: T) {
-        if id.index() >= self.0.len() {
-            self.0.resize((id.index() + 1).max(self.0.len() * 3 / 2), T::default());
+    /// Gives the old value.
+    #[inline]
+    pub fn set(&mut self, id: I, value: T) -> T {
+        let (page, index) = (id.index() / PAGE, id.index() % PAGE);
+        if self.0.get(page).is_none_or(Vec::is_empty) {
+            self.add_page(page);
         }
-        self.0[id.index()] = value;
+        std::mem::replace(&mut self.0[page][index], value)
+    }
+
+    #[cold]
+    fn add_page(&mut self, page: usize) {
+        self.0.resize(self.0.len().max(page + 1), Vec::new());
+        self.0[page] = vec![T::default(); PAGE];
     }
 }
 

@@ -35,6 +35,10 @@ impl Loc {
         })
     }
 
+    pub fn is_unknown(self, ir: &Ir) -> bool {
+        self.attribute.map_or(self.origin.is_none(), |attribute| attribute.is::<UnknownLoc>(ir))
+    }
+
     /// The text that diagnostics point at.
     pub fn span(self, ir: &Ir) -> Option<Span> {
         let (OriginData::Span(span) | OriginData::Both(span, ..)) = ir.origins[self.origin?];

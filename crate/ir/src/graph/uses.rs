@@ -89,7 +89,7 @@ impl<T: Id> Uses<T> {
         let Node { previous, next, .. } = self.nodes[id];
         match previous {
             Some(previous) => self.nodes[previous].next = forward,
-            None => self.heads.set(self.targets[id.index()], forward),
+            None => _ = self.heads.set(self.targets[id.index()], forward),
         }
         if let Some(next) = next {
             self.nodes[next].previous = back;

@@ -73,7 +73,10 @@ impl Verifier<'_, '_> {
         if self.errors.is_empty() {
             let mut symbols = Symbols::default();
             for (op, check) in symbol_users {
-                self.report(op, check(ir, op, &mut symbols));
+                // A table further out is checked when it is verified itself.
+                if Symbols::nearest_table(ir, op).is_none_or(|table| self.root.contains(ir, table)) {
+                    self.report(op, check(ir, op, &mut symbols));
+                }
             }
         }
     }

@@ -96,7 +96,7 @@ impl Keeper<'_> {
         if let Some(op) = value.defining_op(ir) {
             let is_alike = |other: &Value| other.name(ir) == Some(name);
             let (before, after) = (op.results(ir).take(value.position(ir)).rev(), op.results(ir).skip(value.position(ir)));
-            before.take_while(is_alike).chain(after.take_while(is_alike)).for_each(|other| self.names.labels.set(other, label));
+            before.take_while(is_alike).chain(after.take_while(is_alike)).for_each(|other| _ = self.names.labels.set(other, label));
         }
     }
 

@@ -1,0 +1,152 @@
+//! The greedy driver: erases dead ops, folds, and applies patterns, until nothing changes.
+//!
+//! It visits ops in the order that MLIR's driver does, because the result depends on that: most
+//! plainly in the order of constants.
+
+mod constants;
+mod worklist;
+
+use irlab_ir::{Op, OpKind, Region, SideTable, Step, Trait, Walk};
+
+use crate::{Pattern, PatternSet, Rewrite, Rewriter, simplify};
+use constants::Constants;
+use worklist::{Touched, Worklist};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Simplify {
+    Disabled,
+    /// Erase unreachable blocks, and ops and block arguments that only feed each other.
+    Normal,
+    /// Also merge blocks that do the same.
+    Aggressive,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GreedyConfig {
+    pub top_down: bool,
+    pub simplify: Simplify,
+    /// How many times all ops are visited, at most.
+    pub max_iterations: Option<u64>,
+    /// How many patterns are applied in one iteration, at most.
+    pub max_rewrites: Option<u64>,
+}
+
+impl Default for GreedyConfig {
+    fn default() -> Self {
+        Self { top_down: true, simplify: Simplify::Normal, max_iterations: Some(10), max_rewrites: None }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Outcome {
+    Settled,
+    /// A limit was reached while things still changed. The IR is valid all the same.
+    Unsettled,
+}
+
+/// Rewrites that never settle are cut off after this many for each op, and a thousand times as many.
+const REWRITES_PER_OP: u64 = 100;
+
+/// Rewrites all ops inside `root`.
+pub fn apply_greedily(rw: &mut Rewriter, root: Op, patterns: &PatternSet, config: &GreedyConfig) -> Outcome {
+    let mut outcome = Outcome::Settled;
+    for region in irlab_ir::List::from_slice(root.regions(rw)) {
+        let ops = region.ops(rw).flat_map(|op| op.pre_order(rw)).count() as u64;
+        let (worklist, fuel) = (Worklist::new(region), (ops + 1000) * REWRITES_PER_OP);
+        let mut driver = Driver { region, patterns, by_kind: SideTable::default(), config, worklist, fuel };
+        if rw.listening(Touched::default(), |rw| driver.run(rw)).0 == Outcome::Unsettled {
+            outcome = Outcome::Unsettled;
+        }
+    }
+    outcome
+}
+
+struct Driver<'a> {
+    region: Region,
+    patterns: &'a PatternSet,
+    by_kind: SideTable<OpKind, Option<&'a [Pattern]>>,
+    config: &'a GreedyConfig,
+    worklist: Worklist,
+    fuel: u64,
+}
+
+impl<'a> Driver<'a> {
+    fn run(&mut self, rw: &mut Rewriter) -> Outcome {
+        for _ in 0..self.config.max_iterations.unwrap_or(u64::MAX) {
+            self.seed(rw);
+            let before = rw.revision();
+            simplify::erase_unreachable_blocks(rw, self.region);
+            self.drain(rw);
+            if self.config.simplify != Simplify::Disabled {
+                simplify::simplify(rw, self.region, self.config.simplify == Simplify::Aggressive);
+            }
+            if self.fuel == 0 {
+                break;
+            }
+            if rw.revision() == before {
+                return Outcome::Settled;
+            }
+        }
+        Outcome::Unsettled
+    }
+
+    /// Lists all ops, and on the way gathers the constants.
+    fn seed(&mut self, rw: &mut Rewriter) {
+        self.worklist.clear(rw);
+        let mut constants = Constants::default();
+        for top in self.region.ops(rw).collect::<Vec<_>>() {
+            let mut walk = Walk::new(top);
+            while let Some(step) = walk.step(rw) {
+                // A constant is handled on its exit, when the walk has already found what follows it.
+                let (op, is_due) = match step {
+                    Step::Enter(op) => (op, self.config.top_down && !op.has(rw, Trait::ConstantLike)),
+                    Step::Exit(op) => (op, !self.config.top_down || op.has(rw, Trait::ConstantLike)),
+                };
+                if !is_due {
+                    continue;
+                }
+                if constants.gather(rw, op) {
+                    self.worklist.add_touched(rw);
+                }
+                if op.is_alive(rw) {
+                    self.worklist.add_seed(op);
+                }
+            }
+        }
+        if self.config.top_down {
+            self.worklist.reverse();
+        }
+    }
+
+    fn drain(&mut self, rw: &mut Rewriter) {
+        let mut rewrites = 0;
+        self.worklist.add_touched(rw);
+        while self.fuel > 0
+            && self.config.max_rewrites.is_none_or(|limit| rewrites < limit)
+            && let Some(op) = self.worklist.pop(rw)
+        {
+            if op.is_dead(rw) {
+                rw.step("erase-dead-op", |rw| rw.erase(op));
+            } else if op.operand_slice(rw).iter().any(|operand| operand.defining_op(rw) == Some(op)) {
+                // In a graph region or a dead loop an op may use itself, and could be unrolled for ever.
+                continue;
+            } else if !op.has(rw, Trait::ConstantLike) && rw.fold_op(op).is_ok() {
+            } else if self.patterns_for(rw, op).iter().any(|pattern| pattern.apply(rw, op).is_ok()) {
+                rewrites += 1;
+            } else {
+                continue;
+            }
+            self.fuel -= 1;
+            self.worklist.add_touched(rw);
+        }
+    }
+
+    fn patterns_for(&mut self, rw: &Rewriter, op: Op) -> &'a [Pattern] {
+        self.by_kind.get(op.kind(rw)).unwrap_or_else(|| {
+            let patterns = self.patterns.rooted_at(op.name(rw));
+            self.by_kind.set(op.kind(rw), Some(patterns));
+            patterns
+        })
+    }
+}

@@ -1,0 +1,21 @@
+//! Rewriting the IR.
+//!
+//! An op may have a [`Fold`], which finds a value that it equals without making ops. A [`Pattern`]
+//! may make any change, through the [`Rewriter`], in a transaction that is rolled back if it misses.
+//! [`apply_greedily`] runs both until nothing changes. A [`Pipeline`] runs passes.
+
+mod fold;
+mod greedy;
+mod pass;
+mod pattern;
+mod rewriter;
+mod simplify;
+
+pub use fold::{Constant, Fold, Folded, Folder, Known, Materialize, fold};
+pub use greedy::{GreedyConfig, Outcome, Simplify, apply_greedily};
+pub use pass::{Observer, OptionDef, OptionKind, Pass, PassDef, PassOptions, Pipeline, Runner, Statistics};
+pub use pattern::{CanonicalPatterns, Matched, Miss, OrMiss, Pattern, PatternSet, miss, require};
+pub use rewriter::{Rewrite, Rewriter};
+
+#[doc(hidden)]
+pub use irlab_ir as __ir;

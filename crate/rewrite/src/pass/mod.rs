@@ -1,0 +1,62 @@
+//! Passes, and pipelines of them.
+
+mod options;
+mod parse;
+mod pipeline;
+
+use irlab_ir::{Context, Op, Result};
+
+use crate::Rewriter;
+pub use options::{OptionDef, OptionKind, PassOptions};
+pub use pipeline::{Observer, Pass, Pipeline};
+
+/// Runs a pass on one op.
+pub type Runner = Box<dyn Fn(&mut Rewriter, Op, &mut Statistics) -> Result>;
+
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct PassDef {
+    /// As in a pipeline: `canonicalize`.
+    pub name: &'static str,
+    /// As in a log: `Canonicalizer`.
+    pub title: &'static str,
+    pub summary: &'static str,
+    pub options: &'static [OptionDef],
+    /// Does the work that all runs of the pass share.
+    prepare: fn(&Context, &PassOptions) -> Result<Runner>,
+}
+
+impl PassDef {
+    pub const fn new(
+        name: &'static str,
+        summary: &'static str,
+        prepare: fn(&Context, &PassOptions) -> Result<Runner>,
+    ) -> Self {
+        Self { name, title: name, summary, options: &[], prepare }
+    }
+
+    pub const fn titled(self, title: &'static str) -> Self {
+        Self { title, ..self }
+    }
+
+    pub const fn with_options(self, options: &'static [OptionDef]) -> Self {
+        Self { options, ..self }
+    }
+}
+
+/// What a pass counts as it runs.
+#[derive(Default, Debug)]
+pub struct Statistics(Vec<(&'static str, u64)>);
+
+impl Statistics {
+    pub fn add(&mut self, name: &'static str, count: u64) {
+        match self.0.iter_mut().find(|(other, _)| *other == name) {
+            Some((_, total)) => *total += count,
+            None => self.0.push((name, count)),
+        }
+    }
+
+    pub fn counts(&self) -> &[(&'static str, u64)] {
+        &self.0
+    }
+}

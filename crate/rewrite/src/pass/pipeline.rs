@@ -1,0 +1,108 @@
+use irlab_ir::{Context, Error, Ir, Op, Result, Trait, ensure, message, verify};
+
+use crate::{PassDef, Rewriter, Runner, Statistics};
+
+/// Passes to run in order, some perhaps on the ops nested in the one that the pipeline is run on.
+pub struct Pipeline {
+    steps: Vec<Step>,
+    /// Verify after each pass that changes anything.
+    pub verify_each: bool,
+}
+
+pub(super) enum Step {
+    Pass(Pass),
+    /// Steps for each op of this name that is directly inside; `any` stands for all that can be.
+    Nested(String, Vec<Step>),
+}
+
+/// One mention of a pass in a pipeline.
+#[non_exhaustive]
+pub struct Pass {
+    pub def: PassDef,
+    /// Its place among the passes of the pipeline.
+    pub number: usize,
+    pub statistics: Statistics,
+    pub(super) runner: Runner,
+}
+
+/// Watches the passes of a pipeline run.
+pub trait Observer {
+    fn before(&mut self, _ir: &Ir, _pass: &Pass, _op: Op) {}
+    /// If the pass `failed`, the IR may be invalid.
+    fn after(&mut self, _ir: &Ir, _pass: &Pass, _op: Op, _changed: bool, _failed: bool) {}
+}
+
+impl Observer for () {}
+
+type Run = std::result::Result<(), Vec<Error>>;
+
+impl Pipeline {
+    /// Reads a pipeline of these `passes`. It may be wrapped in the name of the op that it is run on.
+    pub fn parse(cx: &Context, passes: &[PassDef], text: &str) -> Result<Self> {
+        let steps = super::parse::parse(cx, passes, text)?;
+        check_anchors(cx, &steps)?;
+        Ok(Self { steps, verify_each: true })
+    }
+
+    /// Runs the passes on a valid `root`, and stops at the first that fails.
+    pub fn run(&mut self, rw: &mut Rewriter, root: Op, observer: &mut dyn Observer) -> Run {
+        let steps = match &mut self.steps[..] {
+            [Step::Nested(anchor, steps)] if anchor == root.name(rw) || anchor == "any" => steps,
+            steps => steps,
+        };
+        run_steps(steps, rw, root, observer, self.verify_each)
+    }
+}
+
+fn check_anchors(cx: &Context, steps: &[Step]) -> Result {
+    for step in steps {
+        let Step::Nested(anchor, steps) = step else { continue };
+        if let Some(kind) = cx.registered_op(anchor) {
+            let is_isolated = kind.def(cx).has(Trait::IsolatedFromAbove);
+            ensure!(is_isolated, "passes cannot run on `{}`, since it is not isolated from above", anchor);
+        } else if anchor != "any" && (!anchor.contains('.') || cx.dialect(irlab_ir::namespace(anchor)).is_some()) {
+            let error = irlab_ir::error!("the pipeline names `{}`, which is not an op", anchor);
+            let help = message!("an op needs its dialect, as in `func.func(…)` and `builtin.module(…)`");
+            return Err(error.help(help).suggest(anchor, cx.op_defs().map(|def| &*def.name)));
+        }
+        check_anchors(cx, steps)?;
+    }
+    Ok(())
+}
+
+fn run_steps(steps: &mut [Step], rw: &mut Rewriter, op: Op, observer: &mut dyn Observer, verify_each: bool) -> Run {
+    for step in steps {
+        match step {
+            Step::Pass(pass) => run_pass(pass, rw, op, observer, verify_each)?,
+            Step::Nested(anchor, steps) => {
+                let is_chosen = |op: &Op| op.name(rw) == anchor || anchor == "any" && op.has(rw, Trait::IsolatedFromAbove);
+                let children: Vec<Op> = op.regions(rw).iter().flat_map(|region| region.ops(rw)).filter(is_chosen).collect();
+                for child in children {
+                    if !child.def(rw).is_registered() {
+                        let error = irlab_ir::error!("passes cannot run on the unregistered op `{}`", &*anchor);
+                        return Err(vec![error.at(child.span(rw))]);
+                    }
+                    run_steps(steps, rw, child, observer, verify_each)?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn run_pass(pass: &mut Pass, rw: &mut Rewriter, op: Op, observer: &mut dyn Observer, verify_each: bool) -> Run {
+    observer.before(rw, pass, op);
+    let before = rw.revision();
+    let result = (pass.runner)(rw, op, &mut pass.statistics);
+    let changed = rw.revision() != before;
+    let errors = match result {
+        Err(error) => vec![error.at(op.span(rw))],
+        Ok(()) if changed && verify_each => {
+            let blame = |error: Error| error.note(None, message!("this is in the result of the pass `{}`", pass.def.name));
+            verify(rw, op).into_iter().map(blame).collect()
+        }
+        Ok(()) => Vec::new(),
+    };
+    observer.after(rw, pass, op, changed, !errors.is_empty());
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}

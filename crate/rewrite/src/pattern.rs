@@ -1,0 +1,155 @@
+//! Patterns: rewrites that have a name and a law, and say why they miss.
+
+use std::rc::Rc;
+
+use irlab_ir::{Context, Op, Text};
+
+use crate::Rewriter;
+
+/// Why a pattern did not apply.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Miss(pub Text);
+
+pub type Matched<T = ()> = Result<T, Miss>;
+
+pub fn miss<T>(reason: &'static str) -> Matched<T> {
+    Err(Miss(Text::Borrowed(reason)))
+}
+
+/// Misses for this reason unless the condition holds.
+#[inline]
+pub fn require(condition: bool, otherwise: &'static str) -> Matched {
+    if condition { Ok(()) } else { miss(otherwise) }
+}
+
+pub trait OrMiss<T> {
+    fn or_miss(self, reason: &'static str) -> Matched<T>;
+}
+
+impl<T> OrMiss<T> for Option<T> {
+    #[inline]
+    fn or_miss(self, reason: &'static str) -> Matched<T> {
+        self.map_or_else(|| miss(reason), Ok)
+    }
+}
+
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Pattern {
+    pub name: Text,
+    /// The name of the op that it is tried on.
+    pub root: Text,
+    /// Patterns with a higher one are tried first.
+    pub benefit: u16,
+    /// What it does, such as `(x - y) + y  =>  x`.
+    pub law: Text,
+    body: Body,
+}
+
+type Apply = dyn Fn(&mut Rewriter, Op) -> Matched;
+
+#[derive(Clone)]
+enum Body {
+    Declared(fn(&mut Rewriter, Op) -> Matched),
+    Made(Rc<Apply>),
+}
+
+impl Pattern {
+    /// A pattern that is made at run time, and may carry data.
+    pub fn new(
+        name: impl Into<Text>,
+        root: impl Into<Text>,
+        law: impl Into<Text>,
+        body: impl Fn(&mut Rewriter, Op) -> Matched + 'static,
+    ) -> Self {
+        Self { name: name.into(), root: root.into(), benefit: 1, law: law.into(), body: Body::Made(Rc::new(body)) }
+    }
+
+    #[doc(hidden)]
+    pub const fn declared(
+        (name, law, benefit): (&'static str, &'static str, u16),
+        root: &'static str,
+        body: fn(&mut Rewriter, Op) -> Matched,
+    ) -> Self {
+        let (name, root, law) = (Text::Borrowed(name), Text::Borrowed(root), Text::Borrowed(law.trim_ascii()));
+        Self { name, root, benefit, law, body: Body::Declared(body) }
+    }
+
+    /// Tries the pattern on an op that it is rooted at. If it misses, it has changed nothing.
+    pub fn apply(&self, rw: &mut Rewriter, op: Op) -> Matched {
+        rw.focus(op);
+        rw.transaction(&self.name, |rw| {
+            let before = rw.revision();
+            match &self.body {
+                Body::Declared(body) => body(rw, op)?,
+                Body::Made(body) => body(rw, op)?,
+            }
+            require(rw.revision() != before, "there is nothing to change")
+        })
+    }
+}
+
+/// Declares patterns, and lists them in order as `PATTERNS`.
+///
+/// Each is a function whose name is the pattern's, whose doc comment is its law, and whose second
+/// parameter's type is its root. After the law, `#[roots(A, B)]` gives the ops for one that takes a
+/// family or any op, and `#[benefit(2)]` puts one before others. Call the macro with parentheses, so
+/// that rustfmt reaches inside.
+#[macro_export]
+macro_rules! patterns {
+    ($(
+        $(#[doc = $law:literal])+
+        $(#[roots($($roots:ty),+ $(,)?)])?
+        $(#[benefit($benefit:literal)])?
+        fn $name:ident($rw:ident: &mut $rewriter:ty, $op:ident: $root:ty $(,)?) -> $matched:ty $body:block
+    )*) => {
+        $($(#[doc = $law])+ fn $name($rw: &mut $rewriter, $op: $root) -> $matched $body)*
+
+        pub const PATTERNS: &[&[$crate::Pattern]] = &[$({
+            const FACTS: (&str, &str, u16) = (stringify!($name), concat!($($law),+), [$($benefit,)? 1][0]);
+            fn body(rw: &mut $crate::Rewriter, op: $crate::__ir::Op) -> $crate::Matched {
+                $name(rw, $crate::__ir::View::wrap(op))
+            }
+            $crate::patterns!(@each FACTS, body, $root $(, $($roots),+)?)
+        }),*];
+    };
+    (@each $facts:ident, $body:ident, $root:ty) => { $crate::patterns!(@each $facts, $body, $root, $root) };
+    (@each $facts:ident, $body:ident, $view:ty, $($root:ty),+) => {
+        &[$($crate::Pattern::declared($facts, <$root as $crate::__ir::TypedOp>::NAME, $body)),+]
+    };
+}
+
+/// The interface of a dialect that has canonical patterns: the `PATTERNS` of each of its modules.
+/// They may be rooted at ops of other dialects.
+pub struct CanonicalPatterns(pub &'static [&'static [&'static [Pattern]]]);
+
+/// Patterns by root, each root's by falling benefit and otherwise in the order given.
+#[derive(Default)]
+pub struct PatternSet {
+    by_root: rustc_hash::FxHashMap<Text, Vec<Pattern>>,
+}
+
+impl PatternSet {
+    pub fn add(&mut self, pattern: Pattern) {
+        let rivals = self.by_root.entry(pattern.root.clone()).or_default();
+        rivals.insert(rivals.partition_point(|rival| rival.benefit >= pattern.benefit), pattern);
+    }
+
+    pub fn rooted_at(&self, op_name: &str) -> &[Pattern] {
+        self.by_root.get(op_name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The canonical patterns of all dialects, in the order of registration, whichever are loaded.
+    pub fn canonical(cx: &Context) -> impl Iterator<Item = &'static Pattern> {
+        let tables = cx.dialects().filter_map(|dialect| dialect.interfaces.get::<CanonicalPatterns>());
+        tables.flat_map(|table| table.0).copied().flatten().copied().flatten()
+    }
+}
+
+impl FromIterator<Pattern> for PatternSet {
+    fn from_iter<I: IntoIterator<Item = Pattern>>(patterns: I) -> Self {
+        let mut set = Self::default();
+        patterns.into_iter().for_each(|pattern| set.add(pattern));
+        set
+    }
+}

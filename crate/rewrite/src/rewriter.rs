@@ -1,0 +1,101 @@
+use irlab_ir::{Builder, Draft, List, Op, TypedOp, Value};
+
+use crate::{Folded, Known, Matched, Materialize, OrMiss, fold, require};
+
+/// What a pattern or a pass changes the IR with: a builder, with the methods of [`Rewrite`].
+pub type Rewriter<'c> = Builder<'c>;
+
+pub trait Rewrite {
+    /// Makes changes that cannot fail, as one step under a name.
+    fn step(&mut self, name: &str, change: impl FnOnce(&mut Self));
+
+    /// Replaces an op by a value for each result. It misses if those are not of the results' types.
+    fn replace(&mut self, op: impl Into<Op>, values: impl IntoIterator<Item = Value>) -> Matched;
+
+    /// Replaces an op by a new one.
+    fn replace_with<T: TypedOp>(&mut self, op: impl Into<Op>, draft: Draft<T>) -> Matched;
+
+    /// Folds an op, and replaces or updates it. New constants go before it.
+    fn fold_op(&mut self, op: Op) -> Matched;
+
+    /// Makes an op that has one result, and gives what that folds to.
+    fn folded<T: TypedOp>(&mut self, draft: Draft<T>) -> Value;
+}
+
+impl Rewrite for Rewriter<'_> {
+    fn step(&mut self, name: &str, change: impl FnOnce(&mut Self)) {
+        let Ok(()) = self.transaction(name, |rw| {
+            change(rw);
+            Ok::<(), std::convert::Infallible>(())
+        });
+    }
+
+    fn replace(&mut self, op: impl Into<Op>, values: impl IntoIterator<Item = Value>) -> Matched {
+        replace(self, op.into(), &List::from_iter(values))
+    }
+
+    fn replace_with<T: TypedOp>(&mut self, op: impl Into<Op>, draft: Draft<T>) -> Matched {
+        let new: Op = self.create(draft).into();
+        self.replace(op, new.results(self))
+    }
+
+    fn fold_op(&mut self, op: Op) -> Matched {
+        fold_op(self, op).map(drop)
+    }
+
+    fn folded<T: TypedOp>(&mut self, draft: Draft<T>) -> Value {
+        let op: Op = self.create(draft).into();
+        fold_new(self, op)
+    }
+}
+
+fn replace(rw: &mut Rewriter, op: Op, values: &[Value]) -> Matched {
+    require(rw.types(values) == op.result_types(rw), "the replacement has other types")?;
+    require(values.iter().all(|value| value.defining_op(rw) != Some(op)), "the op would replace itself")?;
+    rw.replace_op(op, values);
+    Ok(())
+}
+
+/// Gives the values that replace the op; none if it was folded in place.
+fn fold_op(rw: &mut Rewriter, op: Op) -> Matched<List<Value>> {
+    let folded = fold(rw, op).or_miss("it does not fold")?;
+    rw.transaction("fold", |rw| match folded {
+        Folded::InPlace(operands, properties) => {
+            let before = rw.revision();
+            rw.set_operands(op, &operands);
+            properties.into_iter().for_each(|(name, value)| rw.set_attribute(op, name, Some(value)));
+            require(rw.revision() != before, "there is nothing to change").map(|()| List::new())
+        }
+        Folded::Results(known) => {
+            rw.focus(op);
+            let results = known.into_iter().zip(op.results(rw));
+            let values = results.map(|(known, result)| materialize(rw, op, known, result));
+            let values = values.collect::<Matched<List<_>>>()?;
+            replace(rw, op, &values).map(|()| values)
+        }
+    })
+}
+
+fn materialize(rw: &mut Rewriter, op: Op, known: Known, result: Value) -> Matched<Value> {
+    let constant = match known {
+        Known::Value(value) => return Ok(value),
+        Known::Constant(constant) => constant,
+    };
+    let hook = rw.cx().dialect(op.def(rw).dialect()).and_then(|dialect| dialect.interfaces.get());
+    let ty = result.ty(rw);
+    let made = hook.and_then(|Materialize(make)| make(rw, constant, ty)).or_miss("no op can hold the constant")?;
+    Ok(made.result_at(rw, 0))
+}
+
+fn fold_new(rw: &mut Rewriter, op: Op) -> Value {
+    let place = rw.place();
+    while !op.has(rw, irlab_ir::Trait::ConstantLike)
+        && let Ok(values) = fold_op(rw, op)
+    {
+        if let [value] = values[..] {
+            rw.set_place(place);
+            return value;
+        }
+    }
+    op.result_at(rw, 0)
+}

@@ -1,0 +1,41 @@
+//! Simplifies the blocks of regions, whatever ops they hold.
+
+mod liveness;
+mod merge;
+
+use irlab_ir::{Block, Ir, Region, SideTable};
+
+use crate::{Rewrite, Rewriter};
+
+pub fn simplify(rw: &mut Rewriter, region: Region, merge_blocks: bool) {
+    erase_unreachable_blocks(rw, region);
+    rw.step("erase-dead-values", |rw| liveness::erase_dead_values(rw, region));
+    if merge_blocks {
+        for region in branching_regions(rw, region) {
+            rw.step("merge-blocks", |rw| merge::merge_identical_blocks(rw, region));
+            rw.step("drop-redundant-arguments", |rw| merge::drop_redundant_arguments(rw, region));
+        }
+    }
+}
+
+pub fn erase_unreachable_blocks(rw: &mut Rewriter, root: Region) {
+    let mut is_reached = SideTable::<Block, bool>::default();
+    for region in branching_regions(rw, root) {
+        let mut pending = Vec::from_iter(region.entry(rw));
+        while let Some(block) = pending.pop() {
+            if !is_reached.set(block, true) {
+                pending.extend(block.successors(rw));
+            }
+        }
+        let unreached: Vec<Block> = region.blocks(rw).filter(|&block| !is_reached.get(block)).collect();
+        if !unreached.is_empty() {
+            rw.step("erase-unreachable-blocks", |rw| unreached.into_iter().for_each(|block| rw.erase_block(block)));
+        }
+    }
+}
+
+/// The regions with several blocks, among `root` and those inside it.
+fn branching_regions(ir: &Ir, root: Region) -> Vec<Region> {
+    let inner = root.ops(ir).flat_map(|op| op.pre_order(ir)).flat_map(|op| op.regions(ir)).copied();
+    std::iter::once(root).chain(inner).filter(|region| region.blocks(ir).nth(1).is_some()).collect()
+}
