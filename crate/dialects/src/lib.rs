@@ -1,1 +1,40 @@
+//! The dialects that irlab knows.
+//!
+//! Each declares its ops with [`ops!`], from the families, type rules and kinds of property in
+//! [`shared`], and its canonical patterns with [`patterns!`](irlab_rewrite::patterns). It gets no
+//! help from the core that a dialect of another crate could not have.
 
+pub mod builtin;
+pub mod declare;
+pub mod func;
+pub mod shared;
+pub mod ub;
+
+use irlab_ir::Dialect;
+
+/// Every dialect, for [`Context::register`](irlab_ir::Context::register).
+pub fn all() -> Vec<Dialect> {
+    vec![builtin::dialect(), func::dialect(), ub::dialect()]
+}
+
+/// All that it takes to write a dialect.
+pub mod prelude {
+    pub use irlab_ir::builtin::*;
+    pub use irlab_ir::number::{Float, Int, Reading};
+    pub use irlab_ir::{
+        Attr, Block, Context, Declared, Dialect, Draft, Error, IntoAttr, Ir, List, Name, Op, OpState, Place,
+        Region, Result, Symbols, Trait, Type, TypedOp, Use, Value, attributes, bail, count, ensure, error,
+        message, types,
+    };
+    pub use irlab_rewrite::{
+        CanonicalPatterns, Constant as _, Folded, Folder, Known, Matched, Materialize, OrMiss, Rewrite,
+        Rewriter, miss, patterns, require,
+    };
+    pub use irlab_syntax::{
+        Argument, AttrSyntax, Operand, Parser, Printer, Reader, RegionStyle, Token, Writer,
+    };
+
+    pub use crate::declare::{PropertyKind, dialect_of};
+    pub use crate::shared::{families::*, properties::*, type_rules::*};
+    pub use crate::{families, flags, keywords, ops, property_kinds, type_rules};
+}

@@ -77,7 +77,11 @@ const PAGE: usize = 1024;
 impl<I: Id, T: Copy + Default> SideTable<I, T> {
     #[inline]
     pub fn get(&self, id: I) -> T {
-        self.0.get(id.index() / PAGE).and_then(|page| page.get(id.index() % PAGE)).copied().unwrap_or_default()
+        self.0
+            .get(id.index() / PAGE)
+            .and_then(|page| page.get(id.index() % PAGE))
+            .copied()
+            .unwrap_or_default()
     }
 
     /// Gives the old value.

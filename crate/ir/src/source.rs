@@ -43,6 +43,9 @@ impl Lines {
     /// The line and the column in bytes, both counted from one.
     pub fn position(&self, offset: u32) -> (u32, u32) {
         let line = self.starts.partition_point(|&start| start <= offset);
-        (line as u32 - 1 + self.origin.0, offset - self.starts[line - 1] + if line == 1 { self.origin.1 } else { 1 })
+        (
+            line as u32 - 1 + self.origin.0,
+            offset - self.starts[line - 1] + if line == 1 { self.origin.1 } else { 1 },
+        )
     }
 }

@@ -1,42 +1,124 @@
-//! The seam between the shells and the engine. For now it echoes its input.
+//! Takes one chunk of text the whole way: parse, verify, run passes, print.
 
-use std::ops::Range;
+use irlab_dialects::builtin::Module;
+use irlab_ir::{Context, Error, Span, TypedOp};
+use irlab_passes::PASSES;
+use irlab_rewrite::Pipeline;
+use irlab_syntax::{ParseOptions, Parsed, PrintOptions, render};
 
 use crate::diagnostic::Problem;
+use crate::log::Log;
 use crate::run::Outcome;
 use crate::source::Chunk;
 use crate::{Host, Options, PassInfo, PassOptionInfo, Severity};
 
-/// Parses, verifies, rewrites and prints one chunk.
-///
-/// Locations count from `chunk.line` and `chunk.column`, so that they are those of the whole file. The
-/// implicit module of the first chunk is at 0:0, and that of a later one at the chunk's start.
-pub(crate) fn process(chunk: &Chunk, _options: &Options, _host: &dyn Host) -> Outcome {
-    let _ = (chunk.name, chunk.line, chunk.column);
-    let problem = |range: Range<usize>| Problem {
-        severity: Severity::Error,
-        message: "unexpected character".into(),
-        range: Some(range),
-        notes: Vec::new(),
-        help: None,
+/// A fresh context. It is cheap, since no dialect is loaded before it is named.
+pub(crate) fn context() -> Context {
+    let cx = Context::default();
+    irlab_dialects::all().into_iter().for_each(|dialect| _ = cx.register(dialect));
+    cx
+}
+
+pub(crate) fn process(chunk: &Chunk, options: &Options, host: &dyn Host) -> Outcome {
+    let (cx, mut log, mut diagnostics) = (context(), Log::new(options, host), Vec::new());
+    let result = transform(&cx, chunk, options, &mut log, &mut diagnostics);
+    let output = result.map_err(|errors| diagnostics.extend(errors)).ok();
+    let problems = diagnostics.iter().map(|diagnostic| problem(&cx, diagnostic)).collect();
+    Outcome { output, problems, log: log.finish() }
+}
+
+fn transform(
+    cx: &Context,
+    chunk: &Chunk,
+    options: &Options,
+    log: &mut Log,
+    diagnostics: &mut Vec<Error>,
+) -> Result<String, Vec<Error>> {
+    let mut pipeline = Pipeline::parse(cx, PASSES, &options.pipeline).map_err(|error| vec![error])?;
+    pipeline.verify_each = options.verify_each;
+
+    let file = cx.add_file(chunk.name, chunk.text, (chunk.line as u32, chunk.column as u32));
+    let Parsed { mut builder, root, diagnostics: found } =
+        irlab_syntax::parse(cx, file, chunk.text, &parse_options(cx, options));
+    diagnostics.extend(found);
+    log.lap("Parser");
+    let root = root.ok_or_else(Vec::new)?;
+    let verify = |ir: &irlab_ir::Ir| {
+        Some(irlab_ir::verify(ir, root)).filter(|errors| !errors.is_empty()).map_or(Ok(()), Err)
     };
-    let problems: Vec<_> = chunk.text.match_indices('`').map(|(at, _)| problem(at..at + 1)).collect();
-    let output = problems.is_empty().then(|| format!("{}\n", chunk.text.trim()));
-    Outcome { output, problems, log: String::new() }
+    verify(&builder)?;
+    log.lap("Verifier");
+
+    let revision = builder.revision();
+    pipeline.run(&mut builder, root, log)?;
+    // Custom syntax may rely on the verifier, so the printer never sees IR that has not passed it.
+    if !options.verify_each && builder.revision() != revision {
+        verify(&builder)?;
+        log.lap("Verifier");
+    }
+
+    let output = irlab_syntax::print(&builder, root, &print_options(options));
+    log.lap("Output");
+    output.map_err(|error| vec![error])
+}
+
+fn parse_options(cx: &Context, options: &Options) -> ParseOptions {
+    let mut parse = ParseOptions::default();
+    parse.allow_unregistered = options.allow_unregistered_dialect;
+    parse.keep_names = options.keep_names;
+    parse.implicit_root = cx.registered_op(Module::NAME).filter(|_| !options.no_implicit_module);
+    parse
+}
+
+pub(crate) fn print_options(options: &Options) -> PrintOptions {
+    let mut print = PrintOptions::default();
+    print.generic = options.print_generic;
+    print.locations = options.print_debuginfo;
+    print.local_scope = options.print_local_scope;
+    print.elide_elements_above = options.elide_elements_above;
+    print
+}
+
+fn problem(cx: &Context, diagnostic: &irlab_ir::Diagnostic) -> Problem {
+    Problem {
+        severity: match diagnostic.severity {
+            irlab_ir::Severity::Error => Severity::Error,
+            irlab_ir::Severity::Warning => Severity::Warning,
+            irlab_ir::Severity::Remark => Severity::Remark,
+        },
+        message: render(cx, &diagnostic.message),
+        range: diagnostic.span.map(Span::range),
+        notes: diagnostic
+            .notes
+            .iter()
+            .map(|(note, span)| (render(cx, note), span.map(Span::range)))
+            .collect(),
+        help: diagnostic.help.as_ref().map(|help| render(cx, help)),
+    }
 }
 
 /// Checks the syntax of a pipeline, the names of its passes and their options.
-pub(crate) fn check_pipeline(_pipeline: &str) -> Result<(), String> {
-    Ok(())
+pub(crate) fn check_pipeline(pipeline: &str) -> Result<(), String> {
+    let cx = context();
+    let Err(error) = Pipeline::parse(&cx, PASSES, pipeline) else { return Ok(()) };
+    let Problem { message, help, .. } = problem(&cx, &error);
+    Err(help.into_iter().fold(message, |message, help| format!("{message}; {help}")))
 }
 
 pub(crate) fn passes() -> Vec<PassInfo> {
-    let option = PassOptionInfo { name: "top-down".into(), summary: String::new(), default: "true".into() };
-    let pass =
-        |name: &str| PassInfo { name: name.into(), summary: name.into(), options: vec![option.clone()] };
-    ["canonicalize", "cse", "strip-debuginfo", "symbol-dce"].map(pass).into()
+    let option = |def: &irlab_rewrite::OptionDef| PassOptionInfo {
+        name: def.name.into(),
+        summary: def.summary.into(),
+        default: def.default.into(),
+    };
+    let pass = |def: &irlab_rewrite::PassDef| PassInfo {
+        name: def.name.into(),
+        summary: def.summary.into(),
+        options: def.options.iter().map(option).collect(),
+    };
+    PASSES.iter().map(pass).collect()
 }
 
 pub(crate) fn dialects() -> Vec<String> {
-    vec!["builtin".into()]
+    context().dialects().map(|dialect| dialect.name.to_string()).collect()
 }

@@ -18,6 +18,7 @@ mod diagnostic;
 mod engine;
 mod expected;
 mod host;
+mod log;
 mod options;
 mod run;
 mod source;

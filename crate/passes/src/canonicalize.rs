@@ -1,12 +1,16 @@
 use irlab_ir::{Context, Result, ensure, error};
 use irlab_rewrite::{
-    GreedyConfig, OptionDef, OptionKind, Outcome, PassDef, PassOptions, PatternSet, Runner, Simplify, apply_greedily,
+    GreedyConfig, OptionDef, OptionKind, Outcome, PassDef, PassOptions, PatternSet, Runner, Simplify,
+    apply_greedily,
 };
 
-pub const PASS: PassDef =
-    PassDef::new("canonicalize", "Fold constants, simplify ops and control flow, and erase what is dead.", prepare)
-        .titled("Canonicalizer")
-        .with_options(OPTIONS);
+pub const PASS: PassDef = PassDef::new(
+    "canonicalize",
+    "Fold constants, simplify ops and control flow, and erase what is dead.",
+    prepare,
+)
+.titled("Canonicalizer")
+.with_options(OPTIONS);
 
 const OPTIONS: &[OptionDef] = &[
     OptionDef {
@@ -67,13 +71,17 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
     let must_settle = options.switch("test-convergence");
     Ok(Box::new(move |rw, op, _| {
         let outcome = apply_greedily(rw, op, &patterns, &config);
-        ensure!(outcome == Outcome::Settled || !must_settle, "`canonicalize` did not converge within its limits");
+        ensure!(
+            outcome == Outcome::Settled || !must_settle,
+            "`canonicalize` did not converge within its limits"
+        );
         Ok(())
     }))
 }
 
 fn chosen_patterns(cx: &Context, options: &PassOptions) -> Result<PatternSet> {
-    let [enabled, disabled] = ["enable-patterns", "disable-patterns"].map(|name| Vec::from_iter(options.list(name)));
+    let [enabled, disabled] =
+        ["enable-patterns", "disable-patterns"].map(|name| Vec::from_iter(options.list(name)));
     let known = || PatternSet::canonical(cx).map(|pattern| &*pattern.name);
     if let Some(&name) = enabled.iter().chain(&disabled).find(|&&name| known().all(|other| other != name)) {
         return Err(error!("irlab has no pattern named `{}`", name).suggest(name, known()));

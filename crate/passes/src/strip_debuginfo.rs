@@ -3,7 +3,8 @@ use irlab_ir::{Declared, Op, Result, Value};
 use irlab_rewrite::{PassDef, Rewriter, Statistics};
 
 pub const PASS: PassDef =
-    PassDef::new("strip-debuginfo", "Make every location unknown.", |_, _| Ok(Box::new(run))).titled("StripDebugInfo");
+    PassDef::new("strip-debuginfo", "Make every location unknown.", |_, _| Ok(Box::new(run)))
+        .titled("StripDebugInfo");
 
 fn run(rw: &mut Rewriter, root: Op, _: &mut Statistics) -> Result {
     let unknown = UnknownLoc {}.intern(rw);

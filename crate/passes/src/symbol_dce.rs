@@ -5,19 +5,30 @@ use irlab_ir::{Element, Ir, Op, Result, Step, Symbols, Trait, Visibility, Walk, 
 use irlab_rewrite::{PassDef, Rewrite, Rewriter, Statistics};
 use rustc_hash::FxHashSet;
 
-pub const PASS: PassDef =
-    PassDef::new("symbol-dce", "Erase private functions and other symbols that nothing refers to.", |_, _| {
-        Ok(Box::new(run))
-    })
-    .titled("SymbolDCE");
+pub const PASS: PassDef = PassDef::new(
+    "symbol-dce",
+    "Erase private functions and other symbols that nothing refers to.",
+    |_, _| Ok(Box::new(run)),
+)
+.titled("SymbolDCE");
 
 fn run(rw: &mut Rewriter, root: Op, statistics: &mut Statistics) -> Result {
-    ensure!(root.has(rw, Trait::SymbolTable), "`symbol-dce` runs on a symbol table, which `{}` is not", root.name(rw));
+    ensure!(
+        root.has(rw, Trait::SymbolTable),
+        "`symbol-dce` runs on a symbol table, which `{}` is not",
+        root.name(rw)
+    );
     let mut search = Search { ir: rw, symbols: Symbols::default(), live: FxHashSet::default() };
-    search.table(root, root.parent(rw).is_none() || !is_symbol(rw, root) || root.visibility(rw) == Visibility::Private)?;
+    search.table(
+        root,
+        root.parent(rw).is_none() || !is_symbol(rw, root) || root.visibility(rw) == Visibility::Private,
+    )?;
     let live = search.live;
     let tables = root.post_order(rw).filter(|op| op.has(rw, Trait::SymbolTable));
-    let dead: Vec<Op> = tables.flat_map(|table| members(rw, table)).filter(|op| is_symbol(rw, *op) && !live.contains(op)).collect();
+    let dead: Vec<Op> = tables
+        .flat_map(|table| members(rw, table))
+        .filter(|op| is_symbol(rw, *op) && !live.contains(op))
+        .collect();
     statistics.add("num-dce'd", dead.len() as u64);
     dead.into_iter().for_each(|op| rw.step("erase-dead-symbol", |rw| rw.erase(op)));
     Ok(())
@@ -48,7 +59,8 @@ impl Search<'_> {
             Visibility::Private => false,
         };
         // A reference from outside may already have made some live.
-        let mut pending: Vec<Op> = members(ir, table).filter(|op| is_needed(op) || self.live.contains(op)).collect();
+        let mut pending: Vec<Op> =
+            members(ir, table).filter(|op| is_needed(op) || self.live.contains(op)).collect();
         self.live.extend(&pending);
         let (mut seen, mut inner_tables) = (FxHashSet::default(), Vec::new());
         while let Some(member) = pending.pop() {
@@ -75,7 +87,10 @@ impl Search<'_> {
             }
         }
         inner_tables.into_iter().try_for_each(|inner| {
-            self.table(inner, is_hidden || !is_symbol(ir, inner) || inner.visibility(ir) == Visibility::Private)
+            self.table(
+                inner,
+                is_hidden || !is_symbol(ir, inner) || inner.visibility(ir) == Visibility::Private,
+            )
         })
     }
 }

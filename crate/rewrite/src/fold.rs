@@ -122,7 +122,8 @@ fn fold_commutative(ir: &Ir, op: Op) -> Option<Folded> {
     if !op.has(ir, Trait::Commutative) || op.operand_slice(ir).is_sorted_by_key(is_constant) {
         return None;
     }
-    let (constants, others): (List<Value>, List<Value>) = op.operand_slice(ir).iter().copied().partition(is_constant);
+    let (constants, others): (List<Value>, List<Value>) =
+        op.operand_slice(ir).iter().copied().partition(is_constant);
     Some(Folded::operands(&[others, constants].concat()))
 }
 

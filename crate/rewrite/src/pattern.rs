@@ -62,7 +62,13 @@ impl Pattern {
         law: impl Into<Text>,
         body: impl Fn(&mut Rewriter, Op) -> Matched + 'static,
     ) -> Self {
-        Self { name: name.into(), root: root.into(), benefit: 1, law: law.into(), body: Body::Made(Rc::new(body)) }
+        Self {
+            name: name.into(),
+            root: root.into(),
+            benefit: 1,
+            law: law.into(),
+            body: Body::Made(Rc::new(body)),
+        }
     }
 
     #[doc(hidden)]
@@ -71,7 +77,8 @@ impl Pattern {
         root: &'static str,
         body: fn(&mut Rewriter, Op) -> Matched,
     ) -> Self {
-        let (name, root, law) = (Text::Borrowed(name), Text::Borrowed(root), Text::Borrowed(law.trim_ascii()));
+        let (name, root, law) =
+            (Text::Borrowed(name), Text::Borrowed(root), Text::Borrowed(law.trim_ascii()));
         Self { name, root, benefit, law, body: Body::Declared(body) }
     }
 

@@ -83,7 +83,8 @@ fn materialize(rw: &mut Rewriter, op: Op, known: Known, result: Value) -> Matche
     };
     let hook = rw.cx().dialect(op.def(rw).dialect()).and_then(|dialect| dialect.interfaces.get());
     let ty = result.ty(rw);
-    let made = hook.and_then(|Materialize(make)| make(rw, constant, ty)).or_miss("no op can hold the constant")?;
+    let made =
+        hook.and_then(|Materialize(make)| make(rw, constant, ty)).or_miss("no op can hold the constant")?;
     Ok(made.result_at(rw, 0))
 }
 

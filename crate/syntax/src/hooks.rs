@@ -1,6 +1,6 @@
-//! The interfaces by which a dialect's types and attributes say how they are written.
+//! The interfaces by which ops, types and attributes say how they are written.
 
-use irlab_ir::{Ir, Op, OpState, Attr, Context, Element, Kind, Result, Type};
+use irlab_ir::{Attr, Context, Element, Ir, Kind, Op, OpState, Result, Type};
 
 use crate::{Parser, Printer, Reader, Writer};
 

@@ -7,16 +7,16 @@
 //! Every op has the generic form. Its definition gives it a custom one by an interface: nearly
 //! always a [`Format`], which is one string for both directions, or else hand-written [`Syntax`].
 
-mod hooks;
 mod format;
+mod hooks;
 mod lexer;
 mod parse;
 mod print;
 mod read;
 mod write;
 
-pub use hooks::{Alias, AttrSyntax, DefaultDialect, ResultNames, Syntax, TypeSyntax};
 pub use format::{Format, check_format};
+pub use hooks::{Alias, AttrSyntax, DefaultDialect, ResultNames, Syntax, TypeSyntax};
 pub use lexer::Token;
 pub use parse::{Argument, Operand, ParseOptions, Parsed, Parser, parse};
 pub use print::{Printable, Printer, RegionStyle, print};

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use irlab_ir::{Ir, List, Op, Value};
+use irlab_ir::{Ir, List, Op, Trait, Value};
 use rustc_hash::{FxHashMap, FxHasher};
 
 /// How many of the ops inside an op go into its digest.
@@ -11,13 +11,18 @@ const NESTED_OPS: usize = 16;
 /// Equal for equivalent ops.
 pub fn digest(ir: &Ir, op: Op) -> u64 {
     let mut hasher = FxHasher::default();
-    (op.kind(ir), op.properties(ir), op.dictionary(ir), op.operand_slice(ir)).hash(&mut hasher);
+    (op.kind(ir), op.properties(ir), op.dictionary(ir), normal(ir, op, op.operands(ir))).hash(&mut hasher);
     op.results(ir).for_each(|result| result.ty(ir).hash(&mut hasher));
     if !op.regions(ir).is_empty() {
-        let is_outer = |value: &&Value| value.block(ir).and_then(|block| block.parent(ir)).is_none_or(|parent| !op.contains(ir, parent));
+        let is_outer = |value: &&Value| {
+            value.block(ir).and_then(|block| block.parent(ir)).is_none_or(|parent| !op.contains(ir, parent))
+        };
         for inner in op.pre_order(ir).skip(1).take(NESTED_OPS) {
             (inner.kind(ir), inner.properties(ir)).hash(&mut hasher);
-            inner.operand_slice(ir).iter().filter(is_outer).for_each(|value| value.hash(&mut hasher));
+            normal(ir, inner, inner.operands(ir))
+                .iter()
+                .filter(is_outer)
+                .for_each(|value| value.hash(&mut hasher));
         }
     }
     hasher.finish()
@@ -25,7 +30,8 @@ pub fn digest(ir: &Ir, op: Op) -> u64 {
 
 pub fn are_equivalent(ir: &Ir, first: Op, second: Op) -> bool {
     if first.regions(ir).is_empty() {
-        return have_one_outline(ir, first, second) && first.operand_slice(ir) == second.operand_slice(ir);
+        return have_one_outline(ir, first, second)
+            && normal(ir, first, first.operands(ir)) == normal(ir, second, second.operands(ir));
     }
     let pairs = || first.pre_order(ir).zip(second.pre_order(ir));
     let (mut values, mut blocks) = (FxHashMap::default(), FxHashMap::default());
@@ -35,7 +41,8 @@ pub fn are_equivalent(ir: &Ir, first: Op, second: Op) -> bool {
         }
         values.extend(ours.results(ir).zip(theirs.results(ir)));
         for (ours, theirs) in ours.regions(ir).iter().zip(theirs.regions(ir)) {
-            let outline = |block: irlab_ir::Block| (block.ops(ir).count(), ir.types(block.argument_slice(ir)));
+            let outline =
+                |block: irlab_ir::Block| (block.ops(ir).count(), ir.types(block.argument_slice(ir)));
             if !ours.blocks(ir).map(outline).eq(theirs.blocks(ir).map(outline)) {
                 return false;
             }
@@ -46,13 +53,25 @@ pub fn are_equivalent(ir: &Ir, first: Op, second: Op) -> bool {
         }
     }
     pairs().all(|(ours, theirs)| {
-        let operands: List<Value> = ours.operand_slice(ir).iter().map(|value| *values.get(value).unwrap_or(value)).collect();
+        let operands: List<Value> =
+            ours.operand_slice(ir).iter().map(|value| *values.get(value).unwrap_or(value)).collect();
         let successors = ours.successors(ir).iter().map(|block| blocks.get(block).unwrap_or(block));
-        *operands == *theirs.operand_slice(ir) && successors.eq(theirs.successors(ir))
+        normal(ir, ours, operands) == normal(ir, theirs, theirs.operands(ir))
+            && successors.eq(theirs.successors(ir))
     })
 }
 
+/// The operands in an order that is the same for all that the op does not tell apart.
+fn normal(ir: &Ir, op: Op, mut operands: List<Value>) -> List<Value> {
+    if op.has(ir, Trait::Commutative) {
+        operands.sort_unstable();
+    }
+    operands
+}
+
 fn have_one_outline(ir: &Ir, first: Op, second: Op) -> bool {
-    let outline = |op: Op| (op.kind(ir), op.properties(ir), op.dictionary(ir), op.result_types(ir), op.regions(ir).len());
+    let outline = |op: Op| {
+        (op.kind(ir), op.properties(ir), op.dictionary(ir), op.result_types(ir), op.regions(ir).len())
+    };
     outline(first) == outline(second)
 }

@@ -46,7 +46,9 @@ impl Cse {
         } else if !region.is_empty(rw) {
             let mut dominators: Vec<(Block, usize)> = Vec::new();
             for block in self.dominance.tree(rw, region).pre_order().collect::<Vec<_>>() {
-                while let Some((_, mark)) = dominators.pop_if(|(top, _)| !self.dominance.tree(rw, region).dominates(*top, block)) {
+                while let Some((_, mark)) =
+                    dominators.pop_if(|(top, _)| !self.dominance.tree(rw, region).dominates(*top, block))
+                {
                     self.forget_since(mark);
                 }
                 dominators.push((block, self.order.len()));
@@ -72,11 +74,17 @@ impl Cse {
             if op.has(rw, Trait::Terminator) {
             } else if op.is_dead(rw) {
                 self.doomed.push(op);
-            } else if op.regions(rw).iter().any(|region| region.blocks(rw).nth(1).is_some()) || !op.is_effect_free(rw) {
+            } else if op.regions(rw).iter().any(|region| region.blocks(rw).nth(1).is_some())
+                || !op.is_effect_free(rw)
+            {
                 if only_reads(rw, op) {
                     let entry = Entry { op, digest: digest(rw, op) };
-                    find_or_add(rw, &mut reads, entry).into_iter().for_each(|earlier| self.merge(rw, op, earlier, is_ordered));
-                } else if !reads.is_empty() && !op.has_only_effects(rw, &|_, effect| effect.kind != EffectKind::Write) {
+                    find_or_add(rw, &mut reads, entry)
+                        .into_iter()
+                        .for_each(|earlier| self.merge(rw, op, earlier, is_ordered));
+                } else if !reads.is_empty()
+                    && !op.has_only_effects(rw, &|_, effect| effect.kind != EffectKind::Write)
+                {
                     reads = HashTable::new();
                 }
             } else {
@@ -112,7 +120,8 @@ impl Cse {
                 }
             }
             let (kept, other) = (earlier.loc(rw), op.loc(rw));
-            let loc = if kept.is_unknown(rw) { rw.with_origins(other, kept) } else { rw.with_origins(kept, other) };
+            let loc =
+                if kept.is_unknown(rw) { rw.with_origins(other, kept) } else { rw.with_origins(kept, other) };
             rw.set_loc(earlier, loc);
         });
         if !op.is_used(rw) {
@@ -124,9 +133,11 @@ impl Cse {
 
 fn find_or_add(ir: &Ir, table: &mut HashTable<Entry>, entry: Entry) -> Option<Op> {
     let is_same = |other: &Entry| other.digest == entry.digest && are_equivalent(ir, other.op, entry.op);
-    Some(table.entry(entry.digest, is_same, |entry| entry.digest).or_insert(entry).get().op).filter(|&op| op != entry.op)
+    Some(table.entry(entry.digest, is_same, |entry| entry.digest).or_insert(entry).get().op)
+        .filter(|&op| op != entry.op)
 }
 
 fn only_reads(ir: &Ir, op: Op) -> bool {
-    op.def(ir).interfaces.has::<MemoryEffects>() && op.has_only_effects(ir, &|_, effect| effect.kind == EffectKind::Read)
+    op.def(ir).interfaces.has::<MemoryEffects>()
+        && op.has_only_effects(ir, &|_, effect| effect.kind == EffectKind::Read)
 }

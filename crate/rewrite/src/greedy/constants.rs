@@ -22,7 +22,8 @@ impl Constants {
         let (Some(value), Some(home)) = (result.constant(rw), home(rw, op)) else { return false };
         let kept = *self.kept.entry((home, op.kind(rw), value, result.ty(rw))).or_insert(op);
         self.is_kept.set(kept, true);
-        let is_at_start = op.block(rw) == Some(home) && op.previous(rw).is_none_or(|other| self.is_kept.get(other));
+        let is_at_start =
+            op.block(rw) == Some(home) && op.previous(rw).is_none_or(|other| self.is_kept.get(other));
         if kept == op && is_at_start {
             return false;
         }
@@ -41,6 +42,7 @@ impl Constants {
 
 /// The entry block of the nearest region that values from outside may not enter.
 fn home(ir: &Ir, op: Op) -> Option<Block> {
-    let is_boundary = |parent: Op| parent.def(ir).might_have(Trait::IsolatedFromAbove) || parent.block(ir).is_none();
+    let is_boundary =
+        |parent: Op| parent.def(ir).might_have(Trait::IsolatedFromAbove) || parent.block(ir).is_none();
     op.ancestors(ir).find(|op| op.parent(ir).is_none_or(is_boundary))?.region(ir)?.entry(ir)
 }

@@ -17,7 +17,8 @@ impl Listener for Touched {
         match *change {
             Change::OpPlace(op, Swap { new: Some(_), .. }) => self.ops.push(op),
             Change::Alive(op, Swap { new: false, .. }) => {
-                let nearly_unused = op.operand_slice(ir).iter().filter(|&&operand| has_one_user_at_most(ir, operand));
+                let nearly_unused =
+                    op.operand_slice(ir).iter().filter(|&&operand| has_one_user_at_most(ir, operand));
                 self.ops.extend(nearly_unused.filter_map(|operand| operand.defining_op(ir)));
             }
             _ => self.ops.extend(change.modified_op()),

@@ -40,16 +40,27 @@ impl PassOptions {
                 [] => message!("it takes no options"),
                 _ => message!("its options are `{}`", names().collect::<Vec<_>>().join("`, `")),
             };
-            return Err(error!("the pass `{}` has no option `{}`", pass, name).help(listed).suggest(name, names()));
+            return Err(error!("the pass `{}` has no option `{}`", pass, name)
+                .help(listed)
+                .suggest(name, names()));
         };
         let value = value.unwrap_or(if switch(def.default).is_some() { "true" } else { "" });
         let (is_valid, wanted) = match def.kind {
             OptionKind::Switch => (switch(value).is_some(), message!("`true` or `false`")),
             OptionKind::Integer => (value.parse::<i64>().is_ok(), message!("an integer")),
-            OptionKind::Choice(choices) => (choices.contains(&value), message!("one of `{}`", choices.join("`, `"))),
+            OptionKind::Choice(choices) => {
+                (choices.contains(&value), message!("one of `{}`", choices.join("`, `")))
+            }
             OptionKind::Text => (true, message!("text")),
-            OptionKind::Lacking if value == def.default || switch(value).is_some_and(|on| Some(on) == switch(def.default)) => return Ok(()),
-            OptionKind::Lacking => bail!("irlab lacks the option `{}` of `{}`, and accepts only `{}`", name, pass, def.default),
+            OptionKind::Lacking
+                if value == def.default
+                    || switch(value).is_some_and(|on| Some(on) == switch(def.default)) =>
+            {
+                return Ok(());
+            }
+            OptionKind::Lacking => {
+                bail!("irlab lacks the option `{}` of `{}`, and accepts only `{}`", name, pass, def.default)
+            }
         };
         ensure!(is_valid, "the option `{}` of `{}` must be {}, not `{}`", name, pass, wanted, value);
         self.given.push((def.name, value.to_owned()));
@@ -58,7 +69,9 @@ impl PassOptions {
 
     pub fn text(&self, name: &str) -> &str {
         let given = self.given.iter().rfind(|(other, _)| *other == name).map(|(_, value)| &**value);
-        given.or_else(|| self.defs.iter().find(|def| def.name == name).map(|def| def.default)).unwrap_or_default()
+        given
+            .or_else(|| self.defs.iter().find(|def| def.name == name).map(|def| def.default))
+            .unwrap_or_default()
     }
 
     pub fn switch(&self, name: &str) -> bool {

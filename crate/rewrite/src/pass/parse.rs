@@ -47,7 +47,12 @@ impl<'a> Parser<'a> {
         if self.eat('{') {
             while !self.eat('}') {
                 let option = self.word("={}");
-                ensure!(!option.is_empty(), "expected an option of `{}` or `}` before `{}`", name, self.excerpt());
+                ensure!(
+                    !option.is_empty(),
+                    "expected an option of `{}` or `}` before `{}`",
+                    name,
+                    self.excerpt()
+                );
                 let value = if self.eat('=') { Some(self.value()?) } else { None };
                 options.set(name, option, value)?;
             }
@@ -70,7 +75,9 @@ impl<'a> Parser<'a> {
             }
             false
         });
-        let Some(end) = end else { bail!("the pipeline lacks a closing `}` or quote after `{}`", self.excerpt()) };
+        let Some(end) = end else {
+            bail!("the pipeline lacks a closing `}` or quote after `{}`", self.excerpt())
+        };
         let value;
         (value, self.rest) = self.rest.split_at(end);
         let inside = |(open, close)| value.strip_prefix(open)?.strip_suffix(close);
@@ -80,7 +87,8 @@ impl<'a> Parser<'a> {
     fn word(&mut self, stops: &str) -> &'a str {
         let rest = self.rest.trim_start();
         let word;
-        (word, self.rest) = rest.split_at(rest.find(|c: char| c.is_whitespace() || stops.contains(c)).unwrap_or(rest.len()));
+        (word, self.rest) =
+            rest.split_at(rest.find(|c: char| c.is_whitespace() || stops.contains(c)).unwrap_or(rest.len()));
         word
     }
 

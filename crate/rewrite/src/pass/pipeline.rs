@@ -60,7 +60,9 @@ fn check_anchors(cx: &Context, steps: &[Step]) -> Result {
         if let Some(kind) = cx.registered_op(anchor) {
             let is_isolated = kind.def(cx).has(Trait::IsolatedFromAbove);
             ensure!(is_isolated, "passes cannot run on `{}`, since it is not isolated from above", anchor);
-        } else if anchor != "any" && (!anchor.contains('.') || cx.dialect(irlab_ir::namespace(anchor)).is_some()) {
+        } else if anchor != "any"
+            && (!anchor.contains('.') || cx.dialect(irlab_ir::namespace(anchor)).is_some())
+        {
             let error = irlab_ir::error!("the pipeline names `{}`, which is not an op", anchor);
             let help = message!("an op needs its dialect, as in `func.func(…)` and `builtin.module(…)`");
             return Err(error.help(help).suggest(anchor, cx.op_defs().map(|def| &*def.name)));
@@ -70,16 +72,26 @@ fn check_anchors(cx: &Context, steps: &[Step]) -> Result {
     Ok(())
 }
 
-fn run_steps(steps: &mut [Step], rw: &mut Rewriter, op: Op, observer: &mut dyn Observer, verify_each: bool) -> Run {
+fn run_steps(
+    steps: &mut [Step],
+    rw: &mut Rewriter,
+    op: Op,
+    observer: &mut dyn Observer,
+    verify_each: bool,
+) -> Run {
     for step in steps {
         match step {
             Step::Pass(pass) => run_pass(pass, rw, op, observer, verify_each)?,
             Step::Nested(anchor, steps) => {
-                let is_chosen = |op: &Op| op.name(rw) == anchor || anchor == "any" && op.has(rw, Trait::IsolatedFromAbove);
-                let children: Vec<Op> = op.regions(rw).iter().flat_map(|region| region.ops(rw)).filter(is_chosen).collect();
+                let is_chosen = |op: &Op| {
+                    op.name(rw) == anchor || anchor == "any" && op.has(rw, Trait::IsolatedFromAbove)
+                };
+                let children: Vec<Op> =
+                    op.regions(rw).iter().flat_map(|region| region.ops(rw)).filter(is_chosen).collect();
                 for child in children {
                     if !child.def(rw).is_registered() {
-                        let error = irlab_ir::error!("passes cannot run on the unregistered op `{}`", &*anchor);
+                        let error =
+                            irlab_ir::error!("passes cannot run on the unregistered op `{}`", &*anchor);
                         return Err(vec![error.at(child.span(rw))]);
                     }
                     run_steps(steps, rw, child, observer, verify_each)?;
@@ -90,7 +102,13 @@ fn run_steps(steps: &mut [Step], rw: &mut Rewriter, op: Op, observer: &mut dyn O
     Ok(())
 }
 
-fn run_pass(pass: &mut Pass, rw: &mut Rewriter, op: Op, observer: &mut dyn Observer, verify_each: bool) -> Run {
+fn run_pass(
+    pass: &mut Pass,
+    rw: &mut Rewriter,
+    op: Op,
+    observer: &mut dyn Observer,
+    verify_each: bool,
+) -> Run {
     observer.before(rw, pass, op);
     let before = rw.revision();
     let result = (pass.runner)(rw, op, &mut pass.statistics);
@@ -98,7 +116,9 @@ fn run_pass(pass: &mut Pass, rw: &mut Rewriter, op: Op, observer: &mut dyn Obser
     let errors = match result {
         Err(error) => vec![error.at(op.span(rw))],
         Ok(()) if changed && verify_each => {
-            let blame = |error: Error| error.note(None, message!("this is in the result of the pass `{}`", pass.def.name));
+            let blame = |error: Error| {
+                error.note(None, message!("this is in the result of the pass `{}`", pass.def.name))
+            };
             verify(rw, op).into_iter().map(blame).collect()
         }
         Ok(()) => Vec::new(),

@@ -23,7 +23,8 @@ pub fn erase_dead_values(rw: &mut Rewriter, region: Region) {
         }
     }
     for block in targets {
-        let is_dead: List<bool> = block.argument_slice(rw).iter().map(|&argument| !live.values.get(argument)).collect();
+        let is_dead: List<bool> =
+            block.argument_slice(rw).iter().map(|&argument| !live.values.get(argument)).collect();
         if is_dead.contains(&true) {
             erase_arguments(rw, block, &is_dead);
         }
@@ -34,7 +35,8 @@ pub fn erase_dead_values(rw: &mut Rewriter, region: Region) {
 pub fn erase_arguments(rw: &mut Rewriter, block: Block, is_chosen: &[bool]) {
     for branch in block.uses(rw).collect::<List<_>>() {
         let passed = branch.op.forwarded_values(rw, branch.index).into_iter().zip(is_chosen);
-        let kept: List<Value> = passed.filter(|(_, is_chosen)| !**is_chosen).map(|(value, _)| value).collect();
+        let kept: List<Value> =
+            passed.filter(|(_, is_chosen)| !**is_chosen).map(|(value, _)| value).collect();
         rw.set_forwarded(branch.op, branch.index, &kept);
     }
     rw.erase_arguments(block, |index| is_chosen[index]);
@@ -64,7 +66,9 @@ impl Liveness {
                 None => self.pending.extend(successor.argument_slice(ir)),
             }
         }
-        self.pending.extend(operands.iter().zip(is_passed).filter(|(_, is_passed)| !is_passed).map(|(operand, _)| operand));
+        self.pending.extend(
+            operands.iter().zip(is_passed).filter(|(_, is_passed)| !is_passed).map(|(operand, _)| operand),
+        );
     }
 
     fn spread(&mut self, ir: &Ir) {

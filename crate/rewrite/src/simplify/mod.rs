@@ -29,7 +29,9 @@ pub fn erase_unreachable_blocks(rw: &mut Rewriter, root: Region) {
         }
         let unreached: Vec<Block> = region.blocks(rw).filter(|&block| !is_reached.get(block)).collect();
         if !unreached.is_empty() {
-            rw.step("erase-unreachable-blocks", |rw| unreached.into_iter().for_each(|block| rw.erase_block(block)));
+            rw.step("erase-unreachable-blocks", |rw| {
+                unreached.into_iter().for_each(|block| rw.erase_block(block))
+            });
         }
     }
 }

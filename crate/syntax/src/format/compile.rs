@@ -61,7 +61,10 @@ impl<'a> Compiler<'a> {
             } else {
                 let slot = self.element(&mut directives)?;
                 if self.eat("^") {
-                    ensure!(anchor.is_none() && slot.is_some(), "an optional group has one `^`, after a field or its type");
+                    ensure!(
+                        anchor.is_none() && slot.is_some(),
+                        "an optional group has one `^`, after a field or its type"
+                    );
                     anchor = slot;
                 }
             }
@@ -81,7 +84,9 @@ impl<'a> Compiler<'a> {
             self.expect(")")?;
         }
         self.expect("?")?;
-        let Some(anchor) = anchor else { bail!("an optional group needs a `^` after the field that decides it") };
+        let Some(anchor) = anchor else {
+            bail!("an optional group needs a `^` after the field that decides it")
+        };
         let may_lack = match anchor.role {
             Role::Property => self.def.properties[anchor.index].may_be_omitted(),
             Role::Region => true,
@@ -92,7 +97,8 @@ impl<'a> Compiler<'a> {
     }
 
     fn literal(&mut self, directives: &mut Vec<Directive>) -> Result {
-        let (text, rest) = self.rest.split_once('`').ok_or_else(|| error!("a literal lacks its closing backtick"))?;
+        let (text, rest) =
+            self.rest.split_once('`').ok_or_else(|| error!("a literal lacks its closing backtick"))?;
         self.rest = rest;
         match text {
             "\\n" => directives.push(Directive::Newline),
@@ -103,7 +109,11 @@ impl<'a> Compiler<'a> {
             _ => {
                 let (token, start, end) = crate::lexer::next(text, 0);
                 let is_token = matches!(token, crate::Token::Word | crate::Token::Punctuation);
-                ensure!(is_token && end - start == text.len(), "`{}` is neither a keyword nor punctuation", text);
+                ensure!(
+                    is_token && end - start == text.len(),
+                    "`{}` is neither a keyword nor punctuation",
+                    text
+                );
                 let is_among = |set: &str| text.len() == 1 && set.contains(text);
                 if self.wants_space && !is_among(if self.after_punctuation { ">)}]," } else { "<>(){}[]," }) {
                     directives.push(Directive::Space);
@@ -126,7 +136,8 @@ impl<'a> Compiler<'a> {
         }
         let (directive, slot) = self.spaced_element()?;
         let is_unwritten = |slot: Slot| {
-            slot.role == Role::Property && matches!(self.def.properties[slot.index].rule.spelling, Spelling::Presence)
+            slot.role == Role::Property
+                && matches!(self.def.properties[slot.index].rule.spelling, Spelling::Presence)
         };
         if !is_unwritten(slot) {
             directives.extend((self.wants_space || !self.after_punctuation).then_some(Directive::Space));
@@ -168,7 +179,8 @@ impl<'a> Compiler<'a> {
 
     fn field(&mut self) -> Result<Slot> {
         self.expect("$")?;
-        let length = self.rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(self.rest.len());
+        let length =
+            self.rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(self.rest.len());
         let name;
         (name, self.rest) = self.rest.split_at(length);
         self.def.slot(name).ok_or_else(|| error!("the op has no `${}`", name))

@@ -30,10 +30,14 @@ fn infer(def: &OpDef, slot: Slot, known: &[Slot]) -> Option<Inference> {
     }
     let is_implied = match field.rule {
         Rule::Type(rule) => rule.only.is_some(),
-        Rule::SameAs(_) | Rule::Derived(..) => field.tie.is_some_and(|tie| tie.role == Role::Property || known.contains(&tie)),
+        Rule::SameAs(_) | Rule::Derived(..) => {
+            field.tie.is_some_and(|tie| tie.role == Role::Property || known.contains(&tie))
+        }
         _ => false,
     };
-    let is_alike = |other: &Slot| matches!(def.field(*other).rule, Rule::SameAs(_)) && def.field(*other).tie == Some(slot);
+    let is_alike = |other: &Slot| {
+        matches!(def.field(*other).rule, Rule::SameAs(_)) && def.field(*other).tie == Some(slot)
+    };
     let copy_of = known.iter().copied().find(is_alike).filter(|_| !is_implied);
     (is_implied || copy_of.is_some()).then_some(Inference { slot, copy_of })
 }

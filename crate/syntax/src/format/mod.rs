@@ -52,7 +52,13 @@ enum Directive {
     /// `functional-type($inputs, $results)`
     Signature(Slot, Slot),
     /// `attr-dict` or `attr-dict-with-keyword`
-    Dictionary { keyword: bool },
+    Dictionary {
+        keyword: bool,
+    },
     /// `( … ^ … )?` or `( … ^ … ) : ( … )?`
-    Optional { anchor: Slot, present: Vec<Directive>, absent: Vec<Directive> },
+    Optional {
+        anchor: Slot,
+        present: Vec<Directive>,
+        absent: Vec<Directive>,
+    },
 }

@@ -19,7 +19,8 @@ struct Reading<'a, 'c> {
 impl Program {
     pub fn parse(&self, p: &mut Parser, state: &mut OpState) -> Result {
         let (operands, types, region_fields, successor_fields) = Default::default();
-        let mut reading = Reading { def: state.kind.def(p.cx), state, operands, types, region_fields, successor_fields };
+        let mut reading =
+            Reading { def: state.kind.def(p.cx), state, operands, types, region_fields, successor_fields };
         reading.run(p, &self.directives)?;
         reading.finish(p, self)
     }
@@ -41,8 +42,12 @@ impl<'c> Reading<'_, 'c> {
                 Directive::Dictionary { keyword: false } => p.attr_dict(self.state)?,
                 Directive::Dictionary { keyword: true } => p.keyword_attr_dict(self.state)?,
                 Directive::Optional { ref present, ref absent, .. } => {
-                    let first = present.iter().find(|first| !matches!(first, Directive::Space | Directive::Newline));
-                    self.run(p, if first.is_some_and(|first| self.is_next(p, first)) { present } else { absent })?;
+                    let first =
+                        present.iter().find(|first| !matches!(first, Directive::Space | Directive::Newline));
+                    self.run(
+                        p,
+                        if first.is_some_and(|first| self.is_next(p, first)) { present } else { absent },
+                    )?;
                 }
             }
         }
@@ -54,7 +59,9 @@ impl<'c> Reading<'_, 'c> {
             Directive::Literal(ref text) => p.at(text),
             Directive::Field(Slot { role: Role::Operand, .. }) => p.token() == Token::Value,
             Directive::Field(Slot { role: Role::Successor, .. }) => p.token() == Token::Label,
-            Directive::Field(Slot { role: Role::Property, index }) => property::is_next(p, &self.def.properties[index]),
+            Directive::Field(Slot { role: Role::Property, index }) => {
+                property::is_next(p, &self.def.properties[index])
+            }
             Directive::Field(_) | Directive::Dictionary { .. } => p.at("{"),
             Directive::Qualified(_) => p.at_attr(),
             _ => p.at_type(),
@@ -87,7 +94,8 @@ impl<'c> Reading<'_, 'c> {
         let region = p.region(self.state, &[])?;
         self.region_fields.push(slot.index);
         let needs_block = matches!(self.def.field(slot).rule, Rule::Blocks(1.., _));
-        let can_imply = self.def.has(irlab_ir::Trait::NoTerminator) || self.def.interfaces.has::<irlab_ir::ImplicitTerminator>();
+        let can_imply = self.def.has(irlab_ir::Trait::NoTerminator)
+            || self.def.interfaces.has::<irlab_ir::ImplicitTerminator>();
         if needs_block && can_imply {
             p.builder().ensure_terminator(self.state.kind, region);
         }
@@ -147,7 +155,8 @@ impl<'c> Reading<'_, 'c> {
     /// Finds the values of an operand field, and gives their number.
     fn resolve(&mut self, p: &mut Parser<'c>, index: usize) -> Result<i64> {
         let slot = Slot { role: Role::Operand, index };
-        let operands = self.operands.iter().filter(|&&(field, _)| field == index).map(|&(_, operand)| operand);
+        let operands =
+            self.operands.iter().filter(|&&(field, _)| field == index).map(|&(_, operand)| operand);
         let types = self.types.iter().filter(|(other, _)| *other == slot).map(|&(_, ty)| ty);
         let (given, typed) = (operands.clone().count(), types.clone().count());
         let span = || operands.clone().next().map(|operand| operand.span);
@@ -172,8 +181,18 @@ impl<'c> Reading<'_, 'c> {
                 let property = &self.def.properties[index];
                 bail!("`{}` attribute `{}` must be {}", name, &*property.name, property.rule.summary)
             }
-            Some(tie) if let (Some(ty), Rule::Type(rule)) = (self.types_of(tie).next(), self.def.field(tie).rule) && !(rule.accepts)(p.cx, ty) => {
-                bail!("`{}` needs its `{}` to be {}, but it is {}", name, &*self.def.field(tie).name, rule.summary, ty)
+            Some(tie)
+                if let (Some(ty), Rule::Type(rule)) =
+                    (self.types_of(tie).next(), self.def.field(tie).rule)
+                    && !(rule.accepts)(p.cx, ty) =>
+            {
+                bail!(
+                    "`{}` needs its `{}` to be {}, but it is {}",
+                    name,
+                    &*self.def.field(tie).name,
+                    rule.summary,
+                    ty
+                )
             }
             _ => bail!("`{}` has no type for its `{}` that fits those given", name, &*field.name),
         }
@@ -182,7 +201,9 @@ impl<'c> Reading<'_, 'c> {
 
 fn sort_by_field<T: Copy>(items: &mut List<T>, fields: &[usize]) {
     if !fields.is_sorted() {
-        let of_field = |wanted| items.iter().zip(fields).filter(move |&(_, &field)| field == wanted).map(|(&item, _)| item);
+        let of_field = |wanted| {
+            items.iter().zip(fields).filter(move |&(_, &field)| field == wanted).map(|(&item, _)| item)
+        };
         *items = (0..=fields.iter().copied().max().unwrap_or(0)).flat_map(of_field).collect();
     }
 }

@@ -19,10 +19,14 @@ impl Program {
                 Directive::Field(slot) => field(p, ir, op, slot),
                 Directive::Qualified(index) => _ = op.properties(ir)[index].map(|attr| p.put(attr)),
                 Directive::Types(slot) => _ = p.put(types(ir, op, slot)),
-                Directive::Signature(inputs, results) => _ = p.signature(&types(ir, op, inputs), &types(ir, op, results)),
+                Directive::Signature(inputs, results) => {
+                    _ = p.signature(&types(ir, op, inputs), &types(ir, op, results))
+                }
                 Directive::Dictionary { keyword } => {
                     let prefix = if keyword { " attributes " } else { " " };
-                    p.attributes_after(prefix, op, &|name| self.written.iter().any(|written| written == name));
+                    p.attributes_after(prefix, op, &|name| {
+                        self.written.iter().any(|written| written == name)
+                    });
                 }
                 Directive::Optional { anchor, ref present, ref absent } => {
                     self.run(p, ir, op, if is_present(ir, op, anchor) { present } else { absent });
@@ -35,7 +39,9 @@ impl Program {
 fn field(p: &mut Printer, ir: &Ir, op: Op, slot: Slot) {
     if slot.role == Role::Property {
         let value = op.properties(ir)[slot.index];
-        return value.into_iter().for_each(|value| property::write(p, &op.def(ir).properties[slot.index], value));
+        return value
+            .into_iter()
+            .for_each(|value| property::write(p, &op.def(ir).properties[slot.index], value));
     }
     let range = op.field_range(ir, slot);
     match slot.role {

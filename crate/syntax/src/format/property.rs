@@ -8,7 +8,9 @@ use crate::{AttrSyntax, Reader, Token, Writer};
 pub fn is_next(r: &Reader, property: &Property) -> bool {
     match property.rule.spelling {
         Spelling::Parameters(_) => r.at("<") || r.token() == Token::Hash,
-        Spelling::Keyword(_, cases) => cases.iter().any(|(keyword, _)| r.text().trim_matches('"') == *keyword),
+        Spelling::Keyword(_, cases) => {
+            cases.iter().any(|(keyword, _)| r.text().trim_matches('"') == *keyword)
+        }
         Spelling::SymbolName => r.token() == Token::Symbol,
         Spelling::Integers(_) => r.at("["),
         _ => r.at_attr(),

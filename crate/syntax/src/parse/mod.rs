@@ -158,7 +158,8 @@ impl<'c> Parser<'c> {
             return;
         }
         if self.diagnostics.len() + 1 == MAX_ERRORS && self.failed {
-            self.diagnostics.push(error.note(None, message!("no more than {} errors are listed", MAX_ERRORS)));
+            self.diagnostics
+                .push(error.note(None, message!("no more than {} errors are listed", MAX_ERRORS)));
             let end = self.source.len();
             self.seek(end);
         } else if self.diagnostics.len() + 1 < MAX_ERRORS {

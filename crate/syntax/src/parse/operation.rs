@@ -2,8 +2,8 @@
 
 use irlab_ir::builtin::{DictionaryAttr, FunctionType};
 use irlab_ir::{
-    Attr, Block, Error, List, OPERAND_SIZES, OpKind, OpState, Place, RESULT_SIZES, Result, Severity, Span, Type,
-    bail, count, ensure, error, message, namespace,
+    Attr, Block, Error, List, OPERAND_SIZES, OpKind, OpState, Place, RESULT_SIZES, Result, Severity, Span,
+    Type, bail, count, ensure, error, message, namespace,
 };
 
 use crate::{DefaultDialect, Operand, Parser, Syntax, Token, format};
@@ -23,7 +23,8 @@ impl<'c> Parser<'c> {
         let loc = self.builder.loc_of(span);
         self.op_loc = loc;
         let is_generic = self.token() == Token::String;
-        let mut state = OpState::new(self.cx, if is_generic { self.generic_name()? } else { self.custom_name()? });
+        let mut state =
+            OpState::new(self.cx, if is_generic { self.generic_name()? } else { self.custom_name()? });
         if is_generic { self.generic_form(&mut state, span) } else { self.custom_form(&mut state) }
             .map_err(|error| error.at(span))?;
         let loc = self.trailing_location()?.map_or(loc, |location| loc.with_attribute(location));
@@ -95,8 +96,13 @@ impl<'c> Parser<'c> {
         match known().filter(|full| full.split_once('.').is_some_and(|(_, short)| short == name)).min() {
             Some(full) => error.help(message!("did you mean `{}`?", full)),
             None if is_foreign => {
-                let help = message!("irlab has no `{}` dialect, and reads its ops only in generic form", namespace(name));
-                error.help(help).suggest(name, known().filter(|full| full.ends_with(&name[namespace(name).len()..])))
+                let help = message!(
+                    "irlab has no `{}` dialect, and reads its ops only in generic form",
+                    namespace(name)
+                );
+                error
+                    .help(help)
+                    .suggest(name, known().filter(|full| full.ends_with(&name[namespace(name).len()..])))
             }
             None => error.suggest(name, known()),
         }
@@ -120,12 +126,15 @@ impl<'c> Parser<'c> {
         let span = self.span();
         let name = self.string()?;
         let name = str::from_utf8(&name).ok().filter(|name| !name.is_empty() && !name.contains('\0'));
-        let Some(name) = name else { bail!(at span, "an operation name must be text: not empty, and with no null character") };
+        let Some(name) = name else {
+            bail!(at span, "an operation name must be text: not empty, and with no null character")
+        };
         let kind = self.cx.op_kind(name);
         if !kind.def(self.cx).is_registered() {
             let dialect = namespace(name);
             if self.cx.dialect(dialect).is_some() {
-                let error = error!("unregistered operation `{}`: the `{}` dialect has no such op", name, dialect);
+                let error =
+                    error!("unregistered operation `{}`: the `{}` dialect has no such op", name, dialect);
                 return Err(error.at(span).suggest(name, self.cx.op_defs().map(|def| &*def.name)));
             }
             if !self.allow_unregistered {
@@ -199,9 +208,12 @@ impl<'c> Parser<'c> {
                 state.properties[index] = Some(value);
                 continue;
             }
-            let mut warning = error!("`{}` has no property `{}`, so that is left out", &*def.name, name).at(op_name);
+            let mut warning =
+                error!("`{}` has no property `{}`, so that is left out", &*def.name, name).at(op_name);
             warning.severity = Severity::Warning;
-            self.report(warning.suggest(&name.text(cx), def.properties.iter().map(|property| &*property.name)));
+            self.report(
+                warning.suggest(&name.text(cx), def.properties.iter().map(|property| &*property.name)),
+            );
         }
         Ok(())
     }

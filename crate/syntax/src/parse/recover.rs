@@ -23,7 +23,9 @@ impl<'c> Parser<'c> {
         while self.token() != Token::End {
             let is_ahead = braces == 0 && self.cursor.start >= reached && self.cursor.start > start.start;
             let may_be_next = || brackets <= 0 || self.column(self.cursor) <= indent;
-            if is_ahead && (self.at("}") && self.depth > 0 || self.starts_line() && may_be_next() && self.at_start()) {
+            if is_ahead
+                && (self.at("}") && self.depth > 0 || self.starts_line() && may_be_next() && self.at_start())
+            {
                 break;
             }
             if is_ahead && self.at("{") && self.search_region(&mentioned) {
@@ -65,7 +67,9 @@ impl<'c> Parser<'c> {
         let second = &self.source[second.start..second.end];
         match self.token() {
             Token::Value => matches!((second, third), ("=", _) | (":", Token::Integer) | (",", Token::Value)),
-            Token::Word => second != "=" && (self.text().contains('.') || self.custom_op(self.text()).is_some()),
+            Token::Word => {
+                second != "=" && (self.text().contains('.') || self.custom_op(self.text()).is_some())
+            }
             Token::String => second == "(",
             Token::Label => self.depth > 0 && (second == ":" || second == "(" && third == Token::Value),
             Token::Hash | Token::Bang => self.depth == 0 && second == "=",

@@ -21,7 +21,12 @@ pub(super) type Labels<'c> = FxHashMap<&'c str, (Block, Span)>;
 impl<'c> Parser<'c> {
     /// `%x loc(…)`, for an argument whose type the op implies.
     pub fn argument_of_type(&mut self, ty: Type) -> Result<Argument<'c>> {
-        Ok(Argument { name: self.value_name()?, ty, attributes: List::new(), location: self.trailing_location()? })
+        Ok(Argument {
+            name: self.value_name()?,
+            ty,
+            attributes: List::new(),
+            location: self.trailing_location()?,
+        })
     }
 
     /// `%x: i32 {attributes} loc(…)`
@@ -60,7 +65,11 @@ impl<'c> Parser<'c> {
         state.regions.push(self.builder.create_region());
     }
 
-    pub(super) fn detached_region(&mut self, arguments: &[Argument<'c>], is_isolated: bool) -> Result<Region> {
+    pub(super) fn detached_region(
+        &mut self,
+        arguments: &[Argument<'c>],
+        is_isolated: bool,
+    ) -> Result<Region> {
         let open = self.span();
         self.descend()?;
         let outer = (std::mem::take(&mut self.labels), self.values.mark(), self.op_loc);

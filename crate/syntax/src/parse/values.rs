@@ -84,31 +84,46 @@ impl<'c> Parser<'c> {
     pub fn resolve(&mut self, operand: Operand<'c>, ty: Type) -> Result<Value> {
         let Operand { name, number, span } = operand;
         let (value, known_at, known_as) = match self.values.defined.get(name) {
-            Some(&Binding { first: None, .. }) => return Ok(self.builder.create_placeholder(ty, self.op_loc)),
+            Some(&Binding { first: None, .. }) => {
+                return Ok(self.builder.create_placeholder(ty, self.op_loc));
+            }
             Some(&Binding { first: Some(first), count: values, offset }) => {
                 let definition = Span { start: offset, end: offset + name.len() as u32, ..span };
                 if number >= values {
-                    let error = error!("reference to invalid result number: `{}` is {}", name, count(values as usize, "value"));
+                    let error = error!(
+                        "reference to invalid result number: `{}` is {}",
+                        name,
+                        count(values as usize, "value")
+                    );
                     return Err(error.at(span).note(definition, message!("`{}` is defined here", name)));
                 }
                 (Value::from_index(first.index() + number as usize), definition, "defined")
             }
             None => {
                 let entry = self.values.awaited.entry((name, number));
-                let (value, first_use) = *entry.or_insert_with(|| (self.builder.create_placeholder(ty, self.op_loc), span));
+                let (value, first_use) =
+                    *entry.or_insert_with(|| (self.builder.create_placeholder(ty, self.op_loc), span));
                 (value, first_use, "first used")
             }
         };
         let actual = value.ty(&self.builder);
         if actual != ty {
-            let error = error!("use of value `{}` expects different type than prior uses: it is {}, not {}", name, actual, ty);
+            let error = error!(
+                "use of value `{}` expects different type than prior uses: it is {}, not {}",
+                name, actual, ty
+            );
             return Err(error.at(span).note(known_at, message!("`{}` is {} here", name, known_as)));
         }
         Ok(value)
     }
 
     /// Resolves each operand with its own type, and appends the values.
-    pub fn resolve_all(&mut self, operands: &[Operand<'c>], types: &[Type], values: &mut List<Value>) -> Result {
+    pub fn resolve_all(
+        &mut self,
+        operands: &[Operand<'c>],
+        types: &[Type],
+        values: &mut List<Value>,
+    ) -> Result {
         if operands.len() != types.len() {
             let span = operands.first().map(|first| first.span.to(operands[operands.len() - 1].span));
             let (operands, types) = (count(operands.len(), "operand"), count(types.len(), "type"));
@@ -134,7 +149,8 @@ impl<'c> Parser<'c> {
                 let Binding { first: earlier, offset, .. } = *entry.get();
                 // Which of the two a later use means is anyone's guess.
                 entry.get_mut().first = None;
-                let earlier = earlier.map(|_| Span { start: offset, end: offset + name.len() as u32, ..span });
+                let earlier =
+                    earlier.map(|_| Span { start: offset, end: offset + name.len() as u32, ..span });
                 ensure!(earlier.is_some(), "");
                 let error = error!("redefinition of SSA value `{}`", name).at(span);
                 return Err(error.note(earlier, message!("previously defined here")));
@@ -143,7 +159,10 @@ impl<'c> Parser<'c> {
         self.values.stack.push(name);
         if self.keep_names || !self.values.awaited.is_empty() {
             for number in 0..count {
-                self.introduce(Operand { number, ..operand }, Value::from_index(first.index() + number as usize))?;
+                self.introduce(
+                    Operand { number, ..operand },
+                    Value::from_index(first.index() + number as usize),
+                )?;
             }
         }
         Ok(())
@@ -154,10 +173,15 @@ impl<'c> Parser<'c> {
         if self.keep_names {
             self.builder.set_value_name(value, Some(self.reader.cx.name(&name[1..])));
         }
-        let Some((placeholder, first_use)) = self.values.awaited.remove(&(name, number)) else { return Ok(()) };
+        let Some((placeholder, first_use)) = self.values.awaited.remove(&(name, number)) else {
+            return Ok(());
+        };
         let (used, defined) = (placeholder.ty(&self.builder), value.ty(&self.builder));
         if used != defined {
-            let error = error!("definition of SSA value `{}` has type {}, but it was used as {}", name, defined, used);
+            let error = error!(
+                "definition of SSA value `{}` has type {}, but it was used as {}",
+                name, defined, used
+            );
             return Err(error.at(span).note(first_use, message!("previously used here")));
         }
         self.builder.replace_uses(placeholder, value);
@@ -190,7 +214,14 @@ impl<'c> Parser<'c> {
     fn undefined_value(&self, name: &str) -> Error {
         let error = error!("use of undeclared SSA value name `{}`", name);
         // All short names are near each other.
-        let known = self.values.stack.iter().rev().take(1000).copied().filter(|&other| name.len() > 3 && other != name);
+        let known = self
+            .values
+            .stack
+            .iter()
+            .rev()
+            .take(1000)
+            .copied()
+            .filter(|&other| name.len() > 3 && other != name);
         error.suggest(name, known)
     }
 }

@@ -19,7 +19,8 @@ pub(super) struct Kept {
 
 impl Kept {
     pub fn assign(ir: &Ir, root: Op, names: &mut Names) -> Self {
-        let mut keeper = Keeper { ir, root, names, kept: Kept::default(), holders: FxHashMap::default(), suffix: 0 };
+        let mut keeper =
+            Keeper { ir, root, names, kept: Kept::default(), holders: FxHashMap::default(), suffix: 0 };
         if ir.has_names() {
             keeper.walk();
         }
@@ -79,7 +80,9 @@ impl Keeper<'_> {
     /// Labels `value`, which is mentioned at the op `here`, and the rest of its group.
     fn keep(&mut self, value: Value, here: Op) {
         let ir = self.ir;
-        let Some(name) = value.name(ir).filter(|_| self.names.labels.get(value) == Label::Unknown) else { return };
+        let Some(name) = value.name(ir).filter(|_| self.names.labels.get(value) == Label::Unknown) else {
+            return;
+        };
         let is_held = |holder: &Option<Region>| here.ancestors(ir).any(|op| op.region(ir) == *holder);
         let mut label = Label::of(ir, &name.text(ir));
         while self.holders.get(&label).is_some_and(is_held) {
@@ -91,12 +94,18 @@ impl Keeper<'_> {
         }
         self.holders.insert(label, value.region(ir));
         self.kept.anywhere.insert(label);
-        self.kept.labels.insert((value.region(ir).and_then(|region| top_level_op(ir, self.root, region)), label));
+        self.kept
+            .labels
+            .insert((value.region(ir).and_then(|region| top_level_op(ir, self.root, region)), label));
         self.names.labels.set(value, label);
         if let Some(op) = value.defining_op(ir) {
             let is_alike = |other: &Value| other.name(ir) == Some(name);
-            let (before, after) = (op.results(ir).take(value.position(ir)).rev(), op.results(ir).skip(value.position(ir)));
-            before.take_while(is_alike).chain(after.take_while(is_alike)).for_each(|other| _ = self.names.labels.set(other, label));
+            let (before, after) =
+                (op.results(ir).take(value.position(ir)).rev(), op.results(ir).skip(value.position(ir)));
+            before
+                .take_while(is_alike)
+                .chain(after.take_while(is_alike))
+                .for_each(|other| _ = self.names.labels.set(other, label));
         }
     }
 

@@ -61,7 +61,11 @@ impl<'a> Printer<'a> {
     }
 
     /// Prints each item, with commas between them.
-    pub fn each<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) -> &mut Self {
+    pub fn each<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T),
+    ) -> &mut Self {
         for (index, item) in items.into_iter().enumerate() {
             if index > 0 {
                 self.text(", ");
@@ -91,12 +95,21 @@ impl<'a> Printer<'a> {
         self.attributes_after(" attributes ", op, &|name| elided.contains(&name))
     }
 
-    pub(crate) fn attributes_after(&mut self, prefix: &str, op: Op, is_elided: &dyn Fn(&str) -> bool) -> &mut Self {
+    pub(crate) fn attributes_after(
+        &mut self,
+        prefix: &str,
+        op: Op,
+        is_elided: &dyn Fn(&str) -> bool,
+    ) -> &mut Self {
         let ir = self.ir;
         let mut entries = List::new();
         for (property, &value) in op.def(ir).properties.iter().zip(op.properties(ir)) {
             let name = &*property.name;
-            if value != property.default(ir) && !is_elided(name) && name != OPERAND_SIZES && name != RESULT_SIZES {
+            if value != property.default(ir)
+                && !is_elided(name)
+                && name != OPERAND_SIZES
+                && name != RESULT_SIZES
+            {
                 entries.extend(value.map(|value| (name.as_bytes(), value)));
             }
         }
@@ -149,7 +162,9 @@ impl<'a> Printer<'a> {
         self.properties(op);
         self.pause_meeting(was_paused);
         if !op.regions(ir).is_empty() {
-            self.put(" (").each(op.regions(ir), |p, &region| _ = p.region(region, RegionStyle::Generic)).put(")");
+            self.put(" (")
+                .each(op.regions(ir), |p, &region| _ = p.region(region, RegionStyle::Generic))
+                .put(")");
         }
         self.generic_end(op);
     }

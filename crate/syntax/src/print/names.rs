@@ -69,7 +69,8 @@ impl Names {
             let label = self.labels.get(first);
             out.push('%');
             label.write(ir, out);
-            let others = std::iter::from_fn(|| results.next_if(|&next| self.labels.get(next) == label)).count();
+            let others =
+                std::iter::from_fn(|| results.next_if(|&next| self.labels.get(next) == label)).count();
             if others > 0 {
                 out.push(':');
                 write_u64(others as u64 + 1, out);
@@ -98,7 +99,8 @@ impl Label {
     /// The label in the one form that all labels with its text share.
     pub fn of(ir: &Ir, text: &str) -> Label {
         let number = |digits: &str| {
-            let is_plain = digits.bytes().all(|byte| byte.is_ascii_digit()) && (digits == "0" || !digits.starts_with('0'));
+            let is_plain = digits.bytes().all(|byte| byte.is_ascii_digit())
+                && (digits == "0" || !digits.starts_with('0'));
             digits.parse().ok().filter(|_| is_plain)
         };
         let suffixed = || {
@@ -137,7 +139,8 @@ impl Namer<'_> {
     fn name_all(&mut self, root: Op) {
         let ir = self.ir;
         self.name_results(root);
-        let mut pending: Vec<_> = root.regions(ir).iter().map(|&region| (region, self.next, self.claims.len())).collect();
+        let mut pending: Vec<_> =
+            root.regions(ir).iter().map(|&region| (region, self.next, self.claims.len())).collect();
         while let Some((region, counters, claims)) = pending.pop() {
             if !self.generic {
                 self.next = counters;
@@ -146,7 +149,9 @@ impl Namer<'_> {
             self.kept.enter(ir, root, region);
             let first_inner = pending.len();
             self.name_region(region, &mut |inner| pending.push((inner, counters, claims)));
-            pending[first_inner..].iter_mut().for_each(|inner| (inner.1, inner.2) = (self.next, self.claims.len()));
+            pending[first_inner..]
+                .iter_mut()
+                .for_each(|inner| (inner.1, inner.2) = (self.next, self.claims.len()));
         }
     }
 
@@ -156,7 +161,8 @@ impl Namer<'_> {
         for (position, block) in (0..).zip(region.blocks(ir)) {
             self.names.positions.set(block, Some(position));
             if self.names.block_labels.get(block) == Label::Unknown {
-                block_number = (block_number.max(position)..).find(|&n| !self.kept.has_block(region, n)).unwrap_or(0);
+                block_number =
+                    (block_number.max(position)..).find(|&n| !self.kept.has_block(region, n)).unwrap_or(0);
                 self.names.block_labels.set(block, Label::Number(block_number));
                 block_number += 1;
             }
@@ -186,7 +192,11 @@ impl Namer<'_> {
             if let Some(ResultNames(suggest)) = suggest {
                 suggest(ir, op, index, &mut self.hint);
             }
-            let label = if self.hint.is_empty() { group.unwrap_or_else(|| self.next_number()) } else { self.claim_hint() };
+            let label = if self.hint.is_empty() {
+                group.unwrap_or_else(|| self.next_number())
+            } else {
+                self.claim_hint()
+            };
             self.names.labels.set(result, label);
             group = Some(label);
         }
@@ -211,7 +221,9 @@ impl Namer<'_> {
         loop {
             let counter = counter(&mut self.next);
             let label = label(std::mem::replace(counter, *counter + 1));
-            if !self.kept.reserves(label) && (matches!(label, Label::Number(_)) || !self.taken.contains(&label)) {
+            if !self.kept.reserves(label)
+                && (matches!(label, Label::Number(_)) || !self.taken.contains(&label))
+            {
                 return label;
             }
         }

@@ -24,7 +24,10 @@ impl Printer<'_> {
         self.text("{");
         for block in region.blocks(ir) {
             let has_arguments = style != RegionStyle::Declared && !block.argument_slice(ir).is_empty();
-            if !block.is_entry(ir) || has_arguments || style == RegionStyle::Generic && block.first(ir).is_none() {
+            if !block.is_entry(ir)
+                || has_arguments
+                || style == RegionStyle::Generic && block.first(ir).is_none()
+            {
                 self.block_header(block);
             }
             self.indent += 2;

@@ -1,0 +1,176 @@
+//! Ops that define a function: `private @f(%a: i32 {attributes}) -> i32 attributes {…} {…}`.
+
+use irlab_ir::{SYMBOL_NAME, SYMBOL_VISIBILITY, Visibility};
+
+use crate::prelude::*;
+
+families! {
+    /// Defines or declares a function. An op of this family redefines `function_type` if its own is
+    /// not the builtin one.
+    FunctionLike: IsolatedFromAbove + Symbol {
+        properties: {
+            sym_name: SymbolName,
+            function_type: Signature,
+            sym_visibility: Optional(Str),
+            arg_attrs: Optional(Dictionaries),
+            res_attrs: Optional(Dictionaries),
+        }
+        regions: { body: Any }
+    }
+}
+
+/// The properties that the syntax of a function shows by itself.
+const WRITTEN: [&str; 5] = [SYMBOL_NAME, SYMBOL_VISIBILITY, "function_type", "arg_attrs", "res_attrs"];
+
+/// One side of a signature: types, each with a dictionary.
+#[derive(Default)]
+struct Side {
+    types: List<Type>,
+    attributes: List<List<(Name, Attr)>>,
+}
+
+impl Side {
+    fn push(&mut self, ty: Type, attributes: List<(Name, Attr)>) {
+        self.types.push(ty);
+        self.attributes.push(attributes);
+    }
+
+    fn parse_one(&mut self, p: &mut Parser) -> Result {
+        self.push(p.ty()?, if p.at("{") { p.entries()? } else { List::new() });
+        Ok(())
+    }
+
+    /// Sets the property for the dictionaries, unless all are empty, and gives the types.
+    fn finish(self, cx: &Context, state: &mut OpState, property: &str) -> List<Type> {
+        if self.attributes.iter().any(|entries| !entries.is_empty()) {
+            let elements = self.attributes.into_iter().map(|entries| cx.dictionary(entries)).collect();
+            state.set(cx, property, ArrayAttr { elements }.intern(cx));
+        }
+        self.types
+    }
+}
+
+pub fn parse(p: &mut Parser, state: &mut OpState) -> Result {
+    let arguments = parse_header(p, state)?;
+    if !p.at("{") {
+        p.absent_region(state);
+        return Ok(());
+    }
+    let start = p.span();
+    let body = p.region(state, &arguments)?;
+    ensure!(!body.is_empty(p.builder()), at start, "expected non-empty function body: a declaration has no braces");
+    Ok(())
+}
+
+#[inline(never)]
+fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argument<'c>>> {
+    let cx = p.cx;
+    if Visibility::from_keyword(p.text().as_bytes()).is_some() {
+        state.set(cx, SYMBOL_VISIBILITY, cx.string_attr(cx.name(p.bump())));
+    }
+    if p.token() != Token::Symbol {
+        return Err(p.unexpected(message!("a valid '@'-identifier for the function's name")));
+    }
+    state.set(cx, SYMBOL_NAME, cx.string_attr(p.symbol_name()?));
+    let (mut arguments, mut inputs, mut results) = (Vec::new(), Side::default(), Side::default());
+    p.each_in("(", ")", |p| {
+        if p.token() == Token::Value && arguments.len() == inputs.types.len() {
+            let argument = p.argument(true)?;
+            inputs.push(argument.ty, argument.attributes.clone());
+            arguments.push(argument);
+            return Ok(());
+        }
+        ensure!(p.token() != Token::Value, at p.span(), "expected type instead of SSA identifier: name all arguments or none");
+        ensure!(arguments.is_empty() || !p.at_type(), at p.span(), "expected SSA identifier: name all arguments or none");
+        inputs.parse_one(p)?;
+        p.trailing_location().map(drop)
+    })?;
+    if p.eat("->") {
+        if p.at("(") {
+            p.each_in("(", ")", |p| results.parse_one(p))?
+        } else {
+            results.push(p.ty()?, List::new())
+        }
+    }
+    let (inputs, results) = (inputs.finish(cx, state, "arg_attrs"), results.finish(cx, state, "res_attrs"));
+    state.set(
+        cx,
+        "function_type",
+        TypeAttr { value: FunctionType { inputs, results }.checked(cx)? }.checked(cx)?,
+    );
+    p.keyword_attr_dict(state)?;
+    Ok(arguments)
+}
+
+pub fn print(p: &mut Printer, ir: &Ir, function: FunctionLike) {
+    if let Some(visibility) = function.sym_visibility(ir) {
+        p.put(" ").put(&*visibility.text(ir));
+    }
+    p.put(" ").symbol_name(function.sym_name(ir));
+    let FunctionType { inputs, results } = function.function_type(ir);
+    let entry = function.body(ir).entry(ir);
+    let [argument_attributes, result_attributes] =
+        [function.arg_attrs(ir), function.res_attrs(ir)].map(|all| {
+            let is_filled =
+                |attr: &Attr| attr.get::<DictionaryAttr>(ir).is_some_and(|dict| !dict.entries.is_empty());
+            move |index: usize| all.and_then(|all| all.get(index).copied()).filter(is_filled)
+        });
+    let typed = |p: &mut Printer, ty: Type, attributes: Option<Attr>| {
+        p.put(ty);
+        attributes.map(|attributes| p.put(" ").put(attributes));
+    };
+    p.put("(").each(inputs.iter().enumerate(), |p, (index, &ty)| match entry {
+        Some(entry) => _ = p.argument(entry.argument(ir, index), argument_attributes(index)),
+        None => typed(p, ty, argument_attributes(index)),
+    });
+    p.put(")");
+    if (0..results.len()).any(|index| result_attributes(index).is_some()) {
+        p.put(" -> (")
+            .each(results.iter().enumerate(), |p, (index, &ty)| typed(p, ty, result_attributes(index)))
+            .put(")");
+    } else if !results.is_empty() {
+        p.put(" -> ").result_types(results);
+    }
+    p.keyword_attr_dict(function.op(), &WRITTEN);
+    if entry.is_some() {
+        p.put(" ").region(function.body(ir), RegionStyle::Declared);
+    }
+}
+
+pub fn verify(ir: &Ir, function: FunctionLike) -> Result {
+    let FunctionType { inputs, results } = function.function_type(ir);
+    verify_attributes(ir, "argument", function.arg_attrs(ir), inputs.len())?;
+    verify_attributes(ir, "result", function.res_attrs(ir), results.len())?;
+    let Some(entry) = function.body(ir).entry(ir) else {
+        let error = || error!("is a symbol declaration, so it cannot have public visibility");
+        return match function.visibility(ir) {
+            Visibility::Public => {
+                Err(error().help(message!("write `private` before its name, or give it a body")))
+            }
+            _ => Ok(()),
+        };
+    };
+    super::checks::match_types(
+        "entry block argument",
+        &ir.types(entry.argument_slice(ir)),
+        "its signature has",
+        inputs,
+    )
+}
+
+fn verify_attributes(ir: &Ir, noun: &str, dictionaries: Option<&[Attr]>, wanted: usize) -> Result {
+    let Some(dictionaries) = dictionaries else { return Ok(()) };
+    let given = dictionaries.len();
+    ensure!(given == wanted, "has {}, but attributes for {}", count(wanted, noun), given);
+    let entries =
+        dictionaries.iter().filter_map(|attr| attr.get::<DictionaryAttr>(ir)).flat_map(|dict| &dict.entries);
+    for &(name, _) in entries {
+        ensure!(
+            name.bytes(ir).contains(&b'.'),
+            "{}s may only have dialect attributes, and `{}` has no dialect prefix",
+            noun,
+            name
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,32 @@
+//! The kinds of property that several dialects use.
+
+use irlab_ir::builtin::{ArrayAttr, DictionaryAttr, FunctionType, SymbolRefAttr, TypeAttr, UnitAttr};
+use irlab_ir::{Attr, List, Name, Spelling};
+
+crate::property_kinds! {
+    /// an attribute
+    AnyAttr -> Attr = |_, attr| Some(attr);
+    /// an attribute that has a type
+    TypedAttr -> Attr = |cx, attr| attr.ty(cx).map(|_| attr);
+    /// a unit attribute
+    Flag -> () = |cx, attr| attr.is::<UnitAttr>(cx).then_some(()), spelling: Spelling::Presence;
+    /// a string
+    Str -> Name = |cx, attr| attr.string(cx);
+    /// a string that names a symbol
+    SymbolName -> Name = |cx, attr| attr.string(cx), spelling: Spelling::SymbolName;
+    /// a flat symbol reference, such as `@f`
+    FlatSymbolRef -> &'c SymbolRefAttr = |cx, attr| attr.get::<SymbolRefAttr>(cx).filter(|name| name.nested.is_empty());
+    /// a function type
+    Signature -> &'c FunctionType = |cx, attr| attr.get::<TypeAttr>(cx)?.value.get(cx);
+    /// an array
+    Array -> &'c [Attr] = |cx, attr| Some(&attr.get::<ArrayAttr>(cx)?.elements);
+    /// an array of dictionaries
+    Dictionaries -> &'c [Attr] = |cx, attr| {
+        let elements = &attr.get::<ArrayAttr>(cx)?.elements[..];
+        elements.iter().all(|element| element.is::<DictionaryAttr>(cx)).then_some(elements)
+    };
+    /// an `array<i32: …>`
+    I32Array -> List<i64> = |cx, attr| Some(attr.int_array(cx, 32)?.collect()), spelling: Spelling::Integers(32);
+    /// an `array<i64: …>`
+    I64Array -> List<i64> = |cx, attr| Some(attr.int_array(cx, 64)?.collect()), spelling: Spelling::Integers(64);
+}
