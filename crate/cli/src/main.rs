@@ -38,7 +38,6 @@ fn run() -> Result<bool, String> {
     let arguments: Result<Vec<_>, _> =
         env::args_os().skip(1).map(|argument| argument.into_string()).collect();
     let arguments = arguments.map_err(|argument| format!("the argument {argument:?} is not UTF-8"))?;
-    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let exit = irlab::command(&arguments, &Native { started: Instant::now() });
 
     complain(&exit.errors);

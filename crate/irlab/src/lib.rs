@@ -27,4 +27,4 @@ pub use command::{CommandLine, Exit, Step, command};
 pub use diagnostic::{Diagnostic, Note, Severity};
 pub use host::{Host, MAX_INPUT_BYTES, STACK_BYTES};
 pub use options::{Options, VerifyDiagnostics};
-pub use run::{PassInfo, PassOptionInfo, Report, dialects, passes, run, run_file};
+pub use run::{PassInfo, PassOptionInfo, Report, STDIN_NAME, dialects, passes, run, run_file};

@@ -1,7 +1,7 @@
 /// What to do with a program. The defaults are those of `mlir-opt`.
 ///
 /// ```
-/// let options = irlab::Options::from_flags(&["-cse", "--mlir-print-op-generic"]).unwrap();
+/// let options = irlab::Options::from_flags(&["-cse".into(), "--mlir-print-op-generic".into()]).unwrap();
 /// assert_eq!(options.pipeline, "cse");
 /// assert!(options.print_generic);
 /// ```

@@ -6,7 +6,7 @@ use crate::source::Source;
 use crate::{Diagnostic, Host, MAX_INPUT_BYTES, Options, Severity, engine, expected};
 
 /// The name of an input that is not a file.
-pub(crate) const STDIN_NAME: &str = "<stdin>";
+pub const STDIN_NAME: &str = "<stdin>";
 
 /// What came of a run.
 #[derive(Clone, Debug)]

@@ -135,9 +135,9 @@ pub(super) enum Argument<'a> {
 }
 
 /// Sorts words into files, flags with their values, and passes.
-pub(super) fn arguments<'a>(words: &[&'a str]) -> Vec<Argument<'a>> {
+pub(super) fn arguments(words: &[String]) -> Vec<Argument<'_>> {
     let mut arguments = Vec::new();
-    let mut words = words.iter().copied();
+    let mut words = words.iter().map(String::as_str);
     while let Some(word) = words.next() {
         match word.strip_prefix("--").or(word.strip_prefix('-')) {
             _ if word == "--" => arguments.extend(words.by_ref().map(Argument::File)),
@@ -178,7 +178,7 @@ impl Flag {
 }
 
 impl Invocation {
-    pub fn parse(words: &[&str]) -> Result<Self, String> {
+    pub fn parse(words: &[String]) -> Result<Self, String> {
         let mut call = Self::default();
         let mut passes = Vec::new();
         for argument in arguments(words) {
@@ -209,7 +209,7 @@ impl Invocation {
 
 impl Options {
     /// The options that these flags of `irlab-opt` stand for, or what is wrong with them.
-    pub fn from_flags(flags: &[&str]) -> Result<Self, String> {
+    pub fn from_flags(flags: &[String]) -> Result<Self, String> {
         Invocation::parse(flags).map(|call| call.options)
     }
 }
@@ -234,7 +234,7 @@ mod tests {
     use super::*;
 
     fn parse(line: &str) -> Result<Invocation, String> {
-        Invocation::parse(&line.split('|').collect::<Vec<_>>())
+        Invocation::parse(&line.split('|').map(String::from).collect::<Vec<_>>())
     }
 
     #[test]

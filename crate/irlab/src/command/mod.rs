@@ -28,7 +28,7 @@ pub struct Exit {
 }
 
 /// Does what `irlab-opt` does with these arguments.
-pub fn command(arguments: &[&str], host: &dyn Host) -> Exit {
+pub fn command(arguments: &[String], host: &dyn Host) -> Exit {
     Invocation::parse(arguments).and_then(|call| execute(call, host)).unwrap_or_else(|message| Exit {
         errors: format!("irlab-opt: error: {message}\n"),
         ..Exit::default()

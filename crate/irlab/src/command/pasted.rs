@@ -54,11 +54,10 @@ impl CommandLine {
         let commands = shell_commands(text);
         let mut line = Self::default();
         for (index, words) in commands.iter().enumerate() {
-            let words: Vec<&str> = words.iter().map(String::as_str).collect();
-            let is_tool = |word: &&str| !word.starts_with('-') && is_opt_tool(word);
+            let is_tool = |word: &String| !word.starts_with('-') && is_opt_tool(word);
             match words.iter().position(is_tool) {
                 Some(tool) if words.len() > 1 => line.add_arguments(&words[tool + 1..]),
-                None if index == 0 && text.trim_start().starts_with('-') => line.add_arguments(&words),
+                None if index == 0 && text.trim_start().starts_with('-') => line.add_arguments(words),
                 _ => {}
             }
         }
@@ -68,7 +67,7 @@ impl CommandLine {
         line
     }
 
-    fn add_arguments(&mut self, words: &[&str]) {
+    fn add_arguments(&mut self, words: &[String]) {
         self.is_command = true;
         for argument in flags::arguments(words) {
             match argument {

@@ -1,0 +1,84 @@
+//! The binding of `irlab` to JavaScript.
+
+#![cfg(target_family = "wasm")]
+
+use std::time::Duration;
+
+use irlab::{CommandLine, Exit, Options, PassInfo, Report};
+use js_sys::{Function, Uint8Array};
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    // Windows, workers and Node all have it.
+    #[wasm_bindgen(thread_local_v2, js_name = performance)]
+    static PERFORMANCE: web_sys::Performance;
+}
+
+struct Script {
+    read: Option<Function>,
+}
+
+impl irlab::Host for Script {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        let read = self.read.as_ref().ok_or("there are no files here")?;
+        let bytes = read.call2(&JsValue::NULL, &path.into(), &irlab::MAX_INPUT_BYTES.into());
+        let bytes = bytes.map_err(|error| String::from(error.unchecked_into::<js_sys::Error>().message()))?;
+        Ok(bytes.unchecked_into::<Uint8Array>().to_vec())
+    }
+
+    fn now(&self) -> Duration {
+        Duration::from_nanos((PERFORMANCE.with(web_sys::Performance::now) * 1e6) as u64)
+    }
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+/// Parses, verifies, rewrites and prints a program.
+#[wasm_bindgen]
+pub fn run(source: &str, options: Ts<Options>) -> Result<Ts<Report>, JsError> {
+    report(source, Ok(options.to_rust()?))
+}
+
+/// Like `run`, with the options as the flags of `irlab-opt`.
+#[wasm_bindgen(js_name = runWithFlags)]
+pub fn run_with_flags(source: &str, pipeline: String, flags: Vec<String>) -> Result<Ts<Report>, JsError> {
+    let options = Options::from_flags(&flags).map(|mut options| {
+        options.pipeline = pipeline;
+        options
+    });
+    report(source, options)
+}
+
+fn report(source: &str, options: Result<Options, String>) -> Result<Ts<Report>, JsError> {
+    let report = match options {
+        Ok(options) => irlab::run_file(irlab::STDIN_NAME, source, &options, &Script { read: None }),
+        Err(message) => Report::refusal(irlab::STDIN_NAME, message),
+    };
+    Ok(report.into_ts()?)
+}
+
+/// Does what `irlab-opt` does. `read` may stop once it has more bytes than `limit`.
+#[wasm_bindgen]
+pub fn command(
+    words: Vec<String>,
+    #[wasm_bindgen(unchecked_param_type = "(path: string, limit: number) => Uint8Array")] read: Function,
+) -> Result<Ts<Exit>, JsError> {
+    Ok(irlab::command(&words, &Script { read: Some(read) }).into_ts()?)
+}
+
+/// Reads a pasted command line or a pipeline.
+#[wasm_bindgen(js_name = readCommandLine)]
+pub fn read_command_line(text: &str) -> Result<Ts<CommandLine>, JsError> {
+    Ok(CommandLine::read(text).into_ts()?)
+}
+
+/// The passes that a pipeline can name.
+#[wasm_bindgen]
+pub fn passes() -> Result<Vec<Ts<PassInfo>>, JsError> {
+    Ok(irlab::passes().iter().map(Tsify::into_ts).collect::<Result<_, _>>()?)
+}
