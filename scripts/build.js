@@ -1,0 +1,5 @@
+// npm run build: writes dist/site and dist/package.
+
+import { build } from "./steps.js";
+
+build();

@@ -1,0 +1,114 @@
+// Finds the tools that a build needs, and installs those that are missing.
+
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { ask, attempt, root, run, say, stop, unlessCurrent, which } from "./shell.js";
+
+export const TARGET = "wasm32-unknown-unknown";
+const CONDA_RUST = "1.96.0";
+
+// Outside the checkout, so that a fresh clone finds them too.
+const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "irlab");
+const condaTools = join(cache, "tools");
+const cargoTools = join(cache, "cargo");
+
+/** @param {string[]} folders @returns {import("./shell.js").Env} */
+const withPath = (...folders) => ({ ...process.env, PATH: [...folders, process.env.PATH].join(delimiter) });
+
+/** @param {import("./shell.js").Env} env */
+const hasTarget = (env) => existsSync(ask(["rustc", "--print", "target-libdir", "--target", TARGET], env));
+
+export function setUpPackages() {
+  unlessCurrent(["node_modules"], ["package-lock.json"], () => {
+    // Before `prepare`, npm has installed them itself.
+    if (process.env.npm_lifecycle_event === "prepare" && existsSync(join(root, "node_modules/vite"))) return;
+    say("installing the npm packages");
+    run(["npm", "ci", "--ignore-scripts", "--include=dev", "--no-dry-run", "--no-audit", "--no-fund"]);
+  });
+  process.env.PATH = withPath(join(root, "node_modules/.bin")).PATH;
+}
+
+/** @returns {{ env: import("./shell.js").Env, mode: string }} how to run cargo for wasm, and wasm-pack's mode */
+export function setUpWasm() {
+  const own = withPath(join(cargoTools, "bin"));
+  const conda = withPath(join(cargoTools, "bin"), join(condaTools, "bin"));
+  if (!hasTarget(own) && !hasTarget(conda)) installTarget();
+  const env = { ...(hasTarget(own) ? own : conda), CARGO_TARGET_DIR: join(root, "target/wasm") };
+
+  if (!which(["wasm-pack"], env)) cargoInstall(["wasm-pack"], env);
+  // Where rustup can download, so can wasm-pack, and that is quicker than building wasm-bindgen.
+  if (hasTarget(own)) return { env, mode: "normal" };
+
+  const lock = readFileSync(join(root, "Cargo.lock"), "utf8");
+  const version = /name = "wasm-bindgen"\s+version = "(.*)"/.exec(lock)?.[1] ?? "";
+  if (ask(["wasm-bindgen", "--version"], env) !== `wasm-bindgen ${version}`) {
+    cargoInstall(["wasm-bindgen-cli", "--version", version], env);
+  }
+  return { env, mode: "no-install" };
+}
+
+function installTarget() {
+  say(`installing Rust's ${TARGET} target`);
+  if (which(["rustup"]) && attempt(["rustup", "target", "add", TARGET])) return;
+  if (!which(["micromamba"])) {
+    stop(`Rust for wasm is missing. Get rustup from https://rustup.rs, and run: rustup target add ${TARGET}`);
+  }
+  say(`rustup cannot add it, so Rust, wasm-pack and wasm-opt come from conda-forge, into ${condaTools}`);
+  const packages = [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`, "wasm-pack", "binaryen"];
+  run(["micromamba", "create", "--yes", "--quiet", "--prefix", condaTools, "--channel", "conda-forge", ...packages]);
+}
+
+/** @param {string[]} crate @param {import("./shell.js").Env} env */
+function cargoInstall(crate, env) {
+  say(`building ${crate[0]} into ${cargoTools}; this takes a few minutes, once`);
+  // A debug build takes half the time, and these tools are quick enough.
+  run(["cargo", "install", ...crate, "--debug", "--root", cargoTools], { ...env, CARGO_TARGET_DIR: undefined });
+}
+
+/** One test builds a site with MkDocs, by the manual's recipe. @returns {string} a Python that has it */
+export function setUpMkDocs() {
+  const folder = join(cache, "mkdocs");
+  const python = join(folder, process.platform === "win32" ? "Scripts/python" : "bin/python");
+  if (ask([python, "-m", "mkdocs", "--version"])) return python;
+  say(`installing MkDocs into ${folder}`);
+  if (!attempt(["python3", "-m", "venv", folder])) {
+    stop("the tests need Python 3 with venv. On Debian, run: sudo apt-get install -y python3-venv");
+  }
+  run([python, "-m", "pip", "install", "--quiet", "mkdocs==1.6.1"]);
+  return python;
+}
+
+/** These keep the browser of the tests off the network. */
+export const CHROMIUM_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+export function findChromium() {
+  return process.env.CHROMIUM || which(["chromium", "chromium-browser", "google-chrome", "chrome"]);
+}
+
+/** @returns {{ chromium: string, chromedriver: string }} */
+export function setUpBrowser() {
+  const find = () => {
+    const [chromium, chromedriver] = [findChromium(), process.env.CHROMEDRIVER || which(["chromedriver"])];
+    return chromium && chromedriver ? { chromium, chromedriver } : undefined;
+  };
+  const install = ["apt-get", "install", "-y", "chromium", "chromium-driver"];
+  if (!find() && which(["apt-get"]) && process.getuid?.() === 0) {
+    say("installing Chromium and its driver");
+    run(["apt-get", "update"]);
+    run(install);
+  }
+  return (
+    find() ??
+    stop(
+      `the tests need Chromium and its driver. Name them in CHROMIUM and CHROMEDRIVER, or run: sudo ${install.join(" ")}`,
+    )
+  );
+}

@@ -1,0 +1,30 @@
+// The steps of a build. Each is skipped when its inputs have not changed.
+
+import { chmodSync, cpSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setUpPackages, setUpWasm } from "./setup.js";
+import { root, run, unlessCurrent } from "./shell.js";
+
+const ENGINE = "web/engine/generated";
+const WEB_INPUTS = ["web", "static", "docs", "scripts", "vite.config.ts", "package.json", "package-lock.json"];
+
+function buildEngine() {
+  unlessCurrent([ENGINE], ["crate", "Cargo.toml", "Cargo.lock"], () => {
+    const { env, mode } = setUpWasm();
+    const output = ["--out-dir", join(root, ENGINE), "--out-name", "irlab", "--no-pack"];
+    run(["wasm-pack", "build", "crate/wasm", "--target", "web", "--mode", mode, ...output], env);
+    rmSync(join(root, ENGINE, ".gitignore"), { force: true });
+  });
+}
+
+export function build() {
+  setUpPackages();
+  buildEngine();
+  unlessCurrent(["dist/site", "dist/package"], WEB_INPUTS, () => {
+    run(["vite", "build", "--logLevel", "warn"]);
+    run(["vite", "build", "--logLevel", "warn", "--mode", "package"]);
+    run(["tsc", "--project", "web/api"]);
+    cpSync(join(root, ENGINE, "irlab.d.ts"), join(root, "dist/package/types/engine/generated/irlab.d.ts"));
+    chmodSync(join(root, "dist/package/cli.js"), 0o755);
+  });
+}

@@ -1,0 +1,42 @@
+// npm test: runs every check.
+
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { CHROMIUM_FLAGS, setUpBrowser, setUpMkDocs, setUpWasm, TARGET } from "./setup.js";
+import { root, run, say } from "./shell.js";
+import { build } from "./steps.js";
+
+const { chromium, chromedriver } = setUpBrowser();
+setUpMkDocs();
+const wasm = setUpWasm();
+build();
+
+run(["cargo", "fmt", "--check"]);
+run(["cargo", "clippy", "--workspace", "--all-targets", "--", "-D", "warnings"]);
+run(["cargo", "clippy", "-p", "irlab-wasm", "--target", TARGET, "--", "-D", "warnings"], wasm.env);
+run(["biome", "check", "--error-on-warnings"]);
+run(["tsc"]);
+
+run(["cargo", "test", "--workspace"]);
+const pages = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
+const asInThePage = ["--allow-unregistered-dialect", "--keep-names"];
+run([
+  "node",
+  "dist/package/cli.js",
+  ...asInThePage,
+  "--check-docs",
+  "README.md",
+  ...pages.map((name) => `docs/${name}`),
+]);
+
+const webdriver = join(root, "target/wasm/webdriver.json");
+mkdirSync(join(root, "target/wasm"), { recursive: true });
+writeFileSync(webdriver, JSON.stringify({ "goog:chromeOptions": { binary: chromium, args: CHROMIUM_FLAGS } }));
+run(["wasm-pack", "test", "--headless", "--chromedriver", chromedriver, "--mode", wasm.mode, "crate/wasm"], {
+  ...wasm.env,
+  WASM_BINDGEN_TEST_WEBDRIVER_JSON: webdriver,
+  WASM_BINDGEN_TEST_TIMEOUT: "120",
+});
+
+run(["playwright", "test"]);
+say("every check passed");

@@ -1,0 +1,67 @@
+#!/usr/bin/env node
+// irlab-opt on the wasm engine: files and streams around the engine's `command`.
+
+import * as fs from "node:fs";
+import { command, initSync } from "../engine/generated/irlab.js";
+
+const CHUNK_BYTES = 1 << 20;
+
+function read(path: string, limit: number): Uint8Array {
+  const file = path === "-" ? 0 : fs.openSync(path, "r");
+  const [buffer, chunks] = [Buffer.allocUnsafe(CHUNK_BYTES), [] as Buffer[]];
+  for (let total = 0, count = 1; count > 0 && total <= limit; total += count) {
+    count = readSome(file, buffer);
+    chunks.push(Buffer.from(buffer.subarray(0, count)));
+  }
+  if (file !== 0) fs.closeSync(file);
+  return Buffer.concat(chunks);
+}
+
+/** Waits for data, also on a pipe that its writer has made non-blocking. */
+function readSome(file: number, buffer: Buffer): number {
+  for (;;) {
+    try {
+      return fs.readSync(file, buffer);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+/** Replaces a file in one step, so that a full disk leaves the old one whole. */
+function replace(path: string, text: string): void {
+  const old = fs.statSync(path, { throwIfNoEntry: false });
+  if (!old?.isFile()) {
+    fs.writeFileSync(path, text);
+    return;
+  }
+  fs.accessSync(path, fs.constants.W_OK);
+  const target = fs.realpathSync(path);
+  const fresh = `${target}.${process.pid}.tmp`;
+  try {
+    fs.writeFileSync(fresh, text);
+    fs.chmodSync(fresh, old.mode);
+    fs.renameSync(fresh, target);
+  } finally {
+    fs.rmSync(fresh, { force: true });
+  }
+}
+
+function fail(error: NodeJS.ErrnoException): void {
+  // A reader such as `head` may leave early.
+  if (error.code === "EPIPE") return;
+  console.error(`irlab-opt: error: ${error.message}`);
+  process.exitCode = 1;
+}
+
+try {
+  initSync({ module: fs.readFileSync(new URL("../engine/generated/irlab_bg.wasm", import.meta.url)) });
+  const exit = command(process.argv.slice(2), read);
+  process.exitCode = exit.success ? 0 : 1;
+  if (exit.errors) process.stderr.on("error", () => {}).write(exit.errors);
+  if (exit.file === undefined) process.stdout.on("error", fail).write(exit.output);
+  else replace(exit.file, exit.output);
+} catch (error) {
+  fail(error as Error);
+}

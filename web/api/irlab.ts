@@ -1,0 +1,25 @@
+import type { Engine } from "../engine/client.ts";
+import type { Options, PassInfo, Report } from "../engine/protocol.ts";
+
+export type { Diagnostic, Note, Options, PassInfo, Report, Severity } from "../engine/protocol.ts";
+
+/** The engine. It runs in a worker, which is replaced if it ever fails. */
+export interface Irlab {
+  /** Parses, verifies, rewrites and prints a program. Bad input gives diagnostics, not an exception. */
+  run(source: string, options?: Options): Promise<Report>;
+  /** The passes that a pipeline can name. */
+  passes(): Promise<PassInfo[]>;
+}
+
+export async function open(engine: Engine): Promise<Irlab> {
+  await engine.load();
+  return {
+    async run(source, options = {}) {
+      if (typeof source !== "string") throw new TypeError("the source must be a string");
+      // In JavaScript, an option that is undefined is one that is not given.
+      const given = Object.entries(options).filter(([, value]) => value !== undefined);
+      return engine.call("run", [source, Object.fromEntries(given)]);
+    },
+    passes: () => engine.call("passes", []),
+  };
+}

@@ -1,0 +1,49 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { toFragment } from "../ui/link.ts";
+import { PipelineField } from "../ui/PipelineField.tsx";
+import { ExactSwitch } from "../ui/Switch.tsx";
+import type { Session } from "../ui/session.ts";
+import { Workbench } from "../ui/Workbench.tsx";
+
+interface Props {
+  session: Session;
+  readonly: boolean;
+  /** The address of the full playground. */
+  playground: string | undefined;
+  onReset(): void;
+}
+
+export function Example({ session, readonly, playground, onReset }: Props): JSX.Element {
+  const state = session.state.value;
+  const [fragment, setFragment] = useState<string | undefined>(undefined);
+  useEffect(() => {
+    let isCurrent = true;
+    // A program that is too large for a link gets none.
+    const made = toFragment(state).catch(() => undefined);
+    void made.then((fragment) => isCurrent && setFragment(fragment));
+    return () => {
+      isCurrent = false;
+    };
+  }, [state]);
+
+  return (
+    <div class="example">
+      <div class="toolbar">
+        <span class="caption">Passes</span>
+        <PipelineField session={session} readonly={readonly} />
+        {!readonly && (
+          <button type="button" onClick={onReset}>
+            Reset
+          </button>
+        )}
+        {playground && fragment && (
+          <a class="button" href={playground + fragment} target="_blank" rel="noopener">
+            Open in playground
+          </a>
+        )}
+      </div>
+      <Workbench session={session} readonly={readonly} outputTools={<ExactSwitch session={session} />} />
+    </div>
+  );
+}

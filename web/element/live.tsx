@@ -1,0 +1,106 @@
+// An element that has come into view.
+
+import { render } from "preact";
+import { readPipeline } from "../ui/pipeline.ts";
+import { messageOf, Session } from "../ui/session.ts";
+import { BLANK, cleanText } from "../ui/state.ts";
+import { Example } from "./Example.tsx";
+import styles from "./element.css?inline";
+import { isOnDark, keepTypingInside } from "./host.ts";
+
+const SHEET = new CSSStyleSheet();
+SHEET.replaceSync(styles);
+
+export class Live {
+  #host: HTMLElement;
+  #playground: string | undefined;
+  #frame = Object.assign(document.createElement("div"), { className: "irlab" });
+  #session: Session | undefined;
+  /** Why the example could not be loaded. */
+  #failure: string | undefined;
+  #resets = 0;
+
+  constructor(host: HTMLElement, playground: string | undefined) {
+    this.#host = host;
+    this.#playground = playground;
+    const root = host.shadowRoot as ShadowRoot;
+    root.adoptedStyleSheets = [...root.adoptedStyleSheets, SHEET];
+    root.append(this.#frame);
+    // The slot has a transition on the colour that it inherits, so it tells when the host's theme changes.
+    root.querySelector("slot")?.addEventListener("transitionend", () => this.show());
+    keepTypingInside(this.#frame);
+    void this.reset();
+  }
+
+  /** Loads the example as the host's page gives it. */
+  async reset(): Promise<void> {
+    const reset = ++this.#resets;
+    try {
+      const [source, { change }] = await Promise.all([this.#source(), readPipeline(this.#attribute("pipeline") ?? "")]);
+      if (reset !== this.#resets) return;
+      const state = { ...BLANK, ...change, source };
+      if (this.#session) this.#session.state.value = state;
+      else this.#session = new Session(state);
+      this.#failure = undefined;
+    } catch (error) {
+      this.#failure = messageOf(error);
+    }
+    this.show();
+  }
+
+  show(): void {
+    if (!this.#host.isConnected) return;
+    const [frame, theme, height] = [this.#frame, this.#attribute("theme"), this.#attribute("height") ?? ""];
+    frame.dataset.theme = theme === "light" || theme === "dark" ? theme : isOnDark(this.#host) ? "dark" : "light";
+    frame.style.setProperty("--height", /^[\d.]+$/.test(height) ? `${height}px` : height);
+    frame.classList.toggle("sized", height !== "");
+    render(
+      <>
+        {this.#session && (
+          <Example
+            session={this.#session}
+            readonly={this.#host.hasAttribute("readonly")}
+            playground={this.#attribute("playground") ?? this.#playground}
+            onReset={() => this.reset()}
+          />
+        )}
+        {this.#failure && (
+          <p class="offer" role="alert">
+            {this.#failure}
+            <button type="button" onClick={() => this.reset()}>
+              Try again
+            </button>
+          </p>
+        )}
+      </>,
+      frame,
+    );
+  }
+
+  /** Frees the editors. The text stays, in case the element is put back. */
+  hide(): void {
+    render(null, this.#frame);
+  }
+
+  #attribute(name: string): string | undefined {
+    return this.#host.getAttribute(name) ?? undefined;
+  }
+
+  async #source(): Promise<string> {
+    const src = this.#attribute("src");
+    if (!src) return dedent(cleanText((this.#host.querySelector("pre") ?? this.#host).textContent ?? ""));
+    const response = await fetch(src).catch(() => undefined);
+    if (!response?.ok) throw new Error(`${src} could not be loaded${response ? ` (status ${response.status})` : ""}.`);
+    return cleanText(await response.text()).trimEnd();
+  }
+}
+
+/** Takes off the indentation that the text has from its place in the HTML. */
+function dedent(text: string): string {
+  const lines = text
+    .trimEnd()
+    .replace(/^\s*\n/, "")
+    .split("\n");
+  const indent = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
+  return lines.map((line) => line.slice(indent)).join("\n");
+}

@@ -1,0 +1,22 @@
+// The one engine that everything on a page shares.
+
+import { Engine } from "./client.ts";
+import type { Reply } from "./protocol.ts";
+// An inline worker starts from a blob, which works when the script comes from another origin.
+import EngineWorker from "./worker.ts?worker&inline";
+
+export const engine = new Engine({
+  async compile() {
+    const response = await fetch(new URL("./generated/irlab_bg.wasm", import.meta.url));
+    if (!response.ok) throw new Error(`status ${response.status}`);
+    // Not compileStreaming, which needs the file's host to know the type of wasm.
+    return WebAssembly.compile(await response.arrayBuffer());
+  },
+
+  spawn(onReply) {
+    const worker = new EngineWorker();
+    worker.onmessage = ({ data }: MessageEvent<Reply>) => onReply(data);
+    worker.onerror = ({ message }) => onReply({ failure: message ?? "its worker may not start" });
+    return { send: (request) => worker.postMessage(request), stop: () => worker.terminate() };
+  },
+});

@@ -1,0 +1,76 @@
+// One page of the manual, from Markdown to HTML.
+
+import { Marked } from "marked";
+
+export interface Page {
+  name: string;
+  section: string;
+  markdown: string;
+}
+
+const toHtml = (text: string): string => text.replace(/[&<>"]/g, (c) => `&#${c.charCodeAt(0)};`);
+const titleOf = ({ markdown, name }: Page): string =>
+  toHtml(/^# (.*)/m.exec(markdown)?.[1]?.replaceAll("`", "") ?? name);
+
+const marked = new Marked({
+  renderer: {
+    /** The fences mean what they mean to `irlab-opt --check-docs`. */
+    code({ text, lang = "" }) {
+      const [words, pre] = [lang.split(/[\s,]+/), `<pre tabindex="0">${toHtml(text)}</pre>`];
+      if (words[0] !== "mlir" || words.includes("ignore")) return pre;
+      if (words.includes("output")) return `<noscript>${pre}</noscript>`;
+      const pipeline = /pipeline="([^"]*)"/.exec(lang)?.[1] ?? "";
+      return `<irlab-playground pipeline="${toHtml(pipeline)}">${pre}</irlab-playground>`;
+    },
+    heading({ tokens, depth, text }) {
+      const id = text
+        .toLowerCase()
+        .replace(/[^\w\s-]/g, "")
+        .replace(/\s/g, "-");
+      return `<h${depth} id="${id}">${this.parser.parseInline(tokens)}</h${depth}>`;
+    },
+  },
+  walkTokens(token) {
+    if (token.type === "link") token.href = token.href.replace(/^([\w-]+)\.md/, "$1.html");
+  },
+});
+
+function contents(current: Page, pages: Page[]): string {
+  const link = (page: Page): string =>
+    `<a href="${page.name}.html"${page === current ? ' aria-current="page"' : ""}>${titleOf(page)}</a>`;
+  const sections = [...new Set(pages.map(({ section }) => section))];
+  return sections
+    .map(
+      (name) =>
+        `<p>${name}</p>${pages
+          .filter(({ section }) => section === name)
+          .map(link)
+          .join("")}`,
+    )
+    .join("");
+}
+
+export function renderPage(page: Page, pages: Page[]): string {
+  return `<!doctype html>
+<html lang="en" class="irlab">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${titleOf(page)} · irlab</title>
+<link rel="icon" href="/icon.svg">
+<link rel="stylesheet" href="../manual/manual.css">
+<script type="module" src="../manual/main.ts"></script>
+<script type="module" src="../embed.js" vite-ignore></script>
+</head>
+<body>
+<header class="masthead">
+<a class="brand" href="index.html"><img src="/icon.svg" alt="" width="28" height="28">irlab <small>Manual</small></a>
+<a class="button primary" href="../">Playground</a>
+</header>
+<div class="columns">
+<nav aria-label="Contents">${contents(page, pages)}</nav>
+<main>${marked.parse(page.markdown, { async: false })}</main>
+</div>
+</body>
+</html>`;
+}

@@ -1,0 +1,65 @@
+// Taking things out of the page: links, bug reports and the result.
+
+import { toFragment } from "../ui/link.ts";
+import { messageOf } from "../ui/session.ts";
+import { flagsOf, passesOf, type State } from "../ui/state.ts";
+import { session } from "./document.ts";
+import { complain, notify } from "./notice.ts";
+
+async function link(state: State): Promise<string> {
+  return new URL(await toFragment(state), location.href).href;
+}
+
+async function copy(what: string, text: string | Promise<string>): Promise<void> {
+  try {
+    const content = await text;
+    try {
+      await navigator.clipboard.writeText(content);
+      notify({ text: `${what} copied.` });
+    } catch {
+      const action = { label: "Download it", run: () => download("irlab.txt", content) };
+      notify({ text: "The browser does not let this page copy.", isError: true, action });
+    }
+  } catch (error) {
+    complain(error);
+  }
+}
+
+function download(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export const copyLink = (): Promise<void> => copy("Link", link(session.state.value));
+export const copyOutput = (): Promise<void> => copy("Output", session.output.value);
+export const copyMarkdown = (): Promise<void> => copy("Markdown", markdown());
+export const downloadOutput = (): void => download("output.mlir", session.output.value);
+
+async function markdown(): Promise<string> {
+  const [state, result] = [session.state.value, session.result.value];
+  const problems = session.failure.value ?? result?.diagnostics.map(({ rendered }) => rendered).join("");
+  const sections = [
+    section("Input", "mlir", state.source),
+    section("Command", "sh", commandLine(state)),
+    section("Output", "mlir", result?.output),
+    section("Diagnostics", "text", problems),
+    await link(state).then((url) => `[Open in irlab](${url})\n`, messageOf),
+  ];
+  return sections.filter(Boolean).join("\n");
+}
+
+function section(title: string, language: string, text: string | undefined): string {
+  if (!text) return "";
+  const longest = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `**${title}**\n\n${fence}${language}\n${text.trimEnd()}\n${fence}\n`;
+}
+
+function commandLine(state: State): string {
+  const passes = passesOf(state);
+  const arePlain = passes.every((pass) => /^[\w-]+$/.test(pass));
+  const pipeline = arePlain ? passes.map((pass) => `--${pass}`) : [`--pass-pipeline=builtin.module(${passes})`];
+  const quote = (word: string): string => (/^[\w=,.-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+  return ["irlab-opt", ...flagsOf(state), ...pipeline, "input.mlir"].map(quote).join(" ");
+}

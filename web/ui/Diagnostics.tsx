@@ -1,0 +1,105 @@
+import type { JSX } from "preact";
+import type { Diagnostic, Note } from "../engine/protocol.ts";
+import type { Result, Session } from "./session.ts";
+
+const MAX_LISTED = 200;
+
+interface Props {
+  session: Session;
+  onReveal(place: Note): void;
+}
+
+export function Diagnostics({ session, onReveal }: Props): JSX.Element {
+  const [result, failure] = [session.result.value, session.failure.value];
+  const diagnostics = result?.diagnostics ?? [];
+  const mood = failure || result?.success === false ? "error" : diagnostics.length > 0 ? "warning" : "fine";
+
+  const runWithout = (missing: string[]): void => {
+    const steps = session.state.value.steps.map((step) =>
+      missing.includes(step.text) ? { ...step, enabled: false } : step,
+    );
+    session.update({ steps });
+  };
+
+  return (
+    <div class="pane diagnostics">
+      <div class="pane-bar">
+        <span class="caption">Diagnostics</span>
+        <span class={`status ${mood}`} role="status">
+          {failure ? "No result" : summary(result)}
+        </span>
+        <span class={session.busy.value ? "timing busy" : "timing"}>{result && duration(result.milliseconds)}</span>
+      </div>
+      <ul aria-label="Diagnostics">
+        {failure && (
+          <li class="offer">
+            <span class="severity error">error</span>
+            <span>{failure} Your text is kept.</span>
+            <button type="button" onClick={() => session.update({})}>
+              Run again
+            </button>
+          </li>
+        )}
+        {result && result.missing.length > 0 && (
+          <li class="offer">
+            <span class="severity error">error</span>
+            <span>
+              <code>{result.missing.join(", ")}</code> {result.missing.length > 1 ? "are" : "is"} not in irlab.
+            </span>
+            <button type="button" onClick={() => runWithout(result.missing)}>
+              Run without {result.missing.length > 1 ? "them" : "it"}
+            </button>
+          </li>
+        )}
+        {diagnostics.slice(0, MAX_LISTED).map((diagnostic, index) => (
+          <Item key={index} diagnostic={diagnostic} onReveal={onReveal} />
+        ))}
+        {diagnostics.length > MAX_LISTED && <li class="row">and {diagnostics.length - MAX_LISTED} more</li>}
+      </ul>
+    </div>
+  );
+}
+
+function Item({ diagnostic, onReveal }: { diagnostic: Diagnostic; onReveal: Props["onReveal"] }): JSX.Element {
+  const row = (kind: string, text: string, place?: Note): JSX.Element => {
+    const content = [
+      <span key="kind" class={`severity ${kind}`}>
+        {kind}
+      </span>,
+      " ",
+      <Message key="text" text={text} />,
+    ];
+    if (!place?.line) return <div class="row">{content}</div>;
+    return (
+      <button type="button" class="row" onClick={() => onReveal(place)}>
+        {content} <span class="place">{`${place.line}:${place.column}`}</span>
+      </button>
+    );
+  };
+  return (
+    <li>
+      {row(diagnostic.severity, diagnostic.message, diagnostic)}
+      {diagnostic.notes.map((note) => row("note", note.message, note))}
+      {diagnostic.help && row("help", diagnostic.help)}
+    </li>
+  );
+}
+
+/** The engine quotes code between backticks. */
+function Message({ text }: { text: string }): JSX.Element {
+  const parts = text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
+  return <span class="message">{parts}</span>;
+}
+
+function summary(result: Result | undefined): string {
+  if (!result) return "Loading…";
+  const counts = (["error", "warning", "remark"] as const).flatMap((kind) => {
+    const count = result.diagnostics.filter(({ severity }) => severity === kind).length;
+    return count === 0 ? [] : `${count} ${kind}${count === 1 ? "" : "s"}`;
+  });
+  return counts.join(", ") || "No problems";
+}
+
+function duration(milliseconds: number): string {
+  return `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms`;
+}

@@ -1,0 +1,77 @@
+import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { mlir } from "./mlir.ts";
+
+interface Props {
+  /** The accessible name. */
+  label: string;
+  text: string;
+  /** Without it the editor is read-only. */
+  onChange?: ((text: string) => void) | undefined;
+  onView?: (view: EditorView) => void;
+  /** Read once. */
+  extensions?: Extension;
+}
+
+const fromProps = Annotation.define<true>();
+const access = new Compartment();
+
+const READ_ONLY = [EditorState.readOnly.of(true), EditorView.contentAttributes.of({ inputmode: "none" })];
+const EDITABLE = [history(), keymap.of(historyKeymap)];
+
+export function Editor(props: Props): JSX.Element {
+  const latest = useRef(props);
+  latest.current = props;
+  const parent = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView | undefined>(undefined);
+  const shown = useRef(props.text);
+  const editable = props.onChange !== undefined;
+
+  useLayoutEffect(() => {
+    const { label, text, extensions = [], onView } = latest.current;
+    const report = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+      if (!docChanged || transactions.every((change) => change.annotation(fromProps))) return;
+      shown.current = state.doc.toString();
+      latest.current.onChange?.(shown.current);
+    });
+    const created = new EditorView({
+      doc: text,
+      parent: parent.current as HTMLElement,
+      extensions: [
+        extensions,
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+        [mlir, lineNumbers(), bracketMatching(), highlightSpecialChars(), keymap.of(standardKeymap)],
+        [access.of([]), report],
+      ],
+    });
+    view.current = created;
+    onView?.(created);
+    return () => created.destroy();
+  }, []);
+
+  useLayoutEffect(() => {
+    view.current?.dispatch({ effects: access.reconfigure(editable ? EDITABLE : READ_ONLY) });
+  }, [editable]);
+
+  useLayoutEffect(() => {
+    if (props.text === shown.current) return;
+    const changes = difference(view.current?.state.doc.toString() ?? "", props.text);
+    shown.current = props.text;
+    view.current?.dispatch({ changes, annotations: fromProps.of(true) });
+  }, [props.text]);
+
+  return <div class="editor" ref={parent} />;
+}
+
+/** One change that leaves the common start and end alone, so that the scroll position stays. */
+function difference(old: string, text: string): { from: number; to: number; insert: string } {
+  const shorter = Math.min(old.length, text.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && old[start] === text[start]) start++;
+  while (end < shorter - start && old[old.length - 1 - end] === text[text.length - 1 - end]) end++;
+  return { from: start, to: old.length - end, insert: text.slice(start, text.length - end) };
+}

@@ -1,0 +1,29 @@
+import type { JSX } from "preact";
+import type { Session } from "./session.ts";
+
+interface Props {
+  label: string;
+  hint: string;
+  on: boolean;
+  onChange(on: boolean): void;
+}
+
+export function Switch({ label, hint, on, onChange }: Props): JSX.Element {
+  return (
+    <label class="switch" title={hint}>
+      <input type="checkbox" checked={on} onChange={(event) => onChange(event.currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
+export function ExactSwitch({ session }: { session: Session }): JSX.Element {
+  return (
+    <Switch
+      label="Exactly as mlir-opt"
+      hint="Number the values afresh, as mlir-opt --allow-unregistered-dialect does"
+      on={session.state.value.exact}
+      onChange={(exact) => session.update({ exact })}
+    />
+  );
+}

@@ -1,0 +1,32 @@
+// Colouring for MLIR. It goes by the shape of tokens alone, so it works for any dialect.
+
+import { LanguageSupport, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { classHighlighter } from "@lezer/highlight";
+
+/** The first that matches wins. */
+const TOKENS: [RegExp, string | null][] = [
+  [/^\/\/.*/, "comment"],
+  [/^"[\w$]+\.[\w$.]+"(?=\()/, "keyword"],
+  [/^"(?:[^"\\]|\\.)*"?/, "string"],
+  [/^%[\w$.-]*(?:#\d+)?/, "variableName"],
+  [/^\^[\w$.-]*/, "labelName"],
+  [/^@(?:"(?:[^"\\]|\\.)*"|[\w$.]*)/, "className"],
+  [/^#[\w$.]+/, "meta"],
+  [/^![\w$.]+/, "typeName"],
+  [/^(?:(?:\d+|[?*]|\[\d+\])x)+(?![\dA-F]+\b)/, "number"],
+  [/^-?(?:0x[\da-fA-F]+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)/, "number"],
+  [/^(?:true|false|unit)\b(?!\.)/, "number"],
+  [/^(?:[su]?i\d+|[bt]?f\d+(?:E\w+)?|index|none|tensor|memref|vector|complex|tuple)\b(?!\.)/, "typeName"],
+  [/^(?:dense|dense_resource|sparse|array|affine_map|affine_set|strided|distinct|loc)\b(?=[<([])/, "meta"],
+  [/^[a-zA-Z_][\w$]*\.[\w$.]+|^(?:module|return|call|else|to|step|iter_args|private|attributes)\b/, "keyword"],
+  [/^[a-zA-Z_][\w$]*/, null],
+  [/^(?:->|.)/s, "punctuation"],
+];
+
+const language = StreamLanguage.define({
+  name: "mlir",
+  token: (stream) => (stream.eatSpace() ? null : (TOKENS.find(([shape]) => stream.match(shape))?.[1] ?? null)),
+  languageData: { commentTokens: { line: "//" } },
+});
+
+export const mlir = new LanguageSupport(language, syntaxHighlighting(classHighlighter));

@@ -1,0 +1,71 @@
+// A state, and the engine's result for it, which follows each change.
+
+import { batch, effect, type Signal, signal } from "@preact/signals";
+import { engine } from "../engine/browser.ts";
+import type { Calls } from "../engine/protocol.ts";
+import { flagsOf, passesOf, type State } from "./state.ts";
+
+const LIMIT_SECONDS = 20;
+
+export type Result = ReturnType<Calls["play"]> & {
+  /** The text that the diagnostics point into. */
+  source: string;
+};
+
+export class Session {
+  readonly state: Signal<State>;
+  readonly result = signal<Result | undefined>(undefined);
+  /** Why the engine gave no result. */
+  readonly failure = signal<string | undefined>(undefined);
+  /** The last output that there was. */
+  readonly output = signal("");
+  /** Whether `output` is from before the input broke. */
+  readonly stale = signal(false);
+  readonly busy = signal(true);
+
+  constructor(state: State) {
+    this.state = signal(state);
+    effect(() => {
+      const run = new AbortController();
+      void this.#run(this.state.value, run.signal);
+      return () => run.abort();
+    });
+  }
+
+  update(change: Partial<State>): void {
+    this.state.value = { ...this.state.peek(), ...change };
+  }
+
+  /** Shows another program, to which the last output does not belong. */
+  open(state: State): void {
+    batch(() => {
+      this.output.value = "";
+      this.state.value = { ...state };
+    });
+  }
+
+  async #run(state: State, signal: AbortSignal): Promise<void> {
+    this.busy.value = true;
+    try {
+      const limits = { signal, seconds: LIMIT_SECONDS };
+      const report = await engine.call("play", [state.source, passesOf(state), flagsOf(state)], limits);
+      this.#show({ ...report, source: state.source }, undefined);
+    } catch (error) {
+      this.#show(undefined, messageOf(error));
+    }
+  }
+
+  #show(result: Result | undefined, failure: string | undefined): void {
+    batch(() => {
+      this.result.value = result;
+      this.failure.value = failure;
+      this.stale.value = result?.output === undefined;
+      if (result?.output !== undefined) this.output.value = `${result.output.trimEnd()}\n`;
+      this.busy.value = false;
+    });
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

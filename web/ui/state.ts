@@ -1,0 +1,55 @@
+// Everything that a link or a draft holds.
+
+export interface Step {
+  /** One pass with its options and anchors, as a pipeline writes it. */
+  text: string;
+  enabled: boolean;
+}
+
+export interface State {
+  source: string;
+  steps: Step[];
+  /** Flags of `irlab-opt`, each as one word. */
+  flags: string[];
+  /** Whether to leave out the flags that make the page friendlier than `mlir-opt`. */
+  exact: boolean;
+}
+
+/** The format of links and drafts. A field that is added with a default needs no new version. */
+export const VERSION = 1;
+
+export const BLANK: State = { source: "", steps: [], flags: [], exact: false };
+
+export const ALWAYS_FLAGS = ["--allow-unregistered-dialect"];
+export const FRIENDLY_FLAGS = ["--keep-names"];
+
+export function flagsOf({ flags, exact }: State): string[] {
+  return [...ALWAYS_FLAGS, ...(exact ? [] : FRIENDLY_FLAGS), ...flags];
+}
+
+export function passesOf({ steps }: State): string[] {
+  return steps.filter((step) => step.enabled).map((step) => step.text);
+}
+
+export function stepsOf(passes: string[]): Step[] {
+  return passes.map((text) => ({ text, enabled: true }));
+}
+
+/** Text as the editor holds it, so that the engine's offsets fit the editor. */
+export function cleanText(text: string): string {
+  return text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+}
+
+/** The state that stored data stands for, unless the data has the wrong shape. */
+export function readState(data: unknown): State | undefined {
+  const { source, steps = [], flags = [], exact = false } = Object(data) as Record<string, unknown>;
+  if (typeof source !== "string" || typeof exact !== "boolean") return undefined;
+  if (!Array.isArray(steps) || !steps.every(isStep)) return undefined;
+  if (!Array.isArray(flags) || !flags.every((flag) => typeof flag === "string")) return undefined;
+  return { source: cleanText(source), steps, flags, exact };
+}
+
+function isStep(data: unknown): data is Step {
+  const { text, enabled } = Object(data) as Record<string, unknown>;
+  return typeof text === "string" && typeof enabled === "boolean";
+}
