@@ -1,0 +1,103 @@
+// Two file hosts for each test: `site` has the built site under a long path, and `host` is another origin.
+
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname, join } from "node:path";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+
+export { expect };
+
+const PATH = "/any/path/";
+const TYPES: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
+
+export interface FileHost {
+  url: string;
+  /** Files that stand in for those of the folder. */
+  files: Map<string, string>;
+  headers: Record<string, string>;
+  requests: string[];
+  close(): void;
+}
+
+export async function serve(folder?: string): Promise<FileHost> {
+  const server = createServer((request, response) => {
+    const name = new URL(request.url ?? "", host.url).pathname.replace(/\/$/, "/index.html").slice(PATH.length);
+    host.requests.push(name);
+    const file = folder && join(folder, name);
+    const body =
+      host.files.get(name) ?? (file && existsSync(file) && statSync(file).isFile() ? readFileSync(file) : undefined);
+    const type = TYPES[extname(name)] ?? "application/octet-stream";
+    response.writeHead(body === undefined ? 404 : 200, { "content-type": type, ...host.headers }).end(body);
+  });
+  await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
+  const host: FileHost = {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${PATH}`,
+    files: new Map(),
+    headers: { "access-control-allow-origin": "*", "cache-control": "no-store" },
+    requests: [],
+    close: () => server.close().closeAllConnections(),
+  };
+  return host;
+}
+
+function hosting(folder?: string) {
+  return async ({ page }: { page: Page }, use: (host: FileHost) => Promise<void>) => {
+    const [host, errors] = [await serve(folder), [] as Error[]];
+    page.on("pageerror", (error) => errors.push(error));
+    await use(host);
+    host.close();
+    expect(errors).toEqual([]);
+  };
+}
+
+export const test = base.extend<{ site: FileHost; host: FileHost }>({ site: hosting("dist/site"), host: hosting() });
+
+type Scope = Page | Locator;
+export const input = (scope: Scope) => scope.getByRole("textbox", { name: "Input IR" });
+export const output = (scope: Scope) => scope.getByRole("textbox", { name: "Output IR" });
+export const pipeline = (scope: Scope) => scope.getByRole("textbox", { name: "Pipeline" });
+export const diagnostics = (scope: Scope) => scope.getByRole("list", { name: "Diagnostics" });
+export const clipboard = (page: Page) => page.evaluate(() => navigator.clipboard.readText());
+
+export async function press(scope: Scope, ...names: (string | RegExp)[]) {
+  for (const name of names) await scope.getByRole("button", { name }).click();
+}
+
+/** Opens the playground, and waits for its first result. */
+export async function open(page: Page, url: string) {
+  await page.goto(url);
+  await expect(output(page)).toContainText("module");
+}
+
+export async function write(scope: Scope, text: string) {
+  await input(scope).press("ControlOrMeta+a");
+  await input(scope).page().keyboard.insertText(text);
+}
+
+/** A function whose result folds to `2 * half`. */
+export const doubling = (half: number, name = "f") => `func.func @${name}() -> i32 {
+  %half = arith.constant ${half} : i32
+  %whole = arith.addi %half, %half : i32
+  return %whole : i32
+}`;
+
+/** Makes the real engine trap on a function named `@trap`, and never finish one named `@spin`. */
+export function injectFaults(page: Page) {
+  return page.addInitScript(() => {
+    const faults = `const decode = TextDecoder.prototype.decode;
+      TextDecoder.prototype.decode = function (...bytes) {
+        const text = decode.apply(this, bytes);
+        if (text.includes("@trap")) throw new WebAssembly.RuntimeError("unreachable");
+        while (text.includes("@spin"));
+        return text;
+      };`;
+    const toUrl = URL.createObjectURL;
+    URL.createObjectURL = (blob) => toUrl(new Blob([faults, blob as Blob], { type: "text/javascript" }));
+  });
+}

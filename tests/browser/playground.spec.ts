@@ -1,0 +1,165 @@
+import { readFileSync } from "node:fs";
+import {
+  clipboard,
+  diagnostics,
+  doubling,
+  expect,
+  injectFaults,
+  input,
+  open,
+  output,
+  pipeline,
+  press,
+  test,
+  write,
+} from "./fixtures.ts";
+
+test("opens on a working example, and follows each keystroke", async ({ page, site }) => {
+  await open(page, site.url);
+  await expect(pipeline(page)).toHaveValue("canonicalize,cse");
+  await expect(output(page)).toContainText("arith.constant 42 : i32");
+  await expect(input(page).locator(".tok-keyword").first()).toHaveText("func.func");
+
+  await write(page, doubling(4));
+  await expect(output(page)).toContainText("arith.constant 8 : i32");
+  await input(page).press("ArrowUp");
+  await input(page).press("Home");
+  await input(page).pressSequentially("%unused = arith.constant 77 : i8 ");
+  await expect(page.getByText("No problems")).toBeVisible();
+  await expect(output(page)).not.toContainText("77");
+  await page.getByRole("checkbox", { name: "canonicalize" }).uncheck();
+  await page.getByRole("checkbox", { name: "cse" }).uncheck();
+  await expect(output(page)).toContainText("%unused = arith.constant 77 : i8");
+});
+
+test("a mistake is underlined and listed, and the last good output stays", async ({ page, site }) => {
+  await open(page, site.url);
+  await write(page, `// 😀 é <img src=x>\n${doubling(4).replace("%half, %half", "%half, %hafl")}`);
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("%hafl");
+  await expect(output(page)).toContainText("@scale");
+  await expect(page.locator(".output .cm-scroller")).toHaveCSS("opacity", "0.45");
+
+  await press(diagnostics(page), /^error/);
+  await expect(input(page)).toBeFocused();
+  await page.keyboard.insertText("%half");
+  await expect(output(page)).toContainText("arith.constant 8");
+  await expect(diagnostics(page).getByRole("listitem")).toHaveCount(0);
+  await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
+});
+
+test("passes are searched, added, moved, removed and typed", async ({ page, site }) => {
+  await open(page, site.url);
+  await press(page, "Add pass");
+  await expect(page.getByRole("searchbox")).toBeFocused();
+  await page.keyboard.type("dce symbol");
+  await expect(page.getByRole("dialog").getByRole("button")).toHaveCount(1);
+  await page.keyboard.press("Enter");
+  await press(page, "Move symbol-dce earlier");
+  await page.keyboard.press("Enter");
+  await press(page, "Remove cse");
+  await expect(pipeline(page)).toHaveValue("symbol-dce,canonicalize");
+  const chips = page.getByRole("list", { name: "Passes" }).getByRole("listitem");
+  await chips.last().dragTo(chips.first());
+  await expect(pipeline(page)).toHaveValue("canonicalize,symbol-dce");
+
+  await pipeline(page).fill("");
+  await pipeline(page).pressSequentially("func.func(cse), canonicalize{no-such=1}");
+  await expect(chips).toHaveText(["func.func(cse)", "canonicalize{no-such=1}"]);
+  await expect(diagnostics(page)).toContainText("no-such");
+});
+
+test("a pasted command line sets the passes and the switches", async ({ page, site }) => {
+  await open(page, site.url);
+  await pipeline(page).fill(
+    "$ mlir-opt a.mlir --cse \\\n  -tile-it -mlir-print-op-generic -debug | mlir-opt --mlir-timing -o b",
+  );
+  await pipeline(page).press("Enter");
+  await expect(pipeline(page)).toHaveValue("cse,tile-it");
+  await expect(page.getByRole("checkbox", { name: "Generic form" })).toBeChecked();
+  await expect(page.getByRole("list", { name: "Passes" })).toContainText("tile-itnot in irlab");
+  await expect(page.getByText("irlab lacks it: --debug")).toBeVisible();
+  await press(page, "Run without it");
+  await expect(output(page)).toContainText('"arith.muli"');
+  await expect(page.getByRole("textbox", { name: "Log" })).toContainText("Total");
+  await press(page, "Remove --mlir-timing");
+  await expect(page.getByRole("textbox", { name: "Log" })).toHaveCount(0);
+});
+
+test("the switches change what is printed", async ({ page, site }) => {
+  await open(page, site.url);
+  for (const [name, text] of [
+    ["Exactly as mlir-opt", "%arg0"],
+    ["Locations", "loc(#loc"],
+    ["Generic form", '"func.func"'],
+  ] as const) {
+    await expect(output(page)).not.toContainText(text);
+    await page.getByRole("checkbox", { name }).check();
+    await expect(output(page)).toContainText(text);
+  }
+});
+
+test("files are opened and dropped, and the result is copied and downloaded", async ({ page, site }) => {
+  await open(page, site.url);
+  for (const [half, encoding] of [
+    [1, "utf8"],
+    [2, "utf16le"],
+  ] as const) {
+    const buffer = Buffer.from(`\ufeff${doubling(half).replaceAll("\n", "\r\n")}`, encoding);
+    await page.locator("input[type=file]").setInputFiles({ name: "a.mlir", mimeType: "text/plain", buffer });
+    await expect(output(page)).toContainText(`arith.constant ${2 * half} :`);
+  }
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "b.mlir"));
+    return transfer;
+  }, doubling(3));
+  await input(page).dispatchEvent("drop", { dataTransfer });
+  await expect(output(page)).toContainText("arith.constant 6 :");
+
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download output", "Copy output")]);
+  const saved = readFileSync(await download.path(), "utf8");
+  expect(saved).toMatch(/^module \{\n.*constant 6 .*\n\}\n$/s);
+  await expect.poll(() => clipboard(page)).toBe(saved);
+});
+
+test("a trap or an overlong run gives a message and a new worker", async ({ page, site }) => {
+  await injectFaults(page);
+  await page.clock.install();
+  await open(page, site.url);
+  await write(page, doubling(1, "trap"));
+  await expect(diagnostics(page)).toContainText("The engine stopped");
+  await expect(input(page)).toContainText("@trap");
+
+  await Promise.all([page.waitForEvent("worker"), write(page, doubling(1, "spin"))]);
+  await page.clock.fastForward(21_000);
+  await expect(diagnostics(page)).toContainText("stopped after 20 seconds");
+  await press(page, "Run again");
+  await write(page, doubling(5));
+  await expect(output(page)).toContainText("arith.constant 10");
+  expect(site.requests.filter((name) => name.endsWith(".wasm"))).toHaveLength(1);
+});
+
+test("every example is rewritten without a problem", async ({ page, site }) => {
+  await open(page, site.url);
+  for (const [title, stays, goes] of [
+    ["Straighten branches", "arith.select", "cf.cond_br"],
+    ["Simplify loops", "@carried", ":2 = scf.for"],
+    ["Remove dead functions", "@used", "@ping"],
+    ["Ops of unknown dialects", "toy.clear", "arith.addi"],
+    ["Fold and merge", "@scale", "scf.if"],
+  ] as const) {
+    await press(page, "Examples", title);
+    await expect(output(page)).toContainText(stays);
+    await expect(input(page)).toContainText(goes);
+    await expect(output(page)).not.toContainText(goes);
+  }
+});
+
+test("nesting up to the limit fits the worker's stack, and more is refused", async ({ page, site }) => {
+  const nest = (depth: number) => '"a.b"() ({\n'.repeat(depth) + "}) : () -> ()\n".repeat(depth);
+  await open(page, site.url);
+  await write(page, nest(600));
+  await expect(output(page)).toContainText('"a.b"');
+  await write(page, nest(5000));
+  await expect(diagnostics(page)).toContainText("640");
+});

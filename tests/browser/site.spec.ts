@@ -1,0 +1,55 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { brotliCompressSync } from "node:zlib";
+import axe from "axe-core";
+import { expect, open, output, press, test, write } from "./fixtures.ts";
+
+for (const colorScheme of ["light", "dark"] as const) {
+  for (const width of [1360, 360]) {
+    test(`the page and the manual are accessible and fit: ${colorScheme}, ${width} px`, async ({ page, site }) => {
+      const check = async () => {
+        await page.evaluate(axe.source);
+        const { violations } = (await page.evaluate("axe.run()")) as axe.AxeResults;
+        const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+        expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+        expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+      };
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 800 });
+      await open(page, site.url);
+      await press(page, "Add pass");
+      await check();
+      await page.goto(`${site.url}docs/index.html`);
+      await expect(output(page).first()).toContainText("module");
+      await check();
+    });
+  }
+}
+
+test("the chosen theme is remembered, in the manual too", async ({ page, site }) => {
+  await open(page, site.url);
+  await press(page, "Dark theme");
+  await page.getByRole("link", { name: "Manual" }).click();
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(21, 24, 34)");
+});
+
+test("the user's text is never markup", async ({ page, site }) => {
+  await open(page, site.url);
+  await write(page, 'func.func private @"<img src=x>"()\n'.repeat(2));
+  await expect(page.getByRole("list", { name: "Diagnostics" })).toContainText("<img src=x>");
+  await expect(page.locator("main img[src=x]")).toHaveCount(0);
+});
+
+test("every link between the manual's pages leads somewhere", () => {
+  const read = (name: string) => readFileSync(`dist/site/docs/${name}`, "utf8");
+  for (const name of readdirSync("dist/site/docs")) {
+    for (const [, target, id] of read(name).matchAll(/<a href="([\w-]+\.html)?(?:#([^"]*))?"/g)) {
+      expect(read(target ?? name), `from ${name}`).toContain(id ? `id="${id}"` : "<h1");
+    }
+  }
+});
+
+test("all that the first result needs is within a megabyte after brotli", async ({ page, site }) => {
+  await open(page, site.url);
+  const sizes = [...new Set(site.requests)].map((name) => brotliCompressSync(readFileSync(`dist/site/${name}`)).length);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(1_000_000);
+});
