@@ -56,12 +56,12 @@ impl FusedLoc {
     /// Without metadata, a single location stands for itself.
     pub fn simplified(cx: &Context, metadata: Option<Attr>, locations: &[Attr]) -> Result<Attr> {
         let parts = locations.iter().flat_map(|location| match location.get::<FusedLoc>(cx) {
-            Some(fused) if fused.metadata == metadata => &fused.locations,
+            Some(fused) if fused.metadata == metadata => &fused.locations[..],
+            _ if location.is::<UnknownLoc>(cx) => &[],
             _ => std::slice::from_ref(location),
         });
         let mut seen = FxHashSet::default();
-        let mut locations: List<Attr> =
-            parts.copied().filter(|&part| !part.is::<UnknownLoc>(cx) && seen.insert(part)).collect();
+        let mut locations: List<Attr> = parts.copied().filter(|&part| seen.insert(part)).collect();
         if locations.is_empty() {
             locations.push(UnknownLoc {}.intern(cx));
         }

@@ -177,7 +177,11 @@ impl<'c> Reader<'c> {
     pub fn unexpected(&self, what: Message) -> Error {
         let text = self.text();
         let error = match self.token() {
-            Token::End => error!("expected {}, but the input ends", what),
+            Token::End => {
+                // The last line break starts no line to point at.
+                let end = self.source.strip_suffix('\n').unwrap_or(self.source).len() as u32;
+                error!("expected {}, but the input ends", what).at(Span { file: self.file, start: end, end })
+            }
             Token::Invalid(Flaw::OpenString) => error!("expected `\"` at the end of this string literal"),
             Token::Invalid(Flaw::Escape) => error!("unknown escape in string literal").help(message!(
                 r#"the escapes are `\n`, `\t`, `\"`, `\\`, and two hex digits such as `\0A`"#
