@@ -1,7 +1,8 @@
 //! Aliases: `#name = attribute` and `!name = type`.
 //!
 //! A location may name an alias that is defined further on. The reader then finds that definition and
-//! reads it out of turn, so nothing has to be patched later.
+//! reads it out of turn, so nothing has to be patched later. Each alias on the way counts as a level
+//! of nesting, since it takes as much stack as one.
 
 use irlab_ir::{Attr, Element, Error, Result, Span, Type, bail, ensure, error, message};
 use rustc_hash::FxHashMap;

@@ -7,7 +7,7 @@ use super::numbers::{Literal, hex_bytes};
 use crate::{Reader, Token, lexer};
 
 /// The most bytes that the elements of one literal may take, since a digit can stand for a huge integer.
-const MAX_DATA: u64 = 1 << 30;
+const MAX_DATA: u64 = 1 << 28;
 
 /// The text of elements, which is read before their type.
 struct Elements {

@@ -220,7 +220,7 @@ impl<'c> Reader<'c> {
     /// The size that starts here, and its end. `0xf32` is one token, but the size is only its `0`.
     fn size(&self) -> Result<(i64, usize)> {
         if self.token() != Token::Integer {
-            return Err(self.expected("a size"));
+            return Err(self.unexpected(message!("a size")));
         }
         let digits = if self.text().starts_with("0x") { "0" } else { self.text() };
         let Ok(size) = digits.parse() else {
