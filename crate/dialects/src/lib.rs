@@ -4,6 +4,7 @@
 //! [`shared`], and its canonical patterns with [`patterns!`](irlab_rewrite::patterns). It gets no
 //! help from the core that a dialect of another crate could not have.
 
+pub mod arith;
 pub mod builtin;
 pub mod declare;
 pub mod func;
@@ -14,7 +15,7 @@ use irlab_ir::Dialect;
 
 /// Every dialect, for [`Context::register`](irlab_ir::Context::register).
 pub fn all() -> Vec<Dialect> {
-    vec![builtin::dialect(), func::dialect(), ub::dialect()]
+    vec![builtin::dialect(), arith::dialect(), func::dialect(), ub::dialect()]
 }
 
 /// All that it takes to write a dialect.
@@ -35,6 +36,6 @@ pub mod prelude {
     };
 
     pub use crate::declare::{PropertyKind, dialect_of};
-    pub use crate::shared::{families::*, properties::*, type_rules::*};
+    pub use crate::shared::{families::*, numbers::*, properties::*, type_rules::*};
     pub use crate::{families, flags, keywords, ops, property_kinds, type_rules};
 }

@@ -9,6 +9,12 @@ pub trait Rewrite {
     /// Makes changes that cannot fail, as one step under a name.
     fn step(&mut self, name: &str, change: impl FnOnce(&mut Self));
 
+    /// The op that defines `value`. It misses for this reason unless that is a `T`.
+    fn producer<T: TypedOp>(&self, value: Value, otherwise: &'static str) -> Matched<T>;
+
+    /// What is made from now on comes from `op` too, and gets its location as well.
+    fn locate_at_too(&mut self, op: Op);
+
     /// Replaces an op by a value for each result. It misses if those are not of the results' types.
     fn replace(&mut self, op: impl Into<Op>, values: impl IntoIterator<Item = Value>) -> Matched;
 
@@ -28,6 +34,15 @@ impl Rewrite for Rewriter<'_> {
             change(rw);
             Ok::<(), std::convert::Infallible>(())
         });
+    }
+
+    fn producer<T: TypedOp>(&self, value: Value, otherwise: &'static str) -> Matched<T> {
+        value.producer(self).or_miss(otherwise)
+    }
+
+    fn locate_at_too(&mut self, op: Op) {
+        let loc = self.fuse(self.current_loc(), op.loc(self));
+        self.use_loc(loc);
     }
 
     fn replace(&mut self, op: impl Into<Op>, values: impl IntoIterator<Item = Value>) -> Matched {

@@ -98,7 +98,11 @@ fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argum
         "function_type",
         TypeAttr { value: FunctionType { inputs, results }.checked(cx)? }.checked(cx)?,
     );
+    let (start, before) = (p.span(), state.properties.clone());
     p.keyword_attr_dict(state)?;
+    let visibility = state.kind.def(cx).property_index(SYMBOL_VISIBILITY.as_bytes());
+    let is_unchanged = visibility.is_none_or(|index| before[index] == state.properties[index]);
+    ensure!(is_unchanged, at p.span_since(start), "a function's visibility is written before its name, as in `private @f`");
     Ok(arguments)
 }
 

@@ -3,5 +3,6 @@
 pub mod checks;
 pub mod families;
 pub mod function;
+pub mod numbers;
 pub mod properties;
 pub mod type_rules;

@@ -1,0 +1,202 @@
+//! Ops on two integers, and their folds.
+
+use Reading::{Signed, Unsigned};
+
+use super::Overflow;
+use crate::prelude::*;
+
+families! {
+    /// Takes two integers of one type, and gives a third.
+    IntBinary: Pure + Elementwise {
+        operands: { lhs: SignlessIntLike, rhs: SameAs(lhs) }
+        results: { result: SameAs(lhs) }
+        format: "$lhs `,` $rhs attr-dict `:` type($lhs)",
+    }
+
+    /// Wraps around, unless its flags say that it cannot overflow.
+    Wrapping: IntBinary {
+        properties: { overflow as "overflowFlags": Overflow }
+        format: "$lhs `,` $rhs (`overflow` `` $overflowFlags^)? attr-dict `:` type($lhs)",
+    }
+
+    /// Drops a remainder, unless it is marked as having none.
+    Truncating: IntBinary {
+        properties: { is_exact as "isExact": Flag }
+        format: "$lhs `,` $rhs (`exact` $isExact^)? attr-dict `:` type($lhs)",
+    }
+}
+
+ops! {
+    /// Adds two integers.
+    AddI = "arith.addi": Wrapping + Commutative { fold: add }
+    /// Subtracts an integer from another.
+    SubI = "arith.subi": Wrapping { fold: subtract }
+    /// Multiplies two integers.
+    MulI = "arith.muli": Wrapping + Commutative { fold: multiply }
+    /// Divides signed integers, rounding toward zero.
+    DivSI = "arith.divsi": Truncating { fold: divide(Signed) }
+    /// Divides unsigned integers, rounding down.
+    DivUI = "arith.divui": Truncating { fold: divide(Unsigned) }
+    /// Divides signed integers, rounding up.
+    CeilDivSI = "arith.ceildivsi": IntBinary { fold: quotient(Int::checked_ceil_div, Signed) }
+    /// Divides unsigned integers, rounding up.
+    CeilDivUI = "arith.ceildivui": IntBinary { fold: quotient(Int::checked_ceil_div, Unsigned) }
+    /// Divides signed integers, rounding down.
+    FloorDivSI = "arith.floordivsi": IntBinary { fold: quotient(Int::checked_floor_div, Signed) }
+    /// The remainder of a signed division, with the sign of the dividend.
+    RemSI = "arith.remsi": IntBinary { fold: remainder(Signed) }
+    /// The remainder of an unsigned division.
+    RemUI = "arith.remui": IntBinary { fold: remainder(Unsigned) }
+    /// The bits that are set in both integers.
+    AndI = "arith.andi": IntBinary + Commutative + Idempotent { fold: and }
+    /// The bits that are set in either integer.
+    OrI = "arith.ori": IntBinary + Commutative + Idempotent { fold: or }
+    /// The bits that are set in just one of two integers.
+    XOrI = "arith.xori": IntBinary + Commutative { fold: xor }
+    /// Shifts bits to the left, filling with zeros.
+    ShLI = "arith.shli": Wrapping { fold: shift(|value, amount| value.checked_shl(amount)) }
+    /// Shifts bits to the right, filling with the sign.
+    ShRSI = "arith.shrsi": Truncating { fold: shift(|value, amount| value.checked_shr(amount, Signed)) }
+    /// Shifts bits to the right, filling with zeros.
+    ShRUI = "arith.shrui": Truncating { fold: shift(|value, amount| value.checked_shr(amount, Unsigned)) }
+    /// The greater of two signed integers.
+    MaxSI = "arith.maxsi": IntBinary + Commutative { fold: extremum(Int::max, Signed) }
+    /// The greater of two unsigned integers.
+    MaxUI = "arith.maxui": IntBinary + Commutative { fold: extremum(Int::max, Unsigned) }
+    /// The lesser of two signed integers.
+    MinSI = "arith.minsi": IntBinary + Commutative { fold: extremum(Int::min, Signed) }
+    /// The lesser of two unsigned integers.
+    MinUI = "arith.minui": IntBinary + Commutative { fold: extremum(Int::min, Unsigned) }
+}
+
+impl IntBinary {
+    pub fn sides(self, ir: &Ir) -> (Value, Value) {
+        (self.lhs(ir), self.rhs(ir))
+    }
+
+    /// The other operand, if `value` is one of the two.
+    pub fn other(self, ir: &Ir, value: Value) -> Option<Value> {
+        let (lhs, rhs) = self.sides(ir);
+        (rhs == value).then_some(lhs).or((lhs == value).then_some(rhs))
+    }
+
+    /// The left operand, if the right one is a constant that leaves it as it is.
+    fn identity(self, f: &Folder, is_neutral: fn(&Int) -> bool) -> Option<Folded> {
+        f.is_int(self.rhs(f), is_neutral).then(|| self.lhs(f).into())
+    }
+
+    /// The right operand, if it is a constant that decides the result.
+    fn absorbing(self, f: &Folder, absorbs: fn(&Int) -> bool) -> Option<Folded> {
+        f.is_int(self.rhs(f), absorbs).then(|| self.rhs(f).into())
+    }
+
+    fn constant_if(self, f: &Folder, condition: bool, value: i64) -> Option<Folded> {
+        condition.then(|| splat(f, self.result(f).ty(f), value))?.map(Folded::from)
+    }
+
+    fn compute(self, f: &Folder, compute: impl Fn(&Int, &Int) -> Option<Int>) -> Option<Folded> {
+        fold_ints(f, self.op(), &|ints| compute(ints[0], ints[1]))
+    }
+
+    /// Whether one operand is the other with all bits flipped.
+    fn has_complements(self, f: &Folder) -> bool {
+        let negates = |value: Value, other| {
+            value.producer::<XOrI>(f).is_some_and(|xor| xor.lhs(f) == other && f.is_int(xor.rhs(f), Int::is_all_ones))
+        };
+        let (lhs, rhs) = self.sides(f);
+        negates(lhs, rhs) || negates(rhs, lhs)
+    }
+
+    /// What `find` makes of the two operands, in either order.
+    fn either_way(self, f: &Folder, find: impl Fn(Value, Value) -> Option<Value>) -> Option<Folded> {
+        let (lhs, rhs) = self.sides(f);
+        find(lhs, rhs).or_else(|| find(rhs, lhs)).map(Folded::from)
+    }
+}
+
+/// x + 0 = x, and (x - y) + y = x
+fn add(f: &Folder, op: IntBinary) -> Option<Folded> {
+    let undone = |difference: Value, y| difference.producer::<SubI>(f).filter(|sub| sub.rhs(f) == y).map(|sub| sub.lhs(f));
+    op.identity(f, Int::is_zero).or_else(|| op.either_way(f, undone)).or_else(|| op.compute(f, |a, b| Some(a + b)))
+}
+
+/// x - x = 0, x - 0 = x, and (x + y) - y = x
+fn subtract(f: &Folder, op: IntBinary) -> Option<Folded> {
+    let (lhs, rhs) = op.sides(f);
+    (op.constant_if(f, lhs == rhs, 0))
+        .or_else(|| op.identity(f, Int::is_zero))
+        .or_else(|| lhs.producer::<AddI>(f)?.other(f, rhs).map(Folded::from))
+        .or_else(|| op.compute(f, |a, b| Some(a - b)))
+}
+
+/// x * 0 = 0, and x * 1 = x
+fn multiply(f: &Folder, op: IntBinary) -> Option<Folded> {
+    op.absorbing(f, Int::is_zero).or_else(|| op.identity(f, Int::is_one)).or_else(|| op.compute(f, |a, b| Some(a * b)))
+}
+
+/// (x * y) / y = x, if the product did not overflow
+fn divide(reading: Reading) -> impl Fn(&Folder, IntBinary) -> Option<Folded> {
+    move |f, op| {
+        let product = op.lhs(f).producer::<MulI>(f).filter(|mul| mul.overflow(f).contains(Overflow::of(reading)));
+        (op.identity(f, Int::is_one))
+            .or_else(|| product?.other(f, op.rhs(f)).map(Folded::from))
+            .or_else(|| op.compute(f, |a, b| a.checked_div(b, reading)))
+    }
+}
+
+/// x / 1 = x
+fn quotient(divide: fn(&Int, &Int, Reading) -> Option<Int>, reading: Reading) -> impl Fn(&Folder, IntBinary) -> Option<Folded> {
+    move |f, op| op.identity(f, Int::is_one).or_else(|| op.compute(f, |a, b| divide(a, b, reading)))
+}
+
+/// x % 1 = 0
+fn remainder(reading: Reading) -> impl Fn(&Folder, IntBinary) -> Option<Folded> {
+    move |f, op| op.constant_if(f, f.is_int(op.rhs(f), Int::is_one), 0).or_else(|| op.compute(f, |a, b| a.checked_rem(b, reading)))
+}
+
+/// x & 0 = 0, x & ~0 = x, x & ~x = 0, and (x & y) & y = x & y
+fn and(f: &Folder, op: IntBinary) -> Option<Folded> {
+    let repeated = |both: Value, y| both.producer::<AndI>(f)?.other(f, y).map(|_| both);
+    (op.absorbing(f, Int::is_zero))
+        .or_else(|| op.identity(f, Int::is_all_ones))
+        .or_else(|| op.constant_if(f, op.has_complements(f), 0))
+        .or_else(|| op.either_way(f, repeated))
+        .or_else(|| op.compute(f, |a, b| Some(a & b)))
+}
+
+/// x | 0 = x, x | ~0 = ~0, and x | ~x = ~0
+fn or(f: &Folder, op: IntBinary) -> Option<Folded> {
+    let ones = |not: Value, x| {
+        not.producer::<XOrI>(f).filter(|xor| xor.lhs(f) == x).map(|xor| xor.rhs(f)).filter(|&ones| f.is_int(ones, Int::is_all_ones))
+    };
+    (op.identity(f, Int::is_zero))
+        .or_else(|| op.absorbing(f, Int::is_all_ones))
+        .or_else(|| op.either_way(f, ones))
+        .or_else(|| op.compute(f, |a, b| Some(a | b)))
+}
+
+/// x ^ 0 = x, x ^ x = 0, and (x ^ y) ^ y = x
+fn xor(f: &Folder, op: IntBinary) -> Option<Folded> {
+    (op.identity(f, Int::is_zero))
+        .or_else(|| op.constant_if(f, op.lhs(f) == op.rhs(f), 0))
+        .or_else(|| op.either_way(f, |both, y| both.producer::<XOrI>(f)?.other(f, y)))
+        .or_else(|| op.compute(f, |a, b| Some(a ^ b)))
+}
+
+/// A shift by 0 does nothing. One by the width or more is poison, and is left alone.
+fn shift(shift: fn(&Int, &Int) -> Option<Int>) -> impl Fn(&Folder, IntBinary) -> Option<Folded> {
+    move |f, op| op.identity(f, Int::is_zero).or_else(|| op.compute(f, shift))
+}
+
+/// Against an end of the range, the choice is the same whatever the other operand.
+fn extremum(choose: fn(&Int, &Int, Reading) -> Int, reading: Reading) -> impl Fn(&Folder, IntBinary) -> Option<Folded> {
+    move |f, op| {
+        let (lhs, rhs) = op.sides(f);
+        let against_end = || {
+            let end = f.int(rhs).filter(|end| end.is_min_value(reading) || end.is_max_value(reading))?;
+            Some(if choose(&end, &!&end, reading) == end { rhs } else { lhs })
+        };
+        let chosen = (lhs == rhs).then_some(rhs).or_else(against_end);
+        chosen.map(Folded::from).or_else(|| op.compute(f, |a, b| Some(choose(a, b, reading))))
+    }
+}
