@@ -6,8 +6,10 @@
 
 pub mod arith;
 pub mod builtin;
+pub mod cf;
 pub mod declare;
 pub mod func;
+pub mod scf;
 pub mod shared;
 pub mod ub;
 
@@ -15,7 +17,7 @@ use irlab_ir::Dialect;
 
 /// Every dialect, for [`Context::register`](irlab_ir::Context::register).
 pub fn all() -> Vec<Dialect> {
-    vec![builtin::dialect(), arith::dialect(), func::dialect(), ub::dialect()]
+    vec![builtin::dialect(), arith::dialect(), cf::dialect(), func::dialect(), scf::dialect(), ub::dialect()]
 }
 
 /// All that it takes to write a dialect.

@@ -181,12 +181,18 @@ patterns!(
     fn shift_unsigned_before_truncation(rw: &mut Rewriter, trunc: TruncI) -> Matched {
         let shift: ShRSI = rw.producer(trunc.input(rw), "the operand is not a signed shift")?;
         let (from, to) = trunc.widths(rw);
-        require(rw.is_int(shift.rhs(rw), |amount| amount.to_u64() == Some((from - to).into())), "other bits are dropped")?;
+        require(
+            rw.is_int(shift.rhs(rw), |amount| amount.to_u64() == Some((from - to).into())),
+            "other bits are dropped",
+        )?;
         let unsigned = rw.create(ShRUI::of(shift.operands(rw)));
         rw.set_attribute(unsigned.op(), "isExact", shift.attribute(rw, "isExact"));
         // With zeros shifted in, a negative value no longer fits as a signed one.
         let flags = trunc.overflow(rw).without(Overflow::NSW);
-        rw.replace_with(trunc, TruncI::of([unsigned.result(rw)]).with("overflowFlags", flags).result(trunc.types(rw).1))
+        rw.replace_with(
+            trunc,
+            TruncI::of([unsigned.result(rw)]).with("overflowFlags", flags).result(trunc.types(rw).1),
+        )
     }
 
     /// index_cast(index_cast(x))  =>  x, unless the first cast drops bits

@@ -60,8 +60,18 @@ fn outcome(outcomes: Outcomes, ordering: Ordering) -> bool {
 }
 
 impl IntPredicate {
-    const ALL: [Self; 10] =
-        [Self::Eq, Self::Ne, Self::Slt, Self::Sle, Self::Sgt, Self::Sge, Self::Ult, Self::Ule, Self::Ugt, Self::Uge];
+    const ALL: [Self; 10] = [
+        Self::Eq,
+        Self::Ne,
+        Self::Slt,
+        Self::Sle,
+        Self::Sgt,
+        Self::Sge,
+        Self::Ult,
+        Self::Ule,
+        Self::Ugt,
+        Self::Uge,
+    ];
 
     fn outcomes(self) -> Outcomes {
         match self {
@@ -80,7 +90,9 @@ impl IntPredicate {
 
     /// The predicate with these outcomes, unless they are all the same.
     fn with(outcomes: Outcomes, reading: Reading) -> Option<Self> {
-        Self::ALL.into_iter().find(|other| other.outcomes() == outcomes && (other.is_equality() || other.reading() == reading))
+        Self::ALL
+            .into_iter()
+            .find(|other| other.outcomes() == outcomes && (other.is_equality() || other.reading() == reading))
     }
 
     pub fn is_equality(self) -> bool {
@@ -125,7 +137,9 @@ fn compare_ints(f: &Folder, cmp: CmpI) -> Option<Folded> {
     }
     // A bit that is asked whether it is set is its own answer.
     let bit = match predicate {
-        IntPredicate::Ne if f.is_int(rhs, Int::is_zero) => Some(extension(f, lhs).map_or(lhs, |(ext, _)| ext.input(f))),
+        IntPredicate::Ne if f.is_int(rhs, Int::is_zero) => {
+            Some(extension(f, lhs).map_or(lhs, |(ext, _)| ext.input(f)))
+        }
         IntPredicate::Eq if f.is_int(rhs, Int::is_one) => Some(lhs),
         _ => None,
     };
@@ -133,17 +147,28 @@ fn compare_ints(f: &Folder, cmp: CmpI) -> Option<Folded> {
         return Some(bit.into());
     }
     if f.constant(lhs).is_some() && f.constant(rhs).is_none() {
-        return Some(Folded::InPlace(List::from_slice(&[rhs, lhs]), vec![("predicate", predicate.mirrored().into_attr(f))]));
+        return Some(Folded::InPlace(
+            List::from_slice(&[rhs, lhs]),
+            vec![("predicate", predicate.mirrored().into_attr(f))],
+        ));
     }
     f.constant(lhs).filter(|_| !f.is_poison(lhs))?;
-    fold_ints(f, cmp.op(), &|ints| Some(Int::from_bool(outcome(predicate.outcomes(), ints[0].compare(ints[1], predicate.reading())))))
+    fold_ints(f, cmp.op(), &|ints| {
+        Some(Int::from_bool(outcome(predicate.outcomes(), ints[0].compare(ints[1], predicate.reading()))))
+    })
 }
 
 fn compare_floats(f: &Folder, cmp: CmpF) -> Option<Folded> {
-    let [lhs, rhs] = [cmp.lhs(f), cmp.rhs(f)].map(|operand| f.constant(operand).and_then(|attr| attr.float(f)));
+    let [lhs, rhs] =
+        [cmp.lhs(f), cmp.rhs(f)].map(|operand| f.constant(operand).and_then(|attr| attr.float(f)));
     let ordering = if lhs.into_iter().chain(rhs).any(Float::is_nan) { None } else { lhs?.compare(rhs?) };
     let predicate = cmp.predicate(f);
-    Some(f.bool_attr(ordering.map_or(predicate.holds_of_nan(), |ordering| outcome(predicate.outcomes(), ordering))).into())
+    Some(
+        f.bool_attr(
+            ordering.map_or(predicate.holds_of_nan(), |ordering| outcome(predicate.outcomes(), ordering)),
+        )
+        .into(),
+    )
 }
 
 patterns!(
@@ -167,8 +192,12 @@ patterns!(
     fn compare_as_integers(rw: &mut Rewriter, cmp: CmpF) -> Matched {
         let bound = cmp.rhs(rw).constant(rw).and_then(|attr| attr.float(rw)).filter(|bound| !bound.is_nan());
         let bound = bound.or_miss("the right operand is not a scalar constant")?;
-        let (cast, reading) = int_to_float(rw, cmp.lhs(rw)).or_miss("the left operand does not come from an integer")?;
-        require(!matches!(cmp.predicate(rw), FloatPredicate::False | FloatPredicate::True), "it compares nothing")?;
+        let (cast, reading) =
+            int_to_float(rw, cmp.lhs(rw)).or_miss("the left operand does not come from an integer")?;
+        require(
+            !matches!(cmp.predicate(rw), FloatPredicate::False | FloatPredicate::True),
+            "it compares nothing",
+        )?;
         let (x, width) = (cast.input(rw), cast.widths(rw).0);
         require(rounding_cannot_matter(bound, width, reading), "integers near the constant are rounded")?;
         let (outcomes, whole) = integer_comparison(cmp.predicate(rw).outcomes(), bound, width, reading);

@@ -39,9 +39,16 @@ fn check_value(cx: &Context, value: Attr, ty: Type) -> Result {
         is_elements || value.is::<IntegerAttr>(cx) || value.is::<FloatAttr>(cx),
         "value must be an integer, float, or elements attribute"
     );
-    ensure!(!ty.is::<IntegerType>(cx) || ty.signless_width(cx).is_some(), "integer return type must be signless, not {}", ty);
+    ensure!(
+        !ty.is::<IntegerType>(cx) || ty.signless_width(cx).is_some(),
+        "integer return type must be signless, not {}",
+        ty
+    );
     let is_scalable = ty.get::<VectorType>(cx).is_some_and(|vector| vector.scalable.contains(&true));
-    ensure!(!is_scalable || dense.is_some_and(|dense| dense.is_splat(cx)), "of a scalable vector must be a splat");
+    ensure!(
+        !is_scalable || dense.is_some_and(|dense| dense.is_splat(cx)),
+        "of a scalable vector must be a splat"
+    );
     Ok(())
 }
 

@@ -31,10 +31,16 @@ ops! {
 }
 
 /// Names each result as its field is named.
-const NAMED_BY_FIELD: irlab_syntax::ResultNames =
-    irlab_syntax::ResultNames(|ir, op, index, name| name.push_str(&op.def(ir).fields(irlab_ir::Role::Result)[index].name));
+const NAMED_BY_FIELD: irlab_syntax::ResultNames = irlab_syntax::ResultNames(|ir, op, index, name| {
+    name.push_str(&op.def(ir).fields(irlab_ir::Role::Result)[index].name)
+});
 
-fn compute_both(f: &Folder, op: Op, first: &dyn Fn(&Int, &Int) -> Int, second: &dyn Fn(&Int, &Int) -> Int) -> Option<Folded> {
+fn compute_both(
+    f: &Folder,
+    op: Op,
+    first: &dyn Fn(&Int, &Int) -> Int,
+    second: &dyn Fn(&Int, &Int) -> Int,
+) -> Option<Folded> {
     let compute = |index, half: &dyn Fn(&Int, &Int) -> Int| {
         map_lanes(f, op.operand_slice(f), op.result_at(f, index).ty(f), &|ints| Some(half(ints[0], ints[1])))
     };

@@ -46,7 +46,12 @@ ops! {
 
 impl FloatBinary {
     /// The left operand if the right one `is_neutral`, or else what two constants give.
-    fn fold(self, f: &Folder, compute: &dyn Fn(Float, Float) -> Option<Float>, is_neutral: fn(Float) -> bool) -> Option<Folded> {
+    fn fold(
+        self,
+        f: &Folder,
+        compute: &dyn Fn(Float, Float) -> Option<Float>,
+        is_neutral: fn(Float) -> bool,
+    ) -> Option<Folded> {
         if f.float(self.rhs(f)).is_some_and(is_neutral) {
             return Some(self.lhs(f).into());
         }
@@ -54,12 +59,22 @@ impl FloatBinary {
     }
 }
 
-fn arithmetic(compute: fn(Float, Float) -> Option<Float>, is_neutral: fn(Float) -> bool) -> impl Fn(&Folder, FloatBinary) -> Option<Folded> {
+fn arithmetic(
+    compute: fn(Float, Float) -> Option<Float>,
+    is_neutral: fn(Float) -> bool,
+) -> impl Fn(&Folder, FloatBinary) -> Option<Folded> {
     move |f, op| op.fold(f, &compute, is_neutral)
 }
 
-fn extremum(choose: fn(Float, Float) -> Float, is_neutral: fn(Float) -> bool) -> impl Fn(&Folder, FloatBinary) -> Option<Folded> {
-    move |f, op| (op.lhs(f) == op.rhs(f)).then(|| op.lhs(f).into()).or_else(|| op.fold(f, &|a, b| Some(choose(a, b)), is_neutral))
+fn extremum(
+    choose: fn(Float, Float) -> Float,
+    is_neutral: fn(Float) -> bool,
+) -> impl Fn(&Folder, FloatBinary) -> Option<Folded> {
+    move |f, op| {
+        (op.lhs(f) == op.rhs(f))
+            .then(|| op.lhs(f).into())
+            .or_else(|| op.fold(f, &|a, b| Some(choose(a, b)), is_neutral))
+    }
 }
 
 /// x * 0 = 0 only where neither NaN nor the sign of zero matters.

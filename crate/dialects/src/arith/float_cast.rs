@@ -78,21 +78,28 @@ fn format_of(ir: &Ir, value: Value) -> Option<FloatFormat> {
 /// A constant is converted only if nothing is lost, so the rounding mode does not matter.
 fn convert(f: &Folder, cast: Cast) -> Option<Folded> {
     let format = format_of(f, cast.output(f))?;
-    fold_floats(f, cast.op(), &|floats| floats[0].convert(format, Rounding::NearestEven).exact().map(Float::to_int_bits))
+    fold_floats(f, cast.op(), &|floats| {
+        floats[0].convert(format, Rounding::NearestEven).exact().map(Float::to_int_bits)
+    })
 }
 
 /// extf(truncf(x)) = x, if both allow contraction
 fn extend(f: &Folder, ext: ExtF) -> Option<Folded> {
-    let contracts = |cast: FloatToFloat| cast.fastmath(f).is_some_and(|flags| flags.contains(FastMath::CONTRACT));
+    let contracts =
+        |cast: FloatToFloat| cast.fastmath(f).is_some_and(|flags| flags.contains(FastMath::CONTRACT));
     match ext.input(f).producer::<TruncF>(f) {
-        Some(trunc) if trunc.types(f).0 == ext.types(f).1 && contracts(*trunc) && contracts(*ext) => Some(trunc.input(f).into()),
+        Some(trunc) if trunc.types(f).0 == ext.types(f).1 && contracts(*trunc) && contracts(*ext) => {
+            Some(trunc.input(f).into())
+        }
         _ => convert(f, **ext),
     }
 }
 
 /// An extension that loses nothing need not come before a truncation.
 fn truncate(f: &Folder, trunc: TruncF) -> Option<Folded> {
-    let is_exact = |ext: &ExtF| format_of(f, ext.input(f)).zip(format_of(f, ext.output(f))).is_some_and(|(from, to)| holds(to, from));
+    let is_exact = |ext: &ExtF| {
+        format_of(f, ext.input(f)).zip(format_of(f, ext.output(f))).is_some_and(|(from, to)| holds(to, from))
+    };
     match trunc.input(f).producer::<ExtF>(f).filter(is_exact) {
         Some(ext) if ext.widths(f).0 > trunc.widths(f).1 => Some(Folded::operands(&[ext.input(f)])),
         Some(ext) if ext.types(f).0 == trunc.types(f).1 => Some(ext.input(f).into()),
@@ -102,8 +109,14 @@ fn truncate(f: &Folder, trunc: TruncF) -> Option<Folded> {
 
 /// Whether every finite value of `narrow` is one of `wide`.
 fn holds(wide: FloatFormat, narrow: FloatFormat) -> bool {
-    let extremes = [Float::largest(narrow, false), Float::largest(narrow, true), Float::from_bits(narrow, 0), Float::from_bits(narrow, 1)];
-    wide.precision() >= narrow.precision() && extremes.into_iter().all(|value| value.convert(wide, Rounding::NearestEven).is_exact)
+    let extremes = [
+        Float::largest(narrow, false),
+        Float::largest(narrow, true),
+        Float::from_bits(narrow, 0),
+        Float::from_bits(narrow, 1),
+    ];
+    wide.precision() >= narrow.precision()
+        && extremes.into_iter().all(|value| value.convert(wide, Rounding::NearestEven).is_exact)
 }
 
 fn from_int(reading: Reading) -> impl Fn(&Folder, Cast) -> Option<Folded> {
@@ -126,10 +139,14 @@ pub(super) fn int_to_float(ir: &Ir, value: Value) -> Option<(Cast, Reading)> {
 patterns!(
     /// truncf(sitofp(x))  =>  sitofp(x), if the first conversion is exact; the same for uitofp
     fn convert_to_narrow_float(rw: &mut Rewriter, trunc: TruncF) -> Matched {
-        let (cast, reading) = int_to_float(rw, trunc.input(rw)).or_miss("the operand does not come from an integer")?;
+        let (cast, reading) =
+            int_to_float(rw, trunc.input(rw)).or_miss("the operand does not come from an integer")?;
         require(trunc.rounding(rw).is_none(), "it has a rounding mode of its own")?;
         let digits = cast.widths(rw).0.saturating_sub((reading == Signed).into());
-        require(format_of(rw, cast.output(rw)).is_some_and(|wide| wide.precision() >= digits), "the value is rounded twice")?;
+        require(
+            format_of(rw, cast.output(rw)).is_some_and(|wide| wide.precision() >= digits),
+            "the value is rounded twice",
+        )?;
         let (operands, ty) = ([cast.input(rw)], trunc.types(rw).1);
         match reading {
             Signed => rw.replace_with(trunc, SIToFP::of(operands).result(ty)),

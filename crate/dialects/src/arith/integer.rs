@@ -101,7 +101,9 @@ impl IntBinary {
     /// Whether one operand is the other with all bits flipped.
     fn has_complements(self, f: &Folder) -> bool {
         let negates = |value: Value, other| {
-            value.producer::<XOrI>(f).is_some_and(|xor| xor.lhs(f) == other && f.is_int(xor.rhs(f), Int::is_all_ones))
+            value
+                .producer::<XOrI>(f)
+                .is_some_and(|xor| xor.lhs(f) == other && f.is_int(xor.rhs(f), Int::is_all_ones))
         };
         let (lhs, rhs) = self.sides(f);
         negates(lhs, rhs) || negates(rhs, lhs)
@@ -116,8 +118,12 @@ impl IntBinary {
 
 /// x + 0 = x, and (x - y) + y = x
 fn add(f: &Folder, op: IntBinary) -> Option<Folded> {
-    let undone = |difference: Value, y| difference.producer::<SubI>(f).filter(|sub| sub.rhs(f) == y).map(|sub| sub.lhs(f));
-    op.identity(f, Int::is_zero).or_else(|| op.either_way(f, undone)).or_else(|| op.compute(f, |a, b| Some(a + b)))
+    let undone = |difference: Value, y| {
+        difference.producer::<SubI>(f).filter(|sub| sub.rhs(f) == y).map(|sub| sub.lhs(f))
+    };
+    op.identity(f, Int::is_zero)
+        .or_else(|| op.either_way(f, undone))
+        .or_else(|| op.compute(f, |a, b| Some(a + b)))
 }
 
 /// x - x = 0, x - 0 = x, and (x + y) - y = x
@@ -131,13 +137,16 @@ fn subtract(f: &Folder, op: IntBinary) -> Option<Folded> {
 
 /// x * 0 = 0, and x * 1 = x
 fn multiply(f: &Folder, op: IntBinary) -> Option<Folded> {
-    op.absorbing(f, Int::is_zero).or_else(|| op.identity(f, Int::is_one)).or_else(|| op.compute(f, |a, b| Some(a * b)))
+    op.absorbing(f, Int::is_zero)
+        .or_else(|| op.identity(f, Int::is_one))
+        .or_else(|| op.compute(f, |a, b| Some(a * b)))
 }
 
 /// (x * y) / y = x, if the product did not overflow
 fn divide(reading: Reading) -> impl Fn(&Folder, IntBinary) -> Option<Folded> {
     move |f, op| {
-        let product = op.lhs(f).producer::<MulI>(f).filter(|mul| mul.overflow(f).contains(Overflow::of(reading)));
+        let product =
+            op.lhs(f).producer::<MulI>(f).filter(|mul| mul.overflow(f).contains(Overflow::of(reading)));
         (op.identity(f, Int::is_one))
             .or_else(|| product?.other(f, op.rhs(f)).map(Folded::from))
             .or_else(|| op.compute(f, |a, b| a.checked_div(b, reading)))
@@ -145,13 +154,19 @@ fn divide(reading: Reading) -> impl Fn(&Folder, IntBinary) -> Option<Folded> {
 }
 
 /// x / 1 = x
-fn quotient(divide: fn(&Int, &Int, Reading) -> Option<Int>, reading: Reading) -> impl Fn(&Folder, IntBinary) -> Option<Folded> {
+fn quotient(
+    divide: fn(&Int, &Int, Reading) -> Option<Int>,
+    reading: Reading,
+) -> impl Fn(&Folder, IntBinary) -> Option<Folded> {
     move |f, op| op.identity(f, Int::is_one).or_else(|| op.compute(f, |a, b| divide(a, b, reading)))
 }
 
 /// x % 1 = 0
 fn remainder(reading: Reading) -> impl Fn(&Folder, IntBinary) -> Option<Folded> {
-    move |f, op| op.constant_if(f, f.is_int(op.rhs(f), Int::is_one), 0).or_else(|| op.compute(f, |a, b| a.checked_rem(b, reading)))
+    move |f, op| {
+        op.constant_if(f, f.is_int(op.rhs(f), Int::is_one), 0)
+            .or_else(|| op.compute(f, |a, b| a.checked_rem(b, reading)))
+    }
 }
 
 /// x & 0 = 0, x & ~0 = x, x & ~x = 0, and (x & y) & y = x & y
@@ -167,7 +182,10 @@ fn and(f: &Folder, op: IntBinary) -> Option<Folded> {
 /// x | 0 = x, x | ~0 = ~0, and x | ~x = ~0
 fn or(f: &Folder, op: IntBinary) -> Option<Folded> {
     let ones = |not: Value, x| {
-        not.producer::<XOrI>(f).filter(|xor| xor.lhs(f) == x).map(|xor| xor.rhs(f)).filter(|&ones| f.is_int(ones, Int::is_all_ones))
+        not.producer::<XOrI>(f)
+            .filter(|xor| xor.lhs(f) == x)
+            .map(|xor| xor.rhs(f))
+            .filter(|&ones| f.is_int(ones, Int::is_all_ones))
     };
     (op.identity(f, Int::is_zero))
         .or_else(|| op.absorbing(f, Int::is_all_ones))
@@ -189,7 +207,10 @@ fn shift(shift: fn(&Int, &Int) -> Option<Int>) -> impl Fn(&Folder, IntBinary) ->
 }
 
 /// Against an end of the range, the choice is the same whatever the other operand.
-fn extremum(choose: fn(&Int, &Int, Reading) -> Int, reading: Reading) -> impl Fn(&Folder, IntBinary) -> Option<Folded> {
+fn extremum(
+    choose: fn(&Int, &Int, Reading) -> Int,
+    reading: Reading,
+) -> impl Fn(&Folder, IntBinary) -> Option<Folded> {
     move |f, op| {
         let (lhs, rhs) = op.sides(f);
         let against_end = || {

@@ -13,8 +13,16 @@ mod select;
 use crate::prelude::*;
 pub use {cast::*, compare::*, constant::*, extended::*, float::*, float_cast::*, integer::*, select::*};
 
-pub const OPS: &[&[irlab_ir::OpSpec]] =
-    &[cast::OPS, compare::OPS, constant::OPS, extended::OPS, float::OPS, float_cast::OPS, integer::OPS, select::OPS];
+pub const OPS: &[&[irlab_ir::OpSpec]] = &[
+    cast::OPS,
+    compare::OPS,
+    constant::OPS,
+    extended::OPS,
+    float::OPS,
+    float_cast::OPS,
+    integer::OPS,
+    select::OPS,
+];
 
 pub const PATTERNS: CanonicalPatterns = CanonicalPatterns(&[
     reassociate::PATTERNS,
@@ -28,7 +36,13 @@ pub const PATTERNS: CanonicalPatterns = CanonicalPatterns(&[
 
 pub fn dialect() -> Dialect {
     let kinds: &[fn(&Context) -> _] = &[Overflow::define, FastMath::define];
-    dialect_of("arith", "Arithmetic on integers and floats.", OPS, kinds, &[&Materialize(materialize), &PATTERNS])
+    dialect_of(
+        "arith",
+        "Arithmetic on integers and floats.",
+        OPS,
+        kinds,
+        &[&Materialize(materialize), &PATTERNS],
+    )
 }
 
 flags! {
@@ -51,7 +65,7 @@ flags! {
 
 impl Overflow {
     /// The flag that rules out overflow in this reading.
-    fn of(reading: Reading) -> Self {
+    pub fn of(reading: Reading) -> Self {
         if reading == Reading::Signed { Self::NSW } else { Self::NUW }
     }
 }

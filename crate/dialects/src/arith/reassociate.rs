@@ -24,7 +24,9 @@ patterns!(
 
     /// x + y * -1  =>  x - y
     fn add_negated(rw: &mut Rewriter, add: AddI) -> Matched {
-        let is_negation = |value: Value| value.producer::<MulI>(rw).is_some_and(|mul| rw.is_int(mul.rhs(rw), Int::is_all_ones));
+        let is_negation = |value: Value| {
+            value.producer::<MulI>(rw).is_some_and(|mul| rw.is_int(mul.rhs(rw), Int::is_all_ones))
+        };
         let (lhs, rhs) = add.sides(rw);
         let (x, negation) = if is_negation(rhs) { (lhs, rhs) } else { (rhs, lhs) };
         require(is_negation(negation), "neither operand is a product with -1")?;
@@ -69,7 +71,10 @@ patterns!(
         require(inner.lhs(rw) == sub.rhs(rw), "a different value is subtracted")?;
         rw.locate_at_too(inner.op());
         let zero = splat_constant(rw, sub.result(rw).ty(rw), 0)?;
-        rw.replace_with(sub, SubI::of([zero, inner.rhs(rw)]).with("overflowFlags", inner.overflow(rw) & sub.overflow(rw)))
+        rw.replace_with(
+            sub,
+            SubI::of([zero, inner.rhs(rw)]).with("overflowFlags", inner.overflow(rw) & sub.overflow(rw)),
+        )
     }
 
     /// (x * a) * b  =>  x * (a * b)
@@ -112,7 +117,8 @@ impl Chain {
         let (b, other) = outside.split(rw, outer).or_miss("it has no scalar constant on that side")?;
         let inner = other.defining_op(rw).filter(|op| op.name(rw) == inner).map(Wrapping::wrap);
         let inner = inner.or_miss("its other operand comes from another kind of op")?;
-        let (a, x) = inside.split(rw, inner).or_miss("the op before it has no scalar constant on that side")?;
+        let (a, x) =
+            inside.split(rw, inner).or_miss("the op before it has no scalar constant on that side")?;
         rw.locate_at_too(inner.op());
         Ok(Self { outer, inner, x, a, b })
     }
@@ -127,7 +133,8 @@ impl Chain {
     /// need not overflow, but `x + -66` then does.
     fn parts(&self, rw: &mut Rewriter, side: Side, combine: Combine) -> ([Value; 2], Overflow) {
         let Self { outer, inner, x, ref a, ref b } = *self;
-        let lost = [Reading::Signed, Reading::Unsigned].into_iter().filter(|&reading| combine(a, b, reading).1);
+        let lost =
+            [Reading::Signed, Reading::Unsigned].into_iter().filter(|&reading| combine(a, b, reading).1);
         let flags = lost.map(Overflow::of).fold(outer.overflow(rw) & inner.overflow(rw), Overflow::without);
         let value = IntegerAttr { value: combine(a, b, Reading::Signed).0, ty: x.ty(rw) }.intern(rw);
         let constant = rw.value(Constant::new(value));

@@ -52,11 +52,18 @@ fn fold(f: &Folder, select: Select) -> Option<Folded> {
         Some(_) => if_true,
         None if f.is_poison(if_true) => if_false,
         None if f.is_poison(if_false) => if_true,
-        None => match condition.producer::<CmpI>(f).filter(|cmp| [[if_true, if_false], [if_false, if_true]].contains(&[cmp.lhs(f), cmp.rhs(f)])) {
+        None => match condition
+            .producer::<CmpI>(f)
+            .filter(|cmp| [[if_true, if_false], [if_false, if_true]].contains(&[cmp.lhs(f), cmp.rhs(f)]))
+        {
             Some(cmp) if cmp.predicate(f) == IntPredicate::Eq => if_false,
             Some(cmp) if cmp.predicate(f) == IntPredicate::Ne => if_true,
             _ if f.is_poison(condition) => return None,
-            _ => return fold_ints(f, select.op(), &|lanes| Some(lanes[if lanes[0].is_zero() { 2 } else { 1 }].clone())),
+            _ => {
+                return fold_ints(f, select.op(), &|lanes| {
+                    Some(lanes[if lanes[0].is_zero() { 2 } else { 1 }].clone())
+                });
+            }
         },
     };
     Some(chosen.into())
@@ -80,7 +87,8 @@ patterns!(
             let inner = select.operand(rw, side).producer::<Select>(rw)?;
             (inner.condition(rw) == select.condition(rw)).then(|| (side, inner.operand(rw, side)))
         };
-        let (side, value) = inner(2).or_else(|| inner(1)).or_miss("neither value is chosen by the same condition")?;
+        let (side, value) =
+            inner(2).or_else(|| inner(1)).or_miss("neither value is chosen by the same condition")?;
         rw.set_operand(select, side, value);
         Ok(())
     }
@@ -98,7 +106,10 @@ patterns!(
         let width = ty.signless_width(rw).or_miss("the result is not a scalar integer")?;
         let is_bit = |set, clear| rw.is_int(set, Int::is_one) && rw.is_int(clear, Int::is_zero);
         let is_inverted = is_bit(select.if_false(rw), select.if_true(rw));
-        require(is_inverted || width > 1 && is_bit(select.if_true(rw), select.if_false(rw)), "the values are not 0 and 1")?;
+        require(
+            is_inverted || width > 1 && is_bit(select.if_true(rw), select.if_false(rw)),
+            "the values are not 0 and 1",
+        )?;
         let bit = if is_inverted { negation(rw, condition)? } else { condition };
         let value = if width > 1 { rw.value(ExtUI::of([bit]).result(ty)) } else { bit };
         rw.replace(select, [value])

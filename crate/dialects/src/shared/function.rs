@@ -4,6 +4,9 @@ use irlab_ir::{SYMBOL_NAME, SYMBOL_VISIBILITY, Visibility};
 
 use crate::prelude::*;
 
+/// Marks the ops of the family [`FunctionLike`].
+pub struct IsFunction;
+
 families! {
     /// Defines or declares a function. An op of this family redefines `function_type` if its own is
     /// not the builtin one.
@@ -16,6 +19,7 @@ families! {
             res_attrs: Optional(Dictionaries),
         }
         regions: { body: Any }
+        implements: IsFunction,
     }
 }
 

@@ -2,7 +2,9 @@
 
 pub mod checks;
 pub mod families;
+pub mod flow;
 pub mod function;
+pub mod mixed;
 pub mod numbers;
 pub mod properties;
 pub mod type_rules;

@@ -10,7 +10,8 @@ pub trait Numbers {
 
     fn int(&self, value: Value) -> Option<Int> {
         let (cx, attr) = self.known(value)?;
-        uniform(cx, attr).filter(|_| attr.ty(cx).is_some_and(|ty| ty.element_or_self(cx).int_width(cx).is_some()))
+        uniform(cx, attr)
+            .filter(|_| attr.ty(cx).is_some_and(|ty| ty.element_or_self(cx).int_width(cx).is_some()))
     }
 
     fn float(&self, value: Value) -> Option<Float> {
@@ -49,7 +50,9 @@ fn uniform(cx: &Context, attr: Attr) -> Option<Int> {
 
 /// The bits of a scalar, or of each stored element: one for a splat.
 pub fn lanes(cx: &Context, attr: Attr) -> Option<List<Int>> {
-    let Some(dense) = attr.get::<DenseElementsAttr>(cx) else { return Some(List::from_iter([uniform(cx, attr)?])) };
+    let Some(dense) = attr.get::<DenseElementsAttr>(cx) else {
+        return Some(List::from_iter([uniform(cx, attr)?]));
+    };
     let width = lane_width(cx, dense.ty)?;
     Some(dense.stored(cx).map(|bytes| Int::from_le_bytes(width, bytes)).collect())
 }
@@ -77,7 +80,12 @@ pub fn splat(cx: &Context, ty: Type, value: i64) -> Option<Attr> {
 
 /// Computes a constant of type `ty` from the bits in each lane of constant operands. It is poison
 /// if an operand is.
-pub fn map_lanes(f: &Folder, operands: &[Value], ty: Type, compute: &dyn Fn(&[&Int]) -> Option<Int>) -> Option<Attr> {
+pub fn map_lanes(
+    f: &Folder,
+    operands: &[Value],
+    ty: Type,
+    compute: &dyn Fn(&[&Int]) -> Option<Int>,
+) -> Option<Attr> {
     let constants: List<Option<Attr>> = operands.iter().map(|&operand| f.constant(operand)).collect();
     if let Some(&poison) = constants.iter().flatten().find(|attr| attr.is::<PoisonAttr>(f)) {
         return Some(poison);
@@ -102,5 +110,7 @@ pub fn fold_ints(f: &Folder, op: Op, compute: &dyn Fn(&[&Int]) -> Option<Int>) -
 /// Folds an op of one result whose operands are float constants of one format.
 pub fn fold_floats(f: &Folder, op: Op, compute: &dyn Fn(&[Float]) -> Option<Int>) -> Option<Folded> {
     let format = op.operand(f, 0).ty(f).element_or_self(f).float_format(f)?;
-    fold_ints(f, op, &|bits| compute(&bits.iter().map(|bits| Float::from_int_bits(format, bits)).collect::<List<_>>()))
+    fold_ints(f, op, &|bits| {
+        compute(&bits.iter().map(|bits| Float::from_int_bits(format, bits)).collect::<List<_>>())
+    })
 }

@@ -3,8 +3,8 @@
 use crate::arena::Run;
 use crate::graph::{BlockData, Links, OpData, RegionData, ValueData};
 use crate::{
-    Attr, Block, Builder, Change, Context, Id, ImplicitTerminator, List, Loc, Name, Op, OpKind, Owner, Place,
-    Region, Swap, Trait, Type, Value,
+    Arity, Attr, Block, Builder, Change, Context, Id, ImplicitTerminator, List, Loc, Name, Op, OpKind, Owner,
+    Place, Region, Role, Swap, Trait, Type, Value,
 };
 
 /// Everything that an op is made from.
@@ -125,8 +125,15 @@ impl Builder<'_> {
         if let Some(ImplicitTerminator(name)) = kind.def(cx).interfaces.get()
             && !block.last(self).is_some_and(|op| op.has(self, Trait::Terminator))
         {
+            let mut state = OpState::new(cx, cx.op_kind(name));
+            for _ in state.kind.def(cx).fields(Role::Region).iter().filter(|field| field.arity == Arity::One)
+            {
+                let region = self.create_region();
+                self.append_block(region, &[]);
+                state.regions.push(region);
+            }
             let place = std::mem::replace(&mut self.place, Place::End(block));
-            self.create_op(&OpState::new(cx, cx.op_kind(name)));
+            self.create_op(&state);
             self.place = place;
         }
     }

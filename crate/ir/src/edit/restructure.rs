@@ -31,17 +31,20 @@ impl Builder<'_> {
         self.move_op(root, Place::Nowhere);
     }
 
-    /// Gives the uses of each result of `op` to one of `values`, and erases it. A value that has no
-    /// name takes over that of the result, and its op takes over the origins.
-    pub fn replace_op(&mut self, op: Op, values: &[Value]) {
-        for (result, &value) in op.results(self).zip(values) {
-            self.replace_uses(result, value);
-            if let Owner::Op(heir) = value.owner(self) {
-                let loc = self.with_origins(heir.loc(self), op.loc(self));
-                self.set_loc(heir, loc);
-                self.set_value_name(value, value.name(self).or(result.name(self)));
-            }
+    /// Gives the uses of `old` to `new`, which takes its place. If `new` has no name it takes over that
+    /// of `old`, and its op takes over the origins.
+    pub fn replace_value(&mut self, old: Value, new: Value) {
+        self.replace_uses(old, new);
+        self.set_value_name(new, new.name(self).or(old.name(self)));
+        if let Owner::Op(heir) = new.owner(self) {
+            let loc = self.with_origins(heir.loc(self), old.loc(self));
+            self.set_loc(heir, loc);
         }
+    }
+
+    /// Replaces each result of `op` by one of `values`, and erases it.
+    pub fn replace_op(&mut self, op: Op, values: &[Value]) {
+        op.results(self).zip(values).for_each(|(result, &value)| self.replace_value(result, value));
         self.erase_op(op);
     }
 

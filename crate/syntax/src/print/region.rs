@@ -12,6 +12,8 @@ pub enum RegionStyle {
     Custom,
     /// The same, and without the entry block's arguments, which the op has declared.
     Declared,
+    /// Without the entry block's arguments, but with every terminator.
+    Terminated,
 }
 
 impl Printer<'_> {
@@ -20,10 +22,13 @@ impl Printer<'_> {
         let parent = region.parent(ir);
         let dialect = parent.and_then(|op| op.interface(ir)).map_or("", |DefaultDialect(name)| name);
         let outer = std::mem::replace(&mut self.default_dialect, dialect);
-        let implicit = parent.filter(|_| style != RegionStyle::Generic).and_then(|op| op.interface(ir));
+        let implicit = parent
+            .filter(|_| matches!(style, RegionStyle::Custom | RegionStyle::Declared))
+            .and_then(|op| op.interface(ir));
         self.text("{");
         for block in region.blocks(ir) {
-            let has_arguments = style != RegionStyle::Declared && !block.argument_slice(ir).is_empty();
+            let has_arguments = matches!(style, RegionStyle::Generic | RegionStyle::Custom)
+                && !block.argument_slice(ir).is_empty();
             if !block.is_entry(ir)
                 || has_arguments
                 || style == RegionStyle::Generic && block.first(ir).is_none()
@@ -47,7 +52,8 @@ impl Printer<'_> {
         let ir = self.ir;
         implicit.is_some_and(|ImplicitTerminator(name)| op.name(ir) == name)
             && op.dictionary(ir).is_none()
-            && [Role::Operand, Role::Result, Role::Region].into_iter().all(|role| op.count(ir, role) == 0)
+            && op.count(ir, Role::Operand) == 0
+            && op.pre_order(ir).nth(1).is_none()
     }
 
     /// `^bb1(%0: i32):  // pred: ^bb0`

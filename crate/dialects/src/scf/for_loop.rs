@@ -1,0 +1,129 @@
+use super::iteration::{Bounds, Carried, Trips};
+use super::{Body, Yield, arguments, body, parse_results};
+use crate::prelude::*;
+use crate::shared::flow::{self, Edge, RegionFlow};
+
+ops! {
+    /// Runs its body for each step from a lower bound up to an upper one, carrying values along.
+    For = "scf.for": RecursiveMemoryEffects {
+        operands: { lower: SignlessIntOrIndex, upper: SameAs(lower), step: SameAs(lower), initial: [Any] }
+        results: { results: [Any] }
+        properties: { is_unsigned as "unsignedCmp": Flag }
+        regions: { body: OneBlock }
+        terminator: Yield,
+        syntax: (parse, print),
+        verify: verify,
+        verify_regions: flow::verify,
+        implements: RegionFlow(|ir, op| edges(ir, irlab_ir::View::wrap(op))),
+    }
+}
+
+/// The operands before the initial values.
+const BOUNDS: usize = 3;
+
+impl For {
+    fn trips(self, ir: &Ir) -> Matched<Trips> {
+        let reading = if self.is_unsigned(ir) { Reading::Unsigned } else { Reading::Signed };
+        let bounds = Bounds::of_values([self.lower(ir), self.upper(ir), self.step(ir)]);
+        bounds.trips(ir, reading).or_miss("the number of iterations is not known")
+    }
+}
+
+fn edges(ir: &Ir, op: For) -> Vec<Edge> {
+    let carried = || arguments(ir, op.body(ir)).into_iter().skip(1);
+    let sources = [(op.op(), BOUNDS)].into_iter().chain(Body::of(ir, op.body(ir)).map(|body| (body.end, 0)));
+    sources
+        .flat_map(|(source, first)| {
+            [Edge::new(source, first, carried()), Edge::new(source, first, op.results(ir))]
+        })
+        .collect()
+}
+
+/// `unsigned %i = %a to %b step %c iter_args(%s = %x) -> (f32) : i32 {…}`
+fn parse(p: &mut Parser, state: &mut OpState) -> Result {
+    let arguments = parse_header(p, state)?;
+    p.terminated_region(state, &arguments)?;
+    p.attr_dict(state)
+}
+
+#[inline(never)]
+fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argument<'c>>> {
+    let cx = p.cx;
+    if p.eat("unsigned") {
+        state.set(cx, "unsignedCmp", UnitAttr {}.intern(cx));
+    }
+    let mut arguments = vec![p.argument_of_type(cx.index_type())?];
+    let mut bound = |keyword| p.expect(keyword).and_then(|()| p.operand());
+    let bounds = [bound("=")?, bound("to")?, bound("step")?];
+    let mut carried = Carried::default();
+    if p.eat("iter_args") {
+        carried = Carried::parse(p)?;
+        if p.at("->") { parse_results(p, state)? } else { p.expect("->")? }
+    }
+    if p.eat(":") {
+        arguments[0].ty = p.ty()?;
+    }
+    p.resolve_alike(&bounds, arguments[0].ty, &mut state.operands)?;
+    carried.resolve(p, &state.results, &mut state.operands, &mut arguments)?;
+    Ok(arguments)
+}
+
+fn print(p: &mut Printer, ir: &Ir, op: For) {
+    let (arguments, ty) = (arguments(ir, op.body(ir)), op.lower(ir).ty(ir));
+    p.put(if op.is_unsigned(ir) { " unsigned " } else { " " }).put(arguments[0]);
+    p.put(" = ").put(op.lower(ir)).put(" to ").put(op.upper(ir)).put(" step ").put(op.step(ir));
+    Carried::print(p, " iter_args", &arguments[1..], &op.initial(ir));
+    if arguments.len() > 1 {
+        p.put(" -> (").put(op.result_types(ir)).put(")");
+    }
+    if !ty.is_index(ir) {
+        p.put("  : ").put(ty);
+    }
+    p.put(" ").region(op.body(ir), RegionStyle::Declared).attr_dict(op.op(), &["unsignedCmp"]);
+}
+
+fn verify(ir: &Ir, op: For) -> Result {
+    let (carried, results) = (op.initial(ir).len(), op.results(ir).len());
+    ensure!(
+        carried == results,
+        "has a mismatch in number of loop-carried values and defined values: {} and {}",
+        carried,
+        results
+    );
+    let (variable, ty) =
+        (arguments(ir, op.body(ir)).first().map(|variable| variable.ty(ir)), op.lower(ir).ty(ir));
+    ensure!(
+        variable == Some(ty),
+        "expected its body to start with an induction variable of the same type as the bounds, {}",
+        ty
+    );
+    Ok(())
+}
+
+patterns!(
+    /// A loop that never runs  =>  its initial values
+    fn erase_loop_that_never_runs(rw: &mut Rewriter, op: For) -> Matched {
+        require(op.trips(rw)? == Trips::Never, "the loop runs")?;
+        rw.replace(op, op.initial(rw))
+    }
+
+    /// A loop that runs once  =>  its body
+    fn inline_single_iteration(rw: &mut Rewriter, op: For) -> Matched {
+        require(op.trips(rw)? == Trips::Once, "the loop does not run exactly once")?;
+        let arguments = [&[op.lower(rw)], &op.initial(rw)[..]].concat();
+        body(rw, op.body(rw))?.replace(rw, op, &arguments)
+    }
+
+    /// A loop that runs, and only yields values from outside  =>  those values
+    fn erase_empty_loop(rw: &mut Rewriter, op: For) -> Matched {
+        let body = body(rw, op.body(rw))?;
+        require(body.is_empty(rw), "the body is not empty")?;
+        require(op.trips(rw)? != Trips::Never, "the loop never runs")?;
+        let values = body.end.operands(rw);
+        require(
+            values.iter().all(|&value| flow::is_outside(rw, value, op.op())),
+            "it yields a value of its own",
+        )?;
+        rw.replace(op, values)
+    }
+);

@@ -1,0 +1,227 @@
+//! The loop whose iterations are threads, which each write a part of shared tensors.
+
+use irlab_ir::OPERAND_SIZES;
+
+use super::iteration::{Bounds, Carried, Trips, parse_induction_variables, parse_per_variable};
+use super::{arguments, body, parse_results};
+use crate::prelude::*;
+use crate::shared::checks::match_types;
+use crate::shared::flow;
+use crate::shared::mixed::Mixed;
+
+ops! {
+    /// Runs its body for each point of a grid at once. Each run may write a part of the shared outputs.
+    Forall = "scf.forall": RecursiveMemoryEffects {
+        operands: { lower: [Index], upper: [Index], step: [Index], outputs: [RankedTensor] }
+        results: { results: [Any] }
+        properties: {
+            static_lower as "staticLowerBound": I64Array,
+            static_upper as "staticUpperBound": I64Array,
+            static_step as "staticStep": I64Array,
+            mapping: Optional(Array),
+        }
+        regions: { body: OneBlock }
+        terminator: InParallel,
+        syntax: (parse, print),
+        verify: verify,
+    }
+
+    /// Ends the body of `scf.forall`, with the ops that write to the shared outputs.
+    InParallel = "scf.forall.in_parallel": Pure + Terminator + GraphRegions + NoTerminator {
+        regions: { body: OneBlock }
+        parents: [Forall],
+        format: "$body attr-dict",
+        verify: verify_writes,
+    }
+}
+
+const STATIC_PARTS: [&str; 3] = ["staticLowerBound", "staticUpperBound", "staticStep"];
+
+impl Forall {
+    fn parts(self, ir: &Ir) -> [(List<i64>, List<Value>); 3] {
+        [
+            (self.static_lower(ir), self.lower(ir)),
+            (self.static_upper(ir), self.upper(ir)),
+            (self.static_step(ir), self.step(ir)),
+        ]
+    }
+
+    fn bounds(self, ir: &Ir) -> List<Bounds> {
+        Bounds::zip(self.parts(ir).map(|(integers, values)| Mixed::list(&integers, &values)))
+    }
+
+    fn set_operands(self, rw: &mut Rewriter, bounds: &[Bounds], outputs: &[Value]) {
+        let (operands, properties) = encode(rw, bounds, outputs);
+        rw.set_operands(self.op(), &operands);
+        properties.into_iter().for_each(|(name, value)| rw.set_attribute(self.op(), name, Some(value)));
+    }
+
+    fn is_mapped(self, ir: &Ir) -> bool {
+        self.mapping(ir).is_some_and(|mapping| !mapping.is_empty())
+    }
+}
+
+/// The operands and properties of a loop with these bounds and outputs.
+fn encode(cx: &Context, bounds: &[Bounds], outputs: &[Value]) -> (List<Value>, List<(&'static str, Attr)>) {
+    let (mut operands, mut sizes, mut properties) = (List::new(), List::new(), List::new());
+    for (name, part) in STATIC_PARTS.into_iter().zip(Bounds::unzip(bounds)) {
+        let (integers, values) = Mixed::split(&part);
+        properties.push((name, cx.int_array(64, integers)));
+        sizes.push(values.len() as i64);
+        operands.extend(values);
+    }
+    operands.extend_from_slice(outputs);
+    properties.push((OPERAND_SIZES, cx.int_array(32, sizes.into_iter().chain([outputs.len() as i64]))));
+    (operands, properties)
+}
+
+fn from_zero(upper: Mixed) -> Bounds {
+    Bounds { lower: Mixed::Static(0), upper, step: Mixed::Static(1) }
+}
+
+/// `(%i) in (%n) shared_outs(%o = %t) -> (tensor<?xf32>) {…}`, or with `= (…) to (…) step (…)`
+fn parse(p: &mut Parser, state: &mut OpState) -> Result {
+    let arguments = parse_header(p, state)?;
+    p.terminated_region(state, &arguments)?;
+    p.attr_dict(state)
+}
+
+#[inline(never)]
+fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argument<'c>>> {
+    let mut arguments = parse_induction_variables(p)?;
+    let (rank, is_short) = (arguments.len(), p.at("in"));
+    let mut part = |keyword| parse_per_variable(p, keyword, rank);
+    let bounds = if is_short {
+        part("in")?.into_iter().map(from_zero).collect()
+    } else {
+        Bounds::zip([part("=")?, part("to")?, part("step")?])
+    };
+    let mut outputs = List::new();
+    if p.eat("shared_outs") {
+        let carried = Carried::parse(p)?;
+        parse_results(p, state)?;
+        carried.resolve(p, &state.results, &mut outputs, &mut arguments)?;
+    }
+    let properties;
+    (state.operands, properties) = encode(p.cx, &bounds, &outputs);
+    properties.into_iter().for_each(|(name, value)| state.set(p.cx, name, value));
+    Ok(arguments)
+}
+
+fn print(p: &mut Printer, ir: &Ir, op: Forall) {
+    let (bounds, arguments) = (op.bounds(ir), arguments(ir, op.body(ir)));
+    let (variables, shared) = arguments.split_at(bounds.len());
+    let [lower, upper, step] = Bounds::unzip(&bounds);
+    p.put(" (").put(variables);
+    if bounds.iter().all(|bounds| (bounds.lower.constant(ir), bounds.step.constant(ir)) == (Some(0), Some(1)))
+    {
+        p.put(") in (").put(upper).put(")");
+    } else {
+        p.put(") = (").put(lower).put(") to (").put(upper).put(") step (").put(step).put(")");
+    }
+    Carried::print(p, " shared_outs", shared, &op.outputs(ir));
+    if !shared.is_empty() {
+        p.put(" -> (").put(op.result_types(ir)).put(")");
+    }
+    let style = if shared.is_empty() { RegionStyle::Declared } else { RegionStyle::Terminated };
+    p.put(" ").region(op.body(ir), style).attr_dict(op.op(), &STATIC_PARTS);
+}
+
+fn verify(ir: &Ir, op: Forall) -> Result {
+    let (rank, outputs) = (op.static_lower(ir).len(), ir.types(&op.outputs(ir)));
+    match_types("result", &op.result_types(ir), "its outputs need", &outputs)?;
+    let wanted: List<Type> = std::iter::repeat_n(ir.index_type(), rank).chain(outputs).collect();
+    match_types(
+        "block argument",
+        &ir.types(&arguments(ir, op.body(ir))),
+        "its bounds and outputs need",
+        &wanted,
+    )?;
+    let mapping = op.mapping(ir).unwrap_or_default();
+    ensure!(mapping.is_empty() || mapping.len() == rank, "mapping attribute size must match op rank");
+    ensure!(
+        mapping.iter().all(|attr| attr.is::<OpaqueAttr>(ir)),
+        "attribute `mapping` must list device mappings, such as `#gpu.thread<x>`"
+    );
+    let parts = ["lower bound", "upper bound", "step"].into_iter().zip(op.parts(ir));
+    parts
+        .into_iter()
+        .try_for_each(|(noun, (integers, values))| Mixed::verify_list(noun, rank, &integers, &values))
+}
+
+/// No dialect of irlab has an op that writes in parallel, so only unregistered ones may.
+fn verify_writes(ir: &Ir, end: InParallel) -> Result {
+    let known = end.body(ir).ops(ir).find(|op| op.def(ir).is_registered());
+    known.map_or(Ok(()), |op| {
+        Err(error!("expected only ops that write to the shared outputs, not `{}`", op.name(ir)))
+    })
+}
+
+patterns!(
+    /// A bound that is a constant  =>  a static bound
+    fn make_bounds_static(rw: &mut Rewriter, op: Forall) -> Matched {
+        let bounds = op.bounds(rw);
+        let folded = Bounds::zip(
+            Bounds::unzip(&bounds).map(|part| part.iter().map(|bound| bound.folded(rw)).collect()),
+        );
+        require(folded != bounds, "no bound is a constant")?;
+        op.set_operands(rw, &folded, &op.outputs(rw));
+        Ok(())
+    }
+
+    /// A shared output that is never written  =>  its initial tensor
+    fn drop_unwritten_outputs(rw: &mut Rewriter, op: Forall) -> Matched {
+        let (inner, bounds, outputs) = (body(rw, op.body(rw))?, op.bounds(rw), op.outputs(rw));
+        let shared = |rw: &Rewriter, index| inner.block.argument(rw, bounds.len() + index);
+        let is_written: List<bool> = (0..outputs.len())
+            .map(|index| shared(rw, index).users(rw).any(|user| inner.end.contains(rw, user)))
+            .collect();
+        require(is_written.contains(&false), "each output is written")?;
+        for (index, &output) in outputs.iter().enumerate().filter(|&(index, _)| !is_written[index]) {
+            rw.replace_uses(shared(rw, index), output);
+            rw.replace_uses(op.result_at(rw, index), output);
+        }
+        rw.erase_arguments(inner.block, |index| index >= bounds.len() && !is_written[index - bounds.len()]);
+        let written = |values: List<Value>| -> List<Value> {
+            values.into_iter().zip(&is_written).filter(|pair| *pair.1).map(|pair| pair.0).collect()
+        };
+        op.set_operands(rw, &bounds, &written(outputs.clone()));
+        flow::rebuild(rw, op.op(), &written(op.results(rw)), &[]);
+        Ok(())
+    }
+
+    /// An unmapped forall with a dimension that is empty  =>  its outputs
+    fn erase_empty_forall(rw: &mut Rewriter, op: Forall) -> Matched {
+        require(!op.is_mapped(rw), "its dimensions are mapped to a device")?;
+        let is_empty =
+            op.bounds(rw).iter().any(|bounds| bounds.trips(rw, Reading::Signed) == Some(Trips::Never));
+        require(is_empty, "no dimension is known to be empty")?;
+        rw.replace(op, op.outputs(rw))
+    }
+
+    /// The variable of a dimension that has one point  =>  its lower bound; unless mapped, the dimension goes
+    fn fix_single_point_variables(rw: &mut Rewriter, op: Forall) -> Matched {
+        let (inner, mut bounds, before) = (body(rw, op.body(rw))?, op.bounds(rw), rw.revision());
+        let is_single: List<bool> =
+            bounds.iter().map(|bounds| bounds.trips(rw, Reading::Signed) == Some(Trips::Once)).collect();
+        for (index, variable) in inner.block.arguments(rw).into_iter().enumerate().take(bounds.len()) {
+            if is_single[index] && variable.is_used(rw) {
+                let lower = bounds[index].lower.value(rw);
+                rw.replace_uses(variable, lower);
+            }
+        }
+        let has_writes = inner.end.pre_order(rw).nth(1).is_some();
+        if !op.is_mapped(rw) && !is_single.contains(&false) && !has_writes {
+            rw.erase_arguments(inner.block, |index| index < bounds.len());
+            inner.inline(rw, Place::Before(op.op()), &op.outputs(rw));
+            return rw.replace(op, op.outputs(rw));
+        }
+        if !op.is_mapped(rw) && is_single.contains(&false) {
+            rw.erase_arguments(inner.block, |index| is_single.get(index) == Some(&true));
+            let mut is_single = is_single.iter();
+            bounds.retain(|_| is_single.next() == Some(&false));
+            op.set_operands(rw, &bounds, &op.outputs(rw));
+        }
+        require(rw.revision() != before, "no dimension is known to have just one point")
+    }
+);

@@ -1,0 +1,133 @@
+//! What the loops share: how often they run, and the syntax of the values that they carry.
+
+use crate::arith::{AddI, Overflow};
+use crate::prelude::*;
+use crate::shared::mixed::Mixed;
+
+/// How often a loop runs, as far as rewrites care.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Trips {
+    Never,
+    Once,
+    Several,
+}
+
+/// The range of one induction variable.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Bounds {
+    pub lower: Mixed,
+    pub upper: Mixed,
+    pub step: Mixed,
+}
+
+impl Bounds {
+    pub fn of_values([lower, upper, step]: [Value; 3]) -> Self {
+        Self { lower: Mixed::Dynamic(lower), upper: Mixed::Dynamic(upper), step: Mixed::Dynamic(step) }
+    }
+
+    pub fn zip([lower, upper, step]: [List<Mixed>; 3]) -> List<Self> {
+        lower
+            .into_iter()
+            .zip(upper)
+            .zip(step)
+            .map(|((lower, upper), step)| Self { lower, upper, step })
+            .collect()
+    }
+
+    pub fn unzip(dimensions: &[Self]) -> [List<Mixed>; 3] {
+        [0, 1, 2].map(|part| {
+            dimensions.iter().map(|bounds| [bounds.lower, bounds.upper, bounds.step][part]).collect()
+        })
+    }
+
+    pub fn trips(self, ir: &Ir, reading: Reading) -> Option<Trips> {
+        // One more bit than the bounds have keeps their distance exact.
+        let widened = |int: Int| int.resize(int.width() + 1, reading);
+        let exact = |bound| match bound {
+            Mixed::Static(value) => Some(widened(Int::new(64, value))),
+            Mixed::Dynamic(value) => ir.int(value).map(widened),
+        };
+        let distance = match (self.lower, self.upper) {
+            _ if self.lower == self.upper => return Some(Trips::Never),
+            _ if let Some((lower, upper)) = exact(self.lower).zip(exact(self.upper)) => &upper - &lower,
+            (Mixed::Dynamic(lower), Mixed::Dynamic(upper)) => {
+                let sum = upper
+                    .producer::<AddI>(ir)
+                    .filter(|add| add.overflow(ir).contains(Overflow::of(reading)))?;
+                exact(Mixed::Dynamic(sum.other(ir, lower)?))?
+            }
+            _ => return None,
+        };
+        if distance.is_negative() || distance.is_zero() {
+            return Some(Trips::Never);
+        }
+        let step = exact(self.step).filter(|step| !step.is_negative() && !step.is_zero())?;
+        Some(if distance.compare(&step, Reading::Signed).is_le() { Trips::Once } else { Trips::Several })
+    }
+}
+
+/// `(%i, %j)`
+pub fn parse_induction_variables<'c>(p: &mut Parser<'c>) -> Result<Vec<Argument<'c>>> {
+    let mut variables = Vec::new();
+    p.each_in("(", ")", |p| p.argument_of_type(p.cx.index_type()).map(|variable| variables.push(variable)))?;
+    Ok(variables)
+}
+
+/// A list with an item for each induction variable.
+pub fn parse_per_variable(p: &mut Parser, keyword: &str, variables: usize) -> Result<List<Mixed>> {
+    p.expect(keyword)?;
+    let (start, list) = (p.span(), Mixed::parse_list(p, "(", ")")?);
+    let wanted = count(variables, "operand");
+    ensure!(list.len() == variables, at p.span_since(start), "expected {}: one for each induction variable", wanted);
+    Ok(list)
+}
+
+/// `(%a = %x, %b = %y)`: block arguments and their initial values, whose types come later.
+#[derive(Default)]
+pub struct Carried<'c>(Vec<(Argument<'c>, Operand<'c>)>);
+
+impl<'c> Carried<'c> {
+    pub fn parse(p: &mut Parser<'c>) -> Result<Self> {
+        let mut carried = Vec::new();
+        p.each_in("(", ")", |p| {
+            let argument = p.argument_of_type(p.cx.index_type())?;
+            p.expect("=")?;
+            p.operand().map(|initial| carried.push((argument, initial)))
+        })?;
+        Ok(Self(carried))
+    }
+
+    /// Appends the initial values to `operands`, and the arguments to `arguments`.
+    pub fn resolve(
+        self,
+        p: &mut Parser<'c>,
+        types: &[Type],
+        operands: &mut List<Value>,
+        arguments: &mut Vec<Argument<'c>>,
+    ) -> Result {
+        let (values, given) = (count(self.0.len(), "loop-carried value"), count(types.len(), "type"));
+        ensure!(
+            self.0.len() == types.len(),
+            "mismatch in number: the loop has {}, but {} for them",
+            values,
+            given
+        );
+        for ((mut argument, initial), &ty) in self.0.into_iter().zip(types) {
+            argument.ty = ty;
+            arguments.push(argument);
+            operands.push(p.resolve(initial, ty)?);
+        }
+        Ok(())
+    }
+
+    /// Prints `prefix` and the list, unless that is empty.
+    pub fn print(p: &mut Printer, prefix: &str, arguments: &[Value], initial: &[Value]) {
+        if !initial.is_empty() {
+            let pairs = arguments.iter().zip(initial);
+            p.put(prefix)
+                .put("(")
+                .each(pairs, |p, (&argument, &value)| _ = p.put(argument).put(" = ").put(value))
+                .put(")");
+        }
+    }
+}

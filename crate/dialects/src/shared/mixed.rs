@@ -1,0 +1,89 @@
+//! Lists in which each item is a static integer or an `index` value, such as `(4, %n)`. An op holds
+//! one as a property, with [`DYNAMIC`] for each value, and an operand field with those values.
+
+use crate::arith::Constant;
+use crate::prelude::*;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Mixed {
+    Static(i64),
+    Dynamic(Value),
+}
+
+impl Mixed {
+    /// Puts a list together from its two parts.
+    pub fn list(integers: &[i64], values: &[Value]) -> List<Mixed> {
+        let mut values = values.iter().copied().map(Mixed::Dynamic);
+        integers
+            .iter()
+            .filter_map(|&size| if size == DYNAMIC { values.next() } else { Some(Mixed::Static(size)) })
+            .collect()
+    }
+
+    /// Takes a list apart.
+    pub fn split(list: &[Mixed]) -> (List<i64>, List<Value>) {
+        let integers = list.iter().map(|item| if let Mixed::Static(size) = *item { size } else { DYNAMIC });
+        let values =
+            list.iter().filter_map(|item| if let Mixed::Dynamic(value) = *item { Some(value) } else { None });
+        (integers.collect(), values.collect())
+    }
+
+    /// The integer, if it is static or a constant.
+    pub fn constant(self, ir: &Ir) -> Option<i64> {
+        match self {
+            Mixed::Static(size) => Some(size),
+            Mixed::Dynamic(value) => value.constant_int(ir).filter(|&size| size != DYNAMIC),
+        }
+    }
+
+    /// The same, but static if it is a constant.
+    pub fn folded(self, ir: &Ir) -> Mixed {
+        self.constant(ir).map_or(self, Mixed::Static)
+    }
+
+    /// The value, which for a static integer is a new constant.
+    pub fn value(self, rw: &mut Rewriter) -> Value {
+        match self {
+            Mixed::Static(size) => rw.value(Constant::new(rw.int_attr(rw.index_type(), size))),
+            Mixed::Dynamic(value) => value,
+        }
+    }
+
+    pub fn parse_list(p: &mut Parser, open: &str, close: &str) -> Result<List<Mixed>> {
+        let mut list = List::new();
+        p.each_in(open, close, |p| {
+            let span = p.span();
+            list.push(if p.token() == Token::Value {
+                Mixed::Dynamic(p.operand().and_then(|operand| p.resolve(operand, p.cx.index_type()))?)
+            } else {
+                Mixed::Static(p.integer()?)
+            });
+            ensure!(list.last() != Some(&Mixed::Static(DYNAMIC)), at p.span_since(span), "this integer is too small");
+            Ok(())
+        })?;
+        Ok(list)
+    }
+
+    /// Checks that the two parts of a list fit together, and that it has `length` items.
+    pub fn verify_list(noun: &str, length: usize, integers: &[i64], values: &[Value]) -> Result {
+        ensure!(integers.len() == length, "expected {} {} values, got {}", length, noun, integers.len());
+        let dynamic = integers.iter().filter(|&&size| size == DYNAMIC).count();
+        ensure!(
+            values.len() == dynamic,
+            "expected {} dynamic {} values, got {}",
+            dynamic,
+            noun,
+            values.len()
+        );
+        Ok(())
+    }
+}
+
+impl irlab_syntax::Printable for Mixed {
+    fn print(self, p: &mut Printer) {
+        match self {
+            Mixed::Static(size) => p.put(size),
+            Mixed::Dynamic(value) => p.put(value),
+        };
+    }
+}
