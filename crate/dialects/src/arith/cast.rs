@@ -49,7 +49,7 @@ ops! {
         operands: { input: IntsOrFloats }
         results: { output: IntsOrFloats }
         verify: keeps_width,
-        fold: resize(Unsigned),
+        fold: reinterpret,
     }
 }
 
@@ -79,6 +79,8 @@ fn keeps_shape(ir: &Ir, cast: Cast) -> Result {
         (Some(a), Some(b)) => a.len() == b.len() && a.iter().zip(b).all(fits),
         _ => true,
     };
+    let encoding = |ty: Type| ty.get::<TensorType>(ir).and_then(|tensor| tensor.encoding);
+    cast.require(ir, encoding(from) == encoding(to), "it requires the same encoding for both")?;
     cast.require(ir, is_kept && is_memref(from) == is_memref(to), "it requires the same shape for both")
 }
 
@@ -105,6 +107,11 @@ fn has_one_index(ir: &Ir, cast: Cast) -> Result {
 
 fn resize(reading: Reading) -> impl Fn(&Folder, Cast) -> Option<Folded> {
     move |f, cast| fold_ints(f, cast.op(), &|ints| Some(ints[0].resize(cast.widths(f).1, reading)))
+}
+
+fn reinterpret(f: &Folder, cast: Cast) -> Option<Folded> {
+    let (from, to) = cast.types(f);
+    if from == to { Some(cast.input(f).into()) } else { resize(Unsigned)(f, cast) }
 }
 
 /// Two extensions of a kind are one.

@@ -38,7 +38,7 @@ ops! {
     /// Divides unsigned integers, rounding down.
     DivUI = "arith.divui": Truncating { fold: divide(Unsigned) }
     /// Divides signed integers, rounding up.
-    CeilDivSI = "arith.ceildivsi": IntBinary { fold: quotient(Int::checked_ceil_div, Signed) }
+    CeilDivSI = "arith.ceildivsi": IntBinary { fold: quotient(ceil_div_signed, Signed) }
     /// Divides unsigned integers, rounding up.
     CeilDivUI = "arith.ceildivui": IntBinary { fold: quotient(Int::checked_ceil_div, Unsigned) }
     /// Divides signed integers, rounding down.
@@ -159,6 +159,12 @@ fn quotient(
     reading: Reading,
 ) -> impl Fn(&Folder, IntBinary) -> Option<Folded> {
     move |f, op| op.identity(f, Int::is_one).or_else(|| op.compute(f, |a, b| divide(a, b, reading)))
+}
+
+/// mlir-opt leaves the smallest integer alone here, as it cannot negate it.
+fn ceil_div_signed(a: &Int, b: &Int, reading: Reading) -> Option<Int> {
+    let is_negated = a.is_min_value(reading) || b.is_min_value(reading) && !a.is_zero();
+    a.checked_ceil_div(b, reading).filter(|_| !is_negated)
 }
 
 /// x % 1 = 0

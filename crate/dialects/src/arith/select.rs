@@ -100,14 +100,14 @@ patterns!(
         Ok(())
     }
 
-    /// select(c, 1, 0)  =>  extui(c), select(c, 0, 1)  =>  extui(not c), and select(c, false, true)  =>  not c
+    /// select(c, 1, 0)  =>  extui(c), and select(c, 0, 1)  =>  extui(not c)
     fn select_bit(rw: &mut Rewriter, select: Select) -> Matched {
         let (condition, ty) = (select.condition(rw), select.result(rw).ty(rw));
         let width = ty.signless_width(rw).or_miss("the result is not a scalar integer")?;
         let is_bit = |set, clear| rw.is_int(set, Int::is_one) && rw.is_int(clear, Int::is_zero);
         let is_inverted = is_bit(select.if_false(rw), select.if_true(rw));
         require(
-            is_inverted || width > 1 && is_bit(select.if_true(rw), select.if_false(rw)),
+            is_inverted || is_bit(select.if_true(rw), select.if_false(rw)),
             "the values are not 0 and 1",
         )?;
         let bit = if is_inverted { negation(rw, condition)? } else { condition };

@@ -110,6 +110,9 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     let (default, mut cases) = (parse_target(p)?, Vec::new());
     while p.eat(",") {
         let span = p.span();
+        if !p.at_attr() {
+            return Err(p.unexpected(message!("an integer value for the case")));
+        }
         let value = p.attr_of_type(ty)?;
         let Some(value) = value.int(cx).filter(|_| value.ty(cx) == Some(ty)) else {
             bail!(at span, "expected an integer of type {}", ty)

@@ -9,7 +9,7 @@ pub fn dialect() -> Dialect {
 
 attributes! {
     /// A value of which every part is poison.
-    PoisonAttr = "ub.poison" {};
+    PoisonAttr = "ub.poison" {} implements(AttrSyntax { read: |r, _| Ok(PoisonAttr {}.intern(r.cx)), write: |_, _| {} });
 }
 
 property_kinds! {

@@ -1,4 +1,5 @@
 use std::any::{Any, TypeId};
+use std::marker::PhantomData;
 
 use elsa::FrozenVec;
 
@@ -13,6 +14,8 @@ pub struct Interfaces {
     declared: Vec<(TypeId, &'static dyn Any)>,
     attached: FrozenVec<Box<dyn Any>>,
 }
+
+struct Promise<I>(PhantomData<I>);
 
 impl Interfaces {
     pub fn declare(&mut self, interface: &'static dyn Any) {
@@ -30,6 +33,15 @@ impl Interfaces {
 
     pub fn has<I: Any>(&self) -> bool {
         self.find(TypeId::of::<I>()).is_some()
+    }
+
+    /// Says that some other code will attach an `I`, so that its absence can be told from a refusal.
+    pub fn promise<I: Any>(&self) {
+        self.attach(Promise::<I>(PhantomData));
+    }
+
+    pub fn has_or_promises<I: Any>(&self) -> bool {
+        self.has::<I>() || self.has::<Promise<I>>()
     }
 
     fn find(&self, wanted: TypeId) -> Option<&dyn Any> {

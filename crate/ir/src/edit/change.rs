@@ -32,6 +32,8 @@ pub enum Change {
     Type(Value, Swap<Type>),
     ValueName(Value, Swap<Option<Name>>),
     BlockName(Block, Swap<Option<Name>>),
+    /// The body of a recursive type.
+    Body(Type, Swap<Option<Type>>),
 }
 
 impl Change {
@@ -51,6 +53,7 @@ impl Change {
             Change::Property(.., swap) | Change::Attributes(_, swap) => flip(swap),
             Change::OpLoc(_, swap) | Change::ArgumentLoc(_, swap) => flip(swap),
             Change::Type(_, swap) => flip(swap),
+            Change::Body(_, swap) => flip(swap),
             Change::ValueName(_, swap) | Change::BlockName(_, swap) => flip(swap),
         }
         self
@@ -120,6 +123,7 @@ impl Ir<'_> {
             Change::Attributes(op, dictionary) => self.ops[op].attributes = dictionary.new,
             Change::OpLoc(op, loc) => self.ops[op].loc = loc.new,
             Change::ArgumentLoc(value, loc) => self.values[value].loc = loc.new,
+            Change::Body(ty, body) => ty.store_body(self, body.new),
             Change::Type(value, ty) => self.values[value].ty = ty.new,
             Change::ValueName(value, name) => (self.values[value].name, self.has_names) = (name.new, true),
             Change::BlockName(block, name) => (self.blocks[block].name, self.has_names) = (name.new, true),

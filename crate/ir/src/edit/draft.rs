@@ -21,13 +21,15 @@ impl IntoAttr for Attr {
 /// Regions are made empty. Result types that the definition implies can be left out.
 pub struct Draft<T>(Parts, PhantomData<T>);
 
+type MakeAttr = Box<dyn FnOnce(&Context) -> Attr>;
+
 #[derive(Default)]
 struct Parts {
     operands: List<Value>,
     sizes: List<i64>,
     results: Option<List<Type>>,
     successors: List<Block>,
-    attributes: Vec<(&'static str, Box<dyn FnOnce(&Context) -> Attr>)>,
+    attributes: Vec<(&'static str, MakeAttr)>,
     extra_regions: usize,
 }
 

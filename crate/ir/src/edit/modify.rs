@@ -75,7 +75,7 @@ impl Builder<'_> {
         chosen.into_iter().for_each(|Use { op, index }| self.set_operand(op, index, new));
     }
 
-    fn set_property(&mut self, op: Op, index: usize, new: Option<Attr>) {
+    pub(crate) fn set_property(&mut self, op: Op, index: usize, new: Option<Attr>) {
         let old = op.properties(self)[index];
         if old != new {
             self.change(Change::Property(op, index as u32, Swap { old, new }));
@@ -116,6 +116,17 @@ impl Builder<'_> {
         if value.ty(self) != new {
             self.change(Change::Type(value, Swap { old: value.ty(self), new }));
         }
+    }
+
+    /// Changes the body of a recursive type, for all its uses.
+    pub fn replace_body(&mut self, ty: Type, body: Type) -> crate::Result {
+        match ty.body(self) {
+            Some(old) if old != body => {
+                self.change(Change::Body(ty, Swap { old: Some(old), new: Some(body) }))
+            }
+            _ => self.set_body(ty, body)?,
+        }
+        Ok(())
     }
 
     pub fn set_value_name(&mut self, value: Value, new: Option<Name>) {

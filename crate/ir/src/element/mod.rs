@@ -6,9 +6,12 @@
 
 mod declare;
 mod parameter;
+mod recursive;
+mod replace;
+mod walk;
 
 use std::any::{Any, TypeId};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use elsa::FrozenVec;
 use hashbrown::HashTable;
@@ -17,6 +20,9 @@ use crate::arena::ids;
 use crate::{Context, Id, Interfaces, MAX_NESTING, Result, Text, ensure};
 pub use declare::{Declared, digest};
 pub use parameter::Parameter;
+pub use recursive::Recursive;
+pub use replace::{Replacement, Replacer};
+pub use walk::{Order, Visit};
 
 ids! {
     pub struct Type;
@@ -62,6 +68,8 @@ pub trait Parameters: Any {
     /// The type of an attribute that has one.
     fn ty(&self) -> Option<Type>;
     fn each_element(&self, visit: &mut dyn FnMut(Element));
+    /// Interns these parameters with each type and attribute in them mapped, if that is valid.
+    fn rebuilt(&self, cx: &Context, map: &mut dyn FnMut(Element) -> Element) -> Result<Element>;
     fn digest(&self) -> u64;
     fn equals(&self, other: &dyn Any) -> bool;
 }
@@ -71,6 +79,7 @@ struct Node<P: ?Sized = dyn Parameters> {
     kind: Kind,
     /// The length of the longest chain of sub-elements, which bounds all recursion over them.
     depth: u32,
+    body: Cell<Option<Type>>,
     parameters: P,
 }
 
@@ -79,7 +88,7 @@ pub(crate) struct Interner {
     nodes: FrozenVec<Box<Node>>,
     /// Half of each digest is kept beside the id, so that growing hashes nothing again.
     index: RefCell<HashTable<(u32, u32)>>,
-    identities: std::cell::Cell<u64>,
+    identities: Cell<u64>,
 }
 
 /// Spreads a short digest over the bits that the table looks at.
@@ -107,7 +116,7 @@ impl Context {
 
     fn node<P: Parameters>(&self, parameters: P) -> Box<Node> {
         let (kind, depth) = (parameters.kind(self), self.depth_of(&parameters));
-        Box::new(Node { rust_type: TypeId::of::<P>(), kind, depth, parameters })
+        Box::new(Node { rust_type: TypeId::of::<P>(), kind, depth, body: Cell::new(None), parameters })
     }
 
     fn depth_of(&self, parameters: &dyn Parameters) -> u32 {
@@ -160,7 +169,19 @@ impl Element {
         self.node(cx).kind.def(cx)
     }
 
-    /// Visits the types and attributes that this one holds directly.
+    pub fn as_type(self) -> Option<Type> {
+        if let Element::Type(ty) = self { Some(ty) } else { None }
+    }
+
+    pub fn as_attr(self) -> Option<Attr> {
+        if let Element::Attr(attr) = self { Some(attr) } else { None }
+    }
+
+    fn rebuilt(self, cx: &Context, map: &mut dyn FnMut(Element) -> Element) -> Result<Element> {
+        self.node(cx).parameters.rebuilt(cx, map)
+    }
+
+    /// Visits the types and attributes among its parameters.
     pub fn each_element(self, cx: &Context, visit: &mut dyn FnMut(Element)) {
         self.node(cx).parameters.each_element(visit);
     }
@@ -195,6 +216,16 @@ macro_rules! handles {
 
             pub fn def(self, cx: &Context) -> &KindDef {
                 self.kind(cx).def(cx)
+            }
+
+            /// The name of the dialect that defines its kind.
+            pub fn dialect(self, cx: &Context) -> &str {
+                crate::namespace(&self.def(cx).name)
+            }
+
+            /// Whether its kind has a trait or an interface.
+            pub fn has<I: Any>(self, cx: &Context) -> bool {
+                self.def(cx).interfaces.has::<I>()
             }
 
             pub fn interface<I: Any>(self, cx: &Context) -> Option<&I> {

@@ -75,7 +75,14 @@ impl<'c> Reader<'c> {
     }
 
     pub fn expect(&mut self, text: &str) -> Result {
-        if self.eat(text) { Ok(()) } else { Err(self.expected_message(message!("`{}`", text))) }
+        if self.eat(text) { Ok(()) } else { Err(self.lacks(text)) }
+    }
+
+    /// Punctuation is more often left out, and a keyword more often mistyped.
+    #[cold]
+    fn lacks(&self, text: &str) -> Error {
+        let what = message!("`{}`", text);
+        if lexer::is_word(text.as_bytes()) { self.unexpected(what) } else { self.expected_message(what) }
     }
 
     /// Takes a token of this kind, which the error calls `what`.
