@@ -20,6 +20,7 @@ mod expected;
 mod host;
 mod log;
 mod options;
+mod reference;
 mod run;
 mod source;
 
@@ -27,4 +28,5 @@ pub use command::{CommandLine, Exit, Step, command};
 pub use diagnostic::{Diagnostic, Note, Severity};
 pub use host::{Host, MAX_INPUT_BYTES, STACK_BYTES};
 pub use options::{Options, VerifyDiagnostics};
+pub use reference::{DialectInfo, FieldInfo, OpInfo, PatternInfo, reference};
 pub use run::{PassInfo, PassOptionInfo, Report, STDIN_NAME, dialects, passes, run, run_file};

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use irlab::{CommandLine, Exit, Options, PassInfo, Report};
+use irlab::{CommandLine, DialectInfo, Exit, Options, PassInfo, Report};
 use js_sys::{Function, Uint8Array};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -81,4 +81,10 @@ pub fn read_command_line(text: &str) -> Result<Ts<CommandLine>, JsError> {
 #[wasm_bindgen]
 pub fn passes() -> Result<Vec<Ts<PassInfo>>, JsError> {
     Ok(irlab::passes().iter().map(Tsify::into_ts).collect::<Result<_, _>>()?)
+}
+
+/// The dialects that are built in, with all their ops.
+#[wasm_bindgen]
+pub fn reference() -> Result<Vec<Ts<DialectInfo>>, JsError> {
+    Ok(irlab::reference().iter().map(Tsify::into_ts).collect::<Result<_, _>>()?)
 }
