@@ -2,6 +2,9 @@
 
 #![cfg(target_family = "wasm")]
 
+#[cfg(test)]
+mod tests;
+
 use std::time::Duration;
 
 use irlab::{CommandLine, DialectInfo, Exit, Options, PassInfo, Report};

@@ -1,7 +1,5 @@
 //! The binding, in a browser's worker.
 
-#![cfg(target_family = "wasm")]
-
 use js_sys::{JSON, Reflect};
 use tsify::Ts;
 use wasm_bindgen::JsValue;
@@ -11,7 +9,7 @@ wasm_bindgen_test_configure!(run_in_dedicated_worker);
 
 /// The field of the report that `path` leads to.
 fn run(source: &str, options: &str, path: &[&str]) -> JsValue {
-    let report = irlab_wasm::run(source, Ts::new_unchecked(JSON::parse(options).unwrap())).unwrap();
+    let report = crate::run(source, Ts::new_unchecked(JSON::parse(options).unwrap())).unwrap();
     path.iter().fold(report.into(), |value, key| Reflect::get(&value, &(*key).into()).unwrap())
 }
 
