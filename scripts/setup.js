@@ -66,6 +66,13 @@ function cargoInstall(crate, env) {
   run(["cargo", "install", ...crate, "--debug", "--root", cargoTools], { ...env, CARGO_TARGET_DIR: undefined });
 }
 
+export function setUpRustChecks() {
+  if (!which(["cargo"])) stop("the tests need Rust. Get it from https://rustup.rs");
+  if (ask(["cargo", "fmt", "--version"]) && ask(["cargo", "clippy", "--version"])) return;
+  say("installing rustfmt and clippy");
+  run(["rustup", "component", "add", "rustfmt", "clippy"]);
+}
+
 /** One test builds a site with MkDocs, by the manual's recipe. @returns {string} a Python that has it */
 export function setUpMkDocs() {
   const folder = join(cache, "mkdocs");

@@ -2,11 +2,12 @@
 
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CHROMIUM_FLAGS, setUpBrowser, setUpMkDocs, setUpWasm, TARGET } from "./setup.js";
+import { CHROMIUM_FLAGS, setUpBrowser, setUpMkDocs, setUpRustChecks, setUpWasm, TARGET } from "./setup.js";
 import { root, run, say } from "./shell.js";
 import { build } from "./steps.js";
 
 const { chromium, chromedriver } = setUpBrowser();
+setUpRustChecks();
 setUpMkDocs();
 const wasm = setUpWasm();
 build();

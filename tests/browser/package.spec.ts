@@ -17,7 +17,9 @@ const source = JSON.stringify(doubling(21));
 test.beforeAll(() => {
   folder = mkdtempSync(join(tmpdir(), "irlab-"));
   put("package.json", '{ "type": "module" }');
-  const tarball = execSync(`npm pack --silent --pack-destination "${folder}"`, { encoding: "utf8" }).trim();
+  const tarball = execSync(`npm pack --silent --ignore-scripts --pack-destination "${folder}"`, {
+    encoding: "utf8",
+  }).trim();
   expect(run(`npm install --offline --no-audit ./${tarball}`).status).toBe(0);
 });
 

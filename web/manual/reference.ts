@@ -2,7 +2,15 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { command, type DialectInfo, initSync, type OpInfo, type PassInfo, passes, reference } from "../engine/generated/irlab.js";
+import {
+  command,
+  type DialectInfo,
+  initSync,
+  type OpInfo,
+  type PassInfo,
+  passes,
+  reference,
+} from "../engine/generated/irlab.js";
 import type { Page } from "./page.ts";
 
 export function referencePages(root: string): Page[] {
@@ -48,7 +56,8 @@ const fence = (text: string): string => `~~~\n${text.trimEnd()}\n~~~`;
 const code = (text: string): string => text && `\`${text}\``;
 
 /** Escapes what Markdown would take for markup, except between backticks. */
-const prose = (text: string): string => text.replace(/`[^`]*`|[<*_[&\\]/g, (found) => (found[1] ? found : `\\${found}`));
+const prose = (text: string): string =>
+  text.replace(/`[^`]*`|[<*_[&\\]/g, (found) => (found[1] ? found : `\\${found}`));
 
 /** A law is a formula or a sentence. */
 const law = (text: string): string => (text.includes("=>") && !text.includes("`") ? code(text) : prose(text));

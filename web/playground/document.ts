@@ -48,7 +48,6 @@ function show(state: State, key?: string): void {
 export function openDraft({ key, state }: Draft): void {
   save();
   leaveLink();
-  // A state from before the save above is not newer than what is shown.
   if (key !== draftKey.peek()) show(state, key);
   markShown(key);
 }

@@ -64,9 +64,7 @@ pub struct PassOptionInfo {
 /// assert!(irlab::passes().iter().any(|pass| pass.name == "cse"));
 /// ```
 pub fn passes() -> Vec<PassInfo> {
-    let mut passes = engine::passes();
-    passes.sort_by(|a, b| a.name.cmp(&b.name));
-    passes
+    engine::passes()
 }
 
 /// The names of the dialects that are built in.
