@@ -8,11 +8,14 @@ import { root, run, unlessCurrent } from "./shell.js";
 const ENGINE = "web/engine/generated";
 const WEB_INPUTS = ["web", "static", "docs", "scripts", "vite.config.ts", "package.json", "package-lock.json"];
 
+/** The browser downloads the engine, so it is optimised for size. */
+const SMALL = { CARGO_PROFILE_RELEASE_OPT_LEVEL: "s" };
+
 function buildEngine() {
-  unlessCurrent([ENGINE], ["crate", "Cargo.toml", "Cargo.lock"], () => {
+  unlessCurrent([ENGINE], ["crate", "Cargo.toml", "Cargo.lock", "scripts/steps.js"], () => {
     const { env, mode } = setUpWasm();
     const output = ["--out-dir", join(root, ENGINE), "--out-name", "irlab", "--no-pack"];
-    run(["wasm-pack", "build", "crate/wasm", "--target", "web", "--mode", mode, ...output], env);
+    run(["wasm-pack", "build", "crate/wasm", "--target", "web", "--mode", mode, ...output], { ...env, ...SMALL });
     rmSync(join(root, ENGINE, ".gitignore"), { force: true });
   });
 }
