@@ -29,23 +29,21 @@ export function setUpPackages() {
   process.env.PATH = withPath(join(root, "node_modules/.bin")).PATH;
 }
 
-/** @returns {{ env: import("./shell.js").Env, mode: string }} how to run cargo for wasm, and wasm-pack's mode */
+/** wasm-pack is not left to download its helpers, so that the package registries are all that a build needs.
+ * @returns {import("./shell.js").Env} the environment in which cargo and wasm-pack build for wasm */
 export function setUpWasm() {
   const own = withPath(join(cargoTools, "bin"));
   const conda = withPath(join(cargoTools, "bin"), join(condaTools, "bin"));
   if (!hasTarget(own) && !hasTarget(conda)) installTarget();
   const env = { ...(hasTarget(own) ? own : conda), CARGO_TARGET_DIR: join(root, "target/wasm") };
 
-  if (!which(["wasm-pack"], env)) cargoInstall(["wasm-pack"], env);
-  // Where rustup can download, so can wasm-pack, and that is quicker than building wasm-bindgen.
-  if (hasTarget(own)) return { env, mode: "normal" };
-
+  if (!which(["wasm-pack"], env)) cargoInstall(["wasm-pack", "--version", "0.15.1"], env);
   const lock = readFileSync(join(root, "Cargo.lock"), "utf8");
   const version = /name = "wasm-bindgen"\s+version = "(.*)"/.exec(lock)?.[1] ?? "";
   if (ask(["wasm-bindgen", "--version"], env) !== `wasm-bindgen ${version}`) {
     cargoInstall(["wasm-bindgen-cli", "--version", version], env);
   }
-  return { env, mode: "no-install" };
+  return env;
 }
 
 function installTarget() {
@@ -54,8 +52,8 @@ function installTarget() {
   if (!which(["micromamba"])) {
     stop(`Rust for wasm is missing. Get rustup from https://rustup.rs, and run: rustup target add ${TARGET}`);
   }
-  say(`rustup cannot add it, so Rust, wasm-pack and wasm-opt come from conda-forge, into ${condaTools}`);
-  const packages = [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`, "wasm-pack", "binaryen"];
+  say(`rustup cannot add it, so Rust and wasm-pack come from conda-forge, into ${condaTools}`);
+  const packages = [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`, "wasm-pack"];
   run(["micromamba", "create", "--yes", "--quiet", "--prefix", condaTools, "--channel", "conda-forge", ...packages]);
 }
 

@@ -13,9 +13,12 @@ const SMALL = { CARGO_PROFILE_RELEASE_OPT_LEVEL: "s" };
 
 function buildEngine() {
   unlessCurrent([ENGINE], ["crate", "Cargo.toml", "Cargo.lock", "scripts/steps.js"], () => {
-    const { env, mode } = setUpWasm();
+    const env = setUpWasm();
     const output = ["--out-dir", join(root, ENGINE), "--out-name", "irlab", "--no-pack"];
-    run(["wasm-pack", "build", "crate/wasm", "--target", "web", "--mode", mode, ...output], { ...env, ...SMALL });
+    run(["wasm-pack", "build", "crate/wasm", "--target", "web", "--mode", "no-install", ...output], {
+      ...env,
+      ...SMALL,
+    });
     rmSync(join(root, ENGINE, ".gitignore"), { force: true });
   });
 }

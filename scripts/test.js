@@ -14,7 +14,7 @@ build();
 
 run(["cargo", "fmt", "--check"]);
 run(["cargo", "clippy", "--workspace", "--all-targets", "--", "-D", "warnings"]);
-run(["cargo", "clippy", "-p", "irlab-wasm", "--target", TARGET, "--", "-D", "warnings"], wasm.env);
+run(["cargo", "clippy", "-p", "irlab-wasm", "--target", TARGET, "--", "-D", "warnings"], wasm);
 run(["biome", "check", "--error-on-warnings"]);
 run(["tsc"]);
 
@@ -33,8 +33,8 @@ run([
 const webdriver = join(root, "target/wasm/webdriver.json");
 mkdirSync(join(root, "target/wasm"), { recursive: true });
 writeFileSync(webdriver, JSON.stringify({ "goog:chromeOptions": { binary: chromium, args: CHROMIUM_FLAGS } }));
-run(["wasm-pack", "test", "--headless", "--chromedriver", chromedriver, "--mode", wasm.mode, "crate/wasm"], {
-  ...wasm.env,
+run(["wasm-pack", "test", "--headless", "--chromedriver", chromedriver, "--mode", "no-install", "crate/wasm"], {
+  ...wasm,
   WASM_BINDGEN_TEST_WEBDRIVER_JSON: webdriver,
   WASM_BINDGEN_TEST_TIMEOUT: "120",
 });
