@@ -1,4 +1,4 @@
-// Edit this program, or paste your own. The result follows each keystroke.
+// Edit this program, or paste your own.
 func.func @scale(%x: i32, %y: i32) -> i32 {
   // Constants fold.
   %six = arith.constant 6 : i32

@@ -43,7 +43,7 @@ test("thirty elements of another origin share one download and one worker, under
     await elements.nth(half - 1).scrollIntoViewIfNeeded();
     await expect(output(elements.nth(half - 1))).toContainText(`constant ${2 * half} :`);
   }
-  await write(elements.last(), "oops");
+  await input(elements.last()).pressSequentially("oops ");
   await expect(diagnostics(elements.last())).toContainText("oops");
   expect(site.requests.filter((name) => name.endsWith(".wasm"))).toHaveLength(1);
   expect(workers).toHaveLength(1);

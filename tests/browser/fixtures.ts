@@ -75,9 +75,14 @@ export async function open(page: Page, url: string) {
   await expect(output(page)).toContainText("module");
 }
 
+/** Pastes over the input. */
 export async function write(scope: Scope, text: string) {
   await input(scope).press("ControlOrMeta+a");
-  await input(scope).page().keyboard.insertText(text);
+  await input(scope).evaluate((editor, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  }, text);
 }
 
 /** A function whose result folds to `2 * half`. */

@@ -91,6 +91,7 @@ test("two tabs keep their own drafts", async ({ page, site, context }) => {
   await expect(input(second)).toContainText("@second");
   await expect(input(page)).toContainText("@first");
 
+  await second.close();
   await press(page, "Drafts");
   await page.getByRole("button", { name: "Delete this draft", disabled: false }).click();
   await expect(page.getByRole("button", { name: /@second/ })).toHaveCount(0);

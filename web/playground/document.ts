@@ -31,7 +31,6 @@ function save(): void {
   const { key, stored } = saveDraft(state, draftKey.peek());
   draftKey.value = key;
   isStored.value = stored;
-  leaveLink();
 }
 
 /** The address must not go on naming a link that is no longer what is shown. */
@@ -40,8 +39,8 @@ function leaveLink(): void {
 }
 
 function show(state: State, key?: string): void {
+  kept = state;
   session.open(state);
-  kept = session.state.peek();
   draftKey.value = key;
 }
 
@@ -76,7 +75,7 @@ export function openFile(file: File): void {
   const reader = new FileReader();
   reader.onerror = () => complain(`${file.name} could not be read.`);
   reader.onload = () => {
-    openBeside(session.state.peek());
+    openBeside({ ...session.state.peek() });
     session.update({ source: cleanText(reader.result as string) });
   };
   reader.readAsText(file);
@@ -97,7 +96,9 @@ export async function start(): Promise<void> {
   if (first) markShown(first.key);
   await openLink();
   addEventListener("hashchange", openLink);
-  session.state.subscribe(() => {
+  session.state.subscribe((state) => {
+    if (state === kept) return;
+    leaveLink();
     clearTimeout(timer);
     timer = setTimeout(save, SAVE_DELAY_MS);
   });

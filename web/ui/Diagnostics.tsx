@@ -40,9 +40,13 @@ export function Diagnostics({ session, onReveal }: Props): JSX.Element {
             </button>
           </li>
         )}
+        {diagnostics.slice(0, MAX_LISTED).map((diagnostic, index) => (
+          <Item key={index} diagnostic={diagnostic} onReveal={onReveal} />
+        ))}
+        {diagnostics.length > MAX_LISTED && <li class="row">and {diagnostics.length - MAX_LISTED} more</li>}
         {result && result.missing.length > 0 && (
           <li class="offer">
-            <span class="severity error">error</span>
+            <span class="severity help">help</span>
             <span>
               <code>{result.missing.join(", ")}</code> {result.missing.length > 1 ? "are" : "is"} not in irlab.
             </span>
@@ -51,10 +55,6 @@ export function Diagnostics({ session, onReveal }: Props): JSX.Element {
             </button>
           </li>
         )}
-        {diagnostics.slice(0, MAX_LISTED).map((diagnostic, index) => (
-          <Item key={index} diagnostic={diagnostic} onReveal={onReveal} />
-        ))}
-        {diagnostics.length > MAX_LISTED && <li class="row">and {diagnostics.length - MAX_LISTED} more</li>}
       </ul>
     </div>
   );

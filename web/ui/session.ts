@@ -38,10 +38,9 @@ export class Session {
 
   /** Shows another program, to which the last output does not belong. */
   open(state: State): void {
-    batch(() => {
-      this.output.value = "";
-      this.state.value = { ...state };
-    });
+    if (state === this.state.peek()) return;
+    this.output.value = "";
+    this.state.value = state;
   }
 
   async #run(state: State, signal: AbortSignal): Promise<void> {
