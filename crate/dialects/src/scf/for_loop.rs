@@ -5,7 +5,7 @@ use crate::shared::flow::{self, Edge, RegionFlow};
 
 ops! {
     /// Runs its body for each step from a lower bound up to an upper one, carrying values along.
-    For = "scf.for": RecursiveMemoryEffects {
+    For = "scf.for": RecursiveMemoryEffects + AllocationScope {
         operands: { lower: SignlessIntOrIndex, upper: SameAs(lower), step: SameAs(lower), initial: [Any] }
         results: { results: [Any] }
         properties: { is_unsigned as "unsignedCmp": Flag }

@@ -11,7 +11,7 @@ use crate::shared::mixed::Mixed;
 
 ops! {
     /// Runs its body for each point of a grid at once. Each run may write a part of the shared outputs.
-    Forall = "scf.forall": RecursiveMemoryEffects {
+    Forall = "scf.forall": RecursiveMemoryEffects + AllocationScope {
         operands: { lower: [Index], upper: [Index], step: [Index], outputs: [RankedTensor] }
         results: { results: [Any] }
         properties: {

@@ -10,7 +10,7 @@ use crate::shared::mixed::Mixed;
 
 ops! {
     /// Runs its body for each point of a grid, in any order, and reduces the values that they give.
-    Parallel = "scf.parallel": RecursiveMemoryEffects {
+    Parallel = "scf.parallel": RecursiveMemoryEffects + AllocationScope {
         operands: { lower: [Index], upper: [Index], step: [Index], initial: [Any] }
         results: { results: [Any] }
         regions: { body: OneBlock }

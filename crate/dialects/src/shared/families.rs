@@ -1,7 +1,8 @@
 //! The traits, and the families that several dialects use.
 
-use irlab_ir::{Clause, Op, Trait};
+use irlab_ir::{Clause, Ir, Op, Trait};
 
+use super::type_rules::Any;
 use crate::declare::Base;
 
 macro_rules! traits {
@@ -17,6 +18,7 @@ macro_rules! traits {
 }
 
 traits! {
+    AllocationScope: AllocationScope;
     Commutative: Commutative;
     ConstantLike: ConstantLike, NoMemoryEffect;
     Elementwise: Elementwise;
@@ -31,7 +33,10 @@ traits! {
     Terminator: Terminator;
 }
 
-use super::type_rules::Any;
+/// For `names`: suggests this name for an op's first result.
+pub fn named(name: &'static str) -> impl Fn(&Ir, Op, usize, &mut String) {
+    move |_, _, index, out| out.push_str(if index == 0 { name } else { "" })
+}
 
 crate::families! {
     /// Ends a region, and hands values to the op that holds it.

@@ -10,7 +10,7 @@ pub struct IsFunction;
 families! {
     /// Defines or declares a function. An op of this family redefines `function_type` if its own is
     /// not the builtin one.
-    FunctionLike: IsolatedFromAbove + Symbol {
+    FunctionLike: IsolatedFromAbove + Symbol + AllocationScope {
         properties: {
             sym_name: SymbolName,
             function_type: Signature,

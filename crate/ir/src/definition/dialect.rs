@@ -1,8 +1,12 @@
 use std::cell::Cell;
 
-use crate::{Context, Interfaces, Text};
+use crate::{Attr, Context, Interfaces, Ir, Op, Result, Text};
 
 type Loader = Box<dyn FnOnce(&Context, &Dialect)>;
+
+/// The interface of a dialect that checks the attributes with its prefix, such as `dlti.dl_spec`, on
+/// whichever op has one.
+pub struct VerifyAttribute(pub fn(&Ir, Op, &str, Attr) -> Result);
 
 /// A namespace of ops, types and attributes.
 pub struct Dialect {

@@ -7,7 +7,7 @@ mod op;
 mod property;
 mod traits;
 
-pub use dialect::Dialect;
+pub use dialect::{Dialect, VerifyAttribute};
 pub(crate) use field::share;
 pub use field::{Arity, Derivation, Field, Role, Rule, Slot, TypeRule};
 pub use interface::Interfaces;

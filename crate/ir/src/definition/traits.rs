@@ -15,6 +15,8 @@ pub enum Trait {
     SymbolTable,
     /// Defines the symbol that its `sym_name` names.
     Symbol,
+    /// What its regions allocate on the stack is freed when they end.
+    AllocationScope,
     /// Has no operands, and folds to an attribute.
     ConstantLike,
     /// The order of its operands does not matter.

@@ -91,7 +91,19 @@ impl Verifier<'_, '_> {
     fn check_op(&self, op: Op) -> Result {
         traits::check(self.ir, op)?;
         self.run_checks(op, Stage::Op)?;
+        self.check_attributes(op)?;
         structure::check_blocks(self.ir, op)
+    }
+
+    fn check_attributes(&self, op: Op) -> Result {
+        let ir = self.ir;
+        op.attributes(ir).iter().filter(|(name, _)| name.bytes(ir).contains(&b'.')).try_for_each(
+            |&(name, value)| {
+                let name = name.text(ir);
+                let hook = ir.dialect(crate::namespace(&name)).and_then(|dialect| dialect.interfaces.get());
+                hook.map_or(Ok(()), |crate::VerifyAttribute(check)| check(ir, op, &name, value))
+            },
+        )
     }
 
     fn check_regions(&mut self, op: Op) {
