@@ -8,7 +8,9 @@ pub mod arith;
 pub mod builtin;
 pub mod cf;
 pub mod declare;
+pub mod dlti;
 pub mod func;
+pub mod memref;
 pub mod scf;
 pub mod shared;
 pub mod ub;
@@ -17,7 +19,16 @@ use irlab_ir::Dialect;
 
 /// Every dialect, for [`Context::register`](irlab_ir::Context::register).
 pub fn all() -> Vec<Dialect> {
-    vec![builtin::dialect(), arith::dialect(), cf::dialect(), func::dialect(), scf::dialect(), ub::dialect()]
+    vec![
+        builtin::dialect(),
+        arith::dialect(),
+        cf::dialect(),
+        dlti::dialect(),
+        func::dialect(),
+        memref::dialect(),
+        scf::dialect(),
+        ub::dialect(),
+    ]
 }
 
 /// All that it takes to write a dialect.

@@ -2,10 +2,12 @@
 
 mod canonicalize;
 mod cse;
+mod replace_type;
 mod strip_debuginfo;
 mod symbol_dce;
 
 use irlab_rewrite::PassDef;
 
 /// Every pass, by name.
-pub const PASSES: &[PassDef] = &[canonicalize::PASS, cse::PASS, strip_debuginfo::PASS, symbol_dce::PASS];
+pub const PASSES: &[PassDef] =
+    &[canonicalize::PASS, cse::PASS, replace_type::PASS, strip_debuginfo::PASS, symbol_dce::PASS];

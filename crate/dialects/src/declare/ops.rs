@@ -68,7 +68,7 @@ macro_rules! families {
         pub struct $family($crate::__view!($($first)?));
 
         const _: () = {
-            use $crate::declare::ir::{Clause, Op, View};
+            use $crate::declare::ir::{Clause, Op};
 
             impl $crate::declare::Base for $family {
                 type View = Self;
@@ -78,10 +78,10 @@ macro_rules! families {
                 );
             }
 
-            impl View for $family {
+            impl $crate::declare::ir::View for $family {
                 #[inline]
                 fn wrap(op: Op) -> Self {
-                    Self(View::wrap(op))
+                    Self($crate::declare::ir::View::wrap(op))
                 }
             }
 
@@ -148,7 +148,7 @@ macro_rules! __clauses {
     ([$($done:tt)*] syntax: ($parse:expr, $print:expr) $(, $($rest:tt)*)?) => {
         $crate::__clauses!(
             [$($done)*]
-            implements: $crate::declare::syntax::Syntax { parse: $parse, print: |p, ir, op| $print(p, ir, View::wrap(op)) },
+            implements: $crate::declare::syntax::Syntax { parse: $parse, print: |p, ir, op| $print(p, ir, $crate::declare::ir::View::wrap(op)) },
             $($($rest)*)?
         )
     };
@@ -167,25 +167,33 @@ macro_rules! __entry {
         Clause::Interface(&$crate::declare::syntax::Format(std::borrow::Cow::Borrowed($text)))
     };
     (verify $check:expr) => {
-        Clause::Check($crate::declare::ir::Stage::Op, |ir, op| $check(ir, View::wrap(op)))
+        Clause::Check($crate::declare::ir::Stage::Op, |ir, op| {
+            $check(ir, $crate::declare::ir::View::wrap(op))
+        })
     };
     (verify_regions $check:expr) => {
-        Clause::Check($crate::declare::ir::Stage::Regions, |ir, op| $check(ir, View::wrap(op)))
+        Clause::Check($crate::declare::ir::Stage::Regions, |ir, op| {
+            $check(ir, $crate::declare::ir::View::wrap(op))
+        })
     };
     (verify_symbols $check:expr) => {
         Clause::Interface(&$crate::declare::ir::VerifySymbolUses(|ir, op, symbols| {
-            $check(ir, View::wrap(op), symbols)
+            $check(ir, $crate::declare::ir::View::wrap(op), symbols)
         }))
     };
     (fold $fold:expr) => {
-        Clause::Interface(&$crate::declare::rewrite::Fold(|f, op| $fold(f, View::wrap(op))))
+        Clause::Interface(&$crate::declare::rewrite::Fold(|f, op| {
+            $fold(f, $crate::declare::ir::View::wrap(op))
+        }))
     };
     (effects $list:expr) => {
-        Clause::Interface(&$crate::declare::ir::MemoryEffects(|ir, op| $list(ir, View::wrap(op))))
+        Clause::Interface(&$crate::declare::ir::MemoryEffects(|ir, op| {
+            $list(ir, $crate::declare::ir::View::wrap(op))
+        }))
     };
     (names $write:expr) => {
         Clause::Interface(&$crate::declare::syntax::ResultNames(|ir, op, index, out| {
-            $write(ir, View::wrap(op), index, out)
+            $write(ir, $crate::declare::ir::View::wrap(op), index, out)
         }))
     };
 }

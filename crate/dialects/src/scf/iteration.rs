@@ -61,7 +61,11 @@ impl Bounds {
         if distance.is_negative() || distance.is_zero() {
             return Some(Trips::Never);
         }
-        let step = exact(self.step).filter(|step| !step.is_negative() && !step.is_zero())?;
+        let step = exact(self.step)?;
+        // A step that is not positive is undefined, and mlir-opt takes it as no iteration.
+        if step.is_negative() || step.is_zero() {
+            return Some(Trips::Never);
+        }
         Some(if distance.compare(&step, Reading::Signed).is_le() { Trips::Once } else { Trips::Several })
     }
 }

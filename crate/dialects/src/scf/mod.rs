@@ -42,19 +42,13 @@ families! {
     /// Runs one of its regions once, and has the values that it yields as its results.
     Choice: RecursiveMemoryEffects {
         results: { results: [Any] }
-        verify: has_no_arguments,
+        verify: flow::has_no_arguments,
         verify_regions: flow::verify,
         implements: RegionFlow(|ir, op| {
             let ends = op.regions(ir).iter().flat_map(|region| region.blocks(ir)).filter_map(|block| block.last(ir));
             ends.filter(|end| end.is::<Yield>(ir)).map(|end| Edge::new(end, 0, op.results(ir))).collect()
         }),
     }
-}
-
-fn has_no_arguments(ir: &Ir, op: Op) -> Result {
-    let mut entries = op.regions(ir).iter().filter_map(|region| region.entry(ir));
-    ensure!(entries.all(|entry| entry.argument_slice(ir).is_empty()), "region cannot have any arguments");
-    Ok(())
 }
 
 /// The one block of a region that is declared to have one, with its terminator.

@@ -31,14 +31,17 @@ fn edges(ir: &Ir, op: Op) -> Vec<Edge> {
     op.interface(ir).map(|RegionFlow(edges)| edges(ir, op)).unwrap_or_default()
 }
 
+pub fn has_no_arguments(ir: &Ir, op: Op) -> Result {
+    let mut entries = op.regions(ir).iter().filter_map(|region| region.entry(ir));
+    ensure!(entries.all(|entry| entry.argument_slice(ir).is_empty()), "region cannot have any arguments");
+    Ok(())
+}
+
 pub fn verify(ir: &Ir, op: Op) -> Result {
     edges(ir, op).iter().try_for_each(|edge| {
-        let leaves = edge.source != op && edge.inputs.iter().all(|input| input.defining_op(ir) == Some(op));
-        let (noun, other) = match (edge.source == op, leaves) {
-            (true, _) => ("initial value", "along that control flow edge it needs"),
-            (false, true) => ("yielded value", "along that control flow edge it needs"),
-            (false, false) => ("yielded value", "along that control flow edge its block takes"),
-        };
+        let leaves = edge.inputs.iter().all(|input| input.defining_op(ir) == Some(op));
+        let noun = if edge.source == op { "initial value" } else { "yielded value" };
+        let other = if leaves { "its results need" } else { "its block takes" };
         let checked = match_types(noun, &ir.types(edge.values(ir)), other, &ir.types(&edge.inputs));
         checked.map_err(|error| {
             if edge.source == op {

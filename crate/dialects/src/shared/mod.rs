@@ -7,4 +7,6 @@ pub mod function;
 pub mod mixed;
 pub mod numbers;
 pub mod properties;
+pub mod reassociation;
+pub mod slice;
 pub mod type_rules;

@@ -30,3 +30,12 @@ crate::property_kinds! {
     /// an `array<i64: …>`
     I64Array -> List<i64> = |cx, attr| Some(attr.int_array(cx, 64)?.collect()), spelling: Spelling::Integers(64);
 }
+
+/// The value of an [`I64Array`] property.
+pub struct Integers(pub List<i64>);
+
+impl irlab_ir::IntoAttr for Integers {
+    fn into_attr(self, cx: &irlab_ir::Context) -> Attr {
+        cx.int_array(64, self.0)
+    }
+}

@@ -57,7 +57,7 @@ impl Verifier<'_, '_> {
                     }
                     if !self.report(op, self.check_op(op)) {
                         walk.skip_regions(op);
-                    } else if op != self.root {
+                    } else if self.report(op, structure::check_blocks(ir, op)) && op != self.root {
                         self.report_as_is(op, structure::check_operands(ir, op, &mut dominance));
                     }
                     symbol_users.extend(op.interface(ir).map(|VerifySymbolUses(check)| (op, check)));
@@ -91,8 +91,7 @@ impl Verifier<'_, '_> {
     fn check_op(&self, op: Op) -> Result {
         traits::check(self.ir, op)?;
         self.run_checks(op, Stage::Op)?;
-        self.check_attributes(op)?;
-        structure::check_blocks(self.ir, op)
+        self.check_attributes(op)
     }
 
     fn check_attributes(&self, op: Op) -> Result {

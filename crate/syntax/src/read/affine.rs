@@ -72,13 +72,15 @@ impl<'c> Declarations<'c> {
 
 impl<'c> Reader<'c> {
     pub(super) fn affine_map_attr(&mut self) -> Result<Attr> {
-        self.angled(|reader| {
-            let names = Declarations::read(reader)?;
-            reader.expect("->")?;
-            let results = reader.list("(", ")", |reader| names.expr(reader))?.into_vec();
-            let map = AffineMap { dims: names.dims, symbols: names.symbols, results };
-            Ok(AffineMapAttr { map }.intern(reader.cx))
-        })
+        self.angled(Self::affine_map).map(|map| AffineMapAttr { map }.intern(self.cx))
+    }
+
+    /// `(i, j)[n] -> (j, i + n)`
+    pub fn affine_map(&mut self) -> Result<AffineMap> {
+        let names = Declarations::read(self)?;
+        self.expect("->")?;
+        let results = self.list("(", ")", |reader| names.expr(reader))?.into_vec();
+        Ok(AffineMap { dims: names.dims, symbols: names.symbols, results })
     }
 
     pub(super) fn integer_set_attr(&mut self) -> Result<Attr> {

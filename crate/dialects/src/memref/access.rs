@@ -1,0 +1,186 @@
+//! Reading and writing one element.
+
+use irlab_ir::EffectKind::{Read, Write};
+
+use super::cast::skip_casts;
+use super::{Alignment, ElementOf, Ranked, ranked, touches};
+use crate::prelude::*;
+use crate::shared::checks::match_types;
+
+type_rules! {
+    /// a ranked memref of signless integers or floats
+    OfScalars = |cx, ty| ty.get::<MemRefType>(cx).is_some_and(|memref| memref.element.signless_width(cx).is_some() || memref.element.is::<FloatType>(cx));
+}
+
+property_kinds! {
+    /// `true` or `false`
+    Switch -> bool = |cx, attr| attr.int(cx).filter(|value| value.width() == 1).map(|value| !value.is_zero()),
+        default: |cx| cx.bool_attr(false);
+    /// an `i32` from 0 to 3
+    Locality -> i64 = |cx, attr| attr.int(cx).filter(|value| value.width() == 32)?.to_i64().filter(|hint| (0..=3).contains(hint));
+}
+
+keywords! {
+    /// a way to combine two values
+    AtomicKind: 64 {
+        AddF: "addf", AddI: "addi", AndI: "andi", Assign: "assign",
+        MaximumF: "maximumf", MaxNumF: "maxnumf", MaxS: "maxs", MaxU: "maxu",
+        MinimumF: "minimumf", MinNumF: "minnumf", MinS: "mins", MinU: "minu",
+        MulF: "mulf", MulI: "muli", OrI: "ori", XOrI: "xori",
+    }
+}
+
+families! {
+    /// Touches one element of the memref that is its first operand.
+    AtIndices {
+        operands: { memref: Ranked, indices: [Index] }
+        verify: one_index_per_dimension(0),
+        fold: skip_casts(0),
+    }
+
+    /// Puts a value into one element of a memref.
+    ValueAtIndices {
+        operands: { value: ElementOf(memref), memref: Ranked, indices: [Index] }
+        verify: one_index_per_dimension(1),
+        fold: skip_casts(1),
+    }
+}
+
+ops! {
+    /// Reads one element of a buffer.
+    Load = "memref.load": AtIndices {
+        results: { result: ElementOf(memref) }
+        properties: { nontemporal: Optional(Switch), alignment: Optional(Alignment) }
+        format: "$memref `[` $indices `]` attr-dict `:` type($memref)",
+        effects: touches(&[(Read, 0)]),
+    }
+
+    /// Writes one element of a buffer.
+    Store = "memref.store": ValueAtIndices {
+        properties: { nontemporal: Optional(Switch), alignment: Optional(Alignment) }
+        format: "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)",
+        effects: touches(&[(Write, 1)]),
+    }
+
+    /// Asks for an element to be brought into a cache.
+    Prefetch = "memref.prefetch": AtIndices {
+        properties: { is_write as "isWrite": Switch, locality as "localityHint": Locality, is_data as "isDataCache": Switch }
+        syntax: (parse_prefetch, print_prefetch),
+        effects: touches(&[(Write, 0)]),
+    }
+
+    /// Combines an element with a value in one indivisible step, and gives the element as it was.
+    AtomicRmw = "memref.atomic_rmw": ValueAtIndices {
+        operands: { value: ElementOf(memref), memref: OfScalars }
+        results: { result: SameAs(value) }
+        properties: { combiner as "kind": AtomicKind }
+        format: "$kind $value `,` $memref `[` $indices `]` attr-dict `:` `(` type($value) `,` type($memref) `)` `->` type($result)",
+        verify: verify_kind,
+        effects: touches(&[(Read, 1), (Write, 1)]),
+    }
+
+    /// Replaces an element by what a region makes of it, in one indivisible step.
+    GenericAtomicRmw = "memref.generic_atomic_rmw": AtIndices {
+        operands: { memref: OfScalars }
+        results: { result: ElementOf(memref) }
+        regions: { body: OneBlock }
+        terminator: AtomicYield,
+        syntax: (parse_generic_rmw, print_generic_rmw),
+        verify: verify_generic_rmw,
+        effects: touches(&[(Read, 0), (Write, 0)]),
+    }
+
+    /// Gives the new value of the element.
+    AtomicYield = "memref.atomic_yield": Pure + Terminator {
+        operands: { value: Any }
+        parents: [GenericAtomicRmw],
+        format: "$value attr-dict `:` type($value)",
+        verify: verify_yield,
+    }
+}
+
+/// For `verify`: all operands after the memref at this position are its indices.
+fn one_index_per_dimension(position: usize) -> impl Fn(&Ir, Op) -> Result {
+    move |ir, op| {
+        let (rank, given) =
+            (ranked(ir, op.operand(ir, position)).shape.len(), op.operand_slice(ir).len() - position - 1);
+        ensure!(rank == given, "has an incorrect number of indices: expected {} but got {}", rank, given);
+        Ok(())
+    }
+}
+
+fn verify_kind(ir: &Ir, op: AtomicRmw) -> Result {
+    use AtomicKind::{AddF, Assign, MaxNumF, MaximumF, MinNumF, MinimumF, MulF};
+    let (kind, ty) = (op.combiner(ir), op.value(ir).ty(ir));
+    let needs_float = matches!(kind, AddF | MulF | MaximumF | MaxNumF | MinimumF | MinNumF);
+    let wanted = if needs_float { "a floating-point" } else { "an integer" };
+    ensure!(
+        kind == Assign || needs_float == ty.is::<FloatType>(ir),
+        "of this kind expects {} type, not {}",
+        wanted,
+        ty
+    );
+    Ok(())
+}
+
+fn verify_generic_rmw(ir: &Ir, op: GenericAtomicRmw) -> Result {
+    let arguments = op.body(ir).entry(ir).map(|entry| ir.types(entry.argument_slice(ir))).unwrap_or_default();
+    match_types("block argument", &arguments, "its element needs", &op.result_types(ir))?;
+    let Some(effectful) = op.body(ir).ops(ir).find(|inner| !inner.is_effect_free(ir)) else { return Ok(()) };
+    bail!(at effectful.span(ir).or(op.span(ir)), "the body of `memref.generic_atomic_rmw` should contain only operations with no side effects")
+}
+
+fn verify_yield(ir: &Ir, end: AtomicYield) -> Result {
+    let wanted = end.parent(ir).map(|parent| parent.result_types(ir)).unwrap_or_default();
+    match_types("operand", &[end.value(ir).ty(ir)], "the element is", &wanted)
+}
+
+/// Reads `: memref<…>`, and resolves a memref of that type and its indices.
+fn resolve_element<'c>(
+    p: &mut Parser<'c>,
+    state: &mut OpState,
+    memref: Operand<'c>,
+    indices: &[Operand<'c>],
+) -> Result<Type> {
+    p.expect(":")?;
+    let ty = p.ty()?;
+    state.operands.push(p.resolve(memref, ty)?);
+    p.resolve_alike(indices, p.cx.index_type(), &mut state.operands).map(|()| ty)
+}
+
+/// `%m[%i], read, locality<3>, data : memref<…>`
+fn parse_prefetch(p: &mut Parser, state: &mut OpState) -> Result {
+    let (cx, memref, indices) = (p.cx, p.operand()?, p.operands_in("[", "]")?);
+    p.expect(",")?;
+    state.set(cx, "isWrite", cx.bool_attr(p.keyword_of(&[("read", 0), ("write", 1)])? == 1));
+    [",", "locality", "<"].into_iter().try_for_each(|text| p.expect(text))?;
+    state.set(cx, "localityHint", p.attr_of_type(cx.int_type(32))?);
+    [">", ","].into_iter().try_for_each(|text| p.expect(text))?;
+    state.set(cx, "isDataCache", cx.bool_attr(p.keyword_of(&[("instr", 0), ("data", 1)])? == 1));
+    p.attr_dict(state)?;
+    resolve_element(p, state, memref, &indices).map(drop)
+}
+
+fn print_prefetch(p: &mut Printer, ir: &Ir, op: Prefetch) {
+    p.put(" ").put(op.memref(ir)).put("[").put(op.indices(ir)).put(if op.is_write(ir) {
+        "], write"
+    } else {
+        "], read"
+    });
+    p.put(", locality<").put(op.locality(ir)).put(if op.is_data(ir) { ">, data" } else { ">, instr" });
+    p.attr_dict(op.op(), &["isWrite", "localityHint", "isDataCache"]).put(" : ").put(op.memref(ir).ty(ir));
+}
+
+/// `%m[%i] : memref<…> {…}`
+fn parse_generic_rmw(p: &mut Parser, state: &mut OpState) -> Result {
+    let (memref, indices) = (p.operand()?, p.operands_in("[", "]")?);
+    let ty = resolve_element(p, state, memref, &indices)?;
+    state.results.push(ty.element_or_self(p.cx));
+    p.region(state, &[])?;
+    p.attr_dict(state)
+}
+
+fn print_generic_rmw(p: &mut Printer, ir: &Ir, op: GenericAtomicRmw) {
+    p.put(" ").put(op.memref(ir)).put("[").put(op.indices(ir)).put("] : ").put(op.memref(ir).ty(ir));
+    p.put(" ").region(op.body(ir), RegionStyle::Custom).attr_dict(op.op(), &[]);
+}

@@ -1,0 +1,141 @@
+//! Buffers in memory: making them, reading and writing them, and viewing them in other shapes.
+
+mod access;
+mod allocation;
+mod cast;
+mod global;
+mod layout;
+mod query;
+mod reinterpret;
+mod reshape;
+mod scope;
+mod subview;
+mod transfer;
+mod view;
+
+use irlab_ir::{Derivation, Effect, EffectKind, OpSpec, Rule};
+
+use crate::prelude::*;
+pub use {access::*, allocation::*, cast::*, global::*, layout::*, query::*, reinterpret::*};
+pub use {reshape::*, scope::*, subview::*, transfer::*, view::*};
+
+pub const OPS: &[&[OpSpec]] = &[
+    access::OPS,
+    allocation::OPS,
+    cast::OPS,
+    global::OPS,
+    query::OPS,
+    reinterpret::OPS,
+    reshape::OPS,
+    scope::OPS,
+    subview::OPS,
+    transfer::OPS,
+    view::OPS,
+];
+
+pub const PATTERNS: CanonicalPatterns = CanonicalPatterns(&[
+    allocation::PATTERNS,
+    query::PATTERNS,
+    reinterpret::PATTERNS,
+    reshape::PATTERNS,
+    scope::PATTERNS,
+    subview::PATTERNS,
+    transfer::PATTERNS,
+    view::PATTERNS,
+]);
+
+pub fn dialect() -> Dialect {
+    dialect_of(
+        "memref",
+        "Buffers in memory, and views of them.",
+        OPS,
+        &[],
+        &[&Materialize(crate::arith::materialize), &PATTERNS],
+    )
+}
+
+type_rules! {
+    /// a ranked memref
+    Ranked = |cx, ty| ty.is::<MemRefType>(cx);
+    /// a ranked or unranked memref
+    AnyMemRef = |cx, ty| ty.is::<MemRefType>(cx) || ty.is::<UnrankedMemRefType>(cx);
+    /// a strided memref
+    Strided = |cx, ty| ty.get(cx).and_then(|memref| Layout::of(cx, memref)).is_some();
+    /// a memref of rank 1
+    Linear = |cx, ty| ty.get::<MemRefType>(cx).is_some_and(|memref| memref.shape.len() == 1);
+}
+
+/// The element type of another field.
+#[allow(non_snake_case)]
+const fn ElementOf(field: &'static str) -> Rule {
+    Rule::Derived(field, &Derivation { summary: "the element type of", derive: |cx, ty| ty.element(cx) })
+}
+
+property_kinds! {
+    /// an `i64` that is a power of two
+    Alignment -> i64 = |cx, attr| {
+        let alignment = attr.int(cx).filter(|_| attr.ty(cx) == Some(cx.int_type(64)))?.to_i64()?;
+        (alignment > 0 && alignment.count_ones() == 1).then_some(alignment)
+    };
+}
+
+/// The type of a value that its op declares to be a ranked memref.
+pub fn ranked<'c>(ir: &Ir<'c>, value: Value) -> &'c MemRefType {
+    value.ty(ir).get(ir.cx()).unwrap_or_else(|| crate::declare::Located::unverified())
+}
+
+pub fn memory_space(cx: &Context, ty: Type) -> Option<Attr> {
+    let unranked = || ty.get::<UnrankedMemRefType>(cx)?.memory_space;
+    ty.get::<MemRefType>(cx).and_then(|memref| memref.memory_space).or_else(unranked)
+}
+
+/// For `effects`: what an op does to the buffers that are its operands at these positions.
+fn touches(effects: &'static [(EffectKind, usize)]) -> impl Fn(&Ir, Op) -> List<Effect> {
+    move |ir, op| {
+        effects.iter().map(|&(kind, index)| Effect { kind, on: Some(op.operand(ir, index)) }).collect()
+    }
+}
+
+fn same_memory_space(ir: &Ir, op: Op) -> Result {
+    let (source, result) = (op.operand(ir, 0).ty(ir), op.result_at(ir, 0).ty(ir));
+    ensure!(
+        memory_space(ir, source) == memory_space(ir, result),
+        "has different memory spaces for source {} and result {}",
+        source,
+        result
+    );
+    Ok(())
+}
+
+fn same_element(ir: &Ir, op: Op) -> Result {
+    let (source, result) = (op.operand(ir, 0).ty(ir), op.result_at(ir, 0).ty(ir));
+    ensure!(
+        source.element(ir) == result.element(ir),
+        "has different element types for source {} and result {}",
+        source,
+        result
+    );
+    Ok(())
+}
+
+fn one_value_per_dynamic_size(ir: &Ir, values: usize, memref: Value) -> Result {
+    let dynamic = ranked(ir, memref).shape.iter().filter(|&&size| size == DYNAMIC).count();
+    ensure!(
+        values == dynamic,
+        "has {}, but {} has {}",
+        count(values, "size operand"),
+        memref.ty(ir),
+        count(dynamic, "dynamic dimension")
+    );
+    Ok(())
+}
+
+/// The shape with each `?` that is given a constant made static, and the values of those that remain.
+fn with_constant_sizes(ir: &Ir, memref: &MemRefType, sizes: &[Value]) -> Matched<(Type, List<Value>)> {
+    use crate::shared::mixed::Mixed;
+    let fold = |size: Mixed| size.constant(ir).filter(|&size| size >= 0).map_or(size, Mixed::Static);
+    let (shape, remaining) =
+        Mixed::split(&Mixed::list(&memref.shape, sizes).into_iter().map(fold).collect::<List<_>>());
+    require(remaining.len() < sizes.len(), "no size is a constant")?;
+    Ok((MemRefType { shape, ..memref.clone() }.intern(ir), remaining))
+}

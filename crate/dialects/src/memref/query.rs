@@ -1,0 +1,183 @@
+//! Asking for the parts of a memref.
+
+use super::cast::skip_casts;
+use super::{
+    Alloc, Alloca, Allocation, AnyMemRef, Cast, Layout, Load, Reshape, Strided, SubView, View, ranked,
+};
+use crate::arith::IndexCast;
+use crate::prelude::*;
+use crate::shared::checks::match_types;
+use crate::shared::mixed::Mixed;
+use crate::shared::slice::Slice;
+
+type_rules! {
+    /// an unranked memref, or a ranked one that has dimensions
+    WithDimensions = |cx, ty| ty.is::<UnrankedMemRefType>(cx) || ty.get::<MemRefType>(cx).is_some_and(|memref| !memref.shape.is_empty());
+}
+
+ops! {
+    /// The size of one dimension of a memref.
+    Dim = "memref.dim": Pure {
+        operands: { source: WithDimensions, index: Index }
+        results: { result: Index }
+        format: "attr-dict $source `,` $index `:` type($source)",
+        fold: fold_dim,
+        names: named("dim"),
+    }
+
+    /// The number of dimensions of a memref.
+    Rank = "memref.rank": Pure {
+        operands: { memref: AnyMemRef }
+        results: { result: Index }
+        format: "$memref attr-dict `:` type($memref)",
+        fold: fold_rank,
+    }
+
+    /// The address of a memref's data, before its offset.
+    ExtractAlignedPointer = "memref.extract_aligned_pointer_as_index": Pure {
+        operands: { source: AnyMemRef }
+        results: { pointer: Index }
+        format: "$source `:` type($source) `->` type($pointer) attr-dict",
+        names: named("intptr"),
+    }
+
+    /// The buffer that a memref views, and its offset, sizes and strides.
+    ExtractStridedMetadata = "memref.extract_strided_metadata": Pure {
+        operands: { source: Strided }
+        results: { base: Strided, numbers: [Index] }
+        syntax: (parse_metadata, print_metadata),
+        verify: verify_metadata,
+        names: name_metadata,
+    }
+}
+
+fn fold_dim(f: &Folder, dim: Dim) -> Option<Folded> {
+    let (source, index) = (dim.source(f), usize::try_from(f.int(dim.index(f))?.to_i64()?).ok()?);
+    let shape = source.ty(f).shape(f)?;
+    let size = match (*shape.get(index)?, source.defining_op(f)) {
+        (DYNAMIC, Some(op)) if op.is::<Alloc>(f) || op.is::<Alloca>(f) => {
+            Mixed::list(shape, &<Allocation as irlab_ir::View>::wrap(op).sizes(f))[index]
+        }
+        (DYNAMIC, Some(op)) if let Some(view) = op.cast::<View>(f) => {
+            Mixed::list(shape, &view.sizes(f))[index]
+        }
+        (DYNAMIC, Some(op)) if let Some(view) = op.cast::<SubView>(f) => view.result_sizes(f)?[index],
+        (DYNAMIC, _) => return skip_casts(0)(f, dim.op()),
+        (size, _) => Mixed::Static(size),
+    };
+    Some(match size {
+        Mixed::Static(size) => f.int_attr(f.index_type(), size).into(),
+        Mixed::Dynamic(value) => value.into(),
+    })
+}
+
+fn fold_rank(f: &Folder, rank: Rank) -> Option<Folded> {
+    Some(f.int_attr(f.index_type(), rank.memref(f).ty(f).shape(f)?.len() as i64).into())
+}
+
+impl ExtractStridedMetadata {
+    /// Its offset, sizes and strides, each static where the type of the source tells.
+    pub fn slice(self, ir: &Ir) -> Slice {
+        let (numbers, memref) = (self.numbers(ir), ranked(ir, self.source(ir)));
+        let part =
+            |range: std::ops::Range<usize>| numbers[range].iter().copied().map(Mixed::Dynamic).collect();
+        let rank = memref.shape.len();
+        with_static_parts(
+            ir,
+            Slice { offsets: part(0..1), sizes: part(1..rank + 1), strides: part(rank + 1..numbers.len()) },
+            memref,
+        )
+    }
+}
+
+/// The offset, sizes and strides of a memref, each made static if its type or a constant tells.
+pub(super) fn with_static_parts(ir: &Ir, slice: Slice, memref: &MemRefType) -> Slice {
+    let Some(Layout { strides, offset }) = Layout::of(ir, memref) else { return slice };
+    let merge = |list: &[Mixed], known: &[i64]| {
+        list.iter()
+            .zip(known)
+            .map(|(item, &known)| if known == DYNAMIC { item.folded(ir) } else { Mixed::Static(known) })
+            .collect()
+    };
+    Slice {
+        offsets: merge(&slice.offsets, &[offset]),
+        sizes: merge(&slice.sizes, &memref.shape),
+        strides: merge(&slice.strides, &strides),
+    }
+}
+
+/// `%m : memref<4xf32> -> memref<f32>, index, index, index`
+fn parse_metadata(p: &mut Parser, state: &mut OpState) -> Result {
+    let source = p.operand()?;
+    p.expect(":")?;
+    let ty = p.ty()?;
+    state.operands.push(p.resolve(source, ty)?);
+    p.expect("->")?;
+    state.results = p.separated(|p| p.ty())?;
+    p.attr_dict(state)
+}
+
+fn print_metadata(p: &mut Printer, ir: &Ir, op: ExtractStridedMetadata) {
+    p.put(" ")
+        .put(op.source(ir))
+        .put(" : ")
+        .put(op.source(ir).ty(ir))
+        .put(" -> ")
+        .put(op.result_types(ir))
+        .attr_dict(op.op(), &[]);
+}
+
+fn verify_metadata(ir: &Ir, op: ExtractStridedMetadata) -> Result {
+    let source = ranked(ir, op.source(ir));
+    let base = MemRefType { shape: List::new(), layout: None, ..*source }.intern(ir);
+    let wanted: List<Type> =
+        [base].into_iter().chain(std::iter::repeat_n(ir.index_type(), 1 + 2 * source.shape.len())).collect();
+    match_types("result", &op.result_types(ir), "its source needs", &wanted)
+}
+
+fn name_metadata(ir: &Ir, op: ExtractStridedMetadata, index: usize, name: &mut String) {
+    name.push_str(match index {
+        0 => "base_buffer",
+        1 => "offset",
+        2 => "sizes",
+        _ if index == 2 + ranked(ir, op.source(ir)).shape.len() => "strides",
+        _ => "",
+    });
+}
+
+patterns!(
+    /// dim(reshape(m, shape), i)  =>  load(shape[i])
+    fn load_reshaped_size(rw: &mut Rewriter, dim: Dim) -> Matched {
+        let reshape: Reshape = rw.producer(dim.source(rw), "the source is not a reshape")?;
+        let is_early = irlab_ir::Dominance::default().is_available(rw, dim.index(rw), reshape.op());
+        require(is_early, "the index is computed after the reshape, when the shape may have changed")?;
+        rw.set_place(Place::After(reshape.op()));
+        let size = rw.value(Load::of([reshape.shape(rw), dim.index(rw)]));
+        let size = if size.ty(rw).is_index(rw) {
+            size
+        } else {
+            rw.value(IndexCast::of([size]).result(rw.index_type()))
+        };
+        rw.replace(dim, [size])
+    }
+
+    /// An offset, size or stride that the type tells  =>  a constant
+    fn use_static_metadata(rw: &mut Rewriter, op: ExtractStridedMetadata) -> Matched {
+        let before = rw.revision();
+        for (result, known) in op.numbers(rw).into_iter().zip(op.slice(rw).parts().concat()) {
+            if matches!(known, Mixed::Static(_)) && result.is_used(rw) {
+                let constant = known.value(rw);
+                rw.replace_uses(result, constant);
+            }
+        }
+        require(rw.revision() != before, "no result that is used is static")
+    }
+
+    /// extract_strided_metadata(cast(m))  =>  extract_strided_metadata(m)
+    fn extract_before_cast(rw: &mut Rewriter, op: ExtractStridedMetadata) -> Matched {
+        let source = rw.producer::<Cast>(op.source(rw), "the source is not a cast")?.source(rw);
+        require(source.ty(rw).is::<MemRefType>(rw), "the cast is of an unranked memref")?;
+        rw.set_operand(op, 0, source);
+        Ok(())
+    }
+);
