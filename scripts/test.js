@@ -33,11 +33,14 @@ run([
 const webdriver = join(root, "target/wasm/webdriver.json");
 mkdirSync(join(root, "target/wasm"), { recursive: true });
 writeFileSync(webdriver, JSON.stringify({ "goog:chromeOptions": { binary: chromium, args: CHROMIUM_FLAGS } }));
-run(["wasm-pack", "test", "--headless", "--chromedriver", chromedriver, "--mode", "no-install", "crate/wasm"], {
-  ...wasm,
-  WASM_BINDGEN_TEST_WEBDRIVER_JSON: webdriver,
-  WASM_BINDGEN_TEST_TIMEOUT: "120",
-});
+run(
+  ["wasm-pack", "test", "--headless", "--chrome", "--chromedriver", chromedriver, "--mode", "no-install", "crate/wasm"],
+  {
+    ...wasm,
+    WASM_BINDGEN_TEST_WEBDRIVER_JSON: webdriver,
+    WASM_BINDGEN_TEST_TIMEOUT: "120",
+  },
+);
 
 run(["playwright", "test"]);
 say("every check passed");
