@@ -50,6 +50,9 @@ test("every link between the manual's pages leads somewhere", () => {
 
 test("all that the first result needs is within a megabyte after brotli", async ({ page, site }) => {
   await open(page, site.url);
-  const sizes = [...new Set(site.requests)].map((name) => brotliCompressSync(readFileSync(`dist/site/${name}`)).length);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(1_000_000);
+  const size = (name: string) => brotliCompressSync(readFileSync(`dist/site/${name}`)).length;
+  const sizes = Object.fromEntries(site.requests.map((name) => [name, size(name)]));
+  const total = Object.values(sizes).reduce((sum, size) => sum + size);
+  console.table({ ...sizes, total });
+  expect(total).toBeLessThan(1_000_000);
 });
