@@ -10,6 +10,7 @@ pub mod cf;
 pub mod declare;
 pub mod dlti;
 pub mod func;
+pub mod llvm;
 pub mod memref;
 pub mod scf;
 pub mod shared;
@@ -25,6 +26,7 @@ pub fn all() -> Vec<Dialect> {
         cf::dialect(),
         dlti::dialect(),
         func::dialect(),
+        llvm::dialect(),
         memref::dialect(),
         scf::dialect(),
         ub::dialect(),

@@ -15,7 +15,7 @@ mod print;
 mod read;
 mod write;
 
-pub use format::{Format, check_format};
+pub use format::{CustomDirectives, Format, check_format};
 pub use hooks::{Alias, AttrSyntax, DefaultDialect, ResultNames, Syntax, TypeSyntax};
 pub use lexer::Token;
 pub use parse::{Argument, Operand, ParseOptions, Parsed, Parser, parse};

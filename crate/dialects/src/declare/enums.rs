@@ -92,23 +92,35 @@ pub struct FlagSet {
 }
 
 impl FlagSet {
+    /// `<a, b>`
     pub fn read(&self, r: &mut Reader) -> Result<u32> {
         r.expect("<")?;
+        let bits = self.read_bare(r)?;
+        r.expect(">").map(|()| bits)
+    }
+
+    pub fn read_bare(&self, r: &mut Reader) -> Result<u32> {
         let mut bits = r.keyword_of(self.keywords)?;
         while r.eat(self.separator.trim()) {
             bits |= r.keyword_of(self.keywords)?;
         }
-        r.expect(">").map(|()| bits as u32)
+        Ok(bits as u32)
     }
 
     pub fn write(&self, w: &mut Writer, bits: u32) {
-        let (mut left, mut separator) = (i64::from(bits), "<");
+        w.text("<").text(&self.text(bits)).text(">");
+    }
+
+    /// The keywords for these flags, with separators between them.
+    pub fn text(&self, bits: u32) -> String {
+        let (mut left, mut text) = (i64::from(bits), String::new());
         for &(keyword, flags) in self.keywords {
             if left & flags == flags && (flags != 0 || bits == 0) {
-                w.text(separator).text(keyword);
-                (left, separator) = (left & !flags, self.separator);
+                text.push_str(if text.is_empty() { "" } else { self.separator });
+                text.push_str(keyword);
+                left &= !flags;
             }
         }
-        w.text(">");
+        text
     }
 }

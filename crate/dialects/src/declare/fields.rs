@@ -77,7 +77,7 @@ pub struct Located {
 
 impl Located {
     pub const fn new(clauses: &[Clause], role: Role, name: &str) -> Self {
-        let mut fields = Fields { names: [""; 32], count: 0, first_open: usize::MAX };
+        let mut fields = Fields { names: [""; 64], count: 0, first_open: usize::MAX };
         fields.collect(clauses, role);
         let index = fields.position(name);
         Self { slot: Slot { role, index }, is_direct: index < fields.first_open }
@@ -126,7 +126,7 @@ impl Located {
 }
 
 struct Fields {
-    names: [&'static str; 32],
+    names: [&'static str; 64],
     count: usize,
     first_open: usize,
 }

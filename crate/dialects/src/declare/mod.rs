@@ -3,6 +3,7 @@
 mod enums;
 mod fields;
 mod ops;
+pub mod records;
 mod rules;
 
 use irlab_ir::{Attr, AttrRule, Clause, Context, Dialect, OpSpec, View};
@@ -35,7 +36,10 @@ pub fn dialect_of(
     kinds: &'static [fn(&Context) -> irlab_ir::Kind],
     interfaces: &[&'static dyn std::any::Any],
 ) -> Dialect {
-    let mut dialect = Dialect::new(name, summary, move |cx, _| {
+    let mut dialect = Dialect::new(name, summary, move |cx, dialect| {
+        if let Some(&records::Records(schemas)) = dialect.interfaces.get() {
+            schemas.iter().copied().flatten().for_each(|schema| schema.define(cx));
+        }
         kinds.iter().for_each(|define| _ = define(cx));
         ops.iter().copied().flatten().for_each(|spec| _ = cx.define_op(spec.into()));
     });

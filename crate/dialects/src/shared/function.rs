@@ -1,6 +1,6 @@
 //! Ops that define a function: `private @f(%a: i32 {attributes}) -> i32 attributes {…} {…}`.
 
-use irlab_ir::{SYMBOL_NAME, SYMBOL_VISIBILITY, Visibility};
+use irlab_ir::{SYMBOL_NAME, SYMBOL_VISIBILITY, Span, Visibility};
 
 use crate::prelude::*;
 
@@ -54,16 +54,48 @@ impl Side {
     }
 }
 
+/// What [`parse_signature`] has read.
+pub struct Header<'c> {
+    /// Empty unless the inputs have names.
+    pub arguments: Vec<Argument<'c>>,
+    pub inputs: List<Type>,
+    pub results: List<Type>,
+    /// The `...` that ends the inputs.
+    pub ellipsis: Option<Span>,
+}
+
+/// The interface of a dialect that checks its attributes on the arguments and results of functions.
+pub struct VerifyParameterAttribute(pub fn(&Context, Parameter, Name, Attr) -> Result);
+
+/// An argument or a result of a function.
+#[derive(Clone, Copy)]
+pub struct Parameter {
+    pub ty: Type,
+    pub is_result: bool,
+}
+
 pub fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     let arguments = parse_header(p, state)?;
+    parse_body(p, state, &arguments)
+}
+
+/// The region of a definition, if there is one.
+pub fn parse_body<'c>(p: &mut Parser<'c>, state: &mut OpState, arguments: &[Argument<'c>]) -> Result {
     if !p.at("{") {
         p.absent_region(state);
         return Ok(());
     }
     let start = p.span();
-    let body = p.region(state, &arguments)?;
+    let body = p.region(state, arguments)?;
     ensure!(!body.is_empty(p.builder()), at start, "expected non-empty function body: a declaration has no braces");
     Ok(())
+}
+
+pub fn parse_name(p: &mut Parser, state: &mut OpState) -> Result {
+    if p.token() != Token::Symbol {
+        return Err(p.unexpected(message!("a valid '@'-identifier for the symbol's name")));
+    }
+    p.symbol_name().map(|name| state.set(p.cx, SYMBOL_NAME, p.cx.string_attr(name)))
 }
 
 #[inline(never)]
@@ -72,12 +104,32 @@ fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argum
     if Visibility::from_keyword(p.text().as_bytes()).is_some() {
         state.set(cx, SYMBOL_VISIBILITY, cx.string_attr(cx.name(p.bump())));
     }
-    if p.token() != Token::Symbol {
-        return Err(p.unexpected(message!("a valid '@'-identifier for the function's name")));
-    }
-    state.set(cx, SYMBOL_NAME, cx.string_attr(p.symbol_name()?));
+    parse_name(p, state)?;
+    let Header { arguments, inputs, results, ellipsis } = parse_signature(p, state)?;
+    ensure!(ellipsis.is_none(), at ellipsis, "this kind of function cannot be variadic");
+    state.set(
+        cx,
+        "function_type",
+        TypeAttr { value: FunctionType { inputs, results }.checked(cx)? }.checked(cx)?,
+    );
+    let (start, before) = (p.span(), state.properties.clone());
+    p.keyword_attr_dict(state)?;
+    let visibility = state.kind.def(cx).property_index(SYMBOL_VISIBILITY.as_bytes());
+    let is_unchanged = visibility.is_none_or(|index| before[index] == state.properties[index]);
+    ensure!(is_unchanged, at p.span_since(start), "a function's visibility is written before its name, as in `private @f`");
+    Ok(arguments)
+}
+
+/// `(%a: i32 {attributes}, ...) -> i32`. The attributes go to `arg_attrs` and `res_attrs`.
+pub fn parse_signature<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Header<'c>> {
     let (mut arguments, mut inputs, mut results) = (Vec::new(), Side::default(), Side::default());
+    let mut ellipsis = None;
     p.each_in("(", ")", |p| {
+        ensure!(ellipsis.is_none(), at p.span(), "variadic arguments must be in the end of the argument list");
+        if p.at("...") {
+            ellipsis = Some(p.span());
+            return p.expect("...");
+        }
         if p.token() == Token::Value && arguments.len() == inputs.types.len() {
             let argument = p.argument(true)?;
             inputs.push(argument.ty, argument.attributes.clone());
@@ -96,18 +148,9 @@ fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argum
             results.push(p.ty()?, List::new())
         }
     }
-    let (inputs, results) = (inputs.finish(cx, state, "arg_attrs"), results.finish(cx, state, "res_attrs"));
-    state.set(
-        cx,
-        "function_type",
-        TypeAttr { value: FunctionType { inputs, results }.checked(cx)? }.checked(cx)?,
-    );
-    let (start, before) = (p.span(), state.properties.clone());
-    p.keyword_attr_dict(state)?;
-    let visibility = state.kind.def(cx).property_index(SYMBOL_VISIBILITY.as_bytes());
-    let is_unchanged = visibility.is_none_or(|index| before[index] == state.properties[index]);
-    ensure!(is_unchanged, at p.span_since(start), "a function's visibility is written before its name, as in `private @f`");
-    Ok(arguments)
+    let (inputs, results) =
+        (inputs.finish(p.cx, state, "arg_attrs"), results.finish(p.cx, state, "res_attrs"));
+    Ok(Header { arguments, inputs, results, ellipsis })
 }
 
 pub fn print(p: &mut Printer, ir: &Ir, function: FunctionLike) {
@@ -116,13 +159,26 @@ pub fn print(p: &mut Printer, ir: &Ir, function: FunctionLike) {
     }
     p.put(" ").symbol_name(function.sym_name(ir));
     let FunctionType { inputs, results } = function.function_type(ir);
-    let entry = function.body(ir).entry(ir);
-    let [argument_attributes, result_attributes] =
-        [function.arg_attrs(ir), function.res_attrs(ir)].map(|all| {
-            let is_filled =
-                |attr: &Attr| attr.get::<DictionaryAttr>(ir).is_some_and(|dict| !dict.entries.is_empty());
-            move |index: usize| all.and_then(|all| all.get(index).copied()).filter(is_filled)
-        });
+    print_signature(p, ir, function.op(), inputs, results, false);
+    p.keyword_attr_dict(function.op(), &WRITTEN);
+    if !function.body(ir).is_empty(ir) {
+        p.put(" ").region(function.body(ir), RegionStyle::Declared);
+    }
+}
+
+fn dictionaries<'c>(ir: &Ir<'c>, op: Op, property: &str) -> Option<&'c [Attr]> {
+    Array::decode(ir.cx(), op.attribute(ir, property)?)
+}
+
+/// The signature of a function or of a call. The inputs have names if the op has a body.
+pub fn print_signature(p: &mut Printer, ir: &Ir, op: Op, inputs: &[Type], results: &[Type], variadic: bool) {
+    let entry = op.regions(ir).first().and_then(|body| body.entry(ir));
+    let [argument_attributes, result_attributes] = ["arg_attrs", "res_attrs"].map(|property| {
+        let all = dictionaries(ir, op, property);
+        let is_filled =
+            |attr: &Attr| attr.get::<DictionaryAttr>(ir).is_some_and(|dict| !dict.entries.is_empty());
+        move |index: usize| all.and_then(|all| all.get(index).copied()).filter(is_filled)
+    });
     let typed = |p: &mut Printer, ty: Type, attributes: Option<Attr>| {
         p.put(ty);
         attributes.map(|attributes| p.put(" ").put(attributes));
@@ -131,6 +187,9 @@ pub fn print(p: &mut Printer, ir: &Ir, function: FunctionLike) {
         Some(entry) => _ = p.argument(entry.argument(ir, index), argument_attributes(index)),
         None => typed(p, ty, argument_attributes(index)),
     });
+    if variadic {
+        p.put(if inputs.is_empty() { "..." } else { ", ..." });
+    }
     p.put(")");
     if (0..results.len()).any(|index| result_attributes(index).is_some()) {
         p.put(" -> (")
@@ -139,25 +198,23 @@ pub fn print(p: &mut Printer, ir: &Ir, function: FunctionLike) {
     } else if !results.is_empty() {
         p.put(" -> ").result_types(results);
     }
-    p.keyword_attr_dict(function.op(), &WRITTEN);
-    if entry.is_some() {
-        p.put(" ").region(function.body(ir), RegionStyle::Declared);
-    }
 }
 
 pub fn verify(ir: &Ir, function: FunctionLike) -> Result {
     let FunctionType { inputs, results } = function.function_type(ir);
-    verify_attributes(ir, "argument", function.arg_attrs(ir), inputs.len())?;
-    verify_attributes(ir, "result", function.res_attrs(ir), results.len())?;
-    let Some(entry) = function.body(ir).entry(ir) else {
-        let error = || error!("is a symbol declaration, so it cannot have public visibility");
-        return match function.visibility(ir) {
-            Visibility::Public => {
-                Err(error().help(message!("write `private` before its name, or give it a body")))
-            }
-            _ => Ok(()),
-        };
-    };
+    verify_signature(ir, function, inputs, results)?;
+    if function.body(ir).is_empty(ir) && function.visibility(ir) == Visibility::Public {
+        let error = error!("is a symbol declaration, so it cannot have public visibility");
+        return Err(error.help(message!("write `private` before its name, or give it a body")));
+    }
+    Ok(())
+}
+
+/// Checks the entry block, and the attributes of arguments and results.
+pub fn verify_signature(ir: &Ir, function: FunctionLike, inputs: &[Type], results: &[Type]) -> Result {
+    verify_attributes(ir, function.arg_attrs(ir), inputs, false)?;
+    verify_attributes(ir, function.res_attrs(ir), results, true)?;
+    let Some(entry) = function.body(ir).entry(ir) else { return Ok(()) };
     super::checks::match_types(
         "entry block argument",
         &ir.types(entry.argument_slice(ir)),
@@ -166,19 +223,22 @@ pub fn verify(ir: &Ir, function: FunctionLike) -> Result {
     )
 }
 
-fn verify_attributes(ir: &Ir, noun: &str, dictionaries: Option<&[Attr]>, wanted: usize) -> Result {
+fn verify_attributes(ir: &Ir, dictionaries: Option<&[Attr]>, types: &[Type], is_result: bool) -> Result {
     let Some(dictionaries) = dictionaries else { return Ok(()) };
-    let given = dictionaries.len();
-    ensure!(given == wanted, "has {}, but attributes for {}", count(wanted, noun), given);
-    let entries =
-        dictionaries.iter().filter_map(|attr| attr.get::<DictionaryAttr>(ir)).flat_map(|dict| &dict.entries);
-    for &(name, _) in entries {
-        ensure!(
-            name.bytes(ir).contains(&b'.'),
-            "{}s may only have dialect attributes, and `{}` has no dialect prefix",
-            noun,
-            name
-        );
+    let (noun, given) = (if is_result { "result" } else { "argument" }, dictionaries.len());
+    ensure!(given == types.len(), "has {}, but attributes for {}", count(types.len(), noun), given);
+    for (dictionary, &ty) in dictionaries.iter().zip(types) {
+        for &(name, value) in dictionary.get::<DictionaryAttr>(ir).iter().flat_map(|dict| &dict.entries) {
+            let text = name.text(ir);
+            let Some((dialect, _)) = text.split_once('.') else {
+                bail!("{}s may only have dialect attributes, and `{}` has no dialect prefix", noun, name)
+            };
+            if let Some(VerifyParameterAttribute(check)) =
+                ir.dialect(dialect).and_then(|it| it.interfaces.get())
+            {
+                check(ir, Parameter { ty, is_result }, name, value)?;
+            }
+        }
     }
     Ok(())
 }

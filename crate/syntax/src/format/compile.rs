@@ -2,7 +2,7 @@
 
 use irlab_ir::{Arity, OpDef, Result, Role, Slot, Spelling, bail, ensure, error, message};
 
-use super::{Directive, Program, infer};
+use super::{CustomDirectives, Directive, Program, infer};
 
 const MAX_GROUP_DEPTH: usize = 16;
 
@@ -58,6 +58,8 @@ impl<'a> Compiler<'a> {
                 self.literal(&mut directives)?;
             } else if self.eat("(") {
                 directives.push(self.group(depth + 1)?);
+            } else if self.eat("custom<") {
+                directives.push(self.custom()?);
             } else {
                 let slot = self.element(&mut directives)?;
                 if self.eat("^") {
@@ -94,6 +96,22 @@ impl<'a> Compiler<'a> {
         };
         ensure!(may_lack, "the field before `^` must be one that can be absent");
         Ok(Directive::Optional { anchor, present, absent })
+    }
+
+    fn custom(&mut self) -> Result<Directive> {
+        let known = self.def.interfaces.get().map_or(&[][..], |&CustomDirectives(known)| known);
+        let Some((_, syntax)) = known.iter().find(|(name, _)| self.eat(name)) else {
+            bail!("the op has no such custom directive: `{}`", self.rest)
+        };
+        self.expect(">(")?;
+        while !self.eat(")") {
+            let slot = self.field()?;
+            ensure!(slot.role == Role::Property, "a custom directive takes only properties");
+            self.fields.push(slot);
+            self.eat(",");
+        }
+        (self.wants_space, self.after_punctuation) = (true, false);
+        Ok(Directive::Custom(syntax))
     }
 
     fn literal(&mut self, directives: &mut Vec<Directive>) -> Result {

@@ -10,9 +10,15 @@ mod property;
 
 use irlab_ir::{OpDef, Result, Slot, Text};
 
+use crate::Syntax;
+
 /// The interface of an op whose syntax is an assembly format, such as
 /// ``$lhs `,` $rhs attr-dict `:` type($result)``.
 pub struct Format(pub Text);
+
+/// The hand-written parts of an op's format, by name. In ``custom<Name>($a, $b)`` one of them reads
+/// and writes the properties `a` and `b`. It writes its own leading space, so it may write nothing.
+pub struct CustomDirectives(pub &'static [(&'static str, Syntax)]);
 
 /// Says what is wrong with the format of an op, if anything.
 pub fn check_format(def: &OpDef) -> Result {
@@ -47,6 +53,8 @@ enum Directive {
     Field(Slot),
     /// `qualified($name)`: a property as it is written anywhere.
     Qualified(usize),
+    /// `custom<Name>(…)`
+    Custom(&'static Syntax),
     /// `type($name)`
     Types(Slot),
     /// `functional-type($inputs, $results)`

@@ -36,6 +36,7 @@ impl<'c> Reading<'_, 'c> {
                     self.state.properties[index] = Some(property::read(p, &self.def.properties[index])?);
                 }
                 Directive::Qualified(index) => self.state.properties[index] = Some(p.attr()?),
+                Directive::Custom(syntax) => (syntax.parse)(p, self.state)?,
                 Directive::Field(slot) => self.items(p, slot, directive)?,
                 Directive::Types(slot) => self.items(p, slot, directive)?,
                 Directive::Signature(inputs, results) => self.signature(p, inputs, results)?,

@@ -18,6 +18,7 @@ impl Program {
                 Directive::Literal(ref text) => _ = p.put(&**text),
                 Directive::Field(slot) => field(p, ir, op, slot),
                 Directive::Qualified(index) => _ = op.properties(ir)[index].map(|attr| p.put(attr)),
+                Directive::Custom(syntax) => (syntax.print)(p, ir, op),
                 Directive::Types(slot) => _ = p.put(types(ir, op, slot)),
                 Directive::Signature(inputs, results) => {
                     _ = p.signature(&types(ir, op, inputs), &types(ir, op, results))

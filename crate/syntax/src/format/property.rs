@@ -3,7 +3,7 @@
 use irlab_ir::builtin::UnitAttr;
 use irlab_ir::{Attr, Declared, Property, Result, Sort, Spelling, ensure, message};
 
-use crate::{AttrSyntax, Reader, Token, Writer};
+use crate::{Alias, AttrSyntax, Reader, Token, Writer};
 
 pub fn is_next(r: &Reader, property: &Property) -> bool {
     match property.rule.spelling {
@@ -21,13 +21,7 @@ pub fn read(r: &mut Reader, property: &Property) -> Result<Attr> {
     let (cx, start) = (r.cx, r.span());
     let attr = match property.rule.spelling {
         Spelling::Untyped(ty) => r.attr_of_type(ty(cx))?,
-        Spelling::Parameters(name)
-            if r.token() != Token::Hash
-                && let Some(kind) = cx.kind(Sort::Attr, name)
-                && let Some(AttrSyntax { read, .. }) = kind.def(cx).interfaces.get() =>
-        {
-            read(r, kind)?
-        }
+        Spelling::Parameters(name) => r.stripped_attr(name)?,
         Spelling::Keyword(width, cases) if r.token() != Token::Integer => {
             cx.int_attr(cx.int_type(width), r.keyword_of(cases)?)
         }
@@ -50,7 +44,7 @@ pub fn write(w: &mut Writer, property: &Property, attr: Attr) {
     let cx = w.cx;
     match property.rule.spelling {
         Spelling::Untyped(_) => _ = w.attr_without_type(attr),
-        Spelling::Parameters(_) if let Some(AttrSyntax { write, .. }) = attr.interface(cx) => write(w, attr),
+        Spelling::Parameters(_) => w.stripped_attr(attr),
         Spelling::Keyword(_, cases) => {
             let value = attr.int(cx).and_then(|value| value.to_i64());
             cases.iter().find(|case| Some(case.1) == value).map(|(keyword, _)| w.text(keyword));
@@ -68,7 +62,29 @@ pub fn write(w: &mut Writer, property: &Property, attr: Attr) {
     }
 }
 
+impl Writer<'_> {
+    /// A dialect attribute whose kind goes without saying: its alias, or else only its parameters.
+    pub fn stripped_attr(&mut self, attr: Attr) {
+        let has_alias = !self.options.local_scope && attr.has::<Alias>(self.cx);
+        match attr.interface(self.cx) {
+            Some(AttrSyntax { write, .. }) if !has_alias => write(self, attr),
+            _ => _ = self.attr(attr),
+        }
+    }
+}
+
 impl Reader<'_> {
+    /// The parameters of the dialect attribute of this name, or else any attribute in full.
+    pub fn stripped_attr(&mut self, name: &str) -> Result<Attr> {
+        let cx = self.cx;
+        match cx.kind(Sort::Attr, name).and_then(|kind| Some((kind, kind.def(cx).interfaces.get()?))) {
+            Some((kind, AttrSyntax { read, .. })) if self.token() != Token::Hash => {
+                self.nested(|r| read(r, kind))
+            }
+            _ => self.attr(),
+        }
+    }
+
     /// The value of one of these keywords, which may stand in quotes.
     pub fn keyword_of(&mut self, cases: &[(&str, i64)]) -> Result<i64> {
         let word = self.text().trim_matches('"');

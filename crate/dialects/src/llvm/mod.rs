@@ -1,0 +1,76 @@
+//! LLVM IR as a dialect: its types, instructions, intrinsics and metadata.
+
+mod aggregate;
+mod arithmetic;
+mod atomic;
+mod attributes;
+mod branch;
+mod call;
+mod cast;
+mod constant;
+mod debug_info;
+mod function;
+mod global;
+mod intrinsics;
+mod memory;
+mod module;
+mod parameters;
+mod properties;
+mod rules;
+mod syntax;
+mod type_syntax;
+mod types;
+
+use irlab_ir::OpSpec;
+
+use crate::declare::records::Records;
+use crate::prelude::*;
+use crate::shared::function::VerifyParameterAttribute;
+pub use {
+    aggregate::*, arithmetic::*, atomic::*, branch::*, call::*, cast::*, constant::*, function::*, global::*,
+    intrinsics::*, memory::*, module::*, properties::*, types::*,
+};
+
+pub const OPS: &[&[OpSpec]] = &[
+    aggregate::OPS,
+    arithmetic::OPS,
+    atomic::OPS,
+    branch::OPS,
+    call::OPS,
+    cast::OPS,
+    constant::OPS,
+    function::OPS,
+    global::OPS,
+    memory::OPS,
+    module::OPS,
+    intrinsics::OPS,
+    intrinsics::math::OPS,
+    intrinsics::runtime::OPS,
+    intrinsics::vector::OPS,
+];
+
+pub fn dialect() -> Dialect {
+    let kinds: &[fn(&Context) -> _] = &[
+        ArrayType::define,
+        FuncType::define,
+        LabelType::define,
+        MetadataType::define,
+        PointerType::define,
+        PpcFp128Type::define,
+        StructType::define,
+        TargetType::define,
+        TokenType::define,
+        VoidType::define,
+        X86AmxType::define,
+        FastMath::define,
+        Overflow::define,
+        attributes::ConstantRange::define,
+        debug_info::Expression::define,
+    ];
+    let interfaces: &[&dyn std::any::Any] = &[
+        &Records(&[attributes::RECORDS, debug_info::RECORDS]),
+        &Materialize(materialize),
+        &VerifyParameterAttribute(parameters::verify),
+    ];
+    dialect_of("llvm", "The types, instructions and metadata of LLVM IR.", OPS, kinds, interfaces)
+}
