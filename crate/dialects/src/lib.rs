@@ -47,7 +47,7 @@ pub mod prelude {
         Rewriter, miss, patterns, require,
     };
     pub use irlab_syntax::{
-        Argument, AttrSyntax, Operand, Parser, Printer, Reader, RegionStyle, Token, Writer,
+        Argument, AttrSyntax, Operand, Parser, Printer, Reader, RegionStyle, Token, TypeSyntax, Writer,
     };
 
     pub use crate::declare::{PropertyKind, dialect_of};

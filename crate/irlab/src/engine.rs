@@ -1,9 +1,9 @@
 //! Takes one chunk of text the whole way: parse, verify, run passes, print.
 
 use irlab_dialects::builtin::Module;
-use irlab_ir::{Context, Error, Span, TypedOp};
+use irlab_ir::{Context, Dialect, Error, Span, TypedOp};
 use irlab_passes::PASSES;
-use irlab_rewrite::Pipeline;
+use irlab_rewrite::{PassDef, Pipeline};
 use irlab_syntax::{ParseOptions, Parsed, PrintOptions, render};
 
 use crate::diagnostic::Problem;
@@ -12,16 +12,63 @@ use crate::run::Outcome;
 use crate::source::Chunk;
 use crate::{Host, Options, PassInfo, PassOptionInfo, Severity};
 
-/// A fresh context. It is cheap, since no dialect is loaded before it is named.
+/// The dialects and passes that a run can use: the built-in ones, and any that are added.
+///
+/// [`extend`](crate::extend) has an example.
+#[derive(Default)]
+pub struct Engine {
+    dialects: Vec<Box<dyn Fn() -> Dialect>>,
+    passes: Vec<PassDef>,
+}
+
+impl Engine {
+    /// Adds a dialect, which is made anew for each run. Its name must not be taken.
+    pub fn with_dialect(mut self, dialect: impl Fn() -> Dialect + 'static) -> Self {
+        self.dialects.push(Box::new(dialect));
+        self
+    }
+
+    /// Adds a pass, which hides a built-in one of its name.
+    pub fn with_pass(mut self, pass: PassDef) -> Self {
+        self.passes.push(pass);
+        self
+    }
+
+    /// A fresh context that knows these dialects. It is cheap, since none is loaded before it is named.
+    pub fn context(&self) -> Result<Context, Error> {
+        let cx = context();
+        self.dialects.iter().try_for_each(|dialect| cx.register(dialect())).map(|()| cx)
+    }
+
+    fn pipeline(&self, cx: &Context, text: &str) -> Result<Pipeline, Error> {
+        Pipeline::parse(cx, &[&self.passes, PASSES].concat(), text)
+    }
+
+    /// Checks the dialects, and the syntax of a pipeline, the names of its passes and their options.
+    pub(crate) fn check(&self, pipeline: &str) -> Result<(), String> {
+        let words = |cx: &Context, error: Error| {
+            let Problem { message, help, .. } = problem(cx, &error);
+            help.into_iter().fold(message, |message, help| format!("{message}; {help}"))
+        };
+        let cx = self.context().map_err(|error| words(&context(), error))?;
+        self.pipeline(&cx, pipeline).map(drop).map_err(|error| words(&cx, error))
+    }
+}
+
+/// A fresh context of the built-in dialects.
 pub(crate) fn context() -> Context {
     let cx = Context::default();
     irlab_dialects::all().into_iter().for_each(|dialect| _ = cx.register(dialect));
     cx
 }
 
-pub(crate) fn process(chunk: &Chunk, options: &Options, host: &dyn Host) -> Outcome {
-    let (cx, mut log, mut diagnostics) = (context(), Log::new(options, host), Vec::new());
-    let result = transform(&cx, chunk, options, &mut log, &mut diagnostics);
+/// The engine must have passed its [check](Engine::check).
+pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &dyn Host) -> Outcome {
+    let (cx, mut log, mut diagnostics) =
+        (engine.context().unwrap_or_default(), Log::new(options, host), Vec::new());
+    let pipeline = engine.pipeline(&cx, &options.pipeline).map_err(|error| vec![error]);
+    let result =
+        pipeline.and_then(|pipeline| transform(&cx, pipeline, chunk, options, &mut log, &mut diagnostics));
     let output = result.map_err(|errors| diagnostics.extend(errors)).ok();
     let problems = diagnostics.iter().map(|diagnostic| problem(&cx, diagnostic)).collect();
     Outcome { output, problems, log: log.finish() }
@@ -29,12 +76,12 @@ pub(crate) fn process(chunk: &Chunk, options: &Options, host: &dyn Host) -> Outc
 
 fn transform(
     cx: &Context,
+    mut pipeline: Pipeline,
     chunk: &Chunk,
     options: &Options,
     log: &mut Log,
     diagnostics: &mut Vec<Error>,
 ) -> Result<String, Vec<Error>> {
-    let mut pipeline = Pipeline::parse(cx, PASSES, &options.pipeline).map_err(|error| vec![error])?;
     pipeline.verify_each = options.verify_each;
 
     let file = cx.add_file(chunk.name, chunk.text, (chunk.line as u32, chunk.column as u32));
@@ -97,21 +144,13 @@ fn problem(cx: &Context, diagnostic: &irlab_ir::Diagnostic) -> Problem {
     }
 }
 
-/// Checks the syntax of a pipeline, the names of its passes and their options.
-pub(crate) fn check_pipeline(pipeline: &str) -> Result<(), String> {
-    let cx = context();
-    let Err(error) = Pipeline::parse(&cx, PASSES, pipeline) else { return Ok(()) };
-    let Problem { message, help, .. } = problem(&cx, &error);
-    Err(help.into_iter().fold(message, |message, help| format!("{message}; {help}")))
-}
-
 pub(crate) fn passes() -> Vec<PassInfo> {
     let option = |def: &irlab_rewrite::OptionDef| PassOptionInfo {
         name: def.name.into(),
         summary: def.summary.into(),
         default: def.default.into(),
     };
-    let pass = |def: &irlab_rewrite::PassDef| PassInfo {
+    let pass = |def: &PassDef| PassInfo {
         name: def.name.into(),
         summary: def.summary.into(),
         options: def.options.iter().map(option).collect(),

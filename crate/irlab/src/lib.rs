@@ -17,6 +17,7 @@ mod command;
 mod diagnostic;
 mod engine;
 mod expected;
+pub mod extend;
 mod host;
 mod log;
 mod options;
@@ -26,6 +27,7 @@ mod source;
 
 pub use command::{CommandLine, Exit, Step, command};
 pub use diagnostic::{Diagnostic, Note, Severity};
+pub use engine::Engine;
 pub use host::{Host, MAX_INPUT_BYTES, STACK_BYTES};
 pub use options::{Options, VerifyDiagnostics};
 pub use reference::{DialectInfo, FieldInfo, OpInfo, PatternInfo, reference};

@@ -3,7 +3,7 @@
 use crate::diagnostic::Problem;
 use crate::host::NoHost;
 use crate::source::Source;
-use crate::{Diagnostic, Host, MAX_INPUT_BYTES, Options, Severity, engine, expected};
+use crate::{Diagnostic, Engine, Host, MAX_INPUT_BYTES, Options, Severity, engine, expected};
 
 /// The name of an input that is not a file.
 pub const STDIN_NAME: &str = "<stdin>";
@@ -83,11 +83,22 @@ pub fn run(source: &str, options: &Options) -> Report {
 
 /// Like [`run`], with a name for locations and diagnostics, and with a host's files and clock.
 pub fn run_file(name: &str, source: &str, options: &Options, host: &dyn Host) -> Report {
-    if let Err(message) = check_size(source.len()).and_then(|()| engine::check_pipeline(&options.pipeline)) {
+    run_with(&Engine::default(), name, source, options, host)
+}
+
+impl Engine {
+    /// Like [`run`], with this engine's dialects and passes.
+    pub fn run(&self, source: &str, options: &Options) -> Report {
+        run_with(self, STDIN_NAME, source, options, &NoHost)
+    }
+}
+
+fn run_with(engine: &Engine, name: &str, source: &str, options: &Options, host: &dyn Host) -> Report {
+    if let Err(message) = check_size(source.len()).and_then(|()| engine.check(&options.pipeline)) {
         return Report::refusal(name, message);
     }
     let source = Source::new(name, source);
-    let mut outcome = process_chunks(&source, options, host);
+    let mut outcome = process_chunks(engine, &source, options, host);
     if let Some(mode) = options.verify_diagnostics {
         outcome.problems = expected::verify(&source, outcome.problems, mode);
     }
@@ -107,10 +118,10 @@ pub(crate) fn check_size(bytes: usize) -> Result<(), String> {
     }
 }
 
-fn process_chunks(source: &Source, options: &Options, host: &dyn Host) -> Outcome {
+fn process_chunks(engine: &Engine, source: &Source, options: &Options, host: &dyn Host) -> Outcome {
     let mut whole = Outcome::default();
     for chunk in source.chunks(options.split_marker.as_deref()) {
-        let Outcome { mut output, mut problems, log } = engine::process(&chunk, options, host);
+        let Outcome { mut output, mut problems, log } = engine::process(engine, &chunk, options, host);
         // mlir-opt ends with an empty line, unless it prints in local scope.
         if let Some(output) = output.as_mut().filter(|_| !options.print_local_scope) {
             output.push('\n');

@@ -13,6 +13,7 @@ mod lexer;
 mod parse;
 mod print;
 mod read;
+mod show;
 mod write;
 
 pub use format::{CustomDirectives, Format, check_format};
@@ -21,4 +22,5 @@ pub use lexer::Token;
 pub use parse::{Argument, Operand, ParseOptions, Parsed, Parser, parse};
 pub use print::{Printable, Printer, RegionStyle, print};
 pub use read::Reader;
+pub use show::Show;
 pub use write::{PrintOptions, Writer, render};

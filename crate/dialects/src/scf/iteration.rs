@@ -47,6 +47,11 @@ impl Bounds {
             Mixed::Static(value) => Some(widened(Int::new(64, value))),
             Mixed::Dynamic(value) => ir.int(value).map(widened),
         };
+        // A step that is not positive is undefined, and mlir-opt takes it as no iteration.
+        let step = exact(self.step);
+        if step.as_ref().is_some_and(Int::is_zero) {
+            return Some(Trips::Never);
+        }
         let distance = match (self.lower, self.upper) {
             _ if self.lower == self.upper => return Some(Trips::Never),
             _ if let Some((lower, upper)) = exact(self.lower).zip(exact(self.upper)) => &upper - &lower,
@@ -58,14 +63,10 @@ impl Bounds {
             }
             _ => return None,
         };
-        if distance.is_negative() || distance.is_zero() {
+        if distance.is_negative() || distance.is_zero() || step.as_ref().is_some_and(Int::is_negative) {
             return Some(Trips::Never);
         }
-        let step = exact(self.step)?;
-        // A step that is not positive is undefined, and mlir-opt takes it as no iteration.
-        if step.is_negative() || step.is_zero() {
-            return Some(Trips::Never);
-        }
+        let step = step?;
         Some(if distance.compare(&step, Reading::Signed).is_le() { Trips::Once } else { Trips::Several })
     }
 }

@@ -104,8 +104,8 @@ patterns!(
         let can_branch =
             |parent: &Op| parent.def(rw).interfaces.has::<IsFunction>() || parent.is::<ExecuteRegion>(rw);
         op.parent(rw).filter(can_branch).or_miss("the op around it may allow only one block")?;
-        let (before, region) = op.block(rw).zip(op.region(rw)).or_miss("it is in no region")?;
-        let after = rw.split_block(op.op());
+        let region = op.region(rw).or_miss("it is in no region")?;
+        let (before, after) = rw.split_block(op.op());
         let entry = body(rw, op.body(rw))?.block;
         rw.set_place(Place::End(before));
         rw.create(Target { block: entry, values: List::new() }.jump());

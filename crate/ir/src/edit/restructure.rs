@@ -95,16 +95,36 @@ impl Builder<'_> {
         self.erase_block(block);
     }
 
-    /// Moves `op` and all ops after it to a new block, which follows theirs.
-    pub fn split_block(&mut self, op: Op) -> Block {
-        let tail = self.create_block();
-        if let Some(head) = op.block(self)
-            && let Some(region) = head.region(self)
-        {
-            self.move_block(tail, region, head.next(self));
+    /// Cuts the block of `op` in two before it, and gives both parts. The first has the block's
+    /// arguments and predecessors. Whichever is shorter is the new block, so that cutting a long block
+    /// again and again takes linear time.
+    pub fn split_block(&mut self, op: Op) -> (Block, Block) {
+        let new = self.create_block();
+        let Some((old, region)) = op.block(self).zip(op.region(self)) else { return (new, new) };
+        let (mut back, mut forth) = (op.previous(self), Some(op));
+        while let Some((earlier, later)) = back.zip(forth) {
+            (back, forth) = (earlier.previous(self), later.next(self));
         }
-        self.move_ops_from(Some(op), Place::End(tail));
-        tail
+        if forth.is_none() {
+            self.move_block(new, region, old.next(self));
+            self.move_ops_from(Some(op), Place::End(new));
+            return (old, new);
+        }
+        self.move_block(new, region, Some(old));
+        while let Some(first) = old.first(self).filter(|&first| first != op) {
+            self.move_op(first, Place::End(new));
+        }
+        let arguments = old.arguments(self);
+        self.erase_arguments(old, |_| true);
+        for (position, argument) in (0..).zip(arguments) {
+            self.change(Change::Argument(new, argument, Swap { old: None, new: Some(position) }));
+        }
+        while let Some(branch) = { old.uses(self).next() } {
+            self.set_successor(branch.op, branch.index, new);
+        }
+        self.set_block_name(new, old.name(self));
+        self.set_block_name(old, None);
+        (new, old)
     }
 
     fn move_ops_from(&mut self, mut next: Option<Op>, place: Place) {

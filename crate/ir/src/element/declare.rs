@@ -125,13 +125,13 @@ macro_rules! kinds {
                 &self,
                 cx: &$crate::Context,
                 _map: &mut dyn FnMut($crate::Element) -> $crate::Element,
-            ) -> $crate::Result<$crate::Element> {
+            ) -> Option<$crate::Result<$crate::Element>> {
                 const HOLDS_ELEMENTS: bool = false $(|| <$parameter as $crate::Parameter>::HOLDS_ELEMENTS)*;
-                // Nothing in it can change, so it is never rebuilt, and needs no code for that.
-                $crate::ensure!(HOLDS_ELEMENTS, "there is nothing to replace in this");
-                let mut _copy = self.clone();
-                $($crate::Parameter::replace(&mut _copy.$field, _map);)*
-                $crate::Declared::checked(_copy, cx).map($crate::Element::$sort)
+                HOLDS_ELEMENTS.then(|| {
+                    let mut _copy = self.clone();
+                    $($crate::Parameter::replace(&mut _copy.$field, _map);)*
+                    $crate::Declared::checked(_copy, cx).map($crate::Element::$sort)
+                })
             }
 
             fn digest(&self) -> u64 {

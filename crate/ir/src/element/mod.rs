@@ -69,7 +69,8 @@ pub trait Parameters: Any {
     fn ty(&self) -> Option<Type>;
     fn each_element(&self, visit: &mut dyn FnMut(Element));
     /// Interns these parameters with each type and attribute in them mapped, if that is valid.
-    fn rebuilt(&self, cx: &Context, map: &mut dyn FnMut(Element) -> Element) -> Result<Element>;
+    /// `None` for a kind that never holds any, and so needs no code for this.
+    fn rebuilt(&self, cx: &Context, map: &mut dyn FnMut(Element) -> Element) -> Option<Result<Element>>;
     fn digest(&self) -> u64;
     fn equals(&self, other: &dyn Any) -> bool;
 }
@@ -178,7 +179,7 @@ impl Element {
     }
 
     fn rebuilt(self, cx: &Context, map: &mut dyn FnMut(Element) -> Element) -> Result<Element> {
-        self.node(cx).parameters.rebuilt(cx, map)
+        self.node(cx).parameters.rebuilt(cx, map).unwrap_or(Ok(self))
     }
 
     /// Visits the types and attributes among its parameters.

@@ -201,8 +201,8 @@ impl Invocation {
             .print_ir_before
             .iter()
             .chain(&options.print_ir_after)
-            .try_for_each(|name| engine::check_pipeline(name))?;
-        engine::check_pipeline(&options.pipeline)?;
+            .try_for_each(|name| engine::Engine::default().check(name))?;
+        engine::Engine::default().check(&options.pipeline)?;
         Ok(call)
     }
 }

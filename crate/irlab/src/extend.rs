@@ -1,0 +1,46 @@
+//! All that it takes to define a dialect, a pattern or a pass in another crate. The built-in ones are
+//! written with the same.
+//!
+//! ```
+//! use irlab::extend::*;
+//!
+//! ops! {
+//!     /// Reverses the bits of an integer.
+//!     Reverse = "bits.reverse": Pure {
+//!         operands: { input: AnyInt }
+//!         results: { result: SameAs(input) }
+//!         format: "$input attr-dict `:` type($input)",
+//!     }
+//! }
+//!
+//! patterns!(
+//!     /// reverse(reverse(x))  =>  x
+//!     fn cancel_reversals(rw: &mut Rewriter, outer: Reverse) -> Matched {
+//!         let inner: Reverse = rw.producer(outer.input(rw), "the operand is not reversed")?;
+//!         rw.replace(outer, [inner.input(rw)])
+//!     }
+//! );
+//!
+//! let bits = || dialect_of("bits", "Bit tricks.", &[OPS], &[], &[&CanonicalPatterns(&[PATTERNS])]);
+//! let engine = irlab::Engine::default().with_dialect(bits);
+//!
+//! let source = "func.func @f(%x: i8) -> i8 {
+//!     %once = bits.reverse %x : i8
+//!     %twice = bits.reverse %once : i8
+//!     return %twice : i8
+//! }";
+//! let report = engine.run(source, &irlab::Options::from_flags(&["--canonicalize".into()]).unwrap());
+//! assert!(report.output.unwrap().contains("return %arg0"));
+//! ```
+
+pub use irlab_dialects::dlti::{DataLayout, Footprint, TypeLayout};
+pub use irlab_dialects::prelude::*;
+pub use irlab_ir::{
+    Builder, Element, Interfaces, Kind, KindDef, Order, Parameter, Recursive, Replacement, Replacer, Sort,
+    Visit, plain_parameters, verify,
+};
+pub use irlab_rewrite::{
+    GreedyConfig, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet, Runner, Statistics,
+    apply_greedily,
+};
+pub use irlab_syntax::{Show, render};
