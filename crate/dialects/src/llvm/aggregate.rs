@@ -85,8 +85,9 @@ fn parse_member(p: &mut Parser, state: &mut OpState) -> Result<Type> {
     p.attr_dict(state)?;
     p.expect(":")?;
     let (start, ty) = (p.span(), p.ty()?);
+    let member = type_at(p.cx, ty, &position).map_err(|error| error.at(p.span_since(start)))?;
     state.operands.push(p.resolve(container, ty)?);
-    type_at(p.cx, ty, &position).map_err(|error| error.at(p.span_since(start)))
+    Ok(member)
 }
 
 fn print_member(p: &mut Printer, ir: &Ir, op: Op, position: List<i64>) {
@@ -164,6 +165,7 @@ fn fold_extract(f: &Folder, extract: ExtractValue) -> Option<Folded> {
     }
     // Looks back through insertions. In a graph region they can form a ring, which Brent's method finds.
     let (mut container, mut wanted, mut landmark) = (start, &position[..], start);
+    let mut earliest_whole = start;
     for step in 1u64.. {
         let Some(insert) = container.producer::<InsertValue>(f) else { break };
         let written = insert.position(f);
@@ -173,6 +175,9 @@ fn fold_extract(f: &Folder, extract: ExtractValue) -> Option<Folded> {
             None if written.starts_with(wanted) => break,
             None => container = insert.container(f),
         }
+        if wanted.len() == position.len() {
+            earliest_whole = container;
+        }
         if container == landmark {
             return None;
         }
@@ -180,7 +185,7 @@ fn fold_extract(f: &Folder, extract: ExtractValue) -> Option<Folded> {
             landmark = container;
         }
     }
-    (container != start).then(|| reading(container, wanted))
+    (earliest_whole != start).then(|| reading(earliest_whole, &position))
 }
 
 fn shuffled_type(cx: &Context, ty: Type, mask: &[i64]) -> Result<Type> {

@@ -64,8 +64,9 @@ ops! {
     Unreachable = "llvm.unreachable": Terminator { format: "attr-dict" }
 }
 
-fn verify_weights(ir: &Ir, branch: Weighted) -> Result {
-    let (weights, wanted) = (branch.branch_weights(ir).unwrap_or_default(), branch.successors(ir).len());
+fn verify_weights(ir: &Ir, branch: Op) -> Result {
+    let weights = branch.attribute(ir, "branch_weights").and_then(|weights| I32Array::decode(ir, weights));
+    let (weights, wanted) = (weights.unwrap_or_default(), branch.successors(ir).len());
     if !weights.is_empty() {
         ensure!(
             weights.len() == wanted,
@@ -122,7 +123,6 @@ fn parse_switch(p: &mut Parser, state: &mut OpState) -> Result {
     let Some(width) = ty.signless_width(cx) else {
         bail!(at span, "a switch needs a signless integer, not {}", ty)
     };
-    state.operands.push(p.resolve(value, ty)?);
     p.expect(",")?;
     let (passed, mut numbers, mut sizes) = (parse_target(p, state)?, Vec::new(), Vec::new());
     p.each_in("[", "]", |p| {
@@ -130,6 +130,7 @@ fn parse_switch(p: &mut Parser, state: &mut OpState) -> Result {
         p.expect(":")?;
         parse_target(p, state).map(|size| sizes.push(size))
     })?;
+    state.operands.insert(0, p.resolve(value, ty)?);
     if !numbers.is_empty() {
         state.set(cx, "case_values", case_values(cx, ty, numbers));
     }

@@ -1,6 +1,6 @@
 //! Calls of functions, of intrinsics by name, and of assembly.
 
-use irlab_ir::{Element, OPERAND_SIZES, Order, Visit};
+use irlab_ir::{Element, OPERAND_SIZES, Order, Spelling, Visit};
 
 use super::rules::*;
 use super::syntax::*;
@@ -16,6 +16,8 @@ keywords! {
 }
 
 property_kinds! {
+    /// a string
+    UntypedStr -> Name = |cx, attr| attr.string(cx), spelling: Spelling::Untyped(|cx| NoneType {}.intern(cx));
     /// an `array<i32: …>` of sizes
     BundleSizes -> List<i64> = |cx, attr| I32Array::decode(cx, attr).filter(|sizes| sizes.iter().all(|&size| size >= 0)),
         default: |cx| cx.int_array(32, []);
@@ -92,7 +94,7 @@ ops! {
         operands: { arguments: [Compatible] }
         properties: {
             asm_string: Str,
-            constraints: Str,
+            constraints: UntypedStr,
             has_side_effects: Flag,
             is_align_stack: Flag,
             tail_call_kind: TailCall,

@@ -21,7 +21,7 @@ mod syntax;
 mod type_syntax;
 mod types;
 
-use irlab_ir::OpSpec;
+use irlab_ir::{OpSpec, VerifyAttribute};
 
 use crate::declare::records::Records;
 use crate::prelude::*;
@@ -70,6 +70,7 @@ pub fn dialect() -> Dialect {
     let interfaces: &[&dyn std::any::Any] = &[
         &Records(&[attributes::RECORDS, debug_info::RECORDS]),
         &Materialize(materialize),
+        &VerifyAttribute(verify_attribute),
         &VerifyParameterAttribute(parameters::verify),
     ];
     dialect_of("llvm", "The types, instructions and metadata of LLVM IR.", OPS, kinds, interfaces)

@@ -104,3 +104,27 @@ fn verify_structors(ir: &Ir, list: Structors, symbols: &mut Symbols) -> Result {
     }
     Ok(())
 }
+
+/// Checks the form of `llvm.data_layout`, such as `"e-m:e-p:64:64-i64:64-n8:16:32:64-S128"`.
+pub(super) fn verify_attribute(ir: &Ir, _: Op, name: &str, value: Attr) -> Result {
+    if name != "llvm.data_layout" {
+        return Ok(());
+    }
+    let Some(layout) = value.string(ir) else { bail!("expected `llvm.data_layout` to be a string") };
+    let is_numbers = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b':');
+    for part in layout.text(ir).split('-').filter(|_| !layout.bytes(ir).is_empty()) {
+        let (key, rest) = part.split_at_checked(1).unwrap_or_default();
+        let is_valid = match key {
+            "e" | "E" => rest.is_empty(),
+            "m" => matches!(rest.as_bytes(), [b':', style] if b"elomxwa".contains(style)),
+            "i" | "f" | "v" | "a" | "p" => {
+                rest.contains(':') && is_numbers(rest.trim_start_matches(['u', 'e']))
+            }
+            "n" | "F" => !rest.is_empty() && is_numbers(rest.trim_start_matches(['i', 'n'])),
+            "S" | "P" | "A" | "G" => !rest.is_empty() && is_numbers(rest),
+            _ => key == "s",
+        };
+        ensure!(is_valid, "has an invalid data layout descriptor: `{}` is no specification", part);
+    }
+    Ok(())
+}

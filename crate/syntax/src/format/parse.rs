@@ -40,7 +40,8 @@ impl<'c> Reading<'_, 'c> {
                 Directive::Field(slot) => self.items(p, slot, directive)?,
                 Directive::Types(slot) => self.items(p, slot, directive)?,
                 Directive::Signature(inputs, results) => self.signature(p, inputs, results)?,
-                Directive::Dictionary { keyword: false } => p.attr_dict(self.state)?,
+                Directive::Dictionary { keyword: false } if p.at("{") => self.dictionary(p)?,
+                Directive::Dictionary { keyword: false } => {}
                 Directive::Dictionary { keyword: true } => p.keyword_attr_dict(self.state)?,
                 Directive::Optional { ref present, ref absent, .. } => {
                     let first =
@@ -53,6 +54,16 @@ impl<'c> Reading<'_, 'c> {
             }
         }
         Ok(())
+    }
+
+    /// Checks the properties in it at once, so that the error stands at the dictionary.
+    fn dictionary(&mut self, p: &mut Parser<'c>) -> Result {
+        let start = p.span();
+        p.attr_dict(self.state)?;
+        let mut properties = self.def.properties.iter().zip(&self.state.properties);
+        properties.try_for_each(|(property, value)| {
+            value.map_or(Ok(()), |value| property::check(p, start, property, value))
+        })
     }
 
     fn is_next(&self, p: &Parser, directive: &Directive) -> bool {

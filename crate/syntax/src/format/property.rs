@@ -1,7 +1,7 @@
 //! Reads and writes a property in a format, leaving out what its rule implies.
 
 use irlab_ir::builtin::UnitAttr;
-use irlab_ir::{Attr, Declared, Property, Result, Sort, Spelling, ensure, message};
+use irlab_ir::{Attr, Declared, Property, Result, Sort, Span, Spelling, ensure, message};
 
 use crate::{Alias, AttrSyntax, Reader, Token, Writer};
 
@@ -35,9 +35,14 @@ pub fn read(r: &mut Reader, property: &Property) -> Result<Attr> {
         Spelling::Presence => UnitAttr {}.intern(cx),
         _ => r.attr()?,
     };
+    check(r, start, property, attr).map(|()| attr)
+}
+
+/// Checks a value that was read since `start`.
+pub fn check(r: &Reader, start: Span, property: &Property, attr: Attr) -> Result {
     let (name, rule) = (&*property.name, property.rule);
-    ensure!((rule.accepts)(cx, attr), at r.span_since(start), "invalid kind of attribute: `{}` must be {}", name, rule.summary);
-    Ok(attr)
+    ensure!((rule.accepts)(r.cx, attr), at r.span_since(start), "invalid kind of attribute: `{}` must be {}", name, rule.summary);
+    Ok(())
 }
 
 pub fn write(w: &mut Writer, property: &Property, attr: Attr) {
