@@ -43,8 +43,8 @@ pub mod prelude {
         message, types,
     };
     pub use irlab_rewrite::{
-        CanonicalPatterns, Constant as _, Folded, Folder, Known, Matched, Materialize, OrMiss, Rewrite,
-        Rewriter, miss, patterns, require,
+        CanonicalPatterns, Constant as _, Convert, Folded, Folder, Known, Matched, Materialize, OrMiss,
+        Rewrite, Rewriter, miss, patterns, require,
     };
     pub use irlab_syntax::{
         Argument, AttrSyntax, Operand, Parser, Printer, Reader, RegionStyle, Token, TypeSyntax, Writer,

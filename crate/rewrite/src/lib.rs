@@ -2,8 +2,10 @@
 //!
 //! An op may have a [`Fold`], which finds a value that it equals without making ops. A [`Pattern`]
 //! may make any change, through the [`Rewriter`], in a transaction that is rolled back if it misses.
-//! [`apply_greedily`] runs both until nothing changes. A [`Pipeline`] runs passes.
+//! [`apply_greedily`] runs both until nothing changes. A [`Conversion`] runs them until no
+//! illegal op is left. A [`Pipeline`] runs passes.
 
+mod convert;
 mod fold;
 mod greedy;
 mod pass;
@@ -11,6 +13,7 @@ mod pattern;
 mod rewriter;
 mod simplify;
 
+pub use convert::{Conversion, Convert, Legality, Target, TypeConverter, reconcile_casts};
 pub use fold::{Constant, Fold, Folded, Folder, Known, Materialize, fold};
 pub use greedy::{GreedyConfig, Outcome, Simplify, apply_greedily};
 pub use pass::{Observer, OptionDef, OptionKind, Pass, PassDef, PassOptions, Pipeline, Runner, Statistics};

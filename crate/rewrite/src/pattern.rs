@@ -82,15 +82,20 @@ impl Pattern {
         Self { name, root, benefit, law, body: Body::Declared(body) }
     }
 
+    /// The pattern by itself, for a driver that has opened its transaction.
+    pub(crate) fn run(&self, rw: &mut Rewriter, op: Op) -> Matched {
+        match &self.body {
+            Body::Declared(body) => body(rw, op),
+            Body::Made(body) => body(rw, op),
+        }
+    }
+
     /// Tries the pattern on an op that it is rooted at. If it misses, it has changed nothing.
     pub fn apply(&self, rw: &mut Rewriter, op: Op) -> Matched {
         rw.focus(op);
         rw.transaction(&self.name, |rw| {
             let before = rw.revision();
-            match &self.body {
-                Body::Declared(body) => body(rw, op)?,
-                Body::Made(body) => body(rw, op)?,
-            }
+            self.run(rw, op)?;
             require(rw.revision() != before, "there is nothing to change")
         })
     }
@@ -150,6 +155,11 @@ impl PatternSet {
     pub fn canonical(cx: &Context) -> impl Iterator<Item = &'static Pattern> {
         let tables = cx.dialects().filter_map(|dialect| dialect.interfaces.get::<CanonicalPatterns>());
         tables.flat_map(|table| table.0).copied().flatten().copied().flatten()
+    }
+
+    /// The set of the `PATTERNS` of some modules.
+    pub fn of(tables: &[&[&[Pattern]]]) -> Self {
+        tables.iter().copied().flatten().copied().flatten().cloned().collect()
     }
 }
 

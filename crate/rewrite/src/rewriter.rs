@@ -1,6 +1,7 @@
 use irlab_ir::{Builder, Draft, List, Op, TypedOp, Value};
 
-use crate::{Folded, Known, Matched, Materialize, OrMiss, fold, require};
+use crate::convert::Ledger;
+use crate::{Convert, Folded, Known, Matched, Materialize, OrMiss, fold, require};
 
 /// What a pattern or a pass changes the IR with: a builder, with the methods of [`Rewrite`].
 pub type Rewriter<'c> = Builder<'c>;
@@ -15,7 +16,8 @@ pub trait Rewrite {
     /// What is made from now on comes from `op` too, and gets its location as well.
     fn locate_at_too(&mut self, op: Op);
 
-    /// Replaces an op by a value for each result. It misses if those are not of the results' types.
+    /// Replaces an op by a value for each result. It misses if those are not of the results' types,
+    /// except in a conversion, where they may differ and the op stays until the end.
     fn replace(&mut self, op: impl Into<Op>, values: impl IntoIterator<Item = Value>) -> Matched;
 
     /// Replaces an op by a new one.
@@ -65,6 +67,9 @@ impl Rewrite for Rewriter<'_> {
 }
 
 fn replace(rw: &mut Rewriter, op: Op, values: &[Value]) -> Matched {
+    if rw.listener::<Ledger>().is_some() {
+        return rw.replace_each(op, values.iter().map(|&value| List::from_slice(&[value])));
+    }
     require(rw.types(values) == op.result_types(rw), "the replacement has other types")?;
     require(values.iter().all(|value| value.defining_op(rw) != Some(op)), "the op would replace itself")?;
     rw.replace_op(op, values);

@@ -46,7 +46,7 @@ impl Forall {
         ]
     }
 
-    fn bounds(self, ir: &Ir) -> List<Bounds> {
+    pub fn bounds(self, ir: &Ir) -> List<Bounds> {
         Bounds::zip(self.parts(ir).map(|(integers, values)| Mixed::list(&integers, &values)))
     }
 

@@ -14,6 +14,7 @@ use crate::shared::flow::{self, Edge, RegionFlow};
 pub use conditional::If;
 pub use for_loop::For;
 pub use forall::{Forall, InParallel};
+pub use iteration::Bounds;
 pub use parallel::{Parallel, Reduce, ReduceReturn};
 pub use regions::{ExecuteRegion, IndexSwitch};
 pub use while_loop::{Condition, While};
@@ -92,7 +93,7 @@ impl Body {
 }
 
 /// The body of a region in a pattern, where a valid op is sure to have one.
-fn body(ir: &Ir, region: Region) -> Matched<Body> {
+pub fn body(ir: &Ir, region: Region) -> Matched<Body> {
     Body::of(ir, region).or_miss("the region is empty")
 }
 

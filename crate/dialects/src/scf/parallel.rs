@@ -45,7 +45,7 @@ impl Parallel {
         )
     }
 
-    fn new(bounds: &[Bounds], initial: &[Value]) -> Draft<Self> {
+    pub fn new(bounds: &[Bounds], initial: &[Value]) -> Draft<Self> {
         let draft =
             Bounds::unzip(bounds).iter().fold(Self::of([]), |draft, part| draft.field(&Mixed::split(part).1));
         draft.field(initial)

@@ -190,6 +190,11 @@ impl<'c> Builder<'c> {
     }
 
     /// The innermost listener of this type.
+    pub fn find_listener<L: Listener>(&self) -> Option<&L> {
+        self.listeners.iter().rev().find_map(|listener| (&**listener as &dyn Any).downcast_ref())
+    }
+
+    /// The same, to be changed.
     pub fn listener<L: Listener>(&mut self) -> Option<&mut L> {
         self.listeners.iter_mut().rev().find_map(|listener| (&mut **listener as &mut dyn Any).downcast_mut())
     }

@@ -31,10 +31,14 @@ impl Builder<'_> {
         self.move_op(root, Place::Nowhere);
     }
 
-    /// Gives the uses of `old` to `new`, which takes its place. If `new` has no name it takes over that
-    /// of `old`, and its op takes over the origins.
+    /// Gives the uses of `old` to `new`, which takes its place.
     pub fn replace_value(&mut self, old: Value, new: Value) {
         self.replace_uses(old, new);
+        self.inherit(old, new);
+    }
+
+    /// If `new` has no name it takes over that of `old`, and its op takes over the origins.
+    pub fn inherit(&mut self, old: Value, new: Value) {
         self.set_value_name(new, new.name(self).or(old.name(self)));
         if let Owner::Op(heir) = new.owner(self) {
             let loc = self.with_origins(heir.loc(self), old.loc(self));

@@ -28,13 +28,16 @@ impl Constants {
             return false;
         }
         rw.step("gather-constant", |rw| {
+            let leaves_block = op.block(rw) != Some(home);
             if kept == op {
                 rw.move_op(op, Place::Start(home));
             } else {
                 rw.replace_op(op, &[kept.result_at(rw, 0)]);
             }
             // It no longer stands where any one line of the source put it.
-            rw.set_loc(kept, kept.loc(rw).with_attribute(UnknownLoc {}.intern(rw)));
+            if kept != op || leaves_block {
+                rw.set_loc(kept, kept.loc(rw).with_attribute(UnknownLoc {}.intern(rw)));
+            }
         });
         true
     }

@@ -78,13 +78,14 @@ impl<'a> Driver<'a> {
             let before = rw.revision();
             simplify::erase_unreachable_blocks(rw, self.region);
             self.drain(rw);
+            let mut changed = rw.revision() != before;
             if self.config.simplify != Simplify::Disabled {
-                simplify::simplify(rw, self.region, self.config.simplify == Simplify::Aggressive);
+                changed |= simplify::simplify(rw, self.region, self.config.simplify == Simplify::Aggressive);
             }
             if self.fuel == 0 {
                 break;
             }
-            if rw.revision() == before {
+            if !changed {
                 return Outcome::Settled;
             }
         }

@@ -22,6 +22,9 @@ pub struct PassDef {
     pub title: &'static str,
     pub summary: &'static str,
     pub options: &'static [OptionDef],
+    /// For a lowering, the dialects and ops that it takes away, and the dialects that it brings in.
+    pub consumes: &'static [&'static str],
+    pub produces: &'static [&'static str],
     /// Does the work that all runs of the pass share.
     prepare: fn(&Context, &PassOptions) -> Result<Runner>,
 }
@@ -32,11 +35,19 @@ impl PassDef {
         summary: &'static str,
         prepare: fn(&Context, &PassOptions) -> Result<Runner>,
     ) -> Self {
-        Self { name, title: name, summary, options: &[], prepare }
+        Self { name, title: name, summary, options: &[], consumes: &[], produces: &[], prepare }
     }
 
     pub const fn titled(self, title: &'static str) -> Self {
         Self { title, ..self }
+    }
+
+    pub const fn lowering(
+        self,
+        consumes: &'static [&'static str],
+        produces: &'static [&'static str],
+    ) -> Self {
+        Self { consumes, produces, ..self }
     }
 
     pub const fn with_options(self, options: &'static [OptionDef]) -> Self {

@@ -5,7 +5,8 @@ use irlab_ir::{Block, Ir, List, Op, Owner, Region, SideTable, Value};
 
 use crate::Rewriter;
 
-pub fn erase_dead_values(rw: &mut Rewriter, region: Region) {
+/// Says whether it erased an op.
+pub fn erase_dead_values(rw: &mut Rewriter, region: Region) -> bool {
     let ops: Vec<Op> = region.ops(rw).flat_map(|op| op.post_order(rw)).collect();
     let mut live = Liveness::default();
     for &op in &ops {
@@ -29,6 +30,7 @@ pub fn erase_dead_values(rw: &mut Rewriter, region: Region) {
             erase_arguments(rw, block, &is_dead);
         }
     }
+    ops.iter().any(|&op| !live.ops.get(op))
 }
 
 /// Erases the chosen arguments of a block, and what each branch passes for them.

@@ -7,15 +7,21 @@ use irlab_ir::{Block, Ir, Region, SideTable};
 
 use crate::{Rewrite, Rewriter};
 
-pub fn simplify(rw: &mut Rewriter, region: Region, merge_blocks: bool) {
+/// Says whether it did more than erase block arguments, which alone is no reason for MLIR's driver to
+/// go round again.
+pub fn simplify(rw: &mut Rewriter, region: Region, merge_blocks: bool) -> bool {
+    let start = rw.revision();
     erase_unreachable_blocks(rw, region);
-    rw.step("erase-dead-values", |rw| liveness::erase_dead_values(rw, region));
+    let mut erased = rw.revision() != start;
+    rw.step("erase-dead-values", |rw| erased |= liveness::erase_dead_values(rw, region));
+    let before_merging = rw.revision();
     if merge_blocks {
         for region in branching_regions(rw, region) {
             rw.step("merge-blocks", |rw| merge::merge_identical_blocks(rw, region));
             rw.step("drop-redundant-arguments", |rw| merge::drop_redundant_arguments(rw, region));
         }
     }
+    erased || rw.revision() != before_merging
 }
 
 pub fn erase_unreachable_blocks(rw: &mut Rewriter, root: Region) {

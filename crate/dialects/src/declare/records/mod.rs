@@ -237,14 +237,14 @@ impl Parameters for Record {
         self.items.iter().filter_map(|(_, item)| item.attr()).for_each(|attr| visit(attr.into()));
     }
 
-    fn rebuilt(&self, cx: &Context, map: &mut dyn FnMut(Element) -> Element) -> Result<Element> {
+    fn rebuilt(&self, cx: &Context, map: &mut dyn FnMut(Element) -> Element) -> Option<Result<Element>> {
         let mut copy = self.clone();
         for (_, item) in &mut copy.items {
             if let Item::Attr(attr) = item {
                 irlab_ir::Parameter::replace(attr, map);
             }
         }
-        copy.checked(cx).map(Element::Attr)
+        Some(copy.checked(cx).map(Element::Attr))
     }
 
     fn digest(&self) -> u64 {

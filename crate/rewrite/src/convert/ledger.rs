@@ -1,0 +1,219 @@
+//! What a conversion has decided and not yet done. It listens to the builder's transactions, and so
+//! is rolled back with the IR.
+
+use std::rc::Rc;
+
+use irlab_ir::{Change, Ir, List, Listener, Op, OpKind, OpState, Owner, Place, SideTable, Swap, Type, Value};
+use rustc_hash::FxHashMap;
+
+use super::{Conversion, TypeConverter, reconcile_casts};
+use crate::{Matched, OrMiss, Rewriter};
+
+enum Entry {
+    Op(Op),
+    Value(Value),
+    /// A cast, and the type of the value that its operands stand for.
+    Cast(Op, Type),
+}
+
+pub struct Ledger {
+    pub(super) types: Option<Rc<dyn TypeConverter>>,
+    cast: OpKind,
+    /// The ops that were made or altered, and are yet to be found legal.
+    pub(super) touched: Vec<Op>,
+    entries: Vec<Entry>,
+    /// The lengths of `entries` and `touched` when each open transaction began.
+    marks: Vec<(usize, usize)>,
+    is_replaced: SideTable<Op, bool>,
+    replacements: FxHashMap<Value, List<Value>>,
+    /// The casts, each under its first operand. Those that were rolled back are no longer alive.
+    casts: FxHashMap<Value, List<Op>>,
+}
+
+impl Listener for Ledger {
+    fn changed(&mut self, _: &Ir, change: &Change) {
+        match *change {
+            Change::Alive(op, Swap { new: true, .. }) => self.touched.push(op),
+            _ => self.touched.extend(change.modified_op().filter(|op| self.touched.last() != Some(op))),
+        }
+    }
+
+    fn opened(&mut self, _: &str) {
+        self.marks.push((self.entries.len(), self.touched.len()));
+    }
+
+    fn closed(&mut self, committed: bool) {
+        let Some((entries, touched)) = self.marks.pop().filter(|_| !committed) else { return };
+        self.touched.truncate(touched);
+        for entry in self.entries.drain(entries..) {
+            match entry {
+                Entry::Op(op) => _ = self.is_replaced.set(op, false),
+                Entry::Value(value) => _ = self.replacements.remove(&value),
+                Entry::Cast(..) => {}
+            }
+        }
+    }
+}
+
+impl Ledger {
+    pub(super) fn new(conversion: &Conversion) -> Self {
+        let (touched, entries, marks, is_replaced, replacements, casts) = Default::default();
+        Self {
+            types: conversion.types.clone(),
+            cast: conversion.cast,
+            touched,
+            entries,
+            marks,
+            is_replaced,
+            replacements,
+            casts,
+        }
+    }
+
+    pub(super) fn of<'a>(rw: &'a mut Rewriter) -> Matched<&'a mut Ledger> {
+        rw.listener().or_miss("it works only in a conversion")
+    }
+
+    fn read<'a>(rw: &'a Rewriter) -> Matched<&'a Ledger> {
+        rw.find_listener().or_miss("it works only in a conversion")
+    }
+
+    /// Whether an op was erased, or will be with itself or with one around it.
+    pub(super) fn is_gone(rw: &Rewriter, op: Op) -> bool {
+        !op.is_alive(rw)
+            || Self::read(rw).is_ok_and(|ledger| op.ancestors(rw).any(|op| ledger.is_replaced.get(op)))
+    }
+
+    pub(super) fn replace_op(&mut self, op: Op) -> Matched {
+        crate::require(!self.is_replaced.set(op, true), "the op is replaced twice")?;
+        self.entries.push(Entry::Op(op));
+        Ok(())
+    }
+
+    pub(super) fn replace_value(&mut self, old: Value, new: List<Value>) -> Matched {
+        crate::require(!self.latest(&new).contains(&old), "a value would replace itself")?;
+        self.replacements.insert(old, new);
+        self.entries.push(Entry::Value(old));
+        Ok(())
+    }
+
+    /// What stands for these values after all replacements.
+    fn latest(&self, values: &[Value]) -> List<Value> {
+        let (mut latest, mut pending) = (List::new(), values.iter().rev().copied().collect::<List<_>>());
+        while let Some(value) = pending.pop() {
+            match self.replacements.get(&value) {
+                Some(new) => pending.extend(new.iter().rev().copied()),
+                None => latest.push(value),
+            }
+        }
+        latest
+    }
+
+    pub(super) fn replacement(rw: &Rewriter, value: Value) -> Matched<List<Value>> {
+        Ok(Self::read(rw)?.latest(&[value]))
+    }
+
+    /// What stands for `value` with the types `wanted`: its replacement, or a cast of that.
+    pub(super) fn as_types(rw: &mut Rewriter, value: Value, wanted: &[Type]) -> Matched<List<Value>> {
+        let ledger = Self::read(rw)?;
+        let inputs = ledger.latest(&[value]);
+        if let Some(found) = ledger.find(rw, &inputs, wanted) {
+            return Ok(found);
+        }
+        let (kind, touched) = (ledger.cast, ledger.touched.len());
+        let cast = make_cast(rw, kind, value, &inputs, wanted);
+        let (original, ledger) = (value.ty(rw), Self::of(rw)?);
+        ledger.touched.truncate(touched);
+        ledger.note_cast(cast, &inputs, original);
+        Ok(cast.results(rw).collect())
+    }
+
+    fn find(&self, ir: &Ir, inputs: &[Value], wanted: &[Type]) -> Option<List<Value>> {
+        if wanted.is_empty() || inputs.iter().map(|input| input.ty(ir)).eq(wanted.iter().copied()) {
+            return Some(List::from_slice(&inputs[..wanted.len()]));
+        }
+        let fits = |cast: &&Op| {
+            cast.is_alive(ir) && cast.operand_slice(ir) == inputs && *cast.result_types(ir) == *wanted
+        };
+        self.casts.get(inputs.first()?)?.iter().find(fits).map(|cast| cast.results(ir).collect())
+    }
+
+    fn note_cast(&mut self, cast: Op, inputs: &[Value], original: Type) {
+        inputs.iter().take(1).for_each(|&first| self.casts.entry(first).or_default().push(cast));
+        self.entries.push(Entry::Cast(cast, original));
+    }
+
+    /// Erases the ops that were replaced, and gives the uses that remain their new values.
+    pub(super) fn settle(mut self, rw: &mut Rewriter) {
+        for entry in &self.entries {
+            if let Entry::Op(op) = *entry {
+                rw.erase(op);
+            }
+        }
+        for index in 0..self.entries.len() {
+            let Entry::Value(old) = self.entries[index] else { continue };
+            let (inputs, ty) = (self.latest(&[old]), old.ty(rw));
+            if let [new] = inputs[..] {
+                rw.inherit(old, new);
+            }
+            if old.is_used(rw) {
+                let new = self.find(rw, &inputs, &[ty]).map(|found| found[0]).unwrap_or_else(|| {
+                    let cast = make_cast(rw, self.cast, old, &inputs, &[ty]);
+                    self.note_cast(cast, &inputs, ty);
+                    cast.result_at(rw, 0)
+                });
+                rw.replace_uses(old, new);
+            }
+        }
+        let casts = self.entries.iter().filter_map(|entry| {
+            if let Entry::Cast(cast, original) = *entry { Some((cast, original)) } else { None }
+        });
+        reconcile_casts(rw, &casts.clone().map(|(cast, _)| cast).collect::<Vec<_>>());
+        for (cast, original) in casts {
+            if let Some(types) = self.types.as_ref().filter(|_| cast.is_alive(rw)) {
+                rw.focus(cast);
+                let (inputs, wanted) = (cast.operands(rw), cast.result_types(rw));
+                types
+                    .materialize(rw, &inputs, &wanted, original)
+                    .into_iter()
+                    .for_each(|values| rw.replace_op(cast, &values));
+            }
+        }
+    }
+}
+
+/// Casts `inputs`, which stand for `value`, just after the last of them is defined.
+fn make_cast(rw: &mut Rewriter, kind: OpKind, value: Value, inputs: &[Value], types: &[Type]) -> Op {
+    let (place, loc) = (rw.place(), rw.current_loc());
+    let is_later = |op: Op, other: Op| match op.block(rw) == other.block(rw) {
+        true => other.is_before(rw, op),
+        false => irlab_ir::Dominance::default().is_available(rw, other.result_at(rw, 0), op),
+    };
+    let last = inputs
+        .iter()
+        .filter_map(|input| input.defining_op(rw))
+        .reduce(|last, op| if is_later(op, last) { op } else { last });
+    rw.set_place(match (last, inputs.first().map(|input| input.owner(rw))) {
+        (Some(op), _) => Place::After(op),
+        (None, Some(Owner::Block(block))) => Place::Start(block),
+        _ => start_of_scope(rw, value, place),
+    });
+    rw.use_loc(value.loc(rw));
+    let mut state = OpState::new(rw, kind);
+    (state.operands, state.results) = (List::from_slice(inputs), List::from_slice(types));
+    let cast = rw.create_op(&state);
+    rw.set_place(place);
+    rw.use_loc(loc);
+    cast
+}
+
+/// A place that comes before all uses of a value that nothing stands for.
+fn start_of_scope(ir: &Ir, value: Value, otherwise: Place) -> Place {
+    let is_scope =
+        |parent: Op| parent.has(ir, irlab_ir::Trait::IsolatedFromAbove) || parent.block(ir).is_none();
+    let top = value
+        .users(ir)
+        .next()
+        .and_then(|user| user.ancestors(ir).find(|op| op.parent(ir).is_none_or(is_scope)));
+    top.and_then(|op| op.region(ir)?.entry(ir)).map_or(otherwise, Place::Start)
+}

@@ -1,0 +1,103 @@
+//! Makes one op legal: by its fold, or by the first pattern whose results can be made legal in turn.
+
+use irlab_ir::{Error, Ir, MAX_NESTING, Op, Text, Trait, error, message};
+
+use super::{Conversion, Ledger, Legality};
+use crate::{Convert, Matched, Miss, Pattern, Rewrite, Rewriter, miss};
+
+pub struct Legalizer<'a> {
+    conversion: &'a Conversion<'a>,
+    /// The patterns that made the op at hand. None is tried on its own results, or it might never end.
+    applying: Vec<&'a Pattern>,
+    depth: usize,
+}
+
+/// Each pattern that was tried on an op that stayed illegal, and why it missed.
+#[derive(Default)]
+pub struct Failure(Vec<(Text, Miss)>);
+
+impl Failure {
+    pub fn into_error(self, ir: &Ir, op: Op) -> Error {
+        let error = error!("failed to legalize operation `{}`", op.name(ir)).at(op.span(ir));
+        if self.0.is_empty() {
+            return error.note(None, message!("no pattern is rooted at it"));
+        }
+        self.0.into_iter().fold(error, |error, (name, Miss(why))| {
+            error.note(None, message!("`{}` missed: {}", &*name, &*why))
+        })
+    }
+
+    fn into_miss(self, ir: &Ir, op: Op) -> Miss {
+        let cause =
+            self.0.into_iter().next_back().map(|(name, Miss(why))| format!(", as `{name}` missed: {why}"));
+        Miss(
+            format!("it leaves `{}`, which cannot be made legal{}", op.name(ir), cause.unwrap_or_default())
+                .into(),
+        )
+    }
+}
+
+impl<'a> Legalizer<'a> {
+    pub fn new(conversion: &'a Conversion<'a>) -> Self {
+        Self { conversion, applying: Vec::new(), depth: 0 }
+    }
+
+    pub fn legalize(&mut self, rw: &mut Rewriter, op: Op) -> Result<(), Failure> {
+        let is_legal =
+            self.conversion.target.legality(rw, op).is_some_and(|legality| legality != Legality::Illegal);
+        if is_legal || Ledger::is_gone(rw, op) {
+            return Ok(());
+        }
+        if !op.has(rw, Trait::ConstantLike)
+            && crate::fold(rw, op).is_some()
+            && self.attempt(rw, "fold", op, &|rw| rw.fold_op(op)).is_ok()
+        {
+            return Ok(());
+        }
+        let mut failure = Failure::default();
+        for pattern in self.conversion.patterns.rooted_at(op.name(rw)) {
+            let outcome = if self.applying.iter().any(|&other| std::ptr::eq(other, pattern)) {
+                miss("it made this op itself")
+            } else {
+                self.applying.push(pattern);
+                let outcome = self.attempt(rw, &pattern.name, op, &|rw| {
+                    rw.focus(op);
+                    op.operands(rw)
+                        .into_iter()
+                        .try_for_each(|operand| rw.converted_all(operand).map(drop))?;
+                    pattern.run(rw, op)
+                });
+                self.applying.pop();
+                outcome
+            };
+            match outcome {
+                Ok(()) => return Ok(()),
+                Err(why) => failure.0.push((pattern.name.clone(), why)),
+            }
+        }
+        Err(failure)
+    }
+
+    /// Makes a change to `op`, and keeps it only if all that it makes or alters can be made legal.
+    fn attempt(
+        &mut self,
+        rw: &mut Rewriter,
+        name: &str,
+        op: Op,
+        change: &dyn Fn(&mut Rewriter) -> Matched,
+    ) -> Matched {
+        crate::require(self.depth < MAX_NESTING, "the rewrites that lead here are too many")?;
+        self.depth += 1;
+        let outcome = rw.transaction(name, |rw| {
+            let start = Ledger::of(rw)?.touched.len();
+            change(rw)?;
+            let touched = Ledger::of(rw)?.touched.split_off(start);
+            crate::require(touched.contains(&op) || Ledger::is_gone(rw, op), "it left the op as it was")?;
+            touched
+                .into_iter()
+                .try_for_each(|new| self.legalize(rw, new).map_err(|failure| failure.into_miss(rw, new)))
+        });
+        self.depth -= 1;
+        outcome
+    }
+}

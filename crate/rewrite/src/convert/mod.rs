@@ -1,0 +1,141 @@
+//! Dialect conversion: rewrites ops until a target accepts them, and changes types on the way.
+//!
+//! A conversion pattern is an ordinary [`Pattern`](crate::Pattern). What differs is that replacing is
+//! late: an op that is replaced stays, with its uses, and is only noted in a ledger. So patterns and
+//! folds see the original operands, and ask for the converted ones through [`Convert`]. At the end
+//! the ledger is settled, with a cast wherever a value of the old type is still wanted.
+
+mod casts;
+mod ledger;
+mod legalize;
+mod target;
+mod values;
+
+use std::any::Any;
+use std::rc::Rc;
+
+use irlab_ir::{Context, List, Op, OpKind, Result, Type, Value};
+
+use crate::{PatternSet, Rewriter};
+pub use casts::reconcile_casts;
+pub(crate) use ledger::Ledger;
+use legalize::Legalizer;
+pub use target::{Legality, Target};
+pub use values::Convert;
+
+/// Says what each type becomes.
+pub trait TypeConverter: Any {
+    /// The types that stand for a value of type `ty`: one, several or none. `None` if it cannot be converted.
+    fn convert(&self, cx: &Context, ty: Type) -> Option<List<Type>>;
+
+    /// Makes values of the types `to` from `inputs`, which stand for a value of type `original`. If it
+    /// declines, a cast stays.
+    fn materialize(
+        &self,
+        _rw: &mut Rewriter,
+        _inputs: &[Value],
+        _to: &[Type],
+        _original: Type,
+    ) -> Option<List<Value>> {
+        None
+    }
+}
+
+#[non_exhaustive]
+pub struct Conversion<'a> {
+    pub target: &'a Target,
+    pub patterns: &'a PatternSet,
+    /// Without one, all types stay.
+    pub types: Option<Rc<dyn TypeConverter>>,
+    /// The op that stands between values of different types, with any operands and any results.
+    pub cast: OpKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Partial,
+    Full,
+}
+
+impl<'a> Conversion<'a> {
+    pub fn new(target: &'a Target, patterns: &'a PatternSet, cast: OpKind) -> Self {
+        Self { target, patterns, types: None, cast }
+    }
+
+    pub fn with_types(self, types: impl TypeConverter) -> Self {
+        Self { types: Some(Rc::new(types)), ..self }
+    }
+
+    /// Converts what it can inside `root`. It fails, and changes nothing, if an op that the target
+    /// calls illegal stays.
+    pub fn apply_partial(&self, rw: &mut Rewriter, root: Op) -> Result {
+        self.apply(rw, root, Mode::Partial)
+    }
+
+    /// Converts all inside `root`. It fails, and changes nothing, unless the target calls each op legal.
+    pub fn apply_full(&self, rw: &mut Rewriter, root: Op) -> Result {
+        self.apply(rw, root, Mode::Full)
+    }
+
+    /// The ops inside `root` that are legal or could be made so. It changes nothing.
+    pub fn analyze(&self, rw: &mut Rewriter, root: Op) -> Vec<Op> {
+        let found = rw.transaction("analyze-conversion", |rw| {
+            let (mut ops, mut legalizer) = (self.ops_inside(rw, root), Legalizer::new(self));
+            rw.listening(Ledger::new(self), |rw| ops.retain(|&op| legalizer.legalize(rw, op).is_ok()));
+            Err::<std::convert::Infallible, _>(ops)
+        });
+        let Err(ops) = found;
+        ops
+    }
+
+    fn apply(&self, rw: &mut Rewriter, root: Op, mode: Mode) -> Result {
+        rw.transaction("conversion", |rw| {
+            let (ops, mut legalizer) = (self.ops_inside(rw, root), Legalizer::new(self));
+            let (result, ledger) = rw.listening(Ledger::new(self), |rw| {
+                ops.into_iter().try_for_each(|op| match legalizer.legalize(rw, op) {
+                    Err(failure)
+                        if mode == Mode::Full || self.target.legality(rw, op) == Some(Legality::Illegal) =>
+                    {
+                        Err(failure.into_error(rw, op))
+                    }
+                    _ => Ok(()),
+                })
+            });
+            result.map(|()| ledger.into_iter().for_each(|ledger| ledger.settle(rw)))
+        })
+    }
+
+    /// The ops to convert, each after those that it can use the values of.
+    fn ops_inside(&self, rw: &Rewriter, root: Op) -> Vec<Op> {
+        let (mut ops, mut pending) = (Vec::new(), vec![root]);
+        while let Some(op) = pending.pop() {
+            ops.extend((op != root).then_some(op));
+            if op.regions(rw).is_empty() || self.target.legality(rw, op) == Some(Legality::RecursivelyLegal) {
+                continue;
+            }
+            let start = pending.len();
+            for &region in op.regions(rw) {
+                pending.extend(reachable_first(rw, region).into_iter().flat_map(|block| block.ops(rw)));
+            }
+            pending[start..].reverse();
+        }
+        ops
+    }
+}
+
+/// The blocks of a region in depth-first order, and then those that cannot be reached.
+fn reachable_first(ir: &irlab_ir::Ir, region: irlab_ir::Region) -> List<irlab_ir::Block> {
+    if let Some(block) = region.only_block(ir) {
+        return List::from_slice(&[block]);
+    }
+    let (mut order, mut seen) = (List::new(), rustc_hash::FxHashSet::default());
+    let mut pending: Vec<_> = region.blocks(ir).collect();
+    pending.reverse();
+    while let Some(block) = pending.pop() {
+        if seen.insert(block) {
+            order.push(block);
+            pending.extend(block.successors(ir).iter().rev());
+        }
+    }
+    order
+}

@@ -1,0 +1,50 @@
+use irlab_ir::{Ir, Op, Text};
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Legality {
+    Legal,
+    /// Legal, and so is all inside it.
+    RecursivelyLegal,
+    Illegal,
+}
+
+type Judge = Box<dyn Fn(&Ir, Op) -> Option<Legality>>;
+
+/// Which ops may remain after a conversion. What is said of an op counts before what is said of its
+/// dialect, and that before what is said of all others.
+#[derive(Default)]
+pub struct Target {
+    by_name: FxHashMap<Text, Judge>,
+    others: Option<Judge>,
+}
+
+impl Target {
+    /// Says the same of each of these ops and dialects.
+    pub fn with<N: Into<Text>>(self, legality: Legality, names: impl IntoIterator<Item = N>) -> Self {
+        names.into_iter().fold(self, |target, name| target.with_condition(name, move |_, _| Some(legality)))
+    }
+
+    /// Has a function judge each op of this name or dialect. It may leave one to the next rule.
+    pub fn with_condition(
+        mut self,
+        name: impl Into<Text>,
+        judge: impl Fn(&Ir, Op) -> Option<Legality> + 'static,
+    ) -> Self {
+        self.by_name.insert(name.into(), Box::new(judge));
+        self
+    }
+
+    pub fn with_others(self, legality: Legality) -> Self {
+        Self { others: Some(Box::new(move |_, _| Some(legality))), ..self }
+    }
+
+    /// `None` if nothing is said of the op: it is converted if it can be, but a partial conversion
+    /// does not insist.
+    pub fn legality(&self, ir: &Ir, op: Op) -> Option<Legality> {
+        let (def, ask) = (op.def(ir), |judge: Option<&Judge>| judge.and_then(|judge| judge(ir, op)));
+        ask(self.by_name.get(&*def.name))
+            .or_else(|| ask(self.by_name.get(def.dialect())))
+            .or_else(|| ask(self.others.as_ref()))
+    }
+}
