@@ -197,11 +197,12 @@ impl Invocation {
         } else if let Some(pass) = passes.first() {
             return Err(format!("`--pass-pipeline` cannot be used with pass flags: move `{pass}` into it"));
         }
-        options
-            .print_ir_before
-            .iter()
-            .chain(&options.print_ir_after)
-            .try_for_each(|name| engine::Engine::default().check(name))?;
+        let mut logged = options.print_ir_before.iter().chain(&options.print_ir_after);
+        if let Some(name) = logged.find(|name| !is_pass(name)) {
+            return Err(format!(
+                "the IR cannot be logged at `{name}`, which is not a pass; see `--list-passes`"
+            ));
+        }
         engine::Engine::default().check(&options.pipeline)?;
         Ok(call)
     }
@@ -254,6 +255,7 @@ mod tests {
         for (line, wanted) in [
             ("--canonicalise", "nearest known name is `--canonicalize`"),
             ("--print-op-generic", "nearest known name is `--mlir-print-op-generic`"),
+            ("--mlir-print-ir-after=replace-type,sce", "at `sce`, which is not a pass"),
             ("-o", "`-o` needs a value"),
             ("--keep-names=yes", "takes `true` or `false`, not `yes`"),
             ("--mlir-elide-elementsattrs-if-larger=-1", "takes a whole number"),
