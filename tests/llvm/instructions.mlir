@@ -103,6 +103,7 @@ llvm.func @branches(%c: i1, %x: i8) {
 // CHECK: llvm.func @printf(!llvm.ptr, ...) -> i32
 llvm.func @printf(!llvm.ptr, ...) -> i32
 
+// The `invoke` keeps each operand in its place. mlir-opt swaps those of its bundle and its successor.
 // CHECK: llvm.func @calls(%arg0: !llvm.ptr, %arg1: i32) attributes {personality = @printf} {
 // CHECK-NEXT: %0 = llvm.call fastcc tail @printf(%arg0, %arg1) vararg(!llvm.func<i32 (ptr, ...)>) ["deopt"(%arg1 : i32), "cold"()] : (!llvm.ptr {llvm.nonnull}, i32) -> (i32 {llvm.noundef})
 // CHECK-NEXT: llvm.call %arg0(%0) {no_unwind} : !llvm.ptr, (i32) -> ()

@@ -140,6 +140,7 @@ llvm.call @v() : () -> ()
 
 // -----
 
+// expected-note @+1 {{the callee is declared here}}
 llvm.func @v(i8)
 // expected-error @+1 {{the callee takes}}
 llvm.call @v() : () -> ()

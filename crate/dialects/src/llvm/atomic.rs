@@ -40,10 +40,10 @@ ops! {
 
     /// Stores a value if memory holds the expected one. It gives the old value, and whether it stored.
     CmpXchg = "llvm.cmpxchg": Instruction {
-        operands: { ptr: Pointer, cmp: SameAs(val), val: IntOrPointer }
+        operands: { ptr: Pointer, expected: SameAs(val), val: IntOrPointer }
         properties: { success_ordering: Ordering, failure_ordering: Ordering, weak: Flag }
         results: { res: WithSuccess(val) }
-        format: "(`weak` $weak^)? (`volatile` $volatile_^)? $ptr `,` $cmp `,` $val (`syncscope` `(` $syncscope^ `)`)? \
+        format: "(`weak` $weak^)? (`volatile` $volatile_^)? $ptr `,` $expected `,` $val (`syncscope` `(` $syncscope^ `)`)? \
                  $success_ordering $failure_ordering attr-dict `:` type($ptr) `,` type($val)",
         verify: verify_exchange,
     }

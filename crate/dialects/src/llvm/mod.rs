@@ -1,5 +1,6 @@
 //! LLVM IR as a dialect: its types, instructions, intrinsics and metadata.
 
+mod address;
 mod aggregate;
 mod arithmetic;
 mod atomic;
@@ -27,11 +28,12 @@ use crate::declare::records::Records;
 use crate::prelude::*;
 use crate::shared::function::VerifyParameterAttribute;
 pub use {
-    aggregate::*, arithmetic::*, atomic::*, branch::*, call::*, cast::*, constant::*, function::*, global::*,
-    intrinsics::*, memory::*, module::*, properties::*, types::*,
+    address::*, aggregate::*, arithmetic::*, atomic::*, branch::*, call::*, cast::*, constant::*,
+    function::*, global::*, intrinsics::*, memory::*, module::*, properties::*, types::*,
 };
 
 pub const OPS: &[&[OpSpec]] = &[
+    address::OPS,
     aggregate::OPS,
     arithmetic::OPS,
     atomic::OPS,

@@ -1,8 +1,8 @@
 //! Reads and writes the types. Inside one of them, another needs no `!llvm.` before its name.
 
-use irlab_ir::{Kind, MAX_NESTING};
+use irlab_ir::{Element, Kind, MAX_NESTING, Order, Visit};
 use irlab_syntax::TypeSyntax;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::types::*;
 use crate::declare::records::{read_unsigned, write_unsigned};
@@ -121,15 +121,34 @@ impl TypeReader {
 }
 
 fn write(w: &mut Writer, ty: Type) {
-    TypeWriter::default().parameters(w, ty);
+    TypeWriter { open: Vec::new(), depth: 0, incompatible: incompatible_parts(w.cx, ty) }.parameters(w, ty);
 }
 
-#[derive(Default)]
+/// The parts of a type that LLVM does not have, and all that hold one of those.
+fn incompatible_parts(cx: &Context, ty: Type) -> FxHashSet<Element> {
+    let (mut found, mut pending) = (FxHashSet::default(), Vec::new());
+    if is_compatible(cx, ty) {
+        return found;
+    }
+    let mut holders = FxHashMap::<Element, Vec<Element>>::default();
+    Element::from(ty).walk(cx, Order::Pre, &mut |part| {
+        part.sub_elements(cx).into_iter().for_each(|inner| holders.entry(inner).or_default().push(part));
+        pending.extend(part.as_type().is_none_or(|ty| !is_outwardly_compatible(cx, ty)).then_some(part));
+        Visit::Continue
+    });
+    while let Some(part) = pending.pop() {
+        found.insert(part);
+        pending.extend(holders.remove(&part).unwrap_or_default());
+    }
+    found
+}
+
 struct TypeWriter {
     /// The named structs around the place that is being written.
     open: Vec<Type>,
     depth: usize,
-    compatible: FxHashMap<Type, bool>,
+    /// These keep their prefix.
+    incompatible: FxHashSet<Element>,
 }
 
 impl TypeWriter {
@@ -139,7 +158,7 @@ impl TypeWriter {
             w.ty(ty);
             return;
         }
-        let is_bare = may_be_bare && *self.compatible.entry(ty).or_insert_with(|| is_compatible(cx, ty));
+        let is_bare = may_be_bare && !self.incompatible.contains(&ty.into());
         w.text(if is_bare { "" } else { PREFIX }).text(mnemonic(cx, ty.kind(cx)));
         self.depth += 1;
         self.parameters(w, ty);
