@@ -7,10 +7,11 @@ mod replace_type;
 mod scf_to_cf;
 mod strip_debuginfo;
 mod symbol_dce;
+mod to_llvm;
 
 use irlab_rewrite::{OptionDef, OptionKind, PassDef};
 
-/// Every pass, by name.
+/// Every pass.
 pub const PASSES: &[PassDef] = &[
     canonicalize::PASS,
     cse::PASS,
@@ -19,6 +20,12 @@ pub const PASSES: &[PassDef] = &[
     scf_to_cf::PASS,
     strip_debuginfo::PASS,
     symbol_dce::PASS,
+    to_llvm::ALL,
+    to_llvm::ARITH,
+    to_llvm::CF,
+    to_llvm::FUNC,
+    to_llvm::MEMREF,
+    to_llvm::UB,
 ];
 
 /// An option of most lowerings in `mlir-opt`.

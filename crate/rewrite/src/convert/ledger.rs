@@ -19,8 +19,9 @@ enum Entry {
 pub struct Ledger {
     pub(super) types: Option<Rc<dyn TypeConverter>>,
     cast: OpKind,
-    /// The ops that were made or altered, and are yet to be found legal.
-    pub(super) touched: Vec<Op>,
+    /// The ops that were made or altered, and are yet to be found legal. Each has a mark if all that
+    /// happened is that one operand was exchanged, as when a block is inlined.
+    pub(super) touched: Vec<(Op, bool)>,
     entries: Vec<Entry>,
     /// The lengths of `entries` and `touched` when each open transaction began.
     marks: Vec<(usize, usize)>,
@@ -33,8 +34,10 @@ pub struct Ledger {
 impl Listener for Ledger {
     fn changed(&mut self, _: &Ir, change: &Change) {
         match *change {
-            Change::Alive(op, Swap { new: true, .. }) => self.touched.push(op),
-            _ => self.touched.extend(change.modified_op().filter(|op| self.touched.last() != Some(op))),
+            Change::Alive(op, Swap { new: true, .. }) => self.touched.push((op, false)),
+            _ => self
+                .touched
+                .extend(change.modified_op().map(|op| (op, matches!(change, Change::Operand(..))))),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Makes one op legal: by its fold, or by the first pattern whose results can be made legal in turn.
 
-use irlab_ir::{Error, Ir, MAX_NESTING, Op, Text, Trait, error, message};
+use irlab_ir::{Error, Ir, List, MAX_NESTING, Op, Text, Trait, error, message};
 
 use super::{Conversion, Ledger, Legality};
 use crate::{Convert, Matched, Miss, Pattern, Rewrite, Rewriter, miss};
@@ -91,7 +91,10 @@ impl<'a> Legalizer<'a> {
         let outcome = rw.transaction(name, |rw| {
             let start = Ledger::of(rw)?.touched.len();
             change(rw)?;
-            let touched = Ledger::of(rw)?.touched.split_off(start);
+            let touched = Ledger::of(rw)?.touched.drain(start..);
+            let mut touched: List<Op> =
+                touched.filter(|&(other, is_slight)| other == op || !is_slight).map(|(op, _)| op).collect();
+            touched.dedup();
             crate::require(touched.contains(&op) || Ledger::is_gone(rw, op), "it left the op as it was")?;
             touched
                 .into_iter()

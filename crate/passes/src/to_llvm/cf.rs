@@ -1,0 +1,96 @@
+use irlab_dialects::cf::{Assert, Br, CondBr, Switch, Target};
+use irlab_dialects::llvm::{self, ArrayType, pointer_type};
+use irlab_dialects::prelude::*;
+
+use super::emit::{Emitter, pass_on_attributes, top_block};
+
+/// Converts what a branch passes, and the arguments of its block unless an earlier branch has.
+fn convert(e: &mut Emitter, Target { block, values }: Target) -> Matched<Target> {
+    let values = e.operands(&values)?;
+    let types: Vec<List<Type>> = values.iter().map(|value| List::from_slice(&[value.ty(e)])).collect();
+    e.rw.convert_signature(block, &types).map(|()| Target { block, values })
+}
+
+fn replace<T: TypedOp>(rw: &mut Rewriter, op: Op, draft: Draft<T>) -> Matched {
+    let new: Op = rw.create(draft).into();
+    pass_on_attributes(rw, op, new, &[]);
+    rw.set_attribute(new, "branch_weights", op.attribute(rw, "branch_weights"));
+    rw.replace(op, [])
+}
+
+/// Makes a global that holds `text` as a C string, and gives a pointer to its first character.
+fn c_string(e: &mut Emitter, near: Op, text: Name) -> Matched<Value> {
+    let (cx, top) = (e.cx(), top_block(e, near)?);
+    let taken: rustc_hash::FxHashSet<Name> = top.ops(e).filter_map(|op| op.symbol_name(e)).collect();
+    let mut names = ["assert_msg".to_owned()]
+        .into_iter()
+        .chain((0..).map(|number| format!("assert_msg_{number}")))
+        .map(|name| cx.name(name));
+    let name = names.find(|name| !taken.contains(name)).or_miss("no name is free")?;
+    let (bytes, element) = ([text.bytes(cx), &[0]].concat(), cx.int_type(8));
+    let array = ArrayType { count: bytes.len() as u64, element }.intern(cx);
+    let tensor =
+        TensorType { shape: List::from_slice(&[bytes.len() as i64]), element, encoding: None }.intern(cx);
+    let global =
+        llvm::Global::new(name, array).with("value", DenseElementsAttr::new(cx, tensor, bytes).intern(cx));
+    e.define(
+        near,
+        global.with("constant", UnitAttr {}.intern(cx)).with("linkage", llvm::linkage(cx, "private")),
+    )?;
+    let address = e.make(llvm::AddressOf::new(pointer_type(cx, 0), name));
+    Ok(e.member(array, address, &[0]))
+}
+
+patterns!(
+    /// cf.br  =>  llvm.br
+    fn lower_jump(rw: &mut Rewriter, op: Br) -> Matched {
+        let target = Target::of(rw, op.op(), 0);
+        let Target { block, values } = convert(&mut Emitter::new(rw)?, target)?;
+        replace(rw, op.op(), llvm::Br::of(values).successors(&[block]))
+    }
+
+    /// cf.cond_br  =>  llvm.cond_br
+    fn lower_branch(rw: &mut Rewriter, op: CondBr) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let (taken, other) = (op.target(e, true), op.target(e, false));
+        let (condition, taken, other) = (e.operand(op.condition(e))?, convert(e, taken)?, convert(e, other)?);
+        replace(
+            rw,
+            op.op(),
+            llvm::CondBr::of([condition])
+                .field(&taken.values)
+                .field(&other.values)
+                .successors(&[taken.block, other.block]),
+        )
+    }
+
+    /// cf.switch  =>  llvm.switch
+    fn lower_switch(rw: &mut Rewriter, op: Switch) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let (default, cases) = (op.default(e), op.cases(e));
+        let (flag, default) = (e.operand(op.flag(e))?, convert(e, default)?);
+        let cases = cases
+            .into_iter()
+            .map(|(value, target)| Ok((value, convert(e, target)?)))
+            .collect::<Matched<Vec<_>>>()?;
+        replace(rw, op.op(), llvm::Switch::new(rw, flag, &default, &cases))
+    }
+
+    /// cf.assert  =>  a branch to a block that prints the message and aborts
+    fn lower_assertion(rw: &mut Rewriter, op: Assert) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let (condition, region) = (
+            e.operand(op.condition(e))?,
+            op.region(e).filter(|region| region.is_ordered(e)).or_miss("it is in a graph region")?,
+        );
+        let ((before, after), failure) = (e.split_block(op.op()), e.append_block(region, &[]));
+        e.set_place(Place::End(failure));
+        let text = op.msg(e);
+        let message = c_string(e, op.op(), text)?;
+        e.call_runtime(op.op(), "puts", &[message], None)?;
+        e.call_runtime(op.op(), "abort", &[], None)?;
+        rw.create(llvm::Unreachable::of([]));
+        rw.set_place(Place::End(before));
+        rw.replace_with(op, llvm::CondBr::of([condition]).successors(&[after, failure]))
+    }
+);

@@ -1,0 +1,192 @@
+//! Reading and writing elements, and asking for the parts of a descriptor.
+
+use irlab_dialects::llvm::{self, ArrayType, AtomicOperation, GepIndex, GetElementPtr, Ordering};
+use irlab_dialects::memref::*;
+use irlab_dialects::prelude::*;
+use irlab_dialects::scf::body;
+use irlab_ir::Mapping;
+
+use crate::to_llvm::descriptor::{ALIGNED, OFFSET, RANK, RANKED, SIZES, STRIDES};
+use crate::to_llvm::emit::Emitter;
+
+fn copy_hints(rw: &mut Rewriter, old: Op, new: Op) {
+    rw.set_attribute(new, "alignment", old.attribute(rw, "alignment"));
+    rw.set_attribute(
+        new,
+        "nontemporal",
+        (old.attribute(rw, "nontemporal") == Some(rw.bool_attr(true))).then(|| UnitAttr {}.intern(rw)),
+    );
+}
+
+/// `None` for those that LLVM does not have.
+fn operation(kind: AtomicKind) -> Option<AtomicOperation> {
+    Some(match kind {
+        AtomicKind::AddF => AtomicOperation::FAdd,
+        AtomicKind::AddI => AtomicOperation::Add,
+        AtomicKind::AndI => AtomicOperation::And,
+        AtomicKind::Assign => AtomicOperation::Xchg,
+        AtomicKind::MaximumF => AtomicOperation::FMaximum,
+        AtomicKind::MaxNumF => AtomicOperation::FMax,
+        AtomicKind::MaxS => AtomicOperation::Max,
+        AtomicKind::MaxU => AtomicOperation::UMax,
+        AtomicKind::MinimumF => AtomicOperation::FMinimum,
+        AtomicKind::MinNumF => AtomicOperation::FMin,
+        AtomicKind::MinS => AtomicOperation::Min,
+        AtomicKind::MinU => AtomicOperation::UMin,
+        AtomicKind::OrI => AtomicOperation::Or,
+        AtomicKind::XOrI => AtomicOperation::Xor,
+        AtomicKind::MulF | AtomicKind::MulI => return None,
+    })
+}
+
+fn address(e: &mut Emitter, op: AtIndices, in_bounds: bool) -> Matched<Value> {
+    e.element_address(op.memref(e), &op.indices(e), in_bounds)
+}
+
+patterns!(
+    /// load  =>  llvm.load at the element's address
+    fn lower_load(rw: &mut Rewriter, op: Load) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let (address, ty) = (address(e, *op, true)?, e.type_of(op.result(e))?);
+        let load = rw.create(llvm::Load::of([address]).result(ty));
+        copy_hints(rw, op.op(), load.op());
+        rw.replace(op, load.results(rw))
+    }
+
+    /// store  =>  llvm.store at the element's address
+    fn lower_store(rw: &mut Rewriter, op: Store) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let operands = [e.operand(op.value(e))?, e.element_address(op.memref(e), &op.indices(e), true)?];
+        let store = rw.create(llvm::Store::of(operands));
+        copy_hints(rw, op.op(), store.op());
+        rw.replace(op, [])
+    }
+
+    /// prefetch  =>  the intrinsic, at the element's address
+    fn lower_prefetch(rw: &mut Rewriter, op: Prefetch) -> Matched {
+        let cx = rw.cx();
+        let mut state = OpState::new(cx, cx.op_kind("llvm.intr.prefetch"));
+        state.operands.push(address(&mut Emitter::new(rw)?, *op, false)?);
+        for (name, value) in
+            [("rw", op.is_write(rw).into()), ("hint", op.locality(rw)), ("cache", op.is_data(rw).into())]
+        {
+            state.set(cx, name, cx.int_attr(cx.int_type(32), value));
+        }
+        rw.create_op(&state);
+        rw.replace(op, [])
+    }
+
+    /// atomic_rmw  =>  llvm.atomicrmw
+    fn lower_atomic(rw: &mut Rewriter, op: AtomicRmw) -> Matched {
+        let (operation, e) =
+            (operation(op.combiner(rw)).or_miss("LLVM has no atomic product")?, &mut Emitter::new(rw)?);
+        let operands = [e.element_address(op.memref(e), &op.indices(e), false)?, e.operand(op.value(e))?];
+        rw.replace_with(
+            op,
+            llvm::AtomicRmw::of(operands).with("bin_op", operation).with("ordering", Ordering::AcqRel),
+        )
+    }
+
+    /// generic_atomic_rmw  =>  a loop that tries to exchange the element until nothing has come between
+    fn lower_atomic_region(rw: &mut Rewriter, op: GenericAtomicRmw) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let (ty, inner, region) =
+            (e.type_of(op.result(e))?, body(e, op.body(e))?, op.region(e).or_miss("it is in no region")?);
+        require(ty.is::<IntegerType>(e), "LLVM can compare and exchange only integers")?;
+        let ((before, after), attempt) = (e.split_block(op.op()), e.append_block(region, &[ty]));
+        e.move_block(attempt, region, Some(after));
+        e.set_place(Place::End(before));
+        let address = address(e, *op, false)?;
+        let first = e.load(ty, address);
+        rw.create(llvm::Br::of([first]).successors(&[attempt]));
+
+        rw.set_place(Place::End(attempt));
+        let (expected, mut mapping) = (attempt.argument(rw, 0), Mapping::default());
+        mapping.insert(inner.block.argument(rw, 0), expected);
+        for original in inner.block.ops(rw).filter(|&original| original != inner.end).collect::<Vec<_>>() {
+            rw.clone_op(original, &mut mapping);
+        }
+        let exchange = llvm::CmpXchg::of([address, expected, mapping.get(inner.end.operand(rw, 0))]);
+        let outcome = rw.value(
+            exchange.with("success_ordering", Ordering::AcqRel).with("failure_ordering", Ordering::Monotonic),
+        );
+        let [found, is_done] =
+            [0, 1].map(|position| rw.value(llvm::ExtractValue::new(rw, outcome, &[position])));
+        rw.create(llvm::CondBr::of([is_done]).field(&[]).field(&[found]).successors(&[after, attempt]));
+        rw.replace(op, [found])
+    }
+
+    /// dim  =>  a size of the descriptor
+    fn lower_dim(rw: &mut Rewriter, op: Dim) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let (source, constant) = (op.source(e), op.index(e).constant_int(e));
+        let (descriptor, index, shape) =
+            (e.operand(source)?, e.operand(op.index(e))?, source.ty(e).shape(e.cx()));
+        let address = match shape {
+            Some(shape)
+                if let Some(dimension) =
+                    constant.filter(|&dimension| (0..shape.len() as i64).contains(&dimension)) =>
+            {
+                let size = shape[dimension as usize];
+                let size =
+                    if size == DYNAMIC { e.extract(descriptor, &[SIZES, dimension]) } else { e.number(size) };
+                return rw.replace(op, [size]);
+            }
+            // An array can be indexed by a value only in memory.
+            Some(shape) => {
+                let (one, sizes) = (e.number(1), e.extract(descriptor, &[SIZES]));
+                let array = ArrayType { count: shape.len() as u64, element: e.index }.intern(e);
+                let slot = e.alloca(array, one);
+                e.store(sizes, slot);
+                e.make(GetElementPtr::new(e, array, slot, &[GepIndex::Constant(0), GepIndex::Dynamic(index)]))
+            }
+            None => {
+                let (inner, pointer) = (e.extract(descriptor, &[RANKED]), e.pointer_to(source)?);
+                let (numbers, one) = (e.numbers_address(inner, pointer, OFFSET), e.number(1));
+                let position = e.add(one, index);
+                e.offset(e.index, numbers, position)
+            }
+        };
+        let size = e.load(e.index, address);
+        rw.replace(op, [size])
+    }
+
+    /// rank  =>  a constant, or the rank in the descriptor
+    fn lower_rank(rw: &mut Rewriter, op: Rank) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let (descriptor, known) = (e.operand(op.memref(e))?, op.memref(e).ty(e).shape(e).map(<[i64]>::len));
+        let rank =
+            if let Some(rank) = known { e.number(rank as i64) } else { e.extract(descriptor, &[RANK]) };
+        rw.replace(op, [rank])
+    }
+
+    /// extract_aligned_pointer_as_index  =>  ptrtoint
+    fn lower_aligned_pointer(rw: &mut Rewriter, op: ExtractAlignedPointer) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let source = op.source(e);
+        let (descriptor, pointer, is_ranked) =
+            (e.operand(source)?, e.pointer_to(source)?, source.ty(e).is::<MemRefType>(e));
+        let field = e.extract(descriptor, &[if is_ranked { ALIGNED } else { RANKED }]);
+        let aligned = if is_ranked { field } else { e.stored_pointer(field, pointer, ALIGNED) };
+        let address = e.address(aligned);
+        rw.replace(op, [address])
+    }
+
+    /// extract_strided_metadata  =>  the fields of the descriptor
+    fn lower_metadata(rw: &mut Rewriter, op: ExtractStridedMetadata) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let source = op.source(e);
+        let (descriptor, ty, (pointers, _)) =
+            (e.operand(source)?, e.type_of(op.base(e))?, e.pointers(source)?);
+        let mut base = e.describe(ty, pointers);
+        e.insert_number(&mut base, &[OFFSET], 0);
+        let mut results = vec![base, e.extract(descriptor, &[OFFSET])];
+        for list in [SIZES, STRIDES] {
+            results.extend(
+                (0..ranked(e, source).shape.len() as i64)
+                    .map(|dimension| e.extract(descriptor, &[list, dimension])),
+            );
+        }
+        rw.replace(op, results)
+    }
+);

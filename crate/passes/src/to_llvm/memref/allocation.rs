@@ -1,0 +1,259 @@
+//! Where buffers come from: the heap, the stack and globals.
+
+use irlab_dialects::dlti::DataLayout;
+use irlab_dialects::llvm::{self, pointer_type};
+use irlab_dialects::memref::*;
+use irlab_dialects::prelude::*;
+use irlab_dialects::scf::body;
+
+use crate::to_llvm::descriptor::{ALLOCATED, OFFSET, RANKED, SIZES, STRIDES};
+use crate::to_llvm::emit::Emitter;
+use crate::to_llvm::types::{LlvmTypes, address_space, nested_arrays};
+
+/// The least alignment that every `aligned_alloc` takes.
+const LEAST_ALIGNMENT: u64 = 16;
+
+/// What stands for the allocated pointer of a global, so that freeing one fails at once.
+const NEVER_ALLOCATED: i64 = 0xDEAD_BEEF;
+
+/// The extents of a new buffer in row-major order.
+struct Extents {
+    memref: Value,
+    element: Type,
+    sizes: List<Value>,
+    strides: List<Value>,
+    count: Value,
+}
+
+impl Extents {
+    fn new(e: &mut Emitter, memref: Value, dynamic: &[Value]) -> Matched<Self> {
+        let (ty, element) = (ranked(e, memref), e.element_of(memref)?);
+        require(is_identity(e, ty), "the memref has a layout")?;
+        let mut dynamic = e.operands(dynamic)?.into_iter();
+        let sizes: List<Value> = ty
+            .shape
+            .iter()
+            .filter_map(|&size| if size == DYNAMIC { dynamic.next() } else { Some(e.number(size)) })
+            .collect();
+        let (mut strides, mut count, mut known) = (List::new(), e.number(1), 1);
+        for (&size, &value) in ty.shape.iter().zip(&sizes).rev() {
+            strides.insert(0, count);
+            let product = if known == DYNAMIC || size == DYNAMIC { DYNAMIC } else { times(known, size) };
+            count = match (std::mem::replace(&mut known, product), product) {
+                (1, _) => value,
+                (_, DYNAMIC) => e.mul(count, value),
+                _ => e.number(product),
+            };
+        }
+        Ok(Self { memref, element, sizes, strides, count })
+    }
+
+    fn bytes(&self, e: &mut Emitter) -> Value {
+        e.bytes_of(self.element, Some(self.count))
+    }
+
+    /// Replaces the op that gives the memref by a descriptor with these pointers.
+    fn finish(self, e: &mut Emitter, op: Op, pointers: [Value; 2]) -> Matched {
+        let ty = e.type_of(self.memref)?;
+        let mut descriptor = e.describe(ty, pointers);
+        e.insert_number(&mut descriptor, &[OFFSET], 0);
+        for (list, values) in [(SIZES, self.sizes), (STRIDES, self.strides)] {
+            (0..)
+                .zip(values)
+                .for_each(|(dimension, value)| e.insert(&mut descriptor, &[list, dimension], value));
+        }
+        e.rw.replace(op, [descriptor])
+    }
+}
+
+fn round_up(e: &mut Emitter, value: Value, alignment: Value) -> Value {
+    let one = e.number(1);
+    let slack = e.sub(alignment, one);
+    let beyond = e.add(value, slack);
+    let excess = e.make(llvm::URem::of([beyond, alignment]));
+    e.sub(beyond, excess)
+}
+
+/// Calls `malloc`, `aligned_alloc` or `free`, or the function that the options put in its place.
+fn call_allocator(e: &mut Emitter, near: Op, name: &str, arguments: &[Value]) -> Matched<Op> {
+    let is_generic = e.converter::<LlvmTypes>()?.settings.generic_functions;
+    let generic = ["_mlir_memref_to_llvm_", name.strip_prefix('m').unwrap_or(name)].concat();
+    e.call_runtime(
+        near,
+        if is_generic { &generic } else { name },
+        arguments,
+        (name != "free").then(|| pointer_type(e, 0)),
+    )
+}
+
+/// The bytes of an element, where a memref counts as its descriptor.
+fn element_bytes(e: &Emitter, op: Op, ty: Type) -> Matched<u64> {
+    let index = u64::from(e.index.int_width(e).unwrap_or(64).div_ceil(8));
+    Ok(match ty.get::<MemRefType>(e) {
+        Some(memref) => 16 + (1 + 2 * memref.shape.len() as u64) * index,
+        None if ty.is::<UnrankedMemRefType>(e) => 8 + index,
+        None => {
+            DataLayout::at(e, op).footprint(ty).or_miss("the element has no size in the data layout")?.bytes()
+        }
+    })
+}
+
+patterns!(
+    /// alloc  =>  aligned_alloc, if the options ask for that
+    fn lower_aligned_alloc(rw: &mut Rewriter, op: Alloc) -> Matched {
+        require(rw.converter::<LlvmTypes>()?.settings.aligned_alloc, "`use-aligned-alloc` is off")?;
+        let e = &mut Emitter::new(rw)?;
+        let (memref, sizes) = (op.memref(e), op.sizes(e));
+        let (extents, pointer, ty) =
+            (Extents::new(e, memref, &sizes)?, e.pointer_to(memref)?, ranked(e, memref));
+        let (mut bytes, each) = (extents.bytes(e), element_bytes(e, op.op(), ty.element)?);
+        let natural = || each.checked_next_power_of_two().unwrap_or(0).max(LEAST_ALIGNMENT) as i64;
+        let alignment = op.alignment(e).unwrap_or_else(natural);
+        let known = ty
+            .shape
+            .iter()
+            .filter(|&&size| size != DYNAMIC)
+            .fold(each as i64, |bytes, &size| bytes.wrapping_mul(size));
+        let boundary = e.number(alignment);
+        if known.wrapping_rem(alignment) != 0 {
+            bytes = round_up(e, bytes, boundary);
+        }
+        let buffer = call_allocator(e, op.op(), "aligned_alloc", &[boundary, bytes])?.result_at(e, 0);
+        let buffer = e.in_space(buffer, pointer);
+        extents.finish(e, op.op(), [buffer; 2])
+    }
+
+    /// alloc  =>  malloc, of enough more to align the data
+    fn lower_alloc(rw: &mut Rewriter, op: Alloc) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let (memref, sizes) = (op.memref(e), op.sizes(e));
+        let (extents, pointer, element) =
+            (Extents::new(e, memref, &sizes)?, e.pointer_to(memref)?, ranked(e, memref).element);
+        let (bytes, is_scalar) = (
+            extents.bytes(e),
+            element.signless_width(e).is_some() || element.is_index(e) || element.is::<FloatType>(e),
+        );
+        let alignment = op
+            .alignment(e)
+            .map(|alignment| e.number(alignment))
+            .or_else(|| (!is_scalar).then(|| e.bytes_of(extents.element, None)));
+        let bytes = alignment.map_or(bytes, |alignment| e.add(bytes, alignment));
+        let buffer = call_allocator(e, op.op(), "malloc", &[bytes])?.result_at(e, 0);
+        let buffer = e.in_space(buffer, pointer);
+        let aligned = alignment.map_or(buffer, |alignment| {
+            let address = e.address(buffer);
+            let address = round_up(e, address, alignment);
+            e.make(llvm::IntToPtr::of([address]).result(pointer))
+        });
+        extents.finish(e, op.op(), [buffer, aligned])
+    }
+
+    /// dealloc  =>  free
+    fn lower_dealloc(rw: &mut Rewriter, op: Dealloc) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let memref = op.memref(e);
+        let (descriptor, pointer) = (e.operand(memref)?, e.pointer_to(memref)?);
+        let is_ranked = memref.ty(e).is::<MemRefType>(e);
+        let field = e.extract(descriptor, &[if is_ranked { ALLOCATED } else { RANKED }]);
+        let buffer = if is_ranked { field } else { e.stored_pointer(field, pointer, ALLOCATED) };
+        let buffer = e.in_space(buffer, pointer_type(e, 0));
+        call_allocator(e, op.op(), "free", &[buffer])?;
+        rw.replace(op, [])
+    }
+
+    /// alloca  =>  llvm.alloca
+    fn lower_alloca(rw: &mut Rewriter, op: Alloca) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let (memref, sizes) = (op.memref(e), op.sizes(e));
+        let (extents, pointer) = (Extents::new(e, memref, &sizes)?, e.pointer_to(memref)?);
+        let slot = e.rw.create(llvm::Alloca::new(pointer, extents.element, extents.count));
+        e.rw.set_attribute(slot.op(), "alignment", op.attribute(e.rw, "alignment"));
+        let buffer = slot.res(e);
+        extents.finish(e, op.op(), [buffer; 2])
+    }
+
+    /// alloca_scope  =>  its ops, between a stacksave and a stackrestore
+    fn lower_alloca_scope(rw: &mut Rewriter, op: AllocaScope) -> Matched {
+        let allows_blocks = |parent: Op| {
+            parent.def(rw).interfaces.has::<irlab_dialects::shared::function::IsFunction>()
+                || parent.is::<AllocaScope>(rw)
+        };
+        let region = op
+            .region(rw)
+            .filter(|_| op.parent(rw).is_some_and(allows_blocks))
+            .or_miss("the op around it may allow only one block")?;
+        let (inner, (before, mut after)) = (body(rw, op.body(rw))?, rw.split_block(op.op()));
+        let values = inner
+            .end
+            .operands(rw)
+            .into_iter()
+            .map(|value| rw.converted(value))
+            .collect::<Matched<List<_>>>()?;
+        if !values.is_empty() {
+            let join = rw.append_block(region, &rw.types(&values));
+            rw.move_block(join, region, Some(after));
+            rw.set_place(Place::End(join));
+            rw.create(llvm::Br::of([]).successors(&[std::mem::replace(&mut after, join)]));
+        }
+        rw.move_blocks(op.body(rw), region, Some(after));
+        rw.set_place(Place::End(before));
+        let saved = rw.value(llvm::StackSave::of([]).result(pointer_type(rw, 0)));
+        rw.create(llvm::Br::of([]).successors(&[inner.block]));
+        rw.set_place(Place::Before(inner.end));
+        rw.create(llvm::StackRestore::of([saved]));
+        rw.replace_with(inner.end, llvm::Br::of(values.clone()).successors(&[after]))?;
+        rw.replace(op, after.arguments(rw).into_iter().take(values.len()))
+    }
+
+    /// memref.global  =>  llvm.mlir.global of nested arrays
+    fn lower_global(rw: &mut Rewriter, op: Global) -> Matched {
+        let (cx, memref) = (rw.cx(), op.memref_type(rw));
+        let (ty, space) = (
+            array_of(&mut Emitter::new(rw)?, memref)?,
+            address_space(cx, memref).or_miss("the memory space is not an integer")?,
+        );
+        let initial = op.initial_value(rw);
+        let is_visible = op.visibility(rw) == irlab_ir::Visibility::Public;
+        let draft = llvm::Global::new(op.sym_name(rw), ty)
+            .with("linkage", llvm::linkage(cx, if is_visible { "external" } else { "private" }));
+        let global = rw.create(draft.with("addr_space", cx.int_attr(cx.int_type(32), space.into())));
+        let scalar = |value: Attr| {
+            value.get::<DenseElementsAttr>(cx).filter(|_| memref.shape(cx) == Some(&[]))?.splat_value(cx)
+        };
+        rw.set_attribute(
+            global.op(),
+            "value",
+            initial.filter(|value| !value.is::<UnitAttr>(cx)).map(|value| scalar(value).unwrap_or(value)),
+        );
+        ["constant", "alignment"]
+            .into_iter()
+            .for_each(|name| rw.set_attribute(global.op(), name, op.attribute(rw, name)));
+        if initial.is_some_and(|value| value.is::<UnitAttr>(cx)) {
+            let block = rw.append_block(global.initializer(rw), &[]);
+            rw.set_place(Place::End(block));
+            let anything = rw.value(llvm::Undef::of([]).result(ty));
+            rw.create(llvm::Return::of([anything]));
+        }
+        rw.replace(op, [])
+    }
+
+    /// get_global  =>  a descriptor of the global's address
+    fn lower_get_global(rw: &mut Rewriter, op: GetGlobal) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let (memref, ty) = (op.result(e), op.result_types(e)[0]);
+        let (extents, pointer, array) =
+            (Extents::new(e, memref, &[])?, e.pointer_to(memref)?, array_of(e, ty)?);
+        extents.bytes(e);
+        let global = e.make(llvm::AddressOf::new(pointer, op.global(e).root));
+        let (first, mark) =
+            (e.member(array, global, &vec![0; extents.sizes.len() + 1]), e.number(NEVER_ALLOCATED));
+        let never = e.make(llvm::IntToPtr::of([mark]).result(pointer));
+        extents.finish(e, op.op(), [never, first])
+    }
+);
+
+fn array_of(e: &mut Emitter, memref: Type) -> Matched<Type> {
+    require(memref.get(e).is_some_and(|memref| is_identity(e, memref)), "the memref has a layout")?;
+    let element = e.ty(memref.element_or_self(e))?;
+    nested_arrays(e, memref.shape(e).unwrap_or_default(), element).or_miss("it has too many dimensions")
+}

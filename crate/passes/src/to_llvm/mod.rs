@@ -1,0 +1,160 @@
+//! The lowerings to the `llvm` dialect. Each converts the ops of one dialect, and leaves casts where
+//! those meet the ops of others.
+
+mod arith;
+mod cf;
+mod descriptor;
+mod division;
+mod elementwise;
+mod emit;
+mod func;
+mod memref;
+mod types;
+mod wrappers;
+
+use irlab_dialects::builtin::UnrealizedCast;
+use irlab_dialects::prelude::*;
+use irlab_rewrite::{
+    Conversion, Legality, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet, Runner, Target,
+};
+
+use types::LlvmTypes;
+
+type Tables = &'static [&'static [&'static [Pattern]]];
+
+const DIALECTS: [(&str, Tables); 5] = [
+    ("arith", &[arith::PATTERNS, elementwise::PATTERNS, division::PATTERNS]),
+    ("cf", &[cf::PATTERNS]),
+    ("func", &[func::PATTERNS]),
+    ("memref", memref::PATTERNS),
+    ("ub", &[PATTERNS]),
+];
+
+const INDEX_WIDTH: OptionDef = OptionDef {
+    name: "index-bitwidth",
+    summary: "The width of `index`; 0 for that of the data layout, which is 64 unless it says otherwise.",
+    kind: OptionKind::Integer,
+    default: "0",
+};
+
+const fn switch(name: &'static str, summary: &'static str) -> OptionDef {
+    OptionDef { name, summary, kind: OptionKind::Switch, default: "false" }
+}
+
+/// What a lowering to LLVM leaves.
+const LLVM: &[&str] = &["llvm", UnrealizedCast::NAME];
+
+pub const ARITH: PassDef =
+    PassDef::new("convert-arith-to-llvm", "Lower arithmetic to the LLVM dialect.", |cx, options| {
+        prepare(cx, options, &["arith"])
+    })
+    .titled("ArithToLLVMConversionPass")
+    .with_options(&[INDEX_WIDTH])
+    .lowering(&["arith"], LLVM);
+
+pub const CF: PassDef = PassDef::new(
+    "convert-cf-to-llvm",
+    "Lower branches and assertions to the LLVM dialect.",
+    |cx, options| prepare(cx, options, &["cf"]),
+)
+.titled("ConvertControlFlowToLLVMPass")
+.with_options(&[INDEX_WIDTH])
+.lowering(&["cf"], LLVM);
+
+pub const FUNC: PassDef =
+    PassDef::new("convert-func-to-llvm", "Lower functions and calls to the LLVM dialect.", |cx, options| {
+        prepare(cx, options, &["func"])
+    })
+    .titled("ConvertFuncToLLVMPass")
+    .with_options(&[
+        INDEX_WIDTH,
+        switch(
+            "use-bare-ptr-memref-call-conv",
+            "Pass a memref of static shape as just the pointer to its data.",
+        ),
+    ])
+    .lowering(&["func"], LLVM);
+
+pub const MEMREF: PassDef = PassDef::new(
+    "finalize-memref-to-llvm",
+    "Lower memrefs to LLVM pointers and descriptors.",
+    |cx, options| prepare(cx, options, &["memref"]),
+)
+.titled("FinalizeMemRefToLLVMConversionPass")
+.with_options(&[
+    INDEX_WIDTH,
+    switch("use-aligned-alloc", "Allocate with `aligned_alloc` rather than `malloc`."),
+    switch("use-generic-functions", "Allocate and free through `_mlir_memref_to_llvm_alloc` and its kin."),
+])
+.lowering(&["memref"], LLVM);
+
+pub const UB: PassDef = PassDef::new(
+    "convert-ub-to-llvm",
+    "Lower poison and unreachable code to the LLVM dialect.",
+    |cx, options| prepare(cx, options, &["ub"]),
+)
+.titled("UBToLLVMConversionPass")
+.with_options(&[INDEX_WIDTH])
+.lowering(&["ub"], LLVM);
+
+pub const ALL: PassDef = PassDef::new(
+    "convert-to-llvm",
+    "Lower arith, cf, func, memref and ub to the LLVM dialect at once.",
+    prepare_all,
+)
+.titled("ConvertToLLVMPass")
+.with_options(&[
+    crate::ROLLBACK,
+    OptionDef {
+        name: "dynamic",
+        summary: "Let attributes of the ops configure the conversion.",
+        kind: OptionKind::Lacking,
+        default: "false",
+    },
+    OptionDef {
+        name: "filter-dialects",
+        summary: "The only dialects to lower.",
+        kind: OptionKind::Text,
+        default: "",
+    },
+])
+.lowering(&["arith", "cf", "func", "memref", "ub"], LLVM);
+
+fn prepare_all(cx: &Context, options: &PassOptions) -> Result<Runner> {
+    let chosen: Vec<&str> = options.list("filter-dialects").collect();
+    if let Some(&unknown) = chosen.iter().find(|name| !ALL.consumes.contains(name)) {
+        bail!("`convert-to-llvm` lowers `{}`, and not `{}`", ALL.consumes.join("`, `"), unknown);
+    }
+    prepare(cx, options, if chosen.is_empty() { ALL.consumes } else { &chosen })
+}
+
+fn prepare(cx: &Context, options: &PassOptions, dialects: &[&str]) -> Result<Runner> {
+    let tables = DIALECTS
+        .iter()
+        .filter(|(name, _)| dialects.contains(name))
+        .flat_map(|(_, tables)| tables.iter().copied());
+    let patterns = PatternSet::of(&tables.collect::<Vec<_>>());
+    let mut target = Target::default().with(Legality::Legal, LLVM.iter().copied());
+    // The others let the ops that they pass fold, as they do in MLIR.
+    if dialects == ["cf"] {
+        target = target.with(Legality::Illegal, ["cf"]).with_others(Legality::Legal);
+    }
+    let (settings, cast) = (types::Settings::new(options)?, cx.op_kind(UnrealizedCast::NAME));
+    Ok(Box::new(move |rw, root, _| {
+        let types = LlvmTypes::new(rw, root, settings);
+        Conversion::new(&target, &patterns, cast).with_types(types).apply_partial(rw, root)
+    }))
+}
+
+patterns!(
+    /// ub.poison  =>  llvm.mlir.poison
+    fn lower_poison(rw: &mut Rewriter, op: irlab_dialects::ub::Poison) -> Matched {
+        let ty = rw.converted_types(op.result(rw).ty(rw))?[0];
+        rw.replace_with(op, irlab_dialects::llvm::Poison::of([]).result(ty))
+    }
+
+    /// ub.unreachable  =>  llvm.unreachable
+    fn lower_unreachable(rw: &mut Rewriter, op: irlab_dialects::ub::Unreachable) -> Matched {
+        rw.replace_with(op, irlab_dialects::llvm::Unreachable::of([]))
+    }
+);
