@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use crate::{Block, Id, Ir, List, Name, Op, Region, Trait, Use, Value};
+use crate::{Block, Id, Ir, List, Name, Op, Region, Role, Rule, Slot, Trait, Use, Value};
 
 impl Block {
     #[inline]
@@ -122,6 +122,18 @@ impl Region {
     /// Whether `other` is this region or lies inside it.
     pub fn contains(self, ir: &Ir, other: Region) -> bool {
         successors(Some(other), |region| region.parent(ir)?.region(ir)).any(|region| region == self)
+    }
+
+    /// Whether its op allows it more than one block.
+    pub fn may_branch(self, ir: &Ir) -> bool {
+        self.parent(ir).is_none_or(|op| {
+            let mut fields = op.def(ir).fields(Role::Region).iter().enumerate();
+            let own = fields.find(|&(index, _)| {
+                op.field_range(ir, Slot { role: Role::Region, index }).contains(&self.position(ir))
+            });
+            !op.has(ir, Trait::GraphRegions)
+                && own.is_none_or(|(_, field)| !matches!(field.rule, Rule::Blocks(_, ..=1)))
+        })
     }
 
     /// Whether a value must be defined before it is used here. That is not so in a graph region,

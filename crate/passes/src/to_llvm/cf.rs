@@ -2,7 +2,7 @@ use irlab_dialects::cf::{Assert, Br, CondBr, Switch, Target};
 use irlab_dialects::llvm::{self, ArrayType, pointer_type};
 use irlab_dialects::prelude::*;
 
-use super::emit::{Emitter, pass_on_attributes, top_block};
+use super::emit::{Emitter, branching_region, pass_on_attributes, top_block};
 
 /// Converts what a branch passes, and the arguments of its block unless an earlier branch has.
 fn convert(e: &mut Emitter, Target { block, values }: Target) -> Matched<Target> {
@@ -79,10 +79,7 @@ patterns!(
     /// cf.assert  =>  a branch to a block that prints the message and aborts
     fn lower_assertion(rw: &mut Rewriter, op: Assert) -> Matched {
         let e = &mut Emitter::new(rw)?;
-        let (condition, region) = (
-            e.operand(op.condition(e))?,
-            op.region(e).filter(|region| region.is_ordered(e)).or_miss("it is in a graph region")?,
-        );
+        let (condition, region) = (e.operand(op.condition(e))?, branching_region(e, op.op())?);
         let ((before, after), failure) = (e.split_block(op.op()), e.append_block(region, &[]));
         e.set_place(Place::End(failure));
         let text = op.msg(e);

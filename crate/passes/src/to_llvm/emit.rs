@@ -192,6 +192,11 @@ impl<'a, 'c> Emitter<'a, 'c> {
     }
 }
 
+/// The region of an op that is to become several blocks.
+pub fn branching_region(ir: &Ir, op: Op) -> Matched<Region> {
+    op.region(ir).filter(|region| region.may_branch(ir)).or_miss("the op around it allows only one block")
+}
+
 /// The body of the symbol table around an op.
 pub fn top_block(ir: &Ir, op: Op) -> Matched<Block> {
     let member =

@@ -3,7 +3,7 @@
 use irlab_ir::{Error, Ir, List, MAX_NESTING, Op, Text, Trait, error, message};
 
 use super::{Conversion, Ledger, Legality};
-use crate::{Convert, Matched, Miss, Pattern, Rewrite, Rewriter, miss};
+use crate::{Convert, Folded, Matched, Miss, Pattern, Rewrite, Rewriter, miss};
 
 pub struct Legalizer<'a> {
     conversion: &'a Conversion<'a>,
@@ -43,15 +43,7 @@ impl<'a> Legalizer<'a> {
     }
 
     pub fn legalize(&mut self, rw: &mut Rewriter, op: Op) -> Result<(), Failure> {
-        let is_legal =
-            self.conversion.target.legality(rw, op).is_some_and(|legality| legality != Legality::Illegal);
-        if is_legal || Ledger::is_gone(rw, op) {
-            return Ok(());
-        }
-        if !op.has(rw, Trait::ConstantLike)
-            && crate::fold(rw, op).is_some()
-            && self.attempt(rw, "fold", op, &|rw| rw.fold_op(op)).is_ok()
-        {
+        if self.is_done(rw, op) || self.fold(rw, op) {
             return Ok(());
         }
         let mut failure = Failure::default();
@@ -76,6 +68,32 @@ impl<'a> Legalizer<'a> {
             }
         }
         Err(failure)
+    }
+
+    fn is_done(&self, rw: &Rewriter, op: Op) -> bool {
+        let legality = self.conversion.target.legality(rw, op);
+        legality.is_some_and(|legality| legality != Legality::Illegal) || Ledger::is_gone(rw, op)
+    }
+
+    /// Says whether folding made the op legal. A fold in place stays even if not, as it does in MLIR.
+    fn fold(&mut self, rw: &mut Rewriter, op: Op) -> bool {
+        for _ in 0..MAX_NESTING {
+            match crate::fold(rw, op).filter(|_| !op.has(rw, Trait::ConstantLike)) {
+                Some(Folded::Results(_)) => {
+                    return self.attempt(rw, "fold", op, &|rw| rw.fold_op(op)).is_ok();
+                }
+                Some(Folded::InPlace(..)) => {
+                    let Ok(touched) = Ledger::of(rw).map(|ledger| ledger.touched.len()) else { break };
+                    let is_changed = rw.fold_op(op).is_ok();
+                    Ledger::of(rw).into_iter().for_each(|ledger| ledger.touched.truncate(touched));
+                    if !is_changed || self.is_done(rw, op) {
+                        return is_changed;
+                    }
+                }
+                None => break,
+            }
+        }
+        false
     }
 
     /// Makes a change to `op`, and keeps it only if all that it makes or alters can be made legal.

@@ -7,7 +7,7 @@ use irlab_dialects::scf::body;
 use irlab_ir::Mapping;
 
 use crate::to_llvm::descriptor::{ALIGNED, OFFSET, RANK, RANKED, SIZES, STRIDES};
-use crate::to_llvm::emit::Emitter;
+use crate::to_llvm::emit::{Emitter, branching_region};
 
 fn copy_hints(rw: &mut Rewriter, old: Op, new: Op) {
     rw.set_attribute(new, "alignment", old.attribute(rw, "alignment"));
@@ -91,7 +91,7 @@ patterns!(
     fn lower_atomic_region(rw: &mut Rewriter, op: GenericAtomicRmw) -> Matched {
         let e = &mut Emitter::new(rw)?;
         let (ty, inner, region) =
-            (e.type_of(op.result(e))?, body(e, op.body(e))?, op.region(e).or_miss("it is in no region")?);
+            (e.type_of(op.result(e))?, body(e, op.body(e))?, branching_region(e, op.op())?);
         require(ty.is::<IntegerType>(e), "LLVM can compare and exchange only integers")?;
         let ((before, after), attempt) = (e.split_block(op.op()), e.append_block(region, &[ty]));
         e.move_block(attempt, region, Some(after));

@@ -7,7 +7,7 @@ use irlab_dialects::prelude::*;
 use irlab_dialects::scf::body;
 
 use crate::to_llvm::descriptor::{ALLOCATED, OFFSET, RANKED, SIZES, STRIDES};
-use crate::to_llvm::emit::Emitter;
+use crate::to_llvm::emit::{Emitter, branching_region};
 use crate::to_llvm::types::{LlvmTypes, address_space, nested_arrays};
 
 /// The least alignment that every `aligned_alloc` takes.
@@ -174,14 +174,7 @@ patterns!(
 
     /// alloca_scope  =>  its ops, between a stacksave and a stackrestore
     fn lower_alloca_scope(rw: &mut Rewriter, op: AllocaScope) -> Matched {
-        let allows_blocks = |parent: Op| {
-            parent.def(rw).interfaces.has::<irlab_dialects::shared::function::IsFunction>()
-                || parent.is::<AllocaScope>(rw)
-        };
-        let region = op
-            .region(rw)
-            .filter(|_| op.parent(rw).is_some_and(allows_blocks))
-            .or_miss("the op around it may allow only one block")?;
+        let region = branching_region(rw, op.op())?;
         let (inner, (before, mut after)) = (body(rw, op.body(rw))?, rw.split_block(op.op()));
         let values = inner
             .end

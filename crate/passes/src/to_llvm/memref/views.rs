@@ -7,7 +7,7 @@ use irlab_dialects::prelude::*;
 use irlab_dialects::shared::mixed::Mixed;
 
 use crate::to_llvm::descriptor::{ALIGNED, ALLOCATED, OFFSET, SIZES, STRIDES};
-use crate::to_llvm::emit::Emitter;
+use crate::to_llvm::emit::{Emitter, branching_region};
 
 fn insert_mixed(e: &mut Emitter, descriptor: &mut Value, position: &[i64], item: Mixed) -> Matched<Value> {
     let value = match item {
@@ -139,7 +139,7 @@ patterns!(
         }
         let sizes = e.numbers_address(inner, pointer, SIZES);
         let (strides, given, one) = (e.offset(index, sizes, rank), e.extract(shape, &[ALIGNED]), e.number(1));
-        let (last, region) = (e.sub(rank, one), op.region(e).or_miss("it is in no region")?);
+        let (last, region) = (e.sub(rank, one), branching_region(e, op.op())?);
 
         let ((before, after), test, step) =
             (e.split_block(op.op()), e.append_block(region, &[index; 2]), e.append_block(region, &[]));
