@@ -2,7 +2,16 @@
 
 import type { calls } from "./serve.ts";
 
-export type { CommandLine, Diagnostic, Note, Options, PassInfo, Report, Severity } from "./generated/irlab.js";
+export type {
+  CommandLine,
+  Diagnostic,
+  LoweringAdvice,
+  Note,
+  Options,
+  PassInfo,
+  Report,
+  Severity,
+} from "./generated/irlab.js";
 
 export type Calls = typeof calls;
 

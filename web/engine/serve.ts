@@ -1,6 +1,6 @@
 // The worker's side of the protocol.
 
-import init, { passes, readCommandLine, run, runWithFlags } from "./generated/irlab.js";
+import init, { adviseLowering, lowersToLlvm, passes, readCommandLine, run, runWithFlags } from "./generated/irlab.js";
 import type { Reply, Request } from "./protocol.ts";
 
 /** A run as the playground wants it: timed, and with the steps that name a pass that irlab lacks. */
@@ -9,10 +9,10 @@ function play(source: string, steps: string[], flags: string[]) {
   const report = runWithFlags(source, steps.join(","), flags);
   const milliseconds = performance.now() - started;
   const missing = steps.filter((step) => readCommandLine(step).steps.some(({ known }) => !known));
-  return { ...report, milliseconds, missing };
+  return { ...report, milliseconds, missing, lowersToLlvm: steps.some(lowersToLlvm) };
 }
 
-export const calls = { passes, play, readCommandLine, run };
+export const calls = { adviseLowering, passes, play, readCommandLine, run };
 
 export async function answer({ module, name, parameters }: Request): Promise<Reply> {
   try {

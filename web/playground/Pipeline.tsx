@@ -4,6 +4,7 @@ import { PipelineField } from "../ui/PipelineField.tsx";
 import { type Step, stepsOf } from "../ui/state.ts";
 import { session } from "./document.ts";
 import { IconButton } from "./IconButton.tsx";
+import { LowerButton, LoweringOffer } from "./Lowering.tsx";
 import { Menu } from "./Menu.tsx";
 import { PassPicker } from "./PassPicker.tsx";
 
@@ -35,6 +36,7 @@ export function Pipeline(): JSX.Element {
         <Menu label="Add pass" icon={<Plus />} class="add">
           <PassPicker onPick={(name) => session.update({ steps: [...steps, ...stepsOf([name])] })} />
         </Menu>
+        <LowerButton />
         {otherFlags.map((flag) => (
           <span class="chip flag" key={flag}>
             <code>{flag}</code>
@@ -43,6 +45,7 @@ export function Pipeline(): JSX.Element {
         ))}
       </div>
       <PipelineField session={session} />
+      <LoweringOffer />
     </div>
   );
 }

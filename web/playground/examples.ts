@@ -1,7 +1,11 @@
 import branches from "../../static/examples/branches.mlir?raw";
+import distinct from "../../static/examples/distinct.mlir?raw";
+import elements from "../../static/examples/elements.mlir?raw";
 import fold from "../../static/examples/fold.mlir?raw";
 import foreign from "../../static/examples/foreign.mlir?raw";
 import loops from "../../static/examples/loops.mlir?raw";
+import lower from "../../static/examples/lower.mlir?raw";
+import replace from "../../static/examples/replace.mlir?raw";
 import symbols from "../../static/examples/symbols.mlir?raw";
 import { BLANK, cleanText, type State, stepsOf } from "../ui/state.ts";
 
@@ -22,4 +26,15 @@ export const EXAMPLES = [
   example("Simplify loops", loops, "canonicalize"),
   example("Remove dead functions", symbols, "symbol-dce"),
   example("Ops of unknown dialects", foreign, "canonicalize"),
+  example("Distinct attributes", distinct, "cse"),
+  example("Replace a type", replace, "replace-type{from=f64 to=f32}"),
+  example("Memref elements", elements, "finalize-memref-to-llvm{use-aligned-alloc}"),
+  example(
+    "An outdated lowering",
+    lower,
+    "convert-scf-to-cf",
+    "finalize-memref-to-llvm",
+    "convert-func-to-llvm",
+    "reconcile-unrealized-casts",
+  ),
 ];

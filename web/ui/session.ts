@@ -5,7 +5,7 @@ import { engine } from "../engine/browser.ts";
 import type { Calls } from "../engine/protocol.ts";
 import { flagsOf, passesOf, type State } from "./state.ts";
 
-const LIMIT_SECONDS = 20;
+export const LIMIT_SECONDS = 20;
 
 export type Result = ReturnType<Calls["play"]> & {
   /** The text that the diagnostics point into. */

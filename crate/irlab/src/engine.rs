@@ -1,14 +1,17 @@
 //! Takes one chunk of text the whole way: parse, verify, run passes, print.
 
+use std::collections::BTreeMap;
+
 use irlab_dialects::builtin::Module;
-use irlab_ir::{Context, Dialect, Error, Span, TypedOp};
+use irlab_ir::{Builder, Context, Dialect, Error, Op, Span, TypedOp};
 use irlab_passes::PASSES;
 use irlab_rewrite::{PassDef, Pipeline};
 use irlab_syntax::{ParseOptions, Parsed, PrintOptions, render};
 
 use crate::diagnostic::Problem;
+use crate::host::NoHost;
 use crate::log::Log;
-use crate::run::Outcome;
+use crate::run::{Outcome, STDIN_NAME, check_size};
 use crate::source::Chunk;
 use crate::{Host, Options, PassInfo, PassOptionInfo, Severity};
 
@@ -69,19 +72,45 @@ pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &
     let pipeline = engine.pipeline(&cx, &options.pipeline).map_err(|error| vec![error]);
     let result =
         pipeline.and_then(|pipeline| transform(&cx, pipeline, chunk, options, &mut log, &mut diagnostics));
+    let result = result.and_then(|(ir, root)| {
+        let output = irlab_syntax::print(&ir, root, &print_options(options));
+        log.lap("Output");
+        output.map_err(|error| vec![error])
+    });
     let output = result.map_err(|errors| diagnostics.extend(errors)).ok();
     let problems = diagnostics.iter().map(|diagnostic| problem(&cx, diagnostic)).collect();
     Outcome { output, problems, log: log.finish() }
 }
 
-fn transform(
-    cx: &Context,
+/// How many ops of each kind the result has, unless the run fails.
+pub(crate) fn census(source: &str, options: &Options) -> Option<BTreeMap<String, usize>> {
+    let (cx, chunk) = (context(), Chunk { name: STDIN_NAME, text: source, offset: 0, line: 1, column: 1 });
+    let pipeline = Engine::default()
+        .pipeline(&cx, &options.pipeline)
+        .ok()
+        .filter(|_| check_size(source.len()).is_ok())?;
+    let (ir, root) = transform(
+        &cx,
+        pipeline,
+        &chunk,
+        options,
+        &mut Log::new(&Options::default(), &NoHost),
+        &mut Vec::new(),
+    )
+    .ok()?;
+    let mut counts = BTreeMap::<&str, usize>::new();
+    root.pre_order(&ir).for_each(|op| *counts.entry(op.name(&ir)).or_default() += 1);
+    Some(counts.into_iter().map(|(name, count)| (name.into(), count)).collect())
+}
+
+fn transform<'c>(
+    cx: &'c Context,
     mut pipeline: Pipeline,
-    chunk: &Chunk,
+    chunk: &Chunk<'c>,
     options: &Options,
     log: &mut Log,
     diagnostics: &mut Vec<Error>,
-) -> Result<String, Vec<Error>> {
+) -> Result<(Builder<'c>, Op), Vec<Error>> {
     pipeline.verify_each = options.verify_each;
 
     let file = cx.add_file(chunk.name, chunk.text, (chunk.line as u32, chunk.column as u32));
@@ -103,10 +132,7 @@ fn transform(
         verify(&builder)?;
         log.lap("Verifier");
     }
-
-    let output = irlab_syntax::print(&builder, root, &print_options(options));
-    log.lap("Output");
-    output.map_err(|error| vec![error])
+    Ok((builder, root))
 }
 
 fn parse_options(cx: &Context, options: &Options) -> ParseOptions {

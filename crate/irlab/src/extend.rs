@@ -40,7 +40,7 @@ pub use irlab_ir::{
     Visit, plain_parameters, verify,
 };
 pub use irlab_rewrite::{
-    GreedyConfig, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet, Runner, Statistics,
-    apply_greedily,
+    Conversion, GreedyConfig, Legality, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet,
+    Runner, Statistics, Target, TypeConverter, apply_greedily,
 };
 pub use irlab_syntax::{Show, render};

@@ -6,21 +6,6 @@ use irlab_syntax::Format;
 
 use crate::engine;
 
-const TRAITS: &[Trait] = &[
-    Trait::Terminator,
-    Trait::NoTerminator,
-    Trait::IsolatedFromAbove,
-    Trait::GraphRegions,
-    Trait::SymbolTable,
-    Trait::Symbol,
-    Trait::ConstantLike,
-    Trait::Commutative,
-    Trait::Idempotent,
-    Trait::Elementwise,
-    Trait::NoMemoryEffect,
-    Trait::RecursiveMemoryEffects,
-];
-
 /// A dialect that is built in.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -109,7 +94,7 @@ fn op(def: &OpDef, patterns: &[&Pattern]) -> OpInfo {
         summary: def.summary.to_string(),
         format: def.interfaces.get().map(|Format(text)| text.to_string()),
         fields,
-        traits: TRAITS.iter().filter(|each| def.has(**each)).map(|each| format!("{each:?}")).collect(),
+        traits: Trait::ALL.iter().filter(|each| def.has(**each)).map(|each| format!("{each:?}")).collect(),
         folds: def.interfaces.has::<Fold>(),
         patterns: patterns.iter().filter(|each| each.root == def.name).map(pattern).collect(),
     }

@@ -9,7 +9,7 @@ mod strip_debuginfo;
 mod symbol_dce;
 mod to_llvm;
 
-use irlab_rewrite::{OptionDef, OptionKind, PassDef};
+use irlab_rewrite::{OptionDef, OptionKind, PassDef, PatternSet};
 
 /// Every pass.
 pub const PASSES: &[PassDef] = &[
@@ -27,6 +27,12 @@ pub const PASSES: &[PassDef] = &[
     to_llvm::MEMREF,
     to_llvm::UB,
 ];
+
+/// The canonical patterns that MLIR has as folds, and so applies before it converts an op.
+fn fold_like_patterns(cx: &irlab_ir::Context) -> PatternSet {
+    const NAMES: [&str; 3] = ["swap_negated_branches", "use_static_metadata", "extract_before_cast"];
+    PatternSet::canonical(cx).filter(|pattern| NAMES.contains(&&*pattern.name)).cloned().collect()
+}
 
 /// An option of most lowerings in `mlir-opt`.
 const ROLLBACK: OptionDef = OptionDef {

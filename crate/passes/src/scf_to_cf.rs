@@ -28,11 +28,11 @@ fn prepare(cx: &Context, _: &PassOptions) -> Result<Runner> {
     ];
     let target =
         irlab_rewrite::Target::default().with(Legality::Illegal, lowered).with_others(Legality::Legal);
-    // In MLIR this is a fold, and so comes before the lowering.
-    let swap = PatternSet::canonical(cx).filter(|pattern| pattern.name == "swap_negated_branches");
-    let patterns: PatternSet = swap.chain(PATTERNS.iter().copied().flatten()).cloned().collect();
+    let (patterns, preparations) = (PatternSet::of(&[PATTERNS]), crate::fold_like_patterns(cx));
     let cast = cx.op_kind(UnrealizedCast::NAME);
-    Ok(Box::new(move |rw, root, _| Conversion::new(&target, &patterns, cast).apply_partial(rw, root)))
+    Ok(Box::new(move |rw, root, _| {
+        Conversion::new(&target, &patterns, cast).with_preparations(&preparations).apply_partial(rw, root)
+    }))
 }
 
 /// The blocks before and after an op, between which its own go.

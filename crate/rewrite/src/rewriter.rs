@@ -4,6 +4,43 @@ use crate::convert::Ledger;
 use crate::{Convert, Folded, Known, Matched, Materialize, OrMiss, fold, require};
 
 /// What a pattern or a pass changes the IR with: a builder, with the methods of [`Rewrite`].
+///
+/// It is the only way. All that a pattern can reach through it is read-only, so each change is in the
+/// journal, an implicit terminator's too:
+///
+/// ```
+/// # use {irlab_ir::*, irlab_rewrite::*};
+/// fn pattern(rw: &mut Rewriter, op: Op) {
+///     rw.ensure_terminator(op.kind(rw), op.regions(rw)[0]);
+/// }
+/// ```
+///
+/// A helper that is given only the IR cannot do that,
+///
+/// ```compile_fail,E0599
+/// # use {irlab_ir::*, irlab_rewrite::*};
+/// fn helper(ir: &mut Ir, op: Op) {
+///     ir.ensure_terminator(op.kind(ir), op.regions(ir)[0]);
+/// }
+/// ```
+///
+/// a pattern cannot get the IR to write to,
+///
+/// ```compile_fail,E0596
+/// # use {irlab_ir::*, irlab_rewrite::*};
+/// fn pattern(rw: &mut Rewriter, op: Op) {
+///     let _: &mut Ir = &mut **rw;
+/// }
+/// ```
+///
+/// nor can it write to what it reads:
+///
+/// ```compile_fail,E0594
+/// # use {irlab_ir::*, irlab_rewrite::*};
+/// fn pattern(rw: &mut Rewriter, op: Op) {
+///     op.operand_slice(rw)[0] = op.operand(rw, 1);
+/// }
+/// ```
 pub type Rewriter<'c> = Builder<'c>;
 
 pub trait Rewrite {

@@ -7,7 +7,7 @@ mod tests;
 
 use std::time::Duration;
 
-use irlab::{CommandLine, DialectInfo, Exit, Options, PassInfo, Report};
+use irlab::{CommandLine, DialectInfo, Exit, LoweringAdvice, Options, PassInfo, Report};
 use js_sys::{Function, Uint8Array};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -63,6 +63,24 @@ fn report(source: &str, options: Result<Options, String>) -> Result<Ts<Report>, 
         Err(message) => Report::refusal(irlab::STDIN_NAME, message),
     };
     Ok(report.into_ts()?)
+}
+
+/// What these steps leave unlowered, and the passes that would take the program to LLVM.
+#[wasm_bindgen(js_name = adviseLowering)]
+pub fn advise_lowering(
+    source: &str,
+    steps: Vec<String>,
+    flags: Vec<String>,
+) -> Result<Option<Ts<LoweringAdvice>>, JsError> {
+    let advice =
+        Options::from_flags(&flags).ok().and_then(|options| irlab::advise_lowering(source, &steps, &options));
+    Ok(advice.as_ref().map(Tsify::into_ts).transpose()?)
+}
+
+/// Whether a step of a pipeline lowers something to LLVM.
+#[wasm_bindgen(js_name = lowersToLlvm)]
+pub fn lowers_to_llvm(step: &str) -> bool {
+    irlab::lowers_to_llvm(step)
 }
 
 /// Does what `irlab-opt` does. `read` may stop once it has more bytes than `limit`.

@@ -1,5 +1,7 @@
 //! How large types are in memory, and how they are aligned.
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 
 use super::{Entry, Spec, entries};
@@ -28,11 +30,17 @@ impl Footprint {
 /// the entries that are about it.
 pub struct TypeLayout(pub fn(&DataLayout, Type) -> Option<Footprint>);
 
+/// The interface of a type that a data layout may have entries for. It checks one of them.
+pub struct VerifyLayoutEntry(pub fn(&Context, Type, Attr) -> Result);
+
 /// The data layout at one place in the IR.
 pub struct DataLayout<'c> {
     pub cx: &'c Context,
     /// The innermost scope's first.
     entries: Vec<&'c Entry>,
+    /// The types whose parts are being measured. One that holds itself has no size.
+    open: RefCell<Vec<Type>>,
+    known: RefCell<FxHashMap<Type, Option<Footprint>>>,
 }
 
 impl<'c> DataLayout<'c> {
@@ -40,7 +48,8 @@ impl<'c> DataLayout<'c> {
     pub fn at(ir: &Ir<'c>, op: Op) -> Self {
         let cx = ir.cx();
         let specs = op.ancestors(ir).filter_map(|op| op.attribute(ir, Spec::NAME)?.get::<Spec>(cx));
-        Self { cx, entries: specs.flat_map(|spec| entries(cx, &spec.entries)).collect() }
+        let entries = specs.flat_map(|spec| entries(cx, &spec.entries)).collect();
+        Self { cx, entries, open: RefCell::default(), known: RefCell::default() }
     }
 
     /// The entries whose keys are types, the innermost first.
@@ -60,6 +69,20 @@ impl<'c> DataLayout<'c> {
 
     /// `None` for a type that has no size.
     pub fn footprint(&self, ty: Type) -> Option<Footprint> {
+        if let Some(&known) = self.known.borrow().get(&ty) {
+            return known;
+        }
+        if self.open.borrow().contains(&ty) || self.open.borrow().len() >= irlab_ir::MAX_NESTING {
+            return None;
+        }
+        self.open.borrow_mut().push(ty);
+        let footprint = self.measure(ty);
+        self.open.borrow_mut().pop();
+        self.known.borrow_mut().insert(ty, footprint);
+        footprint
+    }
+
+    fn measure(&self, ty: Type) -> Option<Footprint> {
         let cx = self.cx;
         let natural = |size: u64| size.div_ceil(8).checked_next_power_of_two()?.checked_mul(8);
         let (size, alignment) = if ty.is_index(cx) {
@@ -160,7 +183,10 @@ fn verify_type_entry(cx: &Context, ty: Type, value: Attr) -> Result {
             ty
         );
     } else {
-        ensure!(ty.has::<TypeLayout>(cx), "has a data layout entry for {}, which does not support one", ty);
+        let Some(VerifyLayoutEntry(verify)) = ty.interface(cx) else {
+            bail!("has a data layout entry for {}, which does not support one", ty)
+        };
+        verify(cx, ty, value)?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ mod layout;
 use irlab_ir::{Element, VerifyAttribute};
 
 use crate::prelude::*;
-pub use layout::{DataLayout, Footprint, TypeLayout};
+pub use layout::{DataLayout, Footprint, TypeLayout, VerifyLayoutEntry};
 
 pub fn dialect() -> Dialect {
     const KINDS: &[fn(&Context) -> irlab_ir::Kind] = &[

@@ -13,6 +13,7 @@ mod debug_info;
 mod function;
 mod global;
 mod intrinsics;
+mod layout;
 mod memory;
 mod module;
 mod parameters;

@@ -1,8 +1,18 @@
-/// A fact about every op of a kind. A trait that needs data, or that a dialect adds, is an entry
-/// of the interface map instead.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub enum Trait {
+macro_rules! traits {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// A fact about every op of a kind. A trait that needs data, or that a dialect adds, is an entry
+        /// of the interface map instead.
+        #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+        #[non_exhaustive]
+        pub enum Trait { $($(#[$doc])* $name),* }
+
+        impl Trait {
+            pub const ALL: &[Trait] = &[$(Trait::$name),*];
+        }
+    };
+}
+
+traits! {
     /// Ends a block.
     Terminator,
     /// Its single-block regions need no terminator.

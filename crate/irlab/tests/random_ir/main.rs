@@ -1,6 +1,7 @@
 //! Seeded property tests on random IR.
 
 mod changes;
+mod conversion;
 mod generate;
 
 use fastrand::Rng;

@@ -55,13 +55,11 @@ fn lower_elementwise(e: &mut Emitter, op: Op, name: &str) -> Matched {
         let Some(value) = value else { continue };
         match (value.get::<FastMath>(cx), value.get::<Overflow>(cx), rounding) {
             (Some(&flags), ..) if def.slot("fastmathFlags").is_some() => {
-                state.set(cx, "fastmathFlags", fastmath(flags).intern(cx))
+                state.set(cx, "fastmathFlags", llvm::FastMath::from(flags).intern(cx))
             }
-            (_, Some(flags), _) => state.set(
-                cx,
-                &*property.name,
-                llvm::OverflowFlags(llvm::Overflow { bits: flags.bits }).into_attr(cx),
-            ),
+            (_, Some(flags), _) => {
+                state.set(cx, &*property.name, llvm::OverflowFlags::from(*flags).into_attr(cx))
+            }
             (None, None, Some(mode)) => {
                 state.set(cx, "roundingmode", rounding_mode(mode).into_attr(cx));
                 state.set(cx, "fpExceptionBehavior", llvm::ExceptionBehavior::Ignore.into_attr(cx));
@@ -114,11 +112,6 @@ pub fn by_rows(
         e.insert(&mut all, &position, value);
     }
     e.rw.replace(op, [all])
-}
-
-fn fastmath(flags: FastMath) -> llvm::FastMath {
-    // The flags are the same, but LLVM has `reassoc` last and not first.
-    llvm::FastMath { bits: flags.bits >> 1 | (flags.bits & 1) << 6 }
 }
 
 fn rounding_mode(mode: RoundingMode) -> llvm::RoundingMode {

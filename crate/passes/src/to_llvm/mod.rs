@@ -137,12 +137,16 @@ fn prepare(cx: &Context, options: &PassOptions, dialects: &[&str]) -> Result<Run
     let mut target = Target::default().with(Legality::Legal, LLVM.iter().copied());
     // The others let the ops that they pass fold, as they do in MLIR.
     if dialects == ["cf"] {
-        target = target.with(Legality::Illegal, ["cf"]).with_others(Legality::Legal);
+        target = target.with_others(Legality::Legal).with(Legality::Illegal, ["cf"]);
     }
+    let preparations = crate::fold_like_patterns(cx);
     let (settings, cast) = (types::Settings::new(options)?, cx.op_kind(UnrealizedCast::NAME));
     Ok(Box::new(move |rw, root, _| {
         let types = LlvmTypes::new(rw, root, settings);
-        Conversion::new(&target, &patterns, cast).with_types(types).apply_partial(rw, root)
+        Conversion::new(&target, &patterns, cast)
+            .with_preparations(&preparations)
+            .with_types(types)
+            .apply_partial(rw, root)
     }))
 }
 

@@ -77,20 +77,28 @@ impl<'a> Legalizer<'a> {
 
     /// Says whether folding made the op legal. A fold in place stays even if not, as it does in MLIR.
     fn fold(&mut self, rw: &mut Rewriter, op: Op) -> bool {
+        let preparations = self.conversion.preparations.map_or(&[][..], |set| set.rooted_at(op.name(rw)));
         for _ in 0..MAX_NESTING {
-            match crate::fold(rw, op).filter(|_| !op.has(rw, Trait::ConstantLike)) {
+            let Ok(start) = Ledger::of(rw).map(|ledger| ledger.touched.len()) else { break };
+            let is_changed = match crate::fold(rw, op).filter(|_| !op.has(rw, Trait::ConstantLike)) {
                 Some(Folded::Results(_)) => {
                     return self.attempt(rw, "fold", op, &|rw| rw.fold_op(op)).is_ok();
                 }
-                Some(Folded::InPlace(..)) => {
-                    let Ok(touched) = Ledger::of(rw).map(|ledger| ledger.touched.len()) else { break };
-                    let is_changed = rw.fold_op(op).is_ok();
-                    Ledger::of(rw).into_iter().for_each(|ledger| ledger.touched.truncate(touched));
-                    if !is_changed || self.is_done(rw, op) {
-                        return is_changed;
-                    }
+                Some(Folded::InPlace(..)) => rw.fold_op(op).is_ok(),
+                None => preparations.iter().any(|pattern| pattern.apply(rw, op).is_ok()),
+            };
+            if !is_changed {
+                break;
+            }
+            for (other, is_slight) in
+                Ledger::of(rw).map(|ledger| ledger.touched.split_off(start)).unwrap_or_default()
+            {
+                if other != op && !is_slight {
+                    let _ = self.legalize(rw, other);
                 }
-                None => break,
+            }
+            if self.is_done(rw, op) {
+                return true;
             }
         }
         false

@@ -45,6 +45,9 @@ pub trait TypeConverter: Any {
 pub struct Conversion<'a> {
     pub target: &'a Target,
     pub patterns: &'a PatternSet,
+    /// Patterns that simplify an op in place and make constants at most. Like folds they come first,
+    /// and what they do stays whether or not the op becomes legal.
+    pub preparations: Option<&'a PatternSet>,
     /// Without one, all types stay.
     pub types: Option<Rc<dyn TypeConverter>>,
     /// The op that stands between values of different types, with any operands and any results.
@@ -59,7 +62,11 @@ enum Mode {
 
 impl<'a> Conversion<'a> {
     pub fn new(target: &'a Target, patterns: &'a PatternSet, cast: OpKind) -> Self {
-        Self { target, patterns, types: None, cast }
+        Self { target, patterns, preparations: None, types: None, cast }
+    }
+
+    pub fn with_preparations(self, preparations: &'a PatternSet) -> Self {
+        Self { preparations: Some(preparations), ..self }
     }
 
     pub fn with_types(self, types: impl TypeConverter) -> Self {
