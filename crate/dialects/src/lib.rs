@@ -10,8 +10,10 @@ pub mod cf;
 pub mod declare;
 pub mod dlti;
 pub mod func;
+pub mod irdl;
 pub mod llvm;
 pub mod memref;
+pub mod pdl;
 pub mod scf;
 pub mod shared;
 pub mod ub;
@@ -26,8 +28,10 @@ pub fn all() -> Vec<Dialect> {
         cf::dialect(),
         dlti::dialect(),
         func::dialect(),
+        irdl::dialect(),
         llvm::dialect(),
         memref::dialect(),
+        pdl::dialect(),
         scf::dialect(),
         ub::dialect(),
     ]

@@ -4,6 +4,7 @@ pub mod checks;
 pub mod families;
 pub mod flow;
 pub mod function;
+pub mod meta;
 pub mod mixed;
 pub mod numbers;
 pub mod properties;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Context, Text, Type};
+use crate::{Context, OpDef, Text, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Role {
@@ -49,6 +49,16 @@ pub struct Derivation {
     pub derive: fn(&Context, Type) -> Option<Type>,
 }
 
+/// Finds the type of a field from those of any others, by what its definition holds.
+pub struct Solver {
+    /// Whether the type follows from those of the listed fields.
+    pub follows: fn(&OpDef, Slot, &[Slot]) -> bool,
+    pub solve: fn(&Context, &OpDef, Slot, KnownTypes) -> Option<Type>,
+}
+
+/// The type of each field, as far as it is known.
+pub type KnownTypes<'a> = &'a dyn Fn(Slot) -> Option<Type>;
+
 /// What a field must satisfy. The verifier checks it; parser and builder infer types from it.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
@@ -58,6 +68,8 @@ pub enum Rule {
     /// Has the type of the named field or property.
     SameAs(&'static str),
     Derived(&'static str, &'static Derivation),
+    /// May follow from other fields. A check of the op verifies it.
+    Solved(&'static Solver),
     /// A region has between so many blocks.
     Blocks(usize, usize),
     /// A successor receives the named operands. If they are shared out among several successors,

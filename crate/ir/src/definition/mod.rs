@@ -9,7 +9,7 @@ mod traits;
 
 pub use dialect::{Dialect, VerifyAttribute};
 pub(crate) use field::share;
-pub use field::{Arity, Derivation, Field, Role, Rule, Slot, TypeRule};
+pub use field::{Arity, Derivation, Field, KnownTypes, Role, Rule, Slot, Solver, TypeRule};
 pub use interface::Interfaces;
 pub use op::{Check, Clause, OPERAND_SIZES, OpDef, OpKind, OpSpec, RESULT_SIZES, Stage};
 pub use property::{AttrRule, Property, Spelling};

@@ -131,6 +131,7 @@ impl OpDef {
         let field = self.field(slot);
         match field.rule {
             Rule::Type(rule) => rule.only.map(|make| make(cx)),
+            Rule::Solved(solver) => (solver.solve)(cx, self, slot, known),
             Rule::SameAs(_) => known(field.tie?),
             Rule::Derived(_, how) => (how.derive)(cx, known(field.tie?)?),
             _ => None,

@@ -39,6 +39,8 @@ traits! {
     NoMemoryEffect,
     /// Has the effects of the ops in its regions.
     RecursiveMemoryEffects,
+    /// The generic form has its properties in its dictionary, as MLIR has those of an IRDL op.
+    PropertiesInDictionary,
 }
 
 /// The op that ends each region, and that the custom syntax may leave out.

@@ -79,7 +79,7 @@ fn check_field(ir: &Ir, op: Op, slot: Slot, field: &Field) -> Result {
         |index| if slot.role == Role::Operand { op.operand(ir, index) } else { op.result_at(ir, index) };
     let mut range = op.field_range(ir, slot);
     match field.rule {
-        Rule::Any | Rule::Receives(_, None) => {}
+        Rule::Any | Rule::Solved(_) | Rule::Receives(_, None) => {}
         Rule::Type(rule) => {
             if let Some(index) = range.find(|&index| !(rule.accepts)(ir, value(index).ty(ir))) {
                 return mismatch(ir, describe(index), message!("{}", rule.summary), value(index));

@@ -29,6 +29,7 @@ fn infer(def: &OpDef, slot: Slot, known: &[Slot]) -> Option<Inference> {
         return None;
     }
     let is_implied = match field.rule {
+        Rule::Solved(solver) => (solver.follows)(def, slot, known),
         Rule::Type(rule) => rule.only.is_some(),
         Rule::SameAs(_) | Rule::Derived(..) => {
             field.tie.is_some_and(|tie| tie.role == Role::Property || known.contains(&tie))

@@ -200,6 +200,11 @@ impl<'c> Parser<'c> {
             state.properties[0] = Some(properties);
             return Ok(());
         }
+        ensure!(
+            !def.has(irlab_ir::Trait::PropertiesInDictionary),
+            "`{}` has no properties: write its attributes in braces, without `<` and `>`",
+            &*def.name
+        );
         let Some(DictionaryAttr { entries }) = properties.get(cx) else {
             bail!("invalid properties {} for op `{}`: expected a dictionary", properties, &*def.name);
         };

@@ -159,7 +159,9 @@ impl<'a> Printer<'a> {
         }
         // Aliases are numbered as if the regions came first, then the types, then the attributes.
         let was_paused = self.pause_meeting(true);
-        self.properties(op);
+        if !op.has(ir, irlab_ir::Trait::PropertiesInDictionary) {
+            self.properties(op);
+        }
         self.pause_meeting(was_paused);
         if !op.regions(ir).is_empty() {
             self.put(" (")
@@ -183,6 +185,10 @@ impl<'a> Printer<'a> {
     fn generic_end(&mut self, op: Op) {
         let ir = self.ir;
         let mut entries: List<_> = discardable(ir, op).collect();
+        if op.has(ir, irlab_ir::Trait::PropertiesInDictionary) {
+            entries.extend(inherent(ir, op));
+            entries.sort_unstable_by_key(|&(name, _)| name);
+        }
         if !entries.is_empty() {
             let was_paused = self.pause_meeting(true);
             self.text(" ").entries(&entries).pause_meeting(was_paused);
