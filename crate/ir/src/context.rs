@@ -41,9 +41,21 @@ pub struct Context {
     kinds: Table<KindDef>,
     pub(crate) elements: Interner,
     pub(crate) resources: RefCell<Resources>,
+    is_lenient: bool,
 }
 
 impl Context {
+    /// Gives what is unregistered or undefined the benefit of the doubt, in the parser, in the
+    /// checks of types and in the verifier.
+    pub fn lenient(self, is_lenient: bool) -> Self {
+        Self { is_lenient, ..self }
+    }
+
+    #[inline]
+    pub fn is_lenient(&self) -> bool {
+        self.is_lenient
+    }
+
     pub fn name(&self, text: impl AsRef<[u8]>) -> Name {
         fn intern(names: &Table<[u8]>, bytes: &[u8]) -> usize {
             names.find(bytes, |name| name == bytes).unwrap_or_else(|| names.add(bytes.into(), |name| name))
@@ -95,6 +107,14 @@ impl Context {
     /// The op of this name. If no dialect defines it, it is an unregistered op.
     pub fn op_kind(&self, name: &str) -> OpKind {
         self.find_op(name).unwrap_or_else(|| self.define_op(OpDef::unregistered(name)))
+    }
+
+    /// A new kind of unregistered op, which is not found by its name. No dialect may define that name.
+    pub fn unlisted_op(&self, name: &str, traits: &[crate::Trait]) -> OpKind {
+        let mut def = OpDef::unregistered(name);
+        traits.iter().for_each(|&added| def.add_trait(added));
+        self.ops.items.push(Box::new(def));
+        OpKind::from_index(self.ops.items.len() - 1)
     }
 
     /// The op of this name, if a dialect defines it.

@@ -57,7 +57,10 @@ impl Op {
                 .on
                 .is_some_and(|buffer| buffer.defining_op(ir) == Some(op) && allocates(ir, op, buffer)),
         };
-        !def.might_have(Trait::Terminator) && !def.has(Trait::Symbol) && self.has_only_effects(ir, &is_unseen)
+        let is_assumed_pure = !def.is_registered() && def.has(Trait::NoMemoryEffect);
+        (is_assumed_pure || !def.might_have(Trait::Terminator))
+            && !def.has(Trait::Symbol)
+            && self.has_only_effects(ir, &is_unseen)
     }
 
     pub fn is_dead(self, ir: &Ir) -> bool {

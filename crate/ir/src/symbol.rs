@@ -83,6 +83,14 @@ impl Symbols {
         })
     }
 
+    /// A reference among the properties of `user` that leads to no registered op.
+    pub fn unknown_reference<'c>(&mut self, ir: &Ir<'c>, user: Op) -> Option<&'c SymbolRefAttr> {
+        let mut references =
+            user.properties(ir).iter().filter_map(|property| property.as_ref()?.get(ir.cx()));
+        references
+            .find(|reference| self.resolve(ir, user, reference).is_none_or(|op| !op.def(ir).is_registered()))
+    }
+
     /// The symbol that a reference in `user` names.
     pub fn resolve(&mut self, ir: &Ir, user: Op, reference: &SymbolRefAttr) -> Option<Op> {
         self.path(ir, Self::nearest_table(ir, user)?, reference).nth(reference.nested.len())

@@ -67,8 +67,11 @@ pub(crate) fn context() -> Context {
 
 /// The engine must have passed its [check](Engine::check).
 pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &dyn Host) -> Outcome {
-    let (cx, mut log, mut diagnostics) =
-        (engine.context().unwrap_or_default(), Log::new(options, host), Vec::new());
+    let (cx, mut log, mut diagnostics) = (
+        engine.context().unwrap_or_default().lenient(options.lenient || !options.assume_pure.is_empty()),
+        Log::new(options, host),
+        Vec::new(),
+    );
     let pipeline = engine.pipeline(&cx, &options.pipeline).map_err(|error| vec![error]);
     let result =
         pipeline.and_then(|pipeline| transform(&cx, pipeline, chunk, options, &mut log, &mut diagnostics));
@@ -138,6 +141,7 @@ fn transform<'c>(
 fn parse_options(cx: &Context, options: &Options) -> ParseOptions {
     let mut parse = ParseOptions::default();
     parse.allow_unregistered = options.allow_unregistered_dialect;
+    parse.assume_pure.clone_from(&options.assume_pure);
     parse.keep_names = options.keep_names;
     parse.implicit_root = cx.registered_op(Module::NAME).filter(|_| !options.no_implicit_module);
     parse

@@ -15,6 +15,11 @@ pub struct Options {
     pub pipeline: String,
     /// Accept ops, types and attributes of unknown dialects, in generic form.
     pub allow_unregistered_dialect: bool,
+    /// Read the custom syntax of unknown dialects, and fragments. Implies `allow_unregistered_dialect`.
+    pub lenient: bool,
+    /// Let passes remove and merge those ops of these unknown dialects that have results and no
+    /// regions. Implies `lenient`.
+    pub assume_pure: Vec<String>,
     /// Do not wrap the top-level ops in a module.
     pub no_implicit_module: bool,
     /// Keep the source's value and block names through passes.
@@ -76,6 +81,8 @@ impl Default for Options {
         Self {
             pipeline: String::new(),
             allow_unregistered_dialect: false,
+            lenient: false,
+            assume_pure: Vec::new(),
             no_implicit_module: false,
             keep_names: false,
             verify_each: true,

@@ -9,6 +9,7 @@
 
 mod format;
 mod hooks;
+mod lenient;
 mod lexer;
 mod parse;
 mod print;

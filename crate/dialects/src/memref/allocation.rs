@@ -65,7 +65,8 @@ fn verify_allocation(ir: &Ir, op: Allocation) -> Result {
 }
 
 fn is_in_scope(ir: &Ir, op: Op) -> Result {
-    let has_scope = op.ancestors(ir).any(|around| around.def(ir).might_have(Trait::AllocationScope));
+    let has_scope =
+        ir.is_lenient() || op.ancestors(ir).any(|around| around.def(ir).might_have(Trait::AllocationScope));
     ensure!(has_scope, "requires an ancestor op that is an automatic allocation scope, such as a function");
     Ok(())
 }

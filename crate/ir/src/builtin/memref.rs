@@ -91,7 +91,7 @@ fn check_unranked_memref(cx: &Context, memref: &UnrankedMemRefType) -> Result {
 
 /// Fails unless a memref, ranked or not, may hold `element`.
 pub fn check_memref_element(cx: &Context, element: Type) -> Result {
-    if element.interface::<MemRefElement>(cx).is_some() {
+    if element.interface::<MemRefElement>(cx).is_some() || element.is_excused(cx) {
         return Ok(());
     }
     Err(error!("invalid memref element type {}", element).help(message!(
@@ -102,6 +102,7 @@ pub fn check_memref_element(cx: &Context, element: Type) -> Result {
 
 fn check_memory_space(cx: &Context, memory_space: Option<Attr>) -> Result {
     match memory_space {
+        Some(space) if cx.is_lenient() && space.is::<super::OpaqueAttr>(cx) => Ok(()),
         Some(space) if is_builtin(cx, space) && space.interface::<MemorySpace>(cx).is_none() => {
             let help =
                 message!("use an integer, a string, a dictionary, or an attribute of a registered dialect");

@@ -13,6 +13,18 @@ pub struct Resources {
     pub blobs: FxHashMap<Name, Blob>,
     /// Groups of entries that belong to other tools, in the order in which they were read.
     pub external: Vec<(Name, Vec<(Name, Resource)>)>,
+    /// The source's aliases, if it has foreign text that could name them.
+    pub aliases: Option<Vec<SourceAlias>>,
+}
+
+/// An alias as the source defined it.
+#[derive(Clone, Copy)]
+pub struct SourceAlias {
+    /// With its sigil.
+    pub name: Name,
+    /// The whole of `#name = …`.
+    pub definition: Name,
+    pub value: crate::Element,
 }
 
 pub struct Blob {

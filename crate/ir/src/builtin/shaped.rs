@@ -27,7 +27,7 @@ types! {
 }
 
 fn check_vector(cx: &Context, vector: &VectorType) -> Result {
-    if vector.element.interface::<VectorElement>(cx).is_none() {
+    if vector.element.interface::<VectorElement>(cx).is_none() && !vector.element.is_excused(cx) {
         let help = message!("a vector holds integers, indices, floats, and types that are a `VectorElement`");
         return Err(error!("invalid vector element type {}", vector.element).help(help));
     }

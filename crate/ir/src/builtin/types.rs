@@ -59,6 +59,11 @@ impl Context {
 }
 
 impl Type {
+    /// Whether the type is unregistered, and the context lenient enough to let anything hold it.
+    pub(super) fn is_excused(self, cx: &Context) -> bool {
+        cx.is_lenient() && self.is::<OpaqueType>(cx)
+    }
+
     pub fn is_index(self, cx: &Context) -> bool {
         self.is::<IndexType>(cx)
     }

@@ -73,6 +73,9 @@ impl Verifier<'_, '_> {
         if self.errors.is_empty() {
             let mut symbols = Symbols::default();
             for (op, check) in symbol_users {
+                if ir.is_lenient() && symbols.unknown_reference(ir, op).is_some() {
+                    continue;
+                }
                 // A table further out is checked when it is verified itself.
                 if Symbols::nearest_table(ir, op).is_none_or(|table| self.root.contains(ir, table)) {
                     self.report(op, check(ir, op, &mut symbols));
@@ -89,6 +92,9 @@ impl Verifier<'_, '_> {
     }
 
     fn check_op(&self, op: Op) -> Result {
+        if traits::lacks_its_parent(self.ir, op) {
+            return Ok(());
+        }
         traits::check(self.ir, op)?;
         self.run_checks(op, Stage::Op)?;
         self.check_attributes(op)

@@ -24,6 +24,15 @@ pub fn check(ir: &Ir, op: Op) -> Result {
     (0..op.successors(ir).len()).try_for_each(|successor| check_branch(ir, op, successor))
 }
 
+/// Whether `op` needs a parent that a lenient context does without: a foreign op stands in its
+/// place, or the op is at the top of a fragment.
+pub fn lacks_its_parent(ir: &Ir, op: Op) -> bool {
+    let is_excuse = |parent: Op| {
+        !parent.def(ir).is_registered() || parent.block(ir).is_none() && parent.has(ir, Trait::NoTerminator)
+    };
+    ir.is_lenient() && op.def(ir).interfaces.has::<Parents>() && op.parent(ir).is_some_and(is_excuse)
+}
+
 fn check_branch(ir: &Ir, op: Op, successor: usize) -> Result {
     let Some(range) = op.forwarded(ir, successor) else { return Ok(()) };
     let (given, wanted) = (&op.operand_slice(ir)[range], op.successors(ir)[successor].argument_slice(ir));

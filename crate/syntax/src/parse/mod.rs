@@ -12,14 +12,18 @@ use irlab_ir::{
     Result, Severity, bail, builtin::FileLoc, message,
 };
 
+use crate::lenient::Leniency;
 use crate::{Reader, Token};
 pub use region::Argument;
+pub(crate) use values::Awaited;
 pub use values::Operand;
 
 #[derive(Clone, Default, Debug)]
 #[non_exhaustive]
 pub struct ParseOptions {
     pub allow_unregistered: bool,
+    /// The foreign dialects whose ops without regions have no effects, if the context is lenient.
+    pub assume_pure: Vec<String>,
     /// Record the names of values and blocks, for the printer.
     pub keep_names: bool,
     /// The op that holds the top-level ops, unless they are just one such op. Without it, there must
@@ -37,7 +41,7 @@ pub struct Parsed<'c> {
 /// Parses a program, which the context knows as `file`. It goes on after an error, to find the others.
 pub fn parse<'c>(cx: &'c Context, file: File, source: &'c str, options: &ParseOptions) -> Parsed<'c> {
     let mut parser = Parser {
-        reader: Reader::new(cx, file, source, options.allow_unregistered),
+        reader: Reader::new(cx, file, source, options.allow_unregistered || cx.is_lenient()),
         builder: Builder::new(cx),
         keep_names: options.keep_names,
         values: values::Scope::default(),
@@ -46,10 +50,14 @@ pub fn parse<'c>(cx: &'c Context, file: File, source: &'c str, options: &ParseOp
         op_loc: Loc::default(),
         diagnostics: Vec::new(),
         failed: false,
+        leniency: Leniency::new(&options.assume_pure),
     };
     let (region, block) = parser.top_level();
     let root = if parser.failed { None } else { Some(parser.root(region, block, options.implicit_root)) };
     let root = root.and_then(|root| root.map_err(|error| parser.report(error)).ok());
+    if let Some(root) = root.filter(|_| cx.is_lenient()) {
+        parser.finish_leniently(root);
+    }
     let Parser { builder, mut diagnostics, .. } = parser;
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
     Parsed { builder, root, diagnostics }
@@ -58,15 +66,16 @@ pub fn parse<'c>(cx: &'c Context, file: File, source: &'c str, options: &ParseOp
 /// What the syntax of an op is read with. It is a [`Reader`] too.
 pub struct Parser<'c> {
     reader: Reader<'c>,
-    builder: Builder<'c>,
+    pub(crate) builder: Builder<'c>,
     keep_names: bool,
-    values: values::Scope<'c>,
+    pub(crate) values: values::Scope<'c>,
     labels: region::Labels<'c>,
-    default_dialect: &'c str,
+    pub(crate) default_dialect: &'c str,
     /// The location of the op that is being parsed.
     op_loc: Loc,
-    diagnostics: Vec<Error>,
+    pub(crate) diagnostics: Vec<Error>,
     failed: bool,
+    pub(crate) leniency: Leniency<'c>,
 }
 
 impl<'c> Deref for Parser<'c> {
@@ -122,7 +131,7 @@ impl<'c> Parser<'c> {
             }
         }
         self.report_undefined_labels();
-        self.report_undefined_values(0);
+        self.report_undefined_values(region, 0);
         (region, block)
     }
 
@@ -151,7 +160,7 @@ impl<'c> Parser<'c> {
     }
 
     /// Records a diagnostic. An error without words only follows from an earlier one.
-    fn report(&mut self, error: Error) {
+    pub(crate) fn report(&mut self, error: Error) {
         self.failed |= error.severity == Severity::Error;
         let is_repeat = self.diagnostics.last().is_some_and(|last| last.span == error.span);
         if error.message.template.is_empty() || is_repeat || self.diagnostics.len() >= MAX_ERRORS {

@@ -22,11 +22,19 @@ impl<'c> Parser<'c> {
         let span = self.span();
         let loc = self.builder.loc_of(span);
         self.op_loc = loc;
-        let is_generic = self.token() == Token::String;
-        let mut state =
-            OpState::new(self.cx, if is_generic { self.generic_name()? } else { self.custom_name()? });
-        if is_generic { self.generic_form(&mut state, span) } else { self.custom_form(&mut state) }
-            .map_err(|error| error.at(span))?;
+        let state = if self.cx.is_lenient() {
+            self.lenient_op(
+                names.iter().fold(0, |sum: usize, &(_, results)| sum.saturating_add(results as usize)),
+            )
+            .map_err(|error| error.at(span))?
+        } else {
+            let is_generic = self.token() == Token::String;
+            let mut state =
+                OpState::new(self.cx, if is_generic { self.generic_name()? } else { self.custom_name()? });
+            if is_generic { self.generic_form(&mut state, span) } else { self.custom_form(&mut state) }
+                .map_err(|error| error.at(span))?;
+            state
+        };
         let loc = self.trailing_location()?.map_or(loc, |location| loc.with_attribute(location));
         self.builder.use_loc(loc);
         self.builder.set_place(Place::End(block));
@@ -70,7 +78,7 @@ impl<'c> Parser<'c> {
         Ok(())
     }
 
-    fn custom_name(&mut self) -> Result<OpKind> {
+    pub(crate) fn custom_name(&mut self) -> Result<OpKind> {
         if self.token() != Token::Word {
             return Err(self.expected("an operation name"));
         }
@@ -79,7 +87,7 @@ impl<'c> Parser<'c> {
         Ok(kind)
     }
 
-    pub(super) fn custom_op(&self, word: &str) -> Option<OpKind> {
+    pub(crate) fn custom_op(&self, word: &str) -> Option<OpKind> {
         let prefixed = || self.cx.registered_op(&[self.default_dialect, ".", word].concat());
         if word.contains('.') { self.cx.registered_op(word) } else { prefixed() }
     }
@@ -97,7 +105,7 @@ impl<'c> Parser<'c> {
             Some(full) => error.help(message!("did you mean `{}`?", full)),
             None if is_foreign => {
                 let help = message!(
-                    "irlab has no `{}` dialect, and reads its ops only in generic form",
+                    "irlab has no `{}` dialect, and reads its ops only in generic form or with `--lenient`",
                     namespace(name)
                 );
                 error
@@ -108,7 +116,7 @@ impl<'c> Parser<'c> {
         }
     }
 
-    fn custom_form(&mut self, state: &mut OpState) -> Result {
+    pub(crate) fn custom_form(&mut self, state: &mut OpState) -> Result {
         let def = state.kind.def(self.cx);
         if !def.fields(irlab_ir::Role::Region).is_empty() {
             self.default_dialect = def.interfaces.get().map_or("", |DefaultDialect(name)| name);
@@ -122,7 +130,7 @@ impl<'c> Parser<'c> {
         parse(self, state)
     }
 
-    fn generic_name(&mut self) -> Result<OpKind> {
+    pub(crate) fn generic_name(&mut self) -> Result<OpKind> {
         let span = self.span();
         let name = self.string()?;
         let name = str::from_utf8(&name).ok().filter(|name| !name.is_empty() && !name.contains('\0'));
@@ -146,7 +154,7 @@ impl<'c> Parser<'c> {
     }
 
     /// `(%a)[^b] <{properties}> ({regions}) {attributes} : (i32) -> i32`
-    fn generic_form(&mut self, state: &mut OpState, name: Span) -> Result {
+    pub(crate) fn generic_form(&mut self, state: &mut OpState, name: Span) -> Result {
         let operands = self.operands_in("(", ")")?;
         if self.at("[") {
             let may_branch = state.kind.def(self.cx).might_have(irlab_ir::Trait::Terminator);

@@ -65,7 +65,7 @@ impl<'c> Parser<'c> {
         state.regions.push(self.builder.create_region());
     }
 
-    pub(super) fn detached_region(
+    pub(crate) fn detached_region(
         &mut self,
         arguments: &[Argument<'c>],
         is_isolated: bool,
@@ -78,7 +78,7 @@ impl<'c> Parser<'c> {
         if result.is_ok() {
             self.report_undefined_labels();
             if is_isolated {
-                self.report_undefined_values(open.start);
+                self.report_undefined_values(region, open.start);
             }
         }
         self.values.forget_since(outer.1);

@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 
-use irlab_ir::{Error, Id, List, Result, Span, Type, Value, bail, count, ensure, error, message};
+use irlab_ir::{Error, Id, List, Region, Result, Span, Type, Value, bail, count, ensure, error, message};
 use rustc_hash::FxHashMap;
 
 use crate::{Parser, Token};
@@ -10,16 +10,21 @@ use crate::{Parser, Token};
 /// The name of a value, as written: `%x` or `%x#1`.
 #[derive(Clone, Copy)]
 pub struct Operand<'c> {
-    pub(super) name: &'c str,
-    pub(super) number: u32,
+    pub(crate) name: &'c str,
+    pub(crate) number: u32,
     pub span: Span,
 }
 
+/// A name and a result number, with their placeholder and their first use.
+pub(crate) type Awaited<'c> = ((&'c str, u32), (Value, Span));
+
 #[derive(Default)]
-pub(super) struct Scope<'c> {
+pub(crate) struct Scope<'c> {
     defined: FxHashMap<&'c str, Binding>,
     /// The defined names in order, so that those of a region can be forgotten at its end.
     stack: Vec<&'c str>,
+    /// The bindings that foreign regions hide, each with the place in `stack` of what hides it.
+    hidden: Vec<(usize, &'c str, Binding)>,
     /// Placeholders for names that are not defined yet, each with its first use.
     awaited: FxHashMap<(&'c str, u32), (Value, Span)>,
 }
@@ -33,7 +38,16 @@ struct Binding {
     offset: u32,
 }
 
-impl Scope<'_> {
+impl<'c> Scope<'c> {
+    pub fn is_defined(&self, name: &str) -> bool {
+        self.defined.contains_key(name)
+    }
+
+    /// Stops waiting for the names that were used from `offset` on.
+    pub fn take_awaited(&mut self, offset: u32) -> Vec<Awaited<'c>> {
+        self.awaited.extract_if(|_, (_, span)| span.start >= offset).collect()
+    }
+
     pub fn mark(&self) -> usize {
         self.stack.len()
     }
@@ -41,6 +55,9 @@ impl Scope<'_> {
     pub fn forget_since(&mut self, mark: usize) {
         for name in self.stack.drain(mark..) {
             self.defined.remove(name);
+        }
+        while let Some((_, name, binding)) = self.hidden.pop_if(|&mut (place, ..)| place >= mark) {
+            self.defined.insert(name, binding);
         }
     }
 }
@@ -59,7 +76,7 @@ impl<'c> Parser<'c> {
         Ok(operand)
     }
 
-    pub(super) fn value_name(&mut self) -> Result<Operand<'c>> {
+    pub(crate) fn value_name(&mut self) -> Result<Operand<'c>> {
         let span = self.span();
         Ok(Operand { name: self.take(Token::Value, "an SSA value such as `%x`")?, number: 0, span })
     }
@@ -107,7 +124,7 @@ impl<'c> Parser<'c> {
             }
         };
         let actual = value.ty(&self.builder);
-        if actual != ty {
+        if actual != ty && !self.agree_on_type(value, ty) {
             let error = error!(
                 "use of value `{}` expects different type than prior uses: it is {}, not {}",
                 name, actual, ty
@@ -145,6 +162,12 @@ impl<'c> Parser<'c> {
         let Operand { name, span, .. } = operand;
         match self.values.defined.entry(name) {
             Entry::Vacant(entry) => entry.insert(Binding { first: Some(first), count, offset: span.start }),
+            Entry::Occupied(entry) if self.leniency.may_shadow(entry.get().offset) => {
+                let binding = entry.into_mut();
+                self.values.hidden.push((self.values.stack.len(), name, *binding));
+                *binding = Binding { first: Some(first), count, offset: span.start };
+                binding
+            }
             Entry::Occupied(mut entry) => {
                 let Binding { first: earlier, offset, .. } = *entry.get();
                 // Which of the two a later use means is anyone's guess.
@@ -177,7 +200,7 @@ impl<'c> Parser<'c> {
             return Ok(());
         };
         let (used, defined) = (placeholder.ty(&self.builder), value.ty(&self.builder));
-        if used != defined {
+        if used != defined && !self.agree_on_type(value, used) {
             let error = error!(
                 "definition of SSA value `{}` has type {}, but it was used as {}",
                 name, defined, used
@@ -199,11 +222,14 @@ impl<'c> Parser<'c> {
     }
 
     /// Reports the names that were used from `offset` on, and never defined.
-    pub(super) fn report_undefined_values(&mut self, offset: u32) {
+    pub(super) fn report_undefined_values(&mut self, region: Region, offset: u32) {
         if self.values.awaited.is_empty() {
             return;
         }
-        let undefined = self.values.awaited.extract_if(|_, (_, span)| span.start >= offset);
+        if let Some(entry) = region.entry(&self.builder).filter(|_| self.cx.is_lenient()) {
+            return self.supply_undefined_values(entry, offset);
+        }
+        let undefined = self.values.take_awaited(offset).into_iter();
         let mut undefined: Vec<_> = undefined.map(|((name, _), (_, span))| (span, name)).collect();
         undefined.sort_unstable_by_key(|(span, _)| span.start);
         for (span, name) in undefined.into_iter().take(irlab_ir::MAX_ERRORS - self.diagnostics.len()) {
@@ -211,7 +237,7 @@ impl<'c> Parser<'c> {
         }
     }
 
-    fn undefined_value(&self, name: &str) -> Error {
+    pub(crate) fn undefined_value(&self, name: &str) -> Error {
         let error = error!("use of undeclared SSA value name `{}`", name);
         // All short names are near each other.
         let known = self

@@ -71,6 +71,10 @@ impl Keeper<'_> {
                     }
                     op.operand_slice(ir).iter().for_each(|&operand| self.keep(operand, op));
                     op.regions(ir).iter().for_each(|&region| self.keep_labels(region));
+                    let entries = op.regions(ir).iter().filter_map(|region| region.entry(ir));
+                    for empty in entries.filter(|entry| entry.first(ir).is_none()) {
+                        empty.argument_slice(ir).iter().for_each(|&argument| self.keep(argument, op));
+                    }
                 }
                 Step::Exit(op) => op.results(ir).for_each(|result| self.keep(result, op)),
             }

@@ -9,6 +9,7 @@ use std::ops::{Deref, DerefMut};
 
 use irlab_ir::{Attr, Element, Ir, List, OPERAND_SIZES, Op, RESULT_SIZES, Result, Value};
 
+use crate::lenient::KeptAliases;
 use crate::{PrintOptions, Syntax, Writer, format};
 use names::Names;
 pub use printable::Printable;
@@ -20,7 +21,10 @@ pub fn print(ir: &Ir, root: Op, options: &PrintOptions) -> Result<String> {
     let is_scope = |op: &Op| op.parent(ir).is_none() || op.has(ir, irlab_ir::Trait::IsolatedFromAbove);
     let scope = root.ancestors(ir).find(is_scope).unwrap_or(root);
     let names = Names::new(ir, scope, options.generic);
-    let writer = Writer::new(ir.cx(), options.clone());
+    let mut writer = Writer::new(ir.cx(), options.clone());
+    if let Some(kept) = KeptAliases::of(ir, root) {
+        writer.keep_aliases(kept);
+    }
     let mut printer = Printer { writer, ir, names, indent: 0, default_dialect: "builtin" };
     printer.operation(root);
     printer.text("\n");
@@ -30,7 +34,7 @@ pub fn print(ir: &Ir, root: Op, options: &PrintOptions) -> Result<String> {
 /// What the syntax of an op is written with. It is a [`Writer`] too.
 pub struct Printer<'a> {
     writer: Writer<'a>,
-    ir: &'a Ir<'a>,
+    pub(crate) ir: &'a Ir<'a>,
     names: Names,
     indent: usize,
     default_dialect: &'a str,
@@ -129,7 +133,11 @@ impl<'a> Printer<'a> {
         }
         self.names.write_results(ir, op, &mut self.writer.out);
         let def = op.def(ir);
-        if self.options.generic || !def.is_registered() {
+        if !def.is_registered() {
+            if !self.foreign_op(op) {
+                self.generic_form(op);
+            }
+        } else if self.options.generic {
             self.generic_form(op);
         } else if let Ok(Some(format)) = format::of(def) {
             self.custom_name(&def.name);

@@ -1,5 +1,6 @@
 use irlab_ir::{Block, ImplicitTerminator, List, Op, Region, Role};
 
+use crate::lenient::is_unwritten;
 use crate::{DefaultDialect, Printer};
 
 /// Which parts of a region are printed.
@@ -40,7 +41,9 @@ impl Printer<'_> {
                 if self.is_full() || op.next(ir).is_none() && self.goes_without_saying(op, implicit) {
                     break;
                 }
-                self.newline().operation(op);
+                if !is_unwritten(ir, op) {
+                    self.newline().operation(op);
+                }
             }
             self.indent -= 2;
         }

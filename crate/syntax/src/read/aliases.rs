@@ -82,6 +82,29 @@ impl<'c> Reader<'c> {
         }
     }
 
+    /// The name, the whole text and the value of each definition that was read.
+    pub(crate) fn read_aliases(&self) -> impl Iterator<Item = (&'c str, std::ops::Range<usize>, Element)> {
+        self.aliases.definitions.iter().filter_map(|(&name, definition)| match definition.state {
+            State::Read { value, end } => Some((name, definition.start..end, value)),
+            _ => None,
+        })
+    }
+
+    /// Whether the current token is an alias that the file defines nowhere.
+    pub(super) fn at_undefined_alias(&mut self) -> bool {
+        self.find_all_definitions();
+        self.at_alias() && !self.aliases.definitions.contains_key(self.text())
+    }
+
+    /// What follows the `=` of a definition that was read.
+    pub(crate) fn alias_text(&self, name: &str) -> Option<&'c str> {
+        let &Definition { start, state: State::Read { end, .. } } = self.aliases.definitions.get(name)?
+        else {
+            return None;
+        };
+        Some(self.source[start..end].split_once('=')?.1)
+    }
+
     fn undefined_alias(&self, name: &str) -> Error {
         error!("undefined symbol alias id `{}`", name).suggest(name, self.aliases.definitions.keys().copied())
     }
@@ -104,7 +127,8 @@ impl<'c> Reader<'c> {
                 self.seek(end);
                 Ok(())
             }
-            Some(Definition { state: State::Failed, .. }) => Err(follow_on()),
+            // A lenient parser only tries what may be a location, and so may not have told the error.
+            Some(Definition { state: State::Failed, .. }) if !self.cx.is_lenient() => Err(follow_on()),
             _ => self.read_definition().map(drop),
         }
     }

@@ -81,6 +81,7 @@ impl Reader<'_> {
         }
         let data =
             if data.contains('\r') { self.cx.name(data.replace("\r\n", "\n")) } else { self.cx.name(data) };
+        let data = if self.cx.is_lenient() { self.usual_spelling(data) } else { data };
         Ok((self.cx.name(dialect), data))
     }
 

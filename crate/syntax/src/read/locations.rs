@@ -38,6 +38,11 @@ impl Reader<'_> {
 
     /// An alias, which may be defined further on, or a dialect's location.
     fn named_location(&mut self) -> Result<Attr> {
+        // A fragment seldom brings the table of locations from the end of its file.
+        if self.cx.is_lenient() && self.at_undefined_alias() {
+            self.bump();
+            return Ok(UnknownLoc {}.intern(self.cx));
+        }
         let attr = if self.at_alias() { self.attr_alias(true)? } else { self.dialect_attr(None)? };
         check_locations(self.cx, &[attr]).map(|()| attr)
     }

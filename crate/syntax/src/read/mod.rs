@@ -15,6 +15,7 @@ use irlab_ir::{Attr, Context, File, Result, Span, Type};
 use rustc_hash::FxHashMap;
 
 use crate::Token;
+use crate::lenient::Spellings;
 use aliases::Aliases;
 pub(crate) use tokens::Cursor;
 
@@ -26,6 +27,7 @@ pub struct Reader<'c> {
     pub(crate) cursor: Cursor,
     pub(crate) depth: usize,
     pub(crate) allow_unregistered: bool,
+    pub(crate) spellings: Spellings,
     aliases: Aliases<'c>,
     /// The short types that were read before, by their text.
     known_types: FxHashMap<&'c [u8], Type>,
@@ -42,6 +44,7 @@ impl<'c> Reader<'c> {
             cursor: Cursor::at(source, 0),
             depth: 0,
             allow_unregistered,
+            spellings: Spellings::default(),
             aliases: Aliases::default(),
             known_types: FxHashMap::default(),
             distinct: FxHashMap::default(),

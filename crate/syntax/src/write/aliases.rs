@@ -1,9 +1,13 @@
 //! Which types and attributes get an alias, and in which order.
 
-use irlab_ir::builtin::{AffineMapAttr, DistinctAttr, IntegerSetAttr, TupleType, UnitAttr};
-use irlab_ir::{Context, Element};
+use irlab_ir::builtin::{
+    AffineMapAttr, DistinctAttr, IntegerSetAttr, OpaqueAttr, OpaqueType, SourceAlias, TupleType, UnitAttr,
+};
+use irlab_ir::{Context, Element, Name};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Hole;
+use crate::lenient::KeptAliases;
 use crate::{Alias, Writer};
 
 /// A tuple of more types than this gets an alias.
@@ -16,6 +20,10 @@ pub(super) struct Aliases {
     /// The elements with an alias, as they were met.
     named: Vec<(Element, &'static str)>,
     is_paused: bool,
+    /// The definitions that foreign text needs, which come first.
+    pub kept: Vec<SourceAlias>,
+    /// The elements that are written by the name that they have there.
+    kept_names: FxHashMap<Element, Name>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -69,7 +77,7 @@ impl Aliases {
     fn meet_anew(&mut self, cx: &Context, element: Element, need: Need) -> u32 {
         let index = element.index();
         self.meetings.resize(self.meetings.len().max(index + 1), Meeting::default());
-        let name = alias_name(cx, element);
+        let name = alias_name(cx, element).filter(|_| !self.kept_names.contains_key(&element));
         if std::mem::replace(&mut self.meetings[index].need, need) == Need::NotMet {
             self.named.extend(name.map(|name| (element, name)));
         }
@@ -80,22 +88,29 @@ impl Aliases {
     }
 
     /// The definitions in MLIR's order, in which each comes after those that it uses.
-    pub fn definitions(&self) -> Vec<Definition> {
+    pub fn definitions(&self, cx: &Context) -> Vec<Definition> {
         let mut named = self.named.clone();
         let meeting = |element: Element| self.meetings[element.index()];
         let is_attr = |element| matches!(element, Element::Attr(_));
         named.sort_by_key(|&(element, name)| (meeting(element).depth, is_attr(element), name));
-        let mut counts = rustc_hash::FxHashMap::<&str, u64>::default();
+        let mut counts = FxHashMap::<&str, u64>::default();
+        let taken = FxHashSet::from_iter(self.kept.iter().map(|alias| alias.name.bytes(cx)));
         let define = |(element, stem): (Element, &'static str)| {
             let mut name = [if is_attr(element) { "#" } else { "!" }, stem].concat();
             if stem.ends_with(|last: char| last.is_ascii_digit()) {
                 name.push('_');
             }
-            let count = counts.entry(stem).or_default();
-            if *count > 0 {
-                irlab_ir::number::write_u64(*count, &mut name);
+            let (count, length) = (counts.entry(stem).or_default(), name.len());
+            loop {
+                if *count > 0 {
+                    irlab_ir::number::write_u64(*count, &mut name);
+                }
+                *count += 1;
+                if !taken.contains(name.as_bytes()) {
+                    break;
+                }
+                name.truncate(length);
             }
-            *count += 1;
             Definition { element, name, is_after_ops: meeting(element).need == Need::AfterOps }
         };
         named.into_iter().map(define).collect()
@@ -103,6 +118,20 @@ impl Aliases {
 }
 
 impl Writer<'_> {
+    pub(crate) fn keep_aliases(&mut self, KeptAliases { aliases, resources }: KeptAliases) {
+        let cx = self.cx;
+        let is_worth_a_name = |element: Element| match element {
+            Element::Type(ty) => ty.is::<OpaqueType>(cx),
+            Element::Attr(attr) => {
+                attr.is::<AffineMapAttr>(cx) || attr.get(cx).is_some_and(|OpaqueAttr { ty, .. }| ty.is_none())
+            }
+        };
+        let named = aliases.iter().rev().filter(|alias| is_worth_a_name(alias.value));
+        self.aliases.kept_names = named.map(|alias| (alias.value, alias.name)).collect();
+        self.aliases.kept = aliases;
+        resources.into_iter().for_each(|key| self.leave(Hole::Resource(key)));
+    }
+
     /// Gives the aliases in `element` their turn in the numbering now, before it is written.
     /// `deferrable` ones may be defined after the ops. What is never met is written in place.
     #[inline]
@@ -126,6 +155,10 @@ impl Writer<'_> {
 
     /// Leaves `hole` for the alias of `element`, if that can have one.
     pub(super) fn leave_for_alias(&mut self, element: Element, hole: Hole) -> bool {
+        if let Some(name) = self.aliases.kept_names.get(&element) {
+            self.out.push_str(&name.text(self.cx));
+            return true;
+        }
         let has_alias = !self.options.local_scope && alias_name(self.cx, element).is_some();
         if has_alias {
             self.leave(hole);

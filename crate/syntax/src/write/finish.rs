@@ -47,8 +47,8 @@ impl Writer<'_> {
 
     /// Gives the resources that the text uses, in order.
     pub(super) fn fill_holes(&mut self) -> Vec<Name> {
-        let definitions = self.aliases.definitions();
-        if definitions.is_empty() && self.holes.is_empty() || self.is_full() {
+        let definitions = self.aliases.definitions(self.cx);
+        if definitions.is_empty() && self.aliases.kept.is_empty() && self.holes.is_empty() || self.is_full() {
             return Vec::new();
         }
         let aliases = definitions.iter().map(|alias| (alias.element, alias.name.as_str())).collect();
@@ -56,6 +56,9 @@ impl Writer<'_> {
         let (text, holes) = (take(&mut self.out), take(&mut self.holes));
         self.pause_meeting(true);
         self.out.reserve(text.len() + holes.len() * 8);
+        for alias in take(&mut self.aliases.kept) {
+            self.out.extend([&alias.definition.text(self.cx), "\n"]);
+        }
         self.define(&definitions, false, &mut fillings);
         self.splice(&text, &holes, &mut fillings);
         self.define(&definitions, true, &mut fillings);

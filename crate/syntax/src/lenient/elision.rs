@@ -1,0 +1,47 @@
+//! Finds the known ops with a region that ends in `...`. What such a region yields is not known, so
+//! the op cannot be verified.
+
+use irlab_ir::{OpKind, Role, Trait};
+use rustc_hash::FxHashMap;
+
+use crate::read::Cursor;
+use crate::{Parser, Token};
+
+/// For each `{`, the `}` that closes it and whether `...` comes before that.
+pub(super) type Braces = FxHashMap<usize, (Cursor, bool)>;
+
+impl Parser<'_> {
+    /// Looks through the rest of an op. A function's signature says all, so its body may end anyhow.
+    pub(super) fn has_elided_end(&mut self, kind: OpKind) -> bool {
+        let def = kind.def(self.cx);
+        if def.fields(Role::Region).is_empty() || def.has(Trait::IsolatedFromAbove) {
+            return false;
+        }
+        let braces = self.leniency.braces.take().unwrap_or_else(|| self.all_braces());
+        let (mut cursor, mut previous, mut is_elided) = (self.cursor, "", false);
+        while !braces.is_empty() && !is_elided && !self.ends_op(cursor, previous) {
+            (cursor, is_elided) = braces.get(&cursor.start).copied().unwrap_or((cursor, false));
+            (previous, cursor) = (self.text_of(cursor), self.after(cursor));
+        }
+        self.leniency.braces = Some(braces);
+        is_elided
+    }
+
+    /// Empty if none ends in `...`.
+    fn all_braces(&self) -> Braces {
+        let (mut braces, mut open) = (Braces::default(), Vec::new());
+        if !self.source.contains("...") && !self.source.contains('…') {
+            return braces;
+        }
+        let (mut cursor, mut follows_ellipsis) = (Cursor::at(self.source, 0), false);
+        while cursor.token != Token::End {
+            match self.text_of(cursor) {
+                "{" => open.push(cursor.start),
+                "}" => braces.extend(open.pop().map(|open| (open, (cursor, follows_ellipsis)))),
+                _ => {}
+            }
+            (follows_ellipsis, cursor) = (self.is_ellipsis(cursor), self.after(cursor));
+        }
+        if braces.values().any(|&(_, is_elided)| is_elided) { braces } else { Braces::default() }
+    }
+}

@@ -1,0 +1,241 @@
+//! Reads what the strict parser cannot: ops in the custom syntax of unknown dialects, and fragments.
+//!
+//! All of it starts where the strict parser would give an error, so valid input reads the same.
+//! A foreign op is an unregistered op whose one property is its [text](text::ForeignText), with
+//! holes for its values, successors and regions. Nothing is concluded from that text about types: a
+//! value has [`UnknownType`] until an op that states types uses it.
+
+mod aliases;
+mod elision;
+mod foreign;
+mod fragment;
+mod header;
+mod outline;
+mod spelling;
+mod text;
+mod versions;
+
+use irlab_ir::{
+    Declared, Error, Op, OpKind, OpState, Result, Severity, Span, Trait, Type, Value, count, ensure, error,
+    message, namespace, types,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::read::Cursor;
+use crate::{Parser, Token};
+pub(crate) use aliases::KeptAliases;
+pub(crate) use fragment::is_unwritten;
+pub(crate) use spelling::Spellings;
+
+/// Text such as `%0:999999` makes values that it does not spell. A file may have this many, and one
+/// more for each of its bytes.
+const SPARE_VALUES: usize = 1 << 20;
+
+types! {
+    /// The type of a value that only foreign text mentions.
+    UnknownType = "builtin.unknown" {};
+}
+
+/// What the parser keeps track of under `--lenient`.
+#[derive(Default)]
+pub(crate) struct Leniency<'c> {
+    pure_dialects: Vec<String>,
+    /// The kinds of ops that are kept as text, by name and purity.
+    kinds: FxHashMap<(String, bool), OpKind>,
+    /// For each foreign dialect, its first op and how many it has.
+    dialects: FxHashMap<&'c str, (Span, usize)>,
+    /// Where the foreign regions around the cursor open.
+    open_regions: Vec<usize>,
+    /// The name of each result in the file, with where the braces around it open.
+    results: Option<FxHashSet<(usize, &'c str)>>,
+    braces: Option<elision::Braces>,
+    unspelled_values: usize,
+}
+
+impl Leniency<'_> {
+    pub fn new(pure_dialects: &[String]) -> Self {
+        let pure_dialects = pure_dialects.iter().filter(|name| !name.is_empty()).cloned().collect();
+        Self { pure_dialects, ..Self::default() }
+    }
+
+    /// Whether a name that is defined at `offset` may be defined again here. A foreign region may
+    /// start a scope of its own.
+    pub fn may_shadow(&self, offset: u32) -> bool {
+        self.open_regions.last().is_some_and(|&open| open > offset as usize)
+    }
+}
+
+fn warning(mut error: Error) -> Error {
+    error.severity = Severity::Warning;
+    error
+}
+
+impl<'c> Parser<'c> {
+    /// An op from its name on. The text before it has named so many `results`.
+    pub(crate) fn lenient_op(&mut self, results: usize) -> Result<OpState> {
+        let (start, span, outer_dialect) = (self.cursor, self.span(), self.default_dialect);
+        if self.at_ellipsis() {
+            return self.foreign_op("...", results);
+        }
+        let kind = match self.token() {
+            Token::Word => self.lenient_name().map(Ok),
+            Token::String => Some(self.generic_name()),
+            _ => None,
+        };
+        let mut state = match kind {
+            Some(Ok(kind)) => OpState::new(self.cx, kind),
+            Some(Err(error)) => return self.known_op_as_text(start, error, results),
+            None => return self.unknown_custom_op(results),
+        };
+        if self.has_elided_end(state.kind) {
+            self.cursor = start;
+            return self.keep_as_text(self.left_out(), results);
+        }
+        let is_generic = start.token == Token::String;
+        match if is_generic { self.generic_form(&mut state, span) } else { self.custom_form(&mut state) } {
+            Ok(()) => {
+                let def = state.kind.def(self.cx);
+                if !def.is_registered() && self.is_assumed_pure(&def.name, &state) {
+                    state.kind = self.text_kind(&def.name, true);
+                }
+                Ok(state)
+            }
+            // What has a region is never read twice, since regions nest.
+            Err(error) if !state.regions.is_empty() || self.token() == Token::End => Err(error),
+            Err(error) => {
+                self.default_dialect = outer_dialect;
+                self.known_op_as_text(start, error, results)
+            }
+        }
+    }
+
+    /// Takes the name of a known op. Outside any function, that may be `return` or `call`.
+    fn lenient_name(&mut self) -> Option<OpKind> {
+        let word = self.text();
+        let implied = match word {
+            "module" => self.cx.registered_op("builtin.module"),
+            "return" | "call" if self.depth == 0 => self.cx.registered_op(&["func.", word].concat()),
+            _ => None,
+        };
+        self.custom_op(word).or(implied).inspect(|_| _ = self.bump())
+    }
+
+    fn unknown_custom_op(&mut self, results: usize) -> Result<OpState> {
+        let (start, word) = (self.cursor, self.text());
+        let dialect = if word.contains('.') { namespace(word) } else { self.default_dialect };
+        if self.token() != Token::Word || dialect.is_empty() || self.cx.dialect(dialect).is_some() {
+            let error = self.custom_name().err().unwrap_or_else(|| self.expected("an operation name"));
+            return self.known_op_as_text(start, error, results);
+        }
+        let span = self.span();
+        self.leniency.dialects.entry(dialect).or_insert((span, 0)).1 += 1;
+        let name = if word.contains('.') { word.into() } else { [dialect, ".", word].concat() };
+        self.foreign_op(&name, results)
+    }
+
+    /// Goes back to `start` and keeps the op as text, if there is an excuse for its `error`.
+    fn known_op_as_text(&mut self, start: Cursor, error: Error, results: usize) -> Result<OpState> {
+        let (reached, is_elided) =
+            (self.cursor, self.at_ellipsis() || self.token() == Token::Word && self.text().contains("..."));
+        self.cursor = start;
+        let name = self.text().trim_matches('"');
+        let excuse = if !matches!(start.token, Token::Word | Token::String) {
+            None
+        } else if is_elided {
+            Some(self.left_out())
+        } else if error.message.template.starts_with("undefined symbol alias") && error.notes.is_empty() {
+            Some(error!("{}, so this `{}` is kept as text", error.message.clone(), name))
+        } else {
+            self.other_version(name).map(|change| {
+                error!("this `{}` is from another version of MLIR, so it is kept as text", name)
+                    .help(message!("{}", change))
+            })
+        };
+        let Some(excuse) = excuse else {
+            self.cursor = reached;
+            return Err(error);
+        };
+        self.keep_as_text(excuse, results)
+    }
+
+    fn left_out(&self) -> Error {
+        error!("a part of this `{}` is left out, so it is kept as text", self.text().trim_matches('"'))
+    }
+
+    fn keep_as_text(&mut self, excuse: Error, results: usize) -> Result<OpState> {
+        let span = self.span();
+        self.report(warning(excuse.at(span)));
+        // Under its own name, patterns and checks would take it for the real op.
+        let name = [self.text().trim_matches('"'), " (as text)"].concat();
+        self.foreign_op(&name, results)
+    }
+
+    fn is_assumed_pure(&self, name: &str, state: &OpState) -> bool {
+        self.leniency.pure_dialects.iter().any(|dialect| dialect == namespace(name))
+            && self.cx.dialect(namespace(name)).is_none()
+            && !state.results.is_empty()
+            && state.regions.is_empty()
+            && state.successors.is_empty()
+    }
+
+    fn text_kind(&mut self, name: &str, is_pure: bool) -> OpKind {
+        let cx = self.cx;
+        let traits: &[Trait] = if is_pure { &[Trait::NoMemoryEffect] } else { &[] };
+        *self.leniency.kinds.entry((name.into(), is_pure)).or_insert_with(|| cx.unlisted_op(name, traits))
+    }
+
+    fn unknown_type(&self) -> Type {
+        UnknownType {}.intern(self.cx)
+    }
+
+    /// Whether `value` can be of type `ty` because one of the two is unknown. It then is.
+    pub(crate) fn agree_on_type(&mut self, value: Value, ty: Type) -> bool {
+        let is_open = value.ty(&self.builder).is::<UnknownType>(self.cx);
+        if is_open {
+            self.builder.set_type(value, ty);
+        }
+        is_open || ty.is::<UnknownType>(self.cx)
+    }
+
+    fn allow_values(&mut self, values: usize) -> Result {
+        let (limit, made) = (SPARE_VALUES + self.source.len(), &mut self.leniency.unspelled_values);
+        *made = made.saturating_add(values);
+        ensure!(*made <= limit, "foreign text defines more values than the limit of {}", limit);
+        Ok(())
+    }
+
+    /// Says what was done, and hands the printer what it will need.
+    pub(crate) fn finish_leniently(&mut self, root: Op) {
+        self.warn_of_undefined_symbols(root);
+        if !self.leniency.pure_dialects.is_empty() {
+            self.share_types_of_pure_ops(root);
+        }
+        if !self.leniency.kinds.is_empty() {
+            self.keep_alias_definitions();
+        }
+        let mut dialects = Vec::from_iter(std::mem::take(&mut self.leniency.dialects));
+        dialects.sort_unstable_by_key(|(_, (span, _))| span.start);
+        for (dialect, (span, ops)) in dialects {
+            let mut note = error!("irlab has no `{}` dialect: {} kept as text", dialect, count(ops, "op"));
+            note.severity = Severity::Remark;
+            self.report(note.at(span));
+        }
+    }
+
+    /// Ops with different result types are never merged, so one that is not known must not count.
+    fn share_types_of_pure_ops(&mut self, root: Op) {
+        let ir = &self.builder;
+        let is_pure = |op: &Op| !op.def(ir).is_registered() && op.has(ir, Trait::NoMemoryEffect);
+        let results = root.pre_order(ir).filter(is_pure).flat_map(|op| {
+            op.results(ir).map(move |value| ((op.kind(ir), op.properties(ir)[0], value.position(ir)), value))
+        });
+        let (open, known): (Vec<_>, Vec<_>) =
+            results.partition(|(_, value)| value.ty(ir).is::<UnknownType>(ir));
+        let known = FxHashMap::from_iter(known);
+        for (key, value) in open {
+            if let Some(ty) = known.get(&key).map(|twin| twin.ty(&self.builder)) {
+                self.builder.set_type(value, ty);
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The text of a foreign op, and how it is printed.
+
+use irlab_ir::{Attr, List, Name, Op, attributes, plain_parameters};
+
+use crate::{Printer, RegionStyle};
+
+/// Operands, successors, regions and locations fill their holes in order.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Piece {
+    Text(Name),
+    /// A new line, indented by so much more than the op.
+    Line(u32),
+    Operand,
+    Successor,
+    /// The numbered argument of the next region.
+    Argument(u32),
+    Region {
+        has_header: bool,
+    },
+    /// Printed only along with all other locations.
+    Location,
+}
+
+plain_parameters!(Piece);
+
+attributes! {
+    /// The text of an op whose syntax is not known, from its name on.
+    ForeignText = "builtin.foreign_text" {
+        pieces: Vec<Piece>,
+        /// The symbols that the text mentions, so that they count as used.
+        symbols: List<Attr>,
+        locations: List<Attr>,
+    };
+}
+
+impl Printer<'_> {
+    /// Prints an op that was kept as text, and says whether it was one.
+    pub(crate) fn foreign_op(&mut self, op: Op) -> bool {
+        let ir = self.ir;
+        let text = op.properties(ir).first().and_then(|property| property.as_ref()?.get::<ForeignText>(ir));
+        let Some(ForeignText { pieces, locations, .. }) = text else { return false };
+        let (mut operands, mut successors) = (op.operand_slice(ir).iter(), op.successors(ir).iter());
+        let (mut regions, mut locations) = (op.regions(ir).iter(), locations.iter());
+        for &piece in pieces {
+            match piece {
+                Piece::Text(text) => _ = self.text(&text.text(ir)),
+                Piece::Line(indent) => _ = self.newline().text(&" ".repeat(indent as usize)),
+                Piece::Operand => _ = operands.next().map(|&value| self.put(value)),
+                Piece::Successor => _ = successors.next().map(|&block| self.put(block)),
+                Piece::Argument(index) => {
+                    let entry = regions.as_slice().first().and_then(|region| region.entry(ir));
+                    let argument = entry.and_then(|entry| entry.argument_slice(ir).get(index as usize));
+                    argument.map(|&argument| self.put(argument));
+                }
+                Piece::Region { has_header } => {
+                    let style = if has_header { RegionStyle::Terminated } else { RegionStyle::Generic };
+                    regions.next().map(|&region| self.region(region, style));
+                }
+                Piece::Location => {
+                    if let Some(&location) = locations.next().filter(|_| self.options.locations) {
+                        self.meet(location.into(), false);
+                        self.text(" ").trailing_location(location, false);
+                    }
+                }
+            }
+        }
+        true
+    }
+}
