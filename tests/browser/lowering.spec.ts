@@ -26,7 +26,7 @@ test("an outdated pipeline gets the passes that it lacks, in their place", async
 test("Lower to LLVM builds a pipeline for the program, and names what it cannot lower", async ({ page, site }) => {
   await open(page, site.url);
   await press(page, "Examples", "Simplify loops", "Lower to LLVM");
-  await expect(pipeline(page)).toHaveValue(/^canonicalize,.*convert-func-to-llvm,reconcile-unrealized-casts$/);
+  await expect(pipeline(page)).toHaveValue(/^canonicalize,convert-scf-to-cf,.*,reconcile-unrealized-casts$/);
   await expect(output(page)).toContainText("llvm.func");
   expect(await dialects(page)).toEqual(["llvm"]);
 

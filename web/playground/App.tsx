@@ -9,6 +9,7 @@ import { ExactSwitch, Switch } from "../ui/Switch.tsx";
 import { Workbench } from "../ui/Workbench.tsx";
 import { isStored, openFile, session } from "./document.ts";
 import { IconButton } from "./IconButton.tsx";
+import { LoweringOffer } from "./Lowering.tsx";
 import { Masthead } from "./Masthead.tsx";
 import { dismiss, notice } from "./notice.ts";
 import { Pipeline, SWITCHES, setFlag } from "./Pipeline.tsx";
@@ -38,6 +39,7 @@ export function App(): JSX.Element {
       <Masthead />
       <main>
         <Pipeline />
+        <LoweringOffer />
         <Workbench
           session={session}
           extensions={EXTENSIONS}

@@ -85,7 +85,7 @@ export function LoweringOffer(): JSX.Element | null {
       {places.length > 0 && (
         <button
           type="button"
-          class="action"
+          class="primary"
           disabled={state.steps !== session.state.value.steps}
           onClick={() => session.update({ steps })}
         >

@@ -4,7 +4,7 @@ import { PipelineField } from "../ui/PipelineField.tsx";
 import { type Step, stepsOf } from "../ui/state.ts";
 import { session } from "./document.ts";
 import { IconButton } from "./IconButton.tsx";
-import { LowerButton, LoweringOffer } from "./Lowering.tsx";
+import { LowerButton } from "./Lowering.tsx";
 import { Menu } from "./Menu.tsx";
 import { PassPicker } from "./PassPicker.tsx";
 
@@ -45,7 +45,6 @@ export function Pipeline(): JSX.Element {
         ))}
       </div>
       <PipelineField session={session} />
-      <LoweringOffer />
     </div>
   );
 }

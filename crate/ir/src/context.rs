@@ -28,7 +28,7 @@ impl Name {
     }
 
     pub fn text(self, cx: &Context) -> Cow<'_, str> {
-        String::from_utf8_lossy(self.bytes(cx))
+        str::from_utf8(self.bytes(cx)).map_or_else(|_| String::from_utf8_lossy(self.bytes(cx)), Cow::Borrowed)
     }
 }
 
@@ -40,6 +40,7 @@ pub struct Context {
     ops: Table<OpDef>,
     kinds: Table<KindDef>,
     pub(crate) elements: Interner,
+    pub(crate) common_types: crate::builtin::CommonTypes,
     pub(crate) resources: RefCell<Resources>,
     is_lenient: bool,
 }
@@ -101,7 +102,7 @@ impl Context {
 
     /// Adds an op to its dialect, from the function that loads the dialect.
     pub fn define_op(&self, def: OpDef) -> OpKind {
-        OpKind::from_index(self.ops.add(Box::new(def), |def| def.name.as_bytes()))
+        OpKind::from_index(self.ops.add(Box::new(def.finish()), |def| def.name.as_bytes()))
     }
 
     /// The op of this name. If no dialect defines it, it is an unregistered op.

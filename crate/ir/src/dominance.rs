@@ -2,17 +2,23 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Block, Ir, Op, Owner, Region, Value};
+use crate::{Block, Ir, Op, Owner, Region, SideTable, Value};
 
 /// The dominator trees of regions, each computed when first needed. It is stale once a branch changes.
 #[derive(Default)]
 pub struct Dominance {
-    trees: FxHashMap<Region, DominatorTree>,
+    trees: Vec<DominatorTree>,
+    by_region: SideTable<Region, Option<u32>>,
 }
 
 impl Dominance {
     pub fn tree(&mut self, ir: &Ir, region: Region) -> &DominatorTree {
-        self.trees.entry(region).or_insert_with(|| DominatorTree::new(ir, region))
+        let index = self.by_region.get(region).unwrap_or_else(|| {
+            self.by_region.set(region, Some(self.trees.len() as u32));
+            self.trees.push(DominatorTree::new(ir, region));
+            self.trees.len() as u32 - 1
+        });
+        &self.trees[index as usize]
     }
 
     pub fn is_reachable(&mut self, ir: &Ir, block: Block) -> bool {
@@ -26,7 +32,9 @@ impl Dominance {
         };
         let Some(user) = user.ancestors(ir).find(|op| op.region(ir) == Some(region)) else { return false };
         match (user.block(ir), value.owner(ir)) {
-            (Some(block), _) if block != home => self.tree(ir, region).dominates(home, block),
+            (Some(block), _) if block != home => {
+                home.is_entry(ir) || self.tree(ir, region).dominates(home, block)
+            }
             (_, Owner::Op(definition)) => definition.is_before(ir, user) || !region.is_ordered(ir),
             _ => true,
         }
@@ -82,7 +90,6 @@ impl DominatorTree {
 }
 
 /// A depth-first search from the entry, which numbers blocks as it finds them.
-#[derive(Default)]
 struct Search {
     blocks: Vec<Block>,
     parents: Vec<usize>,
@@ -91,7 +98,10 @@ struct Search {
 
 impl Search {
     fn new(ir: &Ir, region: Region) -> Self {
-        let mut search = Self::default();
+        let count = region.blocks(ir).count();
+        let numbers = FxHashMap::with_capacity_and_hasher(count, Default::default());
+        let mut search =
+            Self { blocks: Vec::with_capacity(count), parents: Vec::with_capacity(count), numbers };
         let mut pending = Vec::from_iter(region.entry(ir).map(|entry| (entry, 0)));
         while let Some((block, parent)) = pending.pop() {
             let number = search.blocks.len();

@@ -67,7 +67,9 @@ patterns!(
     fn skip_jumps(rw: &mut Rewriter, branch: Op) -> Matched {
         let before = rw.revision();
         for successor in 0..branch.successors(rw).len() {
-            if let Some(Target { block, values }) = Target::of(rw, branch, successor).beyond_jumps(rw) {
+            if branch.successors(rw)[successor].has_one_op(rw)
+                && let Some(Target { block, values }) = Target::of(rw, branch, successor).beyond_jumps(rw)
+            {
                 rw.set_forwarded(branch, successor, &values);
                 rw.set_successor(branch, successor, block);
             }
@@ -77,8 +79,8 @@ patterns!(
 
     /// cond_br c, ^b(x), ^b(y)  =>  br ^b(select(c, x, y))
     fn merge_same_successors(rw: &mut Rewriter, branch: CondBr) -> Matched {
+        require(branch.true_dest(rw) == branch.false_dest(rw), "it goes to two different blocks")?;
         let (mut target, other) = (branch.target(rw, true), branch.target(rw, false));
-        require(target.block == other.block, "it goes to two different blocks")?;
         let is_alone = target.block.uses(rw).all(|found| found.op == branch.op());
         require(target == other || is_alone, "it passes different values, and other branches go there too")?;
         for (value, other) in
@@ -116,8 +118,9 @@ patterns!(
 
     /// cond_br c, ^a, ^b, where ^b is unreachable  =>  br ^a
     fn avoid_unreachable(rw: &mut Rewriter, branch: CondBr) -> Matched {
-        let is_unreachable =
-            |&side: &bool| branch.target(rw, side).block.first(rw).is_some_and(|op| op.is::<Unreachable>(rw));
+        let is_unreachable = |&side: &bool| {
+            branch.successors(rw)[usize::from(!side)].first(rw).is_some_and(|op| op.is::<Unreachable>(rw))
+        };
         let side = [true, false]
             .into_iter()
             .find(is_unreachable)

@@ -10,6 +10,9 @@ pub trait Numbers {
 
     fn int(&self, value: Value) -> Option<Int> {
         let (cx, attr) = self.known(value)?;
+        if let Some(int) = attr.int(cx) {
+            return Some(int.clone());
+        }
         uniform(cx, attr)
             .filter(|_| attr.ty(cx).is_some_and(|ty| ty.element_or_self(cx).int_width(cx).is_some()))
     }

@@ -105,9 +105,10 @@ impl Context {
 
     /// An `array<iN: …>`, for a width of 8, 16, 32 or 64.
     pub fn int_array(&self, width: u32, values: impl IntoIterator<Item = i64>) -> Attr {
-        let bytes = |value: i64| value.to_le_bytes().into_iter().take(width as usize / 8);
-        DenseArrayAttr { element: self.int_type(width), data: values.into_iter().flat_map(bytes).collect() }
-            .intern(self)
+        let (values, size) = (values.into_iter(), width as usize / 8);
+        let mut data = Vec::with_capacity(values.size_hint().0 * size);
+        values.for_each(|value| data.extend_from_slice(&value.to_le_bytes()[..size]));
+        DenseArrayAttr { element: self.int_type(width), data: data.into() }.intern(self)
     }
 }
 

@@ -39,10 +39,24 @@ impl IntegerType {
     pub const MAX_WIDTH: u32 = (1 << 24) - 1;
 }
 
+/// The types that are asked for so often that they are kept at hand.
+#[derive(Default)]
+pub(crate) struct CommonTypes {
+    /// By the logarithm of their width.
+    integers: [std::cell::OnceCell<Type>; 7],
+    index: std::cell::OnceCell<Type>,
+}
+
 impl Context {
     /// The signless integer type of this width.
     pub fn int_type(&self, width: u32) -> Type {
-        IntegerType { width, signedness: Signedness::Signless }.intern(self)
+        let make = || IntegerType { width, signedness: Signedness::Signless }.intern(self);
+        let known = self
+            .common_types
+            .integers
+            .get(width.trailing_zeros() as usize)
+            .filter(|_| width.is_power_of_two());
+        known.map_or_else(make, |known| *known.get_or_init(make))
     }
 
     pub fn bool_type(&self) -> Type {
@@ -50,7 +64,7 @@ impl Context {
     }
 
     pub fn index_type(&self) -> Type {
-        IndexType {}.intern(self)
+        *self.common_types.index.get_or_init(|| IndexType {}.intern(self))
     }
 
     pub fn float_type(&self, format: FloatFormat) -> Type {

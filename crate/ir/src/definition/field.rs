@@ -1,5 +1,7 @@
 //! The named operands, results, regions and successors of an op.
 
+use std::cell::Cell;
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use crate::{Context, OpDef, Text, Type};
@@ -84,14 +86,36 @@ pub struct Field {
     pub rule: Rule,
     /// The field that the rule names.
     pub tie: Option<Slot>,
+    /// The type that its rule last accepted. Most ops of a kind have the same.
+    pub(crate) accepted: Cell<Option<Type>>,
 }
 
-/// The items of field `index`, out of `total`, where fields of unfixed size share the rest equally.
-pub(crate) fn share(fields: &[Field], index: usize, total: usize) -> Range<usize> {
-    let is_open = |field: &&Field| field.arity != Arity::One;
-    let open = fields.iter().filter(is_open).count();
-    let each = total.saturating_sub(fields.len() - open).checked_div(open).unwrap_or(0);
-    let open_before = fields[..index].iter().filter(is_open).count();
-    let start = index - open_before + open_before * each;
-    start..start + if fields[index].arity == Arity::One { 1 } else { each }
+/// What the fields of one role add up to.
+#[derive(Clone, Copy)]
+pub(crate) struct Outline {
+    /// How many fields have exactly one item.
+    pub fixed: usize,
+    /// The first field of unfixed size. Each field before it is at its own index.
+    pub first_open: usize,
+    /// The property with the size of each field, if the total does not tell.
+    pub sizes: Option<usize>,
+}
+
+impl Outline {
+    pub fn of(fields: &[Field], sizes: Option<usize>) -> Self {
+        let is_fixed = |field: &Field| field.arity == Arity::One;
+        let first_open = fields.iter().position(|field| !is_fixed(field)).unwrap_or(usize::MAX);
+        Self { fixed: fields.iter().filter(|field| is_fixed(field)).count(), first_open, sizes }
+    }
+
+    /// The items of field `index`, out of `total`, where the first field of unfixed size has the rest.
+    #[inline]
+    pub fn share(self, index: usize, total: usize) -> Range<usize> {
+        let rest = total.saturating_sub(self.fixed);
+        match index.cmp(&self.first_open) {
+            Ordering::Less => index..index + 1,
+            Ordering::Equal => index..index + rest,
+            Ordering::Greater => index + rest - 1..index + rest,
+        }
+    }
 }

@@ -12,7 +12,7 @@ use elsa::FrozenVec;
 #[derive(Default)]
 pub struct Interfaces {
     declared: Vec<(TypeId, &'static dyn Any)>,
-    attached: FrozenVec<Box<dyn Any>>,
+    attached: FrozenVec<Box<(TypeId, Box<dyn Any>)>>,
 }
 
 struct Promise<I>(PhantomData<I>);
@@ -23,7 +23,7 @@ impl Interfaces {
     }
 
     pub fn attach<I: Any>(&self, interface: I) -> Option<&I> {
-        self.attached.push_get(Box::new(interface)).downcast_ref()
+        self.attached.push_get(Box::new((TypeId::of::<I>(), Box::new(interface)))).1.downcast_ref()
     }
 
     #[inline]
@@ -45,9 +45,13 @@ impl Interfaces {
     }
 
     fn find(&self, wanted: TypeId) -> Option<&dyn Any> {
-        let mut attached = (0..self.attached.len()).rev().map(|at| &self.attached[at]);
-        attached
-            .find(|entry| (**entry).type_id() == wanted)
-            .or_else(|| self.declared.iter().find(|(id, _)| *id == wanted).map(|&(_, entry)| entry))
+        for at in (0..self.attached.len()).rev() {
+            if let (id, entry) = &self.attached[at]
+                && *id == wanted
+            {
+                return Some(&**entry);
+            }
+        }
+        self.declared.iter().find(|(id, _)| *id == wanted).map(|&(_, entry)| entry)
     }
 }

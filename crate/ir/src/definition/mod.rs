@@ -8,7 +8,7 @@ mod property;
 mod traits;
 
 pub use dialect::{Dialect, VerifyAttribute};
-pub(crate) use field::share;
+pub(crate) use field::Outline;
 pub use field::{Arity, Derivation, Field, KnownTypes, Role, Rule, Slot, Solver, TypeRule};
 pub use interface::Interfaces;
 pub use op::{Check, Clause, OPERAND_SIZES, OpDef, OpKind, OpSpec, RESULT_SIZES, Stage};

@@ -1,6 +1,7 @@
 use std::any::Any;
 
 use crate::arena::ids;
+use crate::definition::Outline;
 use crate::{
     Arity, AttrRule, Context, Field, Interfaces, Ir, Op, Property, Result, Role, Rule, Slot, Spelling, Text,
     Trait, Type,
@@ -36,22 +37,24 @@ pub struct OpDef {
     pub interfaces: Interfaces,
     pub(crate) checks: Vec<(Stage, Check)>,
     fields: [Vec<Field>; 4],
-    /// For operands and results, the property that holds the sizes of their fields.
-    sizes: [Option<usize>; 2],
+    pub(crate) outlines: [Outline; 4],
     traits: u64,
+    dialect_length: usize,
     registered: bool,
 }
 
 impl OpDef {
     pub fn new(name: impl Into<Text>, summary: impl Into<Text>) -> Self {
+        let name = name.into();
         Self {
-            name: name.into(),
+            dialect_length: crate::namespace(&name).len(),
+            name,
             summary: summary.into(),
             properties: Vec::new(),
             interfaces: Interfaces::default(),
             checks: Vec::new(),
             fields: Default::default(),
-            sizes: [None; 2],
+            outlines: [Outline::of(&[], None); 4],
             traits: 0,
             registered: true,
         }
@@ -75,7 +78,7 @@ impl OpDef {
     }
 
     pub fn dialect(&self) -> &str {
-        crate::namespace(&self.name)
+        self.name.get(..self.dialect_length).unwrap_or_default()
     }
 
     #[inline]
@@ -101,7 +104,7 @@ impl OpDef {
     /// The property that holds the sizes of the fields of `role`, if it takes one.
     #[inline]
     pub fn sizes_property(&self, role: Role) -> Option<usize> {
-        *self.sizes.get(role as usize)?
+        self.outlines.get(role as usize)?.sizes
     }
 
     pub fn property_index(&self, name: &[u8]) -> Option<usize> {
@@ -145,7 +148,7 @@ impl OpDef {
     /// Adds a field, or redefines the one of this name.
     pub fn add_field(&mut self, role: Role, name: Text, arity: Arity, rule: Rule) {
         let Some(fields) = self.fields.get_mut(role as usize) else { return };
-        let field = Field { name, arity, rule, tie: None };
+        let field = Field { name, arity, rule, tie: None, accepted: Default::default() };
         match fields.iter_mut().find(|other| other.name == field.name) {
             Some(other) => *other = field,
             None => fields.push(field),
@@ -165,6 +168,7 @@ impl OpDef {
     }
 
     /// Completes a definition: finds the fields that rules name, and adds the properties for sizes.
+    /// [`Context::define_op`] does so too.
     pub fn finish(mut self) -> Self {
         const SIZES: AttrRule = AttrRule {
             summary: "an `array<i32: …>` of sizes",
@@ -176,10 +180,11 @@ impl OpDef {
             let open = self.fields(role).iter().filter(|field| field.arity != Arity::One).count();
             if open > 1 || self.property_index(name.as_bytes()).is_some() {
                 self.add_property(name.into(), &SIZES, false);
-                self.sizes[role as usize] = self.property_index(name.as_bytes());
+                self.outlines[role as usize].sizes = self.property_index(name.as_bytes());
             }
         }
         for role in 0..self.fields.len() {
+            self.outlines[role] = Outline::of(&self.fields[role], self.outlines[role].sizes);
             for index in 0..self.fields[role].len() {
                 if let Rule::SameAs(name) | Rule::Derived(name, _) | Rule::Receives(name, _) =
                     self.fields[role][index].rule
@@ -227,6 +232,6 @@ impl From<&OpSpec> for OpDef {
     fn from(spec: &OpSpec) -> Self {
         let mut def = OpDef::new(spec.name, spec.summary.trim());
         def.apply(spec.clauses);
-        def.finish()
+        def
     }
 }

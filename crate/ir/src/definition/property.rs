@@ -1,6 +1,6 @@
 //! The attributes that belong to an op's definition.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use crate::{Attr, Context, Text, Type};
 
@@ -40,11 +40,13 @@ pub struct Property {
     pub rule: &'static AttrRule,
     pub optional: bool,
     default: OnceCell<Option<Attr>>,
+    /// The value that its rule last accepted.
+    pub(crate) accepted: Cell<Option<Attr>>,
 }
 
 impl Property {
     pub(crate) fn new(name: Text, rule: &'static AttrRule, optional: bool) -> Self {
-        Self { name, rule, optional, default: OnceCell::new() }
+        Self { name, rule, optional, default: OnceCell::new(), accepted: Cell::new(None) }
     }
 
     pub fn may_be_omitted(&self) -> bool {

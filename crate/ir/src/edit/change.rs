@@ -93,6 +93,13 @@ macro_rules! relink {
 impl Ir<'_> {
     pub(super) fn apply(&mut self, change: &Change) {
         match *change {
+            Change::Type(..) | Change::Body(..) => {
+                self.epoch = self.epoch.and_then(|epoch| epoch.checked_add(1))
+            }
+            Change::OpPlace(op, _) => self.ops[op].verified.set(None),
+            _ => change.modified_op().into_iter().for_each(|op| self.ops[op].verified.set(None)),
+        }
+        match *change {
             Change::Alive(op, Swap { new: alive, .. }) => {
                 let data = &mut self.ops[op];
                 data.alive = alive;

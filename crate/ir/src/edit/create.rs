@@ -63,6 +63,7 @@ impl Builder<'_> {
             attributes: (!state.attributes.is_empty()).then(|| cx.dictionary(state.attributes.clone())),
             loc: self.loc,
             alive: false,
+            verified: Default::default(),
         };
         ir.ops.push(data);
         for (index, &ty) in (0..).zip(&state.results) {

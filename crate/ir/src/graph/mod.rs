@@ -11,6 +11,8 @@ mod value;
 mod view;
 mod walk;
 
+use std::cell::Cell;
+use std::num::NonZeroU16;
 use std::ops::Deref;
 
 use crate::arena::{Arena, Run, ids};
@@ -44,6 +46,8 @@ pub struct Ir<'c> {
     pub(crate) properties: Vec<Option<Attr>>,
     pub(crate) origins: Arena<Origin, OriginData>,
     pub(crate) has_names: bool,
+    /// Moves on when a type changes, which may make any op invalid. `None` once it has run out.
+    pub(crate) epoch: Option<NonZeroU16>,
 }
 
 impl<'c> Ir<'c> {
@@ -60,6 +64,7 @@ impl<'c> Ir<'c> {
             properties: Vec::new(),
             origins: Arena::default(),
             has_names: false,
+            epoch: Some(NonZeroU16::MIN),
         }
     }
 
@@ -110,6 +115,8 @@ pub(crate) struct OpData {
     pub attributes: Option<Attr>,
     pub loc: Loc,
     pub alive: bool,
+    /// The epoch in which the verifier last found it valid, unless it has changed since.
+    pub verified: Cell<Option<NonZeroU16>>,
 }
 
 pub(crate) struct BlockData {

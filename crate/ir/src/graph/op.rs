@@ -3,8 +3,7 @@
 use std::any::Any;
 use std::ops::Range;
 
-use crate::builtin::DictionaryAttr;
-use crate::definition::share;
+use crate::builtin::{DenseArrayAttr, DictionaryAttr};
 use crate::{
     Attr, Block, Id, Ir, List, Loc, Name, Op, OpDef, OpKind, Region, Role, Rule, Slot, Span, Trait, Type,
     Value,
@@ -166,11 +165,14 @@ impl Op {
     }
 
     /// Which of its operands, results, regions or successors make up a field.
+    #[inline]
     pub fn field_range(self, ir: &Ir, Slot { role, index }: Slot) -> Range<usize> {
-        let def = self.def(ir);
-        match def.sizes_property(role) {
-            Some(property) => segment(ir, self.properties(ir)[property], index),
-            None => share(def.fields(role), index, self.count(ir, role)),
+        let outline = self.def(ir).outlines[role as usize];
+        match outline.sizes {
+            Some(property) if index >= outline.first_open => {
+                segment(ir, self.properties(ir)[property], index)
+            }
+            _ => outline.share(index, self.count(ir, role)),
         }
     }
 
@@ -212,11 +214,14 @@ impl Op {
     }
 
     pub(crate) fn forwarding(self, ir: &Ir, successor: usize) -> Option<Forwarding> {
-        self.def(ir).fields(Role::Successor).iter().enumerate().find_map(|(index, field)| {
-            let range = self.field_range(ir, Slot { role: Role::Successor, index });
-            let Rule::Receives(_, sizes) = field.rule else { return None };
-            let share = sizes.zip(successor.checked_sub(range.start));
-            range.contains(&successor).then_some(Forwarding { operands: field.tie?, share })
+        let def = self.def(ir);
+        let (fields, outline) = (def.fields(Role::Successor), def.outlines[Role::Successor as usize]);
+        let range = |index| outline.share(index, self.count(ir, Role::Successor));
+        let index = (0..fields.len()).find(|&index| range(index).contains(&successor))?;
+        let Rule::Receives(_, sizes) = fields[index].rule else { return None };
+        Some(Forwarding {
+            operands: fields[index].tie?,
+            share: sizes.map(|sizes| (sizes, successor - range(index).start)),
         })
     }
 }
@@ -229,7 +234,8 @@ pub(crate) struct Forwarding {
 
 /// The range of one segment, given the sizes of all.
 fn segment(ir: &Ir, sizes: Option<Attr>, index: usize) -> Range<usize> {
-    let Some(mut sizes) = sizes.and_then(|sizes| sizes.int_array(ir, 32)) else { return 0..0 };
-    let start = sizes.by_ref().take(index).sum::<i64>() as usize;
-    start..start + sizes.next().unwrap_or(0) as usize
+    let Some(array) = sizes.and_then(|sizes| sizes.get::<DenseArrayAttr>(ir)) else { return 0..0 };
+    let mut sizes = array.data.as_chunks().0.iter().map(|&size| u32::from_le_bytes(size) as usize);
+    let start = sizes.by_ref().take(index).sum();
+    start..start + sizes.next().unwrap_or(0)
 }

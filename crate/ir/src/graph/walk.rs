@@ -1,6 +1,6 @@
 //! Walks over nested ops. They follow the links, and so need no stack.
 
-use crate::{Block, Ir, Op};
+use crate::{Block, Ir, Op, Role};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Step {
@@ -25,16 +25,19 @@ impl Walk {
     #[inline]
     pub fn step(&mut self, ir: &Ir) -> Option<Step> {
         let step = self.next?;
-        self.next = match step {
-            Step::Enter(op) => Some(first_from(ir, op, 0, None)),
-            Step::Exit(op) if op == self.root => None,
-            Step::Exit(op) => op.next(ir).map(Step::Enter).or_else(|| {
-                let block = op.block(ir)?;
-                let region = block.region(ir)?;
-                Some(first_from(ir, region.parent(ir)?, region.position(ir) + 1, block.next(ir)))
-            }),
-        };
+        match step {
+            Step::Enter(op) if op.count(ir, Role::Region) == 0 => self.skip_regions(op),
+            Step::Enter(op) => self.next = Some(first_from(ir, op, 0, None)),
+            Step::Exit(op) => self.skip(ir, op),
+        }
         Some(step)
+    }
+
+    /// Passes over the regions of `op`, which was just entered, and over its exit too.
+    #[inline]
+    pub fn skip(&mut self, ir: &Ir, op: Op) {
+        self.next =
+            if op == self.root { None } else { op.next(ir).map(Step::Enter).or_else(|| after_block(ir, op)) };
     }
 
     /// Passes over the regions of `op`, which was just entered.
@@ -43,8 +46,13 @@ impl Walk {
     }
 }
 
+fn after_block(ir: &Ir, last: Op) -> Option<Step> {
+    let block = last.block(ir)?;
+    let region = block.region(ir)?;
+    Some(first_from(ir, region.parent(ir)?, region.position(ir) + 1, block.next(ir)))
+}
+
 /// The step to the first op in `block` or after it, going on with the regions from `region`.
-#[inline]
 fn first_from(ir: &Ir, parent: Op, region: usize, mut block: Option<Block>) -> Step {
     let mut regions = parent.regions(ir).iter().skip(region);
     loop {
@@ -58,18 +66,32 @@ fn first_from(ir: &Ir, parent: Op, region: usize, mut block: Option<Block>) -> S
 }
 
 impl Op {
-    fn steps(self, ir: &Ir) -> impl Iterator<Item = Step> {
-        let mut walk = Walk::new(self);
-        std::iter::from_fn(move || walk.step(ir))
-    }
-
     /// This op and all inside it, each before those in its regions.
     pub fn pre_order(self, ir: &Ir) -> impl Iterator<Item = Op> {
-        self.steps(ir).filter_map(|step| if let Step::Enter(op) = step { Some(op) } else { None })
+        self.in_order(ir, true)
     }
 
     /// This op and all inside it, each after those in its regions.
     pub fn post_order(self, ir: &Ir) -> impl Iterator<Item = Op> {
-        self.steps(ir).filter_map(|step| if let Step::Exit(op) = step { Some(op) } else { None })
+        self.in_order(ir, false)
+    }
+
+    fn in_order(self, ir: &Ir, on_entry: bool) -> impl Iterator<Item = Op> {
+        let mut walk = Walk::new(self);
+        std::iter::from_fn(move || {
+            loop {
+                match walk.next? {
+                    Step::Enter(op) if op.count(ir, Role::Region) == 0 => {
+                        walk.skip(ir, op);
+                        return Some(op);
+                    }
+                    _ => match walk.step(ir)? {
+                        Step::Enter(op) if on_entry => return Some(op),
+                        Step::Exit(op) if !on_entry => return Some(op),
+                        _ => {}
+                    },
+                }
+            }
+        })
     }
 }

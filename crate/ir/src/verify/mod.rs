@@ -3,6 +3,9 @@
 //! It walks twice. The first walk checks that each op has the shape that its definition declares.
 //! After that the accessors of typed ops cannot fail, so the checks of the second walk may look at
 //! any op nearby.
+//!
+//! An op that stands alone, with no regions or successors and not as a terminator, is not checked
+//! again until it changes or moves. Where its operands come from is checked every time.
 
 mod shape;
 mod structure;
@@ -23,6 +26,11 @@ pub fn verify(ir: &Ir, root: Op) -> Vec<Error> {
     verifier.errors
 }
 
+#[inline]
+fn is_known_valid(ir: &Ir, op: Op) -> bool {
+    ir.epoch.is_some() && ir.ops[op].verified.get() == ir.epoch
+}
+
 struct Verifier<'a, 'c> {
     ir: &'a Ir<'c>,
     root: Op,
@@ -35,7 +43,7 @@ impl Verifier<'_, '_> {
     fn check_shapes(&mut self) {
         let ir = self.ir;
         for op in self.root.pre_order(ir) {
-            if !self.report(op, shape::check(ir, op)) {
+            if !is_known_valid(ir, op) && !self.report(op, shape::check(ir, op)) {
                 let _ = op.ancestors(ir).all(|op| self.malformed.insert(op));
             }
         }
@@ -50,6 +58,10 @@ impl Verifier<'_, '_> {
         let mut entered = Vec::new();
         while let Some(step) = walk.step(ir) {
             match step {
+                Step::Enter(op) if is_known_valid(ir, op) && op != self.root => {
+                    self.report_as_is(op, structure::check_operands(ir, op, &mut dominance));
+                    walk.skip(ir, op);
+                }
                 Step::Enter(op) => {
                     entered.push(self.errors.len());
                     if !self.is_safe_to_check(op) {
@@ -60,7 +72,15 @@ impl Verifier<'_, '_> {
                     } else if self.report(op, structure::check_blocks(ir, op)) && op != self.root {
                         self.report_as_is(op, structure::check_operands(ir, op, &mut dominance));
                     }
-                    symbol_users.extend(op.interface(ir).map(|VerifySymbolUses(check)| (op, check)));
+                    let uses_symbols = op
+                        .interface(ir)
+                        .map(|VerifySymbolUses(check)| symbol_users.push((op, check)))
+                        .is_some();
+                    let stands_alone =
+                        op.regions(ir).is_empty() && op.next(ir).is_some() && !op.has(ir, Trait::Terminator);
+                    if stands_alone && !uses_symbols && self.errors.is_empty() {
+                        ir.ops[op].verified.set(ir.epoch);
+                    }
                 }
                 Step::Exit(op) => {
                     let is_sound = entered.pop() == Some(self.errors.len());
@@ -128,15 +148,20 @@ impl Verifier<'_, '_> {
 
     /// Records an error, and says whether there was none. One that is not yet placed is about `op`,
     /// and gets its name in front.
+    #[inline]
     fn report(&mut self, op: Op, result: Result) -> bool {
-        let Err(mut error) = result else { return true };
+        result.map_err(|error| self.report_error(op, error)).is_ok()
+    }
+
+    #[cold]
+    fn report_error(&mut self, op: Op, mut error: Error) {
         if error.span.is_none() {
             error.message = message!("`{}` {}", op.name(self.ir), error.message.clone());
         }
         self.report_as_is(op, Err(error));
-        false
     }
 
+    #[inline]
     fn report_as_is(&mut self, op: Op, result: Result) {
         if let Err(error) = result
             && self.errors.len() < MAX_ERRORS

@@ -1,6 +1,9 @@
 //! Checks an op against the fields and properties that its definition declares.
 
-use crate::{Arity, Field, Ir, Message, Op, Result, Role, Rule, Slot, Value, bail, count, ensure, message};
+use crate::builtin::DenseArrayAttr;
+use crate::{
+    Arity, Attr, Field, Ir, Message, Op, Result, Role, Rule, Slot, Value, bail, count, ensure, message,
+};
 
 pub fn check(ir: &Ir, op: Op) -> Result {
     let def = op.def(ir);
@@ -10,6 +13,7 @@ pub fn check(ir: &Ir, op: Op) -> Result {
     for (property, value) in def.properties.iter().zip(op.properties(ir)) {
         let (name, rule) = (&*property.name, property.rule);
         match *value {
+            Some(_) if *value == property.accepted.get() => {}
             Some(value) => {
                 ensure!(
                     (rule.accepts)(ir, value),
@@ -17,28 +21,58 @@ pub fn check(ir: &Ir, op: Op) -> Result {
                     name,
                     rule.summary,
                     value
-                )
+                );
+                property.accepted.set(Some(value));
             }
             None => ensure!(property.optional, "requires attribute `{}`, which is {}", name, rule.summary),
         }
     }
     const ROLES: [Role; 4] = [Role::Operand, Role::Result, Role::Region, Role::Successor];
-    ROLES.into_iter().try_for_each(|role| check_count(ir, op, role))?;
+    for role in ROLES {
+        let outline = def.outlines[role as usize];
+        if op.count(ir, role) != outline.fixed || outline.sizes.is_some() {
+            check_count(ir, op, role)?;
+        }
+    }
     for role in ROLES {
         for (index, field) in def.fields(role).iter().enumerate() {
-            check_field(ir, op, Slot { role, index }, field)?;
+            if !is_as_before(ir, op, Slot { role, index }, field) {
+                check_field(ir, op, Slot { role, index }, field)?;
+            }
         }
     }
     Ok(())
+}
+
+/// The quick answer for the most common fields: whether one is sure to pass [`check_field`].
+#[inline]
+fn is_as_before(ir: &Ir, op: Op, slot: Slot, field: &Field) -> bool {
+    let outlines = &op.def(ir).outlines;
+    let single = |Slot { role, index }| match role {
+        Role::Operand if index < outlines[0].first_open => Some(op.operand(ir, index).ty(ir)),
+        Role::Result if index < outlines[1].first_open => Some(op.result_at(ir, index).ty(ir)),
+        _ => None,
+    };
+    match field.rule {
+        Rule::Any | Rule::Receives(_, None) => true,
+        Rule::Type(_) => single(slot).is_some_and(|ty| Some(ty) == field.accepted.get()),
+        Rule::SameAs(_) => single(slot).is_some_and(|ty| Some(ty) == field.tie.and_then(single)),
+        _ => false,
+    }
 }
 
 fn check_count(ir: &Ir, op: Op, role: Role) -> Result {
     let def = op.def(ir);
     let (fields, found) = (def.fields(role), op.count(ir, role));
     if let Some(property) = def.sizes_property(role) {
-        check_sizes(ir, op, &def.properties[property].name, fields.len(), found)?;
-        for (index, field) in fields.iter().enumerate() {
-            let size = op.field_range(ir, Slot { role, index }).len();
+        let sizes = check_sizes(
+            ir,
+            &def.properties[property].name,
+            op.properties(ir)[property],
+            fields.len(),
+            found,
+        )?;
+        for (field, size) in fields.iter().zip(sizes.map(|size| size as usize)) {
             let fits = size == 1 || field.arity == Arity::Many || size == 0 && field.arity == Arity::Optional;
             ensure!(fits, "cannot have {} as its `{}`", count(size, role.noun()), &*field.name);
         }
@@ -57,11 +91,19 @@ fn check_count(ir: &Ir, op: Op, role: Role) -> Result {
 }
 
 /// Checks that a property shares out `total` items among so many `segments`.
-fn check_sizes(ir: &Ir, op: Op, name: &str, segments: usize, total: usize) -> Result {
-    let sizes = op.attribute(ir, name).and_then(|sizes| sizes.int_array(ir, 32));
-    let sizes = sizes.into_iter().flatten();
+fn check_sizes(
+    ir: &Ir,
+    name: &str,
+    sizes: Option<Attr>,
+    segments: usize,
+    total: usize,
+) -> Result<impl Iterator<Item = i32>> {
+    let sizes = sizes
+        .and_then(|sizes| sizes.get::<DenseArrayAttr>(ir))
+        .map_or(&[][..], |array| array.data.as_chunks().0);
+    let sizes = sizes.iter().map(|&size| i32::from_le_bytes(size));
     ensure!(sizes.clone().all(|size| size >= 0), "attribute `{}` cannot have negative elements", name);
-    let (given, sum) = (sizes.clone().count(), sizes.sum::<i64>());
+    let (given, sum) = (sizes.len(), sizes.clone().map(i64::from).sum::<i64>());
     ensure!(
         given == segments,
         "attribute `{}` must have {}, but has {}",
@@ -70,7 +112,7 @@ fn check_sizes(ir: &Ir, op: Op, name: &str, segments: usize, total: usize) -> Re
         given
     );
     ensure!(sum == total as i64, "attribute `{}` adds up to {}, but must add up to {}", name, sum, total);
-    Ok(())
+    Ok(sizes)
 }
 
 fn check_field(ir: &Ir, op: Op, slot: Slot, field: &Field) -> Result {
@@ -81,7 +123,11 @@ fn check_field(ir: &Ir, op: Op, slot: Slot, field: &Field) -> Result {
     match field.rule {
         Rule::Any | Rule::Solved(_) | Rule::Receives(_, None) => {}
         Rule::Type(rule) => {
-            if let Some(index) = range.find(|&index| !(rule.accepts)(ir, value(index).ty(ir))) {
+            let accepts = |ty| {
+                Some(ty) == field.accepted.get()
+                    || (rule.accepts)(ir, ty).then(|| field.accepted.set(Some(ty))).is_some()
+            };
+            if let Some(index) = range.find(|&index| !accepts(value(index).ty(ir))) {
                 return mismatch(ir, describe(index), message!("{}", rule.summary), value(index));
             }
         }
@@ -111,10 +157,10 @@ fn check_field(ir: &Ir, op: Op, slot: Slot, field: &Field) -> Result {
             }
         }
         Rule::Receives(_, Some(sizes)) => {
-            check_sizes(
+            _ = check_sizes(
                 ir,
-                op,
                 sizes,
+                op.attribute(ir, sizes),
                 range.len(),
                 field.tie.map_or(0, |tie| op.field_range(ir, tie).len()),
             )?;

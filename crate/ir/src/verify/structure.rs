@@ -46,6 +46,16 @@ pub fn check_operands(ir: &Ir, op: Op, dominance: &mut Dominance) -> Result {
         if home == block && value.defining_op(ir).is_none_or(|definition| definition.is_before(ir, op)) {
             continue;
         }
+        // The most common case after that: a value of the entry block, in a later block.
+        let is_near = |home: Block| {
+            home.is_entry(ir)
+                && Some(home) != block
+                && home.region(ir).is_some()
+                && home.region(ir) == op.region(ir)
+        };
+        if home.is_some_and(is_near) {
+            continue;
+        }
         let is_defined = home.is_some() && value.defining_op(ir).is_none_or(|op| op.is_alive(ir));
         ensure!(is_defined, "operand #{} of `{}` is a value that was erased", index, op.name(ir));
         let here = || (value.loc(ir).span(ir), message!("operand defined here"));

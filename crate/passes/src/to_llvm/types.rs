@@ -6,8 +6,9 @@ use irlab_dialects::dlti::DataLayout;
 use irlab_dialects::llvm::{self, ArrayType, FuncType, StructType, pointer_type};
 use irlab_dialects::memref::{Layout, memory_space};
 use irlab_dialects::prelude::*;
+use irlab_ir::SideTable;
 use irlab_rewrite::{PassOptions, TypeConverter};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::emit::Emitter;
 
@@ -38,7 +39,7 @@ pub struct LlvmTypes {
     pub index: Type,
     /// The functions that ask for bare pointers by themselves.
     bare_functions: FxHashSet<Name>,
-    known: RefCell<FxHashMap<Type, Option<Type>>>,
+    known: RefCell<SideTable<Type, Option<Option<Type>>>>,
 }
 
 impl LlvmTypes {
@@ -65,10 +66,10 @@ impl LlvmTypes {
     }
 
     pub fn one(&self, cx: &Context, ty: Type) -> Option<Type> {
-        let known = self.known.borrow().get(&ty).copied();
+        let known = self.known.borrow().get(ty);
         known.unwrap_or_else(|| {
             let converted = self.compute(cx, ty);
-            self.known.borrow_mut().insert(ty, converted);
+            self.known.borrow_mut().set(ty, Some(converted));
             converted
         })
     }

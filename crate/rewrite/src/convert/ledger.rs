@@ -26,7 +26,9 @@ pub struct Ledger {
     /// The lengths of `entries` and `touched` when each open transaction began.
     marks: Vec<(usize, usize)>,
     is_replaced: SideTable<Op, bool>,
-    replacements: FxHashMap<Value, List<Value>>,
+    /// For each value that is replaced, where its replacements are among the `heirs`.
+    replacements: SideTable<Value, Option<(u32, u32)>>,
+    heirs: Vec<Value>,
     /// The casts, each under its first operand. Those that were rolled back are no longer alive.
     casts: FxHashMap<Value, List<Op>>,
 }
@@ -51,7 +53,7 @@ impl Listener for Ledger {
         for entry in self.entries.drain(entries..) {
             match entry {
                 Entry::Op(op) => _ = self.is_replaced.set(op, false),
-                Entry::Value(value) => _ = self.replacements.remove(&value),
+                Entry::Value(value) => _ = self.replacements.set(value, None),
                 Entry::Cast(..) => {}
             }
         }
@@ -60,7 +62,7 @@ impl Listener for Ledger {
 
 impl Ledger {
     pub(super) fn new(conversion: &Conversion) -> Self {
-        let (touched, entries, marks, is_replaced, replacements, casts) = Default::default();
+        let (touched, entries, marks, is_replaced, replacements, heirs, casts) = Default::default();
         Self {
             types: conversion.types.clone(),
             cast: conversion.cast,
@@ -69,6 +71,7 @@ impl Ledger {
             marks,
             is_replaced,
             replacements,
+            heirs,
             casts,
         }
     }
@@ -95,18 +98,27 @@ impl Ledger {
 
     pub(super) fn replace_value(&mut self, old: Value, new: List<Value>) -> Matched {
         crate::require(!self.latest(&new).contains(&old), "a value would replace itself")?;
-        self.replacements.insert(old, new);
+        self.replacements.set(old, Some((self.heirs.len() as u32, new.len() as u32)));
+        self.heirs.extend(new);
         self.entries.push(Entry::Value(old));
         Ok(())
     }
 
     /// What stands for these values after all replacements.
     fn latest(&self, values: &[Value]) -> List<Value> {
-        let (mut latest, mut pending) = (List::new(), values.iter().rev().copied().collect::<List<_>>());
-        while let Some(value) = pending.pop() {
-            match self.replacements.get(&value) {
-                Some(new) => pending.extend(new.iter().rev().copied()),
-                None => latest.push(value),
+        let (mut latest, mut index) = (List::from_slice(values), 0);
+        while let Some(&value) = latest.get(index) {
+            match self
+                .replacements
+                .get(value)
+                .map(|(start, count)| &self.heirs[start as usize..][..count as usize])
+            {
+                None => index += 1,
+                Some(&[heir]) => latest[index] = heir,
+                Some(heirs) => {
+                    latest.remove(index);
+                    latest.insert_from_slice(index, heirs);
+                }
             }
         }
         latest

@@ -1,7 +1,8 @@
 //! Makes one op legal: by its fold, or by the first pattern whose results can be made legal in turn.
 
-use irlab_ir::{Error, Ir, List, MAX_NESTING, Op, Text, Trait, error, message};
+use irlab_ir::{Error, Ir, List, MAX_NESTING, Op, OpKind, SideTable, Text, Trait, error, message};
 
+use super::target::Judges;
 use super::{Conversion, Ledger, Legality};
 use crate::{Convert, Folded, Matched, Miss, Pattern, Rewrite, Rewriter, miss};
 
@@ -10,6 +11,15 @@ pub struct Legalizer<'a> {
     /// The patterns that made the op at hand. None is tried on its own results, or it might never end.
     applying: Vec<&'a Pattern>,
     depth: usize,
+    rules: SideTable<OpKind, Option<Rules<'a>>>,
+}
+
+/// All that the conversion has for one kind of op.
+#[derive(Clone, Copy)]
+struct Rules<'a> {
+    judges: Judges<'a>,
+    preparations: &'a [Pattern],
+    patterns: &'a [Pattern],
 }
 
 /// Each pattern that was tried on an op that stayed illegal, and why it missed.
@@ -39,7 +49,25 @@ impl Failure {
 
 impl<'a> Legalizer<'a> {
     pub fn new(conversion: &'a Conversion<'a>) -> Self {
-        Self { conversion, applying: Vec::new(), depth: 0 }
+        Self { conversion, applying: Vec::new(), depth: 0, rules: SideTable::default() }
+    }
+
+    fn rules(&mut self, ir: &Ir, op: Op) -> Rules<'a> {
+        self.rules.get(op.kind(ir)).unwrap_or_else(|| {
+            let Conversion { target, patterns, preparations, .. } = *self.conversion;
+            let preparations = preparations.map_or(&[][..], |set| set.rooted_at(op.name(ir)));
+            let rules = Rules {
+                judges: target.judges(op.def(ir)),
+                preparations,
+                patterns: patterns.rooted_at(op.name(ir)),
+            };
+            self.rules.set(op.kind(ir), Some(rules));
+            rules
+        })
+    }
+
+    pub fn legality(&mut self, ir: &Ir, op: Op) -> Option<Legality> {
+        self.rules(ir, op).judges.legality(ir, op)
     }
 
     pub fn legalize(&mut self, rw: &mut Rewriter, op: Op) -> Result<(), Failure> {
@@ -47,7 +75,7 @@ impl<'a> Legalizer<'a> {
             return Ok(());
         }
         let mut failure = Failure::default();
-        for pattern in self.conversion.patterns.rooted_at(op.name(rw)) {
+        for pattern in self.rules(rw, op).patterns {
             let outcome = if self.applying.iter().any(|&other| std::ptr::eq(other, pattern)) {
                 miss("it made this op itself")
             } else {
@@ -70,14 +98,14 @@ impl<'a> Legalizer<'a> {
         Err(failure)
     }
 
-    fn is_done(&self, rw: &Rewriter, op: Op) -> bool {
-        let legality = self.conversion.target.legality(rw, op);
+    fn is_done(&mut self, rw: &Rewriter, op: Op) -> bool {
+        let legality = self.legality(rw, op);
         legality.is_some_and(|legality| legality != Legality::Illegal) || Ledger::is_gone(rw, op)
     }
 
     /// Says whether folding made the op legal. A fold in place stays even if not, as it does in MLIR.
     fn fold(&mut self, rw: &mut Rewriter, op: Op) -> bool {
-        let preparations = self.conversion.preparations.map_or(&[][..], |set| set.rooted_at(op.name(rw)));
+        let preparations = self.rules(rw, op).preparations;
         for _ in 0..MAX_NESTING {
             let Ok(start) = Ledger::of(rw).map(|ledger| ledger.touched.len()) else { break };
             let is_changed = match crate::fold(rw, op).filter(|_| !op.has(rw, Trait::ConstantLike)) {

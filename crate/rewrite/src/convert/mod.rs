@@ -101,7 +101,7 @@ impl<'a> Conversion<'a> {
             let (result, ledger) = rw.listening(Ledger::new(self), |rw| {
                 ops.into_iter().try_for_each(|op| match legalizer.legalize(rw, op) {
                     Err(failure)
-                        if mode == Mode::Full || self.target.legality(rw, op) == Some(Legality::Illegal) =>
+                        if mode == Mode::Full || legalizer.legality(rw, op) == Some(Legality::Illegal) =>
                     {
                         Err(failure.into_error(rw, op))
                     }

@@ -1,4 +1,4 @@
-use irlab_ir::{Ir, Op, Text};
+use irlab_ir::{Ir, Op, OpDef, Text};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -42,9 +42,20 @@ impl Target {
     /// `None` if nothing is said of the op: it is converted if it can be, but a partial conversion
     /// does not insist.
     pub fn legality(&self, ir: &Ir, op: Op) -> Option<Legality> {
-        let (def, ask) = (op.def(ir), |judge: Option<&Judge>| judge.and_then(|judge| judge(ir, op)));
-        ask(self.by_name.get(&*def.name))
-            .or_else(|| ask(self.by_name.get(def.dialect())))
-            .or_else(|| ask(self.others.as_ref()))
+        self.judges(op.def(ir)).legality(ir, op)
+    }
+
+    pub(super) fn judges(&self, def: &OpDef) -> Judges<'_> {
+        Judges([self.by_name.get(&*def.name), self.by_name.get(def.dialect()), self.others.as_ref()])
+    }
+}
+
+/// What a target has to say of one kind of op.
+#[derive(Clone, Copy)]
+pub(super) struct Judges<'a>([Option<&'a Judge>; 3]);
+
+impl Judges<'_> {
+    pub fn legality(self, ir: &Ir, op: Op) -> Option<Legality> {
+        self.0.into_iter().flatten().find_map(|judge| judge(ir, op))
     }
 }

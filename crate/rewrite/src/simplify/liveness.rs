@@ -61,7 +61,7 @@ impl Liveness {
         if op.successors(ir).is_empty() {
             return self.pending.extend(operands);
         }
-        let mut is_passed = vec![false; operands.len()];
+        let mut is_passed = List::from_elem(false, operands.len());
         for (index, successor) in op.successors(ir).iter().enumerate() {
             match op.forwarded(ir, index) {
                 Some(range) => is_passed[range].fill(true),

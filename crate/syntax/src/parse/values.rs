@@ -53,6 +53,11 @@ impl<'c> Scope<'c> {
     }
 
     pub fn forget_since(&mut self, mark: usize) {
+        // Clearing costs as much as the table is large, so it pays only while that is well filled.
+        if mark == 0 && self.stack.len() * 16 > self.defined.capacity() {
+            self.stack.clear();
+            return self.defined.clear();
+        }
         for name in self.stack.drain(mark..) {
             self.defined.remove(name);
         }

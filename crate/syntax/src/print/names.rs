@@ -82,18 +82,20 @@ impl Names {
 
 impl Label {
     pub fn write(self, ir: &Ir, out: &mut String) {
-        let (text, number) = match self {
-            Label::Number(number) => return write_u64(number.into(), out),
-            Label::Unknown => ("<<UNKNOWN>>".into(), None),
-            Label::Argument(number) => ("arg".into(), Some(number)),
-            Label::Text(name) => (name.text(ir), None),
-            Label::Suffixed(name, number) => (name.text(ir), Some(number)),
+        let number = match self {
+            Label::Number(number) => number,
+            Label::Unknown => return out.push_str("<<UNKNOWN>>"),
+            Label::Text(name) => return out.push_str(&name.text(ir)),
+            Label::Argument(number) => {
+                out.push_str("arg");
+                number
+            }
+            Label::Suffixed(name, number) => {
+                out.extend([&name.text(ir), "_"]);
+                number
+            }
         };
-        out.push_str(&text);
-        if matches!(self, Label::Suffixed(..)) {
-            out.push('_');
-        }
-        number.into_iter().for_each(|number| write_u64(number.into(), out));
+        write_u64(number.into(), out);
     }
 
     /// The label in the one form that all labels with its text share.
