@@ -57,3 +57,9 @@ kernel.func @two() {
 %scratch = memref.alloca(%n) : memref<?xf32>
 // CHECK: scf.yield
 scf.yield %scratch : memref<?xf32>
+
+// -----
+
+// CHECK: func.func @sketch(...) -> tensor<4x...> { ... }
+// expected-warning @+1 {{a part of this `func.func` is left out}}
+func.func @sketch(...) -> tensor<4x...> { ... }

@@ -36,3 +36,13 @@ func.func @f(%x: i32) -> i32 {
   }
   return %sum : i32
 }
+
+// CHECK-LABEL: net.func @bare
+net.func @bare(%x: i32) {
+  // KEPT-NEXT: %0 = fork %x
+  // CHECK-NEXT: sink %x
+  %dead = fork %x
+  sink %x
+} else {
+  net.end
+}

@@ -78,3 +78,18 @@ func.func @spelling() -> !chip.bus<2, !pair> {
   %bus = chip.bus
   return %bus : !chip.bus<2,tuple<i1,i1>>
 }
+
+// CHECK-LABEL: wave.func @parts
+wave.func @parts(%x: f32) {
+  // CHECK: } part(%x_0: i64) {
+  // CHECK-NEXT: arith.addi %x_0, %x_0 : i64
+  wave.split(%x) first {
+    wave.end
+  } part(%x: i64) {
+    %twice = arith.addi %x, %x : i64
+  }
+  // CHECK: wave.constant dense<1> : tensor<2x!wave.fixed>
+  // CHECK-NEXT: arith.constant dense<1> : tensor<2x!wave.fixed>
+  %a = wave.constant dense<1> : tensor<2x!wave.fixed>
+  %b = arith.constant dense<1> : tensor<2x!wave.fixed>
+}

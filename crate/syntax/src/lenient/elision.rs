@@ -1,5 +1,5 @@
-//! Finds the known ops with a region that ends in `...`. What such a region yields is not known, so
-//! the op cannot be verified.
+//! Finds the known ops with `...` in their text, or at the end of a region. What such a region yields
+//! is not known, so the op cannot be verified.
 
 use irlab_ir::{OpKind, Role, Trait};
 use rustc_hash::FxHashMap;
@@ -11,6 +11,16 @@ use crate::{Parser, Token};
 pub(super) type Braces = FxHashMap<usize, (Cursor, bool)>;
 
 impl Parser<'_> {
+    /// Whether there is a `...` from `start` to the cursor, other than that of a variadic function.
+    pub(super) fn met_ellipsis(&self, start: Cursor) -> bool {
+        let cursors = std::iter::successors(Some(start), |&cursor| Some(self.after(cursor)));
+        let read =
+            cursors.take_while(|cursor| cursor.token != Token::End && cursor.start <= self.cursor.start);
+        let words = read.filter(|cursor| cursor.token != Token::String).map(|cursor| self.text_of(cursor));
+        let mut words = words.take_while(|word| !word.ends_with("llvm.func"));
+        words.any(|word| word.contains("...") || word == "…")
+    }
+
     /// Looks through the rest of an op. A function's signature says all, so its body may end anyhow.
     pub(super) fn has_elided_end(&mut self, kind: OpKind) -> bool {
         let def = kind.def(self.cx);

@@ -13,6 +13,7 @@ pub(super) struct Scan<'c> {
     pub text: ForeignText,
     pub header: Header<'c>,
     pub is_in_module: bool,
+    is_in_foreign_op: bool,
     /// The text since the last piece.
     run: String,
     /// The brackets that are open. Angle brackets do not count, since they also compare.
@@ -37,6 +38,7 @@ impl<'c> Parser<'c> {
         state.results = List::from_elem(self.unknown_type(), results);
         let indentation = self.indentation(self.cursor.start);
         let (is_in_module, written) = (self.default_dialect == "builtin", self.bump());
+        let is_in_foreign_op = self.is_foreign(self.default_dialect);
         self.spellings.are_merged = true;
         if written.contains('.') && written != "..." {
             self.default_dialect = namespace(written.trim_matches('"'));
@@ -46,6 +48,7 @@ impl<'c> Parser<'c> {
             text: ForeignText { pieces: Vec::new(), symbols: List::new(), locations: List::new() },
             header: Header::default(),
             is_in_module,
+            is_in_foreign_op,
             run: written.into(),
             brackets: Vec::new(),
             previous: written,
@@ -90,12 +93,13 @@ impl<'c> Parser<'c> {
     /// Reads on to the next region, or else to the end of the op, and says whether it is a region.
     fn scan_to_region(&mut self, scan: &mut Scan<'c>) -> Result<bool> {
         loop {
-            if scan.brackets.is_empty() && self.ends_op(self.cursor, scan.previous) {
+            if scan.brackets.is_empty() && (self.ends_op(self.cursor, scan.previous) || self.at_bare_op(scan))
+            {
                 return Ok(false);
             }
             let start = self.cursor;
             if let Some(location) = self.inner_location() {
-                if scan.brackets.is_empty() && self.ends_op(self.cursor, ")") {
+                if scan.brackets.is_empty() && (self.ends_op(self.cursor, ")") || self.at_bare_op(scan)) {
                     self.cursor = start;
                     return Ok(false);
                 }
@@ -110,6 +114,16 @@ impl<'c> Parser<'c> {
             self.scan_token(scan)?;
             scan.previous = self.text_of(start);
         }
+    }
+
+    /// `sink %x`, in a foreign region and indented no more than the op, is another op.
+    fn at_bare_op(&self, scan: &Scan) -> bool {
+        self.token() == Token::Word
+            && scan.is_in_foreign_op
+            && scan.previous != ","
+            && self.starts_line()
+            && matches!(self.after(self.cursor).token, Token::Value | Token::Symbol)
+            && self.indentation(self.cursor.start) <= scan.indentation
     }
 
     /// Takes `loc(…)`, if that is next and is a location.

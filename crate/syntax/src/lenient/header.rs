@@ -60,7 +60,12 @@ impl<'c> Parser<'c> {
         for mention in &mentions {
             let Operand { name, span, .. } = mention.operand;
             let has_number = span.range().len() > name.len();
-            if has_number || self.values.is_defined(name) || declared.contains_key(name) {
+            // Between two regions, `(%x: i32)` is the signature of the second.
+            let is_signature = may_declare
+                && !scan.state.regions.is_empty()
+                && mention.is_in_parentheses
+                && self.text_of(mention.next) == ":";
+            if has_number || self.values.is_defined(name) && !is_signature || declared.contains_key(name) {
                 continue;
             }
             let is_parameter =

@@ -15,9 +15,10 @@ mod spelling;
 mod text;
 mod versions;
 
+use irlab_ir::builtin::OpaqueType;
 use irlab_ir::{
-    Declared, Error, Op, OpKind, OpState, Result, Severity, Span, Trait, Type, Value, count, ensure, error,
-    message, namespace, types,
+    Declared, Error, Op, OpKind, OpState, Part, Result, Severity, Span, Trait, Type, Value, count, ensure,
+    error, message, namespace, types,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -54,8 +55,7 @@ pub(crate) struct Leniency<'c> {
 
 impl Leniency<'_> {
     pub fn new(pure_dialects: &[String]) -> Self {
-        let pure_dialects = pure_dialects.iter().filter(|name| !name.is_empty()).cloned().collect();
-        Self { pure_dialects, ..Self::default() }
+        Self { pure_dialects: pure_dialects.to_vec(), ..Self::default() }
     }
 
     /// Whether a name that is defined at `offset` may be defined again here. A foreign region may
@@ -120,10 +120,14 @@ impl<'c> Parser<'c> {
         self.custom_op(word).or(implied).inspect(|_| _ = self.bump())
     }
 
+    fn is_foreign(&self, dialect: &str) -> bool {
+        !dialect.is_empty() && self.cx.dialect(dialect).is_none()
+    }
+
     fn unknown_custom_op(&mut self, results: usize) -> Result<OpState> {
         let (start, word) = (self.cursor, self.text());
         let dialect = if word.contains('.') { namespace(word) } else { self.default_dialect };
-        if self.token() != Token::Word || dialect.is_empty() || self.cx.dialect(dialect).is_some() {
+        if self.token() != Token::Word || !self.is_foreign(dialect) {
             let error = self.custom_name().err().unwrap_or_else(|| self.expected("an operation name"));
             return self.known_op_as_text(start, error, results);
         }
@@ -135,8 +139,7 @@ impl<'c> Parser<'c> {
 
     /// Goes back to `start` and keeps the op as text, if there is an excuse for its `error`.
     fn known_op_as_text(&mut self, start: Cursor, error: Error, results: usize) -> Result<OpState> {
-        let (reached, is_elided) =
-            (self.cursor, self.at_ellipsis() || self.token() == Token::Word && self.text().contains("..."));
+        let (reached, is_elided) = (self.cursor, self.met_ellipsis(start));
         self.cursor = start;
         let name = self.text().trim_matches('"');
         let excuse = if !matches!(start.token, Token::Word | Token::String) {
@@ -145,6 +148,8 @@ impl<'c> Parser<'c> {
             Some(self.left_out())
         } else if error.message.template.starts_with("undefined symbol alias") && error.notes.is_empty() {
             Some(error!("{}, so this `{}` is kept as text", error.message.clone(), name))
+        } else if self.is_about_foreign_elements(&error) {
+            Some(error!("the constant in this `{}` has an unregistered type, so it is kept as text", name))
         } else {
             self.other_version(name).map(|change| {
                 error!("this `{}` is from another version of MLIR, so it is kept as text", name)
@@ -156,6 +161,12 @@ impl<'c> Parser<'c> {
             return Err(error);
         };
         self.keep_as_text(excuse, results)
+    }
+
+    /// How the elements of an unregistered type are written is up to its dialect.
+    fn is_about_foreign_elements(&self, error: &Error) -> bool {
+        let is_foreign = |part: &Part| matches!(part, Part::Type(ty) if ty.element_or_self(self.cx).is::<OpaqueType>(self.cx));
+        error.message.template.contains("are not numbers") && error.message.parts.iter().any(is_foreign)
     }
 
     fn left_out(&self) -> Error {
@@ -172,7 +183,7 @@ impl<'c> Parser<'c> {
 
     fn is_assumed_pure(&self, name: &str, state: &OpState) -> bool {
         self.leniency.pure_dialects.iter().any(|dialect| dialect == namespace(name))
-            && self.cx.dialect(namespace(name)).is_none()
+            && self.is_foreign(namespace(name))
             && !state.results.is_empty()
             && state.regions.is_empty()
             && state.successors.is_empty()
