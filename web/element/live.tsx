@@ -38,7 +38,7 @@ export class Live {
     try {
       const [source, { change }] = await Promise.all([this.#source(), readPipeline(this.#attribute("pipeline") ?? "")]);
       if (reset !== this.#resets) return;
-      const state = { ...BLANK, ...change, source };
+      const state = { ...BLANK, ...change, source, dialect: this.#part("dialect"), patterns: this.#part("patterns") };
       if (this.#session) this.#session.state.value = state;
       else this.#session = new Session(state);
       this.#failure = undefined;
@@ -86,13 +86,21 @@ export class Live {
     return this.#host.getAttribute(name) ?? undefined;
   }
 
+  #part(input: string): string {
+    return textOf(this.#host.querySelector(`pre[data-input="${input}"]`));
+  }
+
   async #source(): Promise<string> {
     const src = this.#attribute("src");
-    if (!src) return dedent(cleanText((this.#host.querySelector("pre") ?? this.#host).textContent ?? ""));
+    if (!src) return textOf(this.#host.querySelector("pre:not([data-input])") ?? this.#host);
     const response = await fetch(src).catch(() => undefined);
     if (!response?.ok) throw new Error(`${src} could not be loaded${response ? ` (status ${response.status})` : ""}.`);
     return cleanText(await response.text()).trimEnd();
   }
+}
+
+function textOf(element: Element | null): string {
+  return dedent(cleanText(element?.textContent ?? ""));
 }
 
 /** Takes off the indentation that the text has from its place in the HTML. */

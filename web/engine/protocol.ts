@@ -5,6 +5,7 @@ import type { calls } from "./serve.ts";
 export type {
   CommandLine,
   Diagnostic,
+  Input,
   LoweringAdvice,
   Note,
   Options,

@@ -4,9 +4,9 @@ import init, { adviseLowering, lowersToLlvm, passes, readCommandLine, run, runWi
 import type { Reply, Request } from "./protocol.ts";
 
 /** A run as the playground wants it: timed, and with the steps that name a pass that irlab lacks. */
-function play(source: string, steps: string[], flags: string[]) {
+function play(source: string, steps: string[], flags: string[], dialect: string, patterns: string) {
   const started = performance.now();
-  const report = runWithFlags(source, steps.join(","), flags);
+  const report = runWithFlags(source, steps.join(","), flags, dialect, patterns);
   const milliseconds = performance.now() - started;
   const missing = steps.filter((step) => readCommandLine(step).steps.some(({ known }) => !known));
   return { ...report, milliseconds, missing, lowersToLlvm: steps.some(lowersToLlvm) };

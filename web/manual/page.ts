@@ -12,15 +12,30 @@ const toHtml = (text: string): string => text.replace(/[&<>"]/g, (c) => `&#${c.c
 const titleOf = ({ markdown, name }: Page): string =>
   toHtml(/^# (.*)/m.exec(markdown)?.[1]?.replaceAll("`", "") ?? name);
 
+const INPUTS: Record<string, string> = { irdl: "dialect", pdll: "patterns" };
+/** The last dialect and the last patterns of the page so far, as the element takes them. */
+const definitions = new Map<string, string>();
+
 const marked = new Marked({
+  hooks: {
+    preprocess(markdown) {
+      definitions.clear();
+      return markdown;
+    },
+  },
   renderer: {
     /** The fences mean what they mean to `irlab-opt --check-docs`. */
     code({ text, lang = "" }) {
       const [words, pre] = [lang.split(/[\s,]+/), `<pre tabindex="0">${toHtml(text)}</pre>`];
+      const input = INPUTS[words[0] ?? ""];
+      if (input && !words.includes("ignore")) {
+        definitions.set(input, `<pre tabindex="0" data-input="${input}">${toHtml(text)}</pre>`);
+        return "";
+      }
       if (words[0] !== "mlir" || words.includes("ignore")) return pre;
       if (words.includes("output")) return `<noscript>${pre}</noscript>`;
       const pipeline = /pipeline="([^"]*)"/.exec(lang)?.[1] ?? "";
-      return `<irlab-playground pipeline="${toHtml(pipeline)}">${pre}</irlab-playground>`;
+      return `<irlab-playground pipeline="${toHtml(pipeline)}">${[...definitions.values(), pre].join("")}</irlab-playground>`;
     },
     heading({ tokens, depth, text }) {
       const id = text

@@ -13,6 +13,8 @@ const ORDER = [
   "command",
   "embedding",
   "packages",
+  "tutorial",
+  "dialects-and-patterns",
   "distinct-attributes",
   "replacing-types",
   "memref-elements",

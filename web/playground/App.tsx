@@ -42,6 +42,7 @@ export function App(): JSX.Element {
         <LoweringOffer />
         <Workbench
           session={session}
+          offersDefinitions
           extensions={EXTENSIONS}
           inputTools={<InputTools />}
           outputTools={<OutputTools />}

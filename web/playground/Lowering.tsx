@@ -6,7 +6,7 @@ import type { JSX } from "preact";
 import { engine } from "../engine/browser.ts";
 import type { LoweringAdvice } from "../engine/protocol.ts";
 import { LIMIT_SECONDS } from "../ui/session.ts";
-import { flagsOf, passesOf, type State, type Step } from "../ui/state.ts";
+import { requestOf, type State, type Step } from "../ui/state.ts";
 import { session } from "./document.ts";
 import { complain, notify } from "./notice.ts";
 
@@ -14,7 +14,7 @@ const MAX_NAMED = 4;
 
 function advise(state: State, signal?: AbortSignal): Promise<LoweringAdvice | undefined> {
   const limits = { signal, seconds: LIMIT_SECONDS };
-  return engine.call("adviseLowering", [state.source, passesOf(state), flagsOf(state)], limits);
+  return engine.call("adviseLowering", requestOf(state), limits);
 }
 
 /** The engine counts only the steps that are switched on. */

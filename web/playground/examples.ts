@@ -1,4 +1,7 @@
 import branches from "../../static/examples/branches.mlir?raw";
+import complexDialect from "../../static/examples/complex.irdl?raw";
+import complex from "../../static/examples/complex.mlir?raw";
+import complexPatterns from "../../static/examples/complex.pdll?raw";
 import distinct from "../../static/examples/distinct.mlir?raw";
 import elements from "../../static/examples/elements.mlir?raw";
 import fold from "../../static/examples/fold.mlir?raw";
@@ -37,4 +40,12 @@ export const EXAMPLES = [
     "convert-func-to-llvm",
     "reconcile-unrealized-casts",
   ),
+  {
+    title: "A dialect of your own",
+    state: {
+      ...example("", complex, "apply-patterns").state,
+      dialect: cleanText(complexDialect),
+      patterns: cleanText(complexPatterns),
+    },
+  },
 ];

@@ -41,6 +41,8 @@ async function markdown(): Promise<string> {
   const problems = session.failure.value ?? result?.diagnostics.map(({ rendered }) => rendered).join("");
   const sections = [
     section("Input", "mlir", state.source),
+    section("Dialect", "mlir", state.dialect.trim()),
+    section("Patterns", "pdll", state.patterns.trim()),
     section("Command", "sh", commandLine(state)),
     section("Output", "mlir", result?.output),
     section("Diagnostics", "text", problems),
@@ -61,5 +63,9 @@ function commandLine(state: State): string {
   const arePlain = passes.every((pass) => /^[\w-]+$/.test(pass));
   const pipeline = arePlain ? passes.map((pass) => `--${pass}`) : [`--pass-pipeline=builtin.module(${passes})`];
   const quote = (word: string): string => (/^[\w=,.-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  return ["irlab-opt", ...flagsOf(state), ...pipeline, "input.mlir"].map(quote).join(" ");
+  const files = [
+    ...(state.dialect.trim() ? ["--irdl-file=dialect.irdl"] : []),
+    ...(state.patterns.trim() ? ["--patterns=patterns.pdll"] : []),
+  ];
+  return ["irlab-opt", ...flagsOf(state), ...files, ...pipeline, "input.mlir"].map(quote).join(" ");
 }

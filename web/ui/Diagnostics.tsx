@@ -72,7 +72,8 @@ function Item({ diagnostic, onReveal }: { diagnostic: Diagnostic; onReveal: Prop
     if (!place?.line) return <div class="row">{content}</div>;
     return (
       <button type="button" class="row" onClick={() => onReveal(place)}>
-        {content} <span class="place">{`${place.line}:${place.column}`}</span>
+        {content}{" "}
+        <span class="place">{`${place.input === "program" ? "" : `${place.input} `}${place.line}:${place.column}`}</span>
       </button>
     );
   };

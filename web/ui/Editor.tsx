@@ -13,6 +13,8 @@ interface Props {
   /** Without it the editor is read-only. */
   onChange?: ((text: string) => void) | undefined;
   onView?: (view: EditorView) => void;
+  /** Read once. It is MLIR unless given. */
+  language?: Extension;
   /** Read once. */
   extensions?: Extension;
 }
@@ -32,7 +34,7 @@ export function Editor(props: Props): JSX.Element {
   const editable = props.onChange !== undefined;
 
   useLayoutEffect(() => {
-    const { label, text, extensions = [], onView } = latest.current;
+    const { label, text, language = mlir, extensions = [], onView } = latest.current;
     const report = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
       if (!docChanged || transactions.every((change) => change.annotation(fromProps))) return;
       shown.current = state.doc.toString();
@@ -44,7 +46,7 @@ export function Editor(props: Props): JSX.Element {
       extensions: [
         extensions,
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        [mlir, lineNumbers(), bracketMatching(), highlightSpecialChars(), keymap.of(standardKeymap)],
+        [language, lineNumbers(), bracketMatching(), highlightSpecialChars(), keymap.of(standardKeymap)],
         [access.of([]), report],
       ],
     });

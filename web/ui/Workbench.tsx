@@ -5,33 +5,46 @@ import type { Extension } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Diagnostic, Note } from "../engine/protocol.ts";
+import type { Diagnostic, Input, Note } from "../engine/protocol.ts";
+import { DEFINITIONS, type Definition, DefinitionPane } from "./Definitions.tsx";
 import { Diagnostics } from "./Diagnostics.tsx";
 import { Editor } from "./Editor.tsx";
-import type { Session } from "./session.ts";
+import { type Session, textsOf } from "./session.ts";
 
 interface Props {
   session: Session;
   readonly?: boolean;
+  /** Whether there are buttons that open an empty dialect or empty patterns. */
+  offersDefinitions?: boolean;
   inputTools?: ComponentChildren;
   outputTools?: ComponentChildren;
   extensions?: Extension;
 }
 
-export function Workbench({ session, readonly, inputTools, outputTools, extensions = [] }: Props): JSX.Element {
-  const [input, setInput] = useState<EditorView | undefined>(undefined);
-  const [{ source }, result, stale] = [session.state.value, session.result.value, session.stale.value];
+export function Workbench(props: Props): JSX.Element {
+  const { session, readonly, offersDefinitions, inputTools, outputTools, extensions = [] } = props;
+  const [views, setViews] = useState<{ [input in Input]?: EditorView | undefined }>({});
+  const [kept, setKept] = useState<{ [input in Input]?: boolean }>({});
+  const [texts, result, stale] = [textsOf(session.state.value), session.result.value, session.stale.value];
+  const isShown = ({ input }: Definition): boolean => kept[input] === true || texts[input].trim() !== "";
+  const keep = (input: Input, isKept: boolean): void => setKept((all) => ({ ...all, [input]: isKept }));
+  const setView = (input: Input, view: EditorView | undefined): void => {
+    setViews((all) => ({ ...all, [input]: view }));
+    if (kept[input]) view?.focus();
+  };
 
-  // Until the result for this text comes, the editor moves the old marks along with the edits.
-  const diagnostics = result?.source === source ? result.diagnostics : undefined;
+  // Until the result for its text comes, an editor moves the old marks along with the edits.
   useLayoutEffect(() => {
-    if (input && diagnostics) underline(input, diagnostics);
-  }, [input, diagnostics]);
+    for (const [input, view] of Object.entries(views) as [Input, EditorView | undefined][]) {
+      const own = result?.diagnostics.filter((diagnostic) => diagnostic.input === input) ?? [];
+      if (view && result?.texts[input] === texts[input]) underline(view, own);
+    }
+  }, [views, result]);
 
-  const reveal = ({ from, to }: Note): void => {
-    const [anchor, head] = [to, from].map((offset) => Math.min(offset, source.length)) as [number, number];
-    input?.dispatch({ selection: { anchor, head }, scrollIntoView: true });
-    input?.focus();
+  const reveal = ({ input, from, to }: Note): void => {
+    const [anchor, head] = [to, from].map((offset) => Math.min(offset, texts[input].length)) as [number, number];
+    views[input]?.dispatch({ selection: { anchor, head }, scrollIntoView: true });
+    views[input]?.focus();
   };
 
   return (
@@ -39,13 +52,19 @@ export function Workbench({ session, readonly, inputTools, outputTools, extensio
       <div class="pane input">
         <div class="pane-bar">
           <span class="caption">Input</span>
+          {offersDefinitions &&
+            DEFINITIONS.filter((definition) => !isShown(definition)).map(({ input, label }) => (
+              <button key={input} type="button" aria-label={`Add ${input}`} onClick={() => keep(input, true)}>
+                + {label}
+              </button>
+            ))}
           {inputTools}
         </div>
         <Editor
           label="Input IR"
-          text={source}
+          text={texts.program}
           onChange={readonly ? undefined : (source) => session.update({ source })}
-          onView={setInput}
+          onView={(view) => setView("program", view)}
           extensions={extensions}
         />
       </div>
@@ -58,6 +77,18 @@ export function Workbench({ session, readonly, inputTools, outputTools, extensio
         </div>
         <Editor label="Output IR" text={session.output.value.trimEnd()} extensions={extensions} />
       </div>
+      {DEFINITIONS.some(isShown) && (
+        <div class="definitions">
+          {DEFINITIONS.filter(isShown).map((definition) => (
+            <DefinitionPane
+              key={definition.input}
+              {...{ session, definition, readonly, extensions }}
+              onView={(view) => setView(definition.input, view)}
+              onKeep={(isKept) => keep(definition.input, isKept)}
+            />
+          ))}
+        </div>
+      )}
       {result?.log && (
         <div class="pane log">
           <div class="pane-bar">

@@ -4,7 +4,9 @@ import { LanguageSupport, StreamLanguage, syntaxHighlighting } from "@codemirror
 import { classHighlighter } from "@lezer/highlight";
 
 /** The first that matches wins. */
-const TOKENS: [RegExp, string | null][] = [
+type Tokens = [RegExp, string | null][];
+
+export const TOKENS: Tokens = [
   [/^\/\/.*/, "comment"],
   [/^"[\w$]+\.[\w$.]+"(?=\()/, "keyword"],
   [/^"(?:[^"\\]|\\.)*"?/, "string"],
@@ -23,10 +25,13 @@ const TOKENS: [RegExp, string | null][] = [
   [/^(?:->|.)/s, "punctuation"],
 ];
 
-const language = StreamLanguage.define({
-  name: "mlir",
-  token: (stream) => (stream.eatSpace() ? null : (TOKENS.find(([shape]) => stream.match(shape))?.[1] ?? null)),
-  languageData: { commentTokens: { line: "//" } },
-});
+export function colouring(name: string, tokens: Tokens): LanguageSupport {
+  const language = StreamLanguage.define({
+    name,
+    token: (stream) => (stream.eatSpace() ? null : (tokens.find(([shape]) => stream.match(shape))?.[1] ?? null)),
+    languageData: { commentTokens: { line: "//" } },
+  });
+  return new LanguageSupport(language, syntaxHighlighting(classHighlighter));
+}
 
-export const mlir = new LanguageSupport(language, syntaxHighlighting(classHighlighter));
+export const mlir = colouring("mlir", TOKENS);

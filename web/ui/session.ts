@@ -2,14 +2,14 @@
 
 import { batch, effect, type Signal, signal } from "@preact/signals";
 import { engine } from "../engine/browser.ts";
-import type { Calls } from "../engine/protocol.ts";
-import { flagsOf, passesOf, type State } from "./state.ts";
+import type { Calls, Input } from "../engine/protocol.ts";
+import { requestOf, type State } from "./state.ts";
 
 export const LIMIT_SECONDS = 20;
 
 export type Result = ReturnType<Calls["play"]> & {
-  /** The text that the diagnostics point into. */
-  source: string;
+  /** The texts that the diagnostics point into. */
+  texts: Record<Input, string>;
 };
 
 export class Session {
@@ -47,8 +47,8 @@ export class Session {
     this.busy.value = true;
     try {
       const limits = { signal, seconds: LIMIT_SECONDS };
-      const report = await engine.call("play", [state.source, passesOf(state), flagsOf(state)], limits);
-      this.#show({ ...report, source: state.source }, undefined);
+      const report = await engine.call("play", requestOf(state), limits);
+      this.#show({ ...report, texts: textsOf(state) }, undefined);
     } catch (error) {
       this.#show(undefined, messageOf(error));
     }
@@ -63,6 +63,10 @@ export class Session {
       this.busy.value = false;
     });
   }
+}
+
+export function textsOf({ source, dialect, patterns }: State): Record<Input, string> {
+  return { program: source, dialect, patterns };
 }
 
 export function messageOf(error: unknown): string {

@@ -8,6 +8,10 @@ export interface Step {
 
 export interface State {
   source: string;
+  /** IRDL, or nothing. */
+  dialect: string;
+  /** PDLL or `pdl` ops, or nothing. */
+  patterns: string;
   steps: Step[];
   /** Flags of `irlab-opt`, each as one word. */
   flags: string[];
@@ -18,7 +22,7 @@ export interface State {
 /** The format of links and drafts. A field that is added with a default needs no new version. */
 export const VERSION = 1;
 
-export const BLANK: State = { source: "", steps: [], flags: [], exact: false };
+export const BLANK: State = { source: "", dialect: "", patterns: "", steps: [], flags: [], exact: false };
 
 export const ALWAYS_FLAGS = ["--allow-unregistered-dialect"];
 export const FRIENDLY_FLAGS = ["--keep-names"];
@@ -29,6 +33,11 @@ export function flagsOf({ flags, exact }: State): string[] {
 
 export function passesOf({ steps }: State): string[] {
   return steps.filter((step) => step.enabled).map((step) => step.text);
+}
+
+/** What the engine is told of a state. */
+export function requestOf(state: State): [string, string[], string[], string, string] {
+  return [state.source, passesOf(state), flagsOf(state), state.dialect, state.patterns];
 }
 
 export function stepsOf(passes: string[]): Step[] {
@@ -42,11 +51,19 @@ export function cleanText(text: string): string {
 
 /** The state that stored data stands for, unless the data has the wrong shape. */
 export function readState(data: unknown): State | undefined {
-  const { source, steps = [], flags = [], exact = false } = Object(data) as Record<string, unknown>;
+  const {
+    source,
+    dialect = "",
+    patterns = "",
+    steps = [],
+    flags = [],
+    exact = false,
+  } = Object(data) as Record<string, unknown>;
   if (typeof source !== "string" || typeof exact !== "boolean") return undefined;
+  if (typeof dialect !== "string" || typeof patterns !== "string") return undefined;
   if (!Array.isArray(steps) || !steps.every(isStep)) return undefined;
   if (!Array.isArray(flags) || !flags.every((flag) => typeof flag === "string")) return undefined;
-  return { source: cleanText(source), steps, flags, exact };
+  return { source: cleanText(source), dialect: cleanText(dialect), patterns: cleanText(patterns), steps, flags, exact };
 }
 
 function isStep(data: unknown): data is Step {

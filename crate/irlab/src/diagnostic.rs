@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::source::Source;
+use crate::inputs::{Input, Sources};
 
 /// How many characters of a line are quoted on each side of a place.
 const QUOTED: usize = 100;
@@ -41,20 +41,33 @@ impl Severity {
 pub(crate) struct Problem {
     pub severity: Severity,
     pub message: String,
+    pub input: Input,
     pub range: Option<Range<usize>>,
-    pub notes: Vec<(String, Option<Range<usize>>)>,
+    pub notes: Vec<(String, Input, Option<Range<usize>>)>,
     pub help: Option<String>,
 }
 
 impl Problem {
     pub fn error(message: String, range: Option<Range<usize>>) -> Self {
-        Self { severity: Severity::Error, message, range, notes: Vec::new(), help: None }
+        Self {
+            severity: Severity::Error,
+            message,
+            input: Input::Program,
+            range,
+            notes: Vec::new(),
+            help: None,
+        }
     }
 
     /// Turns ranges in a chunk that starts at `offset` into ranges in its file.
     pub fn shift(&mut self, offset: usize) {
-        let ranges = self.notes.iter_mut().map(|(_, range)| range).chain([&mut self.range]);
-        ranges.flatten().for_each(|range| *range = range.start + offset..range.end + offset);
+        let all = self
+            .notes
+            .iter_mut()
+            .map(|(_, input, range)| (*input, range))
+            .chain([(self.input, &mut self.range)]);
+        let ranges = all.filter(|(input, _)| *input == Input::Program).flat_map(|(_, range)| range);
+        ranges.for_each(|range| *range = range.start + offset..range.end + offset);
     }
 }
 
@@ -67,6 +80,8 @@ pub struct Diagnostic {
     pub severity: Severity,
     /// What is wrong.
     pub message: String,
+    /// The text that its place is in.
+    pub input: Input,
     /// The line, from 1. It is 0 for a diagnostic with no place in the input.
     pub line: usize,
     /// The column, in bytes from 1 as MLIR counts.
@@ -90,6 +105,8 @@ pub struct Diagnostic {
 pub struct Note {
     /// What there is to say.
     pub message: String,
+    /// The text that its place is in.
+    pub input: Input,
     /// The line, from 1, or 0.
     pub line: usize,
     /// The column, in bytes from 1.
@@ -101,17 +118,20 @@ pub struct Note {
 }
 
 impl Diagnostic {
-    pub(crate) fn new(problem: Problem, source: &Source) -> Self {
-        let Problem { severity, message, range, notes, help } = problem;
+    pub(crate) fn new(problem: Problem, sources: &Sources) -> Self {
+        let Problem { severity, message, input, range, notes, help } = problem;
         let mut rendered = String::new();
-        let mut render = |severity, message, range| render(source, severity, message, range, &mut rendered);
-        let Note { message, line, column, from, to } = render(severity, message, range);
-        let notes =
-            notes.into_iter().map(|(message, range)| render(Severity::Note, message, range)).collect();
+        let mut render =
+            |severity, message, input, range| render(sources, severity, message, input, range, &mut rendered);
+        let Note { message, input, line, column, from, to } = render(severity, message, input, range);
+        let notes = notes
+            .into_iter()
+            .map(|(message, input, range)| render(Severity::Note, message, input, range))
+            .collect();
         if let Some(help) = &help {
             rendered += &format!("help: {help}\n");
         }
-        Self { severity, message, line, column, from, to, notes, help, rendered }
+        Self { severity, message, input, line, column, from, to, notes, help, rendered }
     }
 }
 
@@ -123,22 +143,24 @@ impl fmt::Display for Diagnostic {
 
 /// Writes one message with its quoted line, and gives its place.
 fn render(
-    source: &Source,
+    sources: &Sources,
     severity: Severity,
     message: String,
+    input: Input,
     range: Option<Range<usize>>,
     out: &mut String,
 ) -> Note {
+    let source = &sources[input as usize];
     let (name, severity) = (source.name, severity.name());
     let Some(range) = range else {
         *out += &format!("{name}:0:0: {severity}: {message}\n");
-        return Note { message, line: 0, column: 0, from: 0, to: 0 };
+        return Note { message, input, line: 0, column: 0, from: 0, to: 0 };
     };
     let (start, end) = (source.place(range.start), source.place(range.end.max(range.start)));
     let (line, column) = (start.line, start.column());
     *out += &format!("{name}:{line}:{column}: {severity}: {message}\n");
     quote(start.before, start.after, range.len(), out);
-    Note { message, line, column, from: start.utf16, to: end.utf16 }
+    Note { message, input, line, column, from: start.utf16, to: end.utf16 }
 }
 
 /// Writes a line, and under it a mark for the first `marked` bytes of `after`.
@@ -164,16 +186,22 @@ fn quote(before: &str, after: &str, marked: usize, out: &mut String) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::source::Source;
 
     #[test]
     fn renders_places_notes_and_help() {
         let problem = Problem {
-            notes: vec![("here".into(), Some(0..9)), ("nowhere".into(), None)],
+            notes: vec![
+                ("here".into(), Input::Dialect, Some(0..9)),
+                ("nowhere".into(), Input::Program, None),
+            ],
             help: Some("mend it".into()),
             ..Problem::error("wrong".into(), Some(6..9))
         };
-        let rendered = Diagnostic::new(problem, &Source::new("f", "a\n\té %xy z\n")).rendered;
-        let lines = ["f:2:5: error: wrong", "\té %xy z", "\t  ^~~", "f:1:1: note: here", "a", "^"];
+        let sources =
+            [("f", "a\n\té %xy z\n"), ("d", "a"), ("p", "")].map(|(name, text)| Source::new(name, text));
+        let rendered = Diagnostic::new(problem, &sources).rendered;
+        let lines = ["f:2:5: error: wrong", "\té %xy z", "\t  ^~~", "d:1:1: note: here", "a", "^"];
         assert_eq!(rendered, lines.join("\n") + "\nf:0:0: note: nowhere\nhelp: mend it\n");
     }
 

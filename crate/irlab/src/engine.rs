@@ -10,6 +10,7 @@ use irlab_syntax::{ParseOptions, Parsed, PrintOptions, render};
 
 use crate::diagnostic::Problem;
 use crate::host::NoHost;
+use crate::inputs::{self, Input};
 use crate::log::Log;
 use crate::run::{Outcome, STDIN_NAME, check_size};
 use crate::source::Chunk;
@@ -44,7 +45,7 @@ impl Engine {
     }
 
     fn pipeline(&self, cx: &Context, text: &str) -> Result<Pipeline, Error> {
-        Pipeline::parse(cx, &[&self.passes, PASSES].concat(), text)
+        Pipeline::parse(cx, &[&self.passes, PASSES, irlab_extend::PASSES].concat(), text)
     }
 
     /// Checks the dialects, and the syntax of a pipeline, the names of its passes and their options.
@@ -67,12 +68,12 @@ pub(crate) fn context() -> Context {
 
 /// The engine must have passed its [check](Engine::check).
 pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &dyn Host) -> Outcome {
-    let (cx, mut log, mut diagnostics) = (
-        engine.context().unwrap_or_default().lenient(options.lenient || !options.assume_pure.is_empty()),
-        Log::new(options, host),
-        Vec::new(),
-    );
-    let pipeline = engine.pipeline(&cx, &options.pipeline).map_err(|error| vec![error]);
+    let (cx, mut log, mut diagnostics) =
+        (engine.context().unwrap_or_default(), Log::new(options, host), Vec::new());
+    let loaded = inputs::load(&cx, options);
+    // Only the program is read leniently.
+    let cx = cx.lenient(options.lenient || !options.assume_pure.is_empty());
+    let pipeline = loaded.and_then(|()| engine.pipeline(&cx, &options.pipeline).map_err(|error| vec![error]));
     let result =
         pipeline.and_then(|pipeline| transform(&cx, pipeline, chunk, options, &mut log, &mut diagnostics));
     let result = result.and_then(|(ir, root)| {
@@ -88,6 +89,7 @@ pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &
 /// How many ops of each kind the result has, unless the run fails.
 pub(crate) fn census(source: &str, options: &Options) -> Option<BTreeMap<String, usize>> {
     let (cx, chunk) = (context(), Chunk { name: STDIN_NAME, text: source, offset: 0, line: 1, column: 1 });
+    inputs::load(&cx, options).ok()?;
     let pipeline = Engine::default()
         .pipeline(&cx, &options.pipeline)
         .ok()
@@ -164,11 +166,12 @@ fn problem(cx: &Context, diagnostic: &irlab_ir::Diagnostic) -> Problem {
             irlab_ir::Severity::Remark => Severity::Remark,
         },
         message: render(cx, &diagnostic.message),
+        input: Input::of(diagnostic.span),
         range: diagnostic.span.map(Span::range),
         notes: diagnostic
             .notes
             .iter()
-            .map(|(note, span)| (render(cx, note), span.map(Span::range)))
+            .map(|(note, span)| (render(cx, note), Input::of(*span), span.map(Span::range)))
             .collect(),
         help: diagnostic.help.as_ref().map(|help| render(cx, help)),
     }
@@ -185,7 +188,7 @@ pub(crate) fn passes() -> Vec<PassInfo> {
         summary: def.summary.into(),
         options: def.options.iter().map(option).collect(),
     };
-    PASSES.iter().map(pass).collect()
+    irlab_extend::PASSES.iter().chain(PASSES).map(pass).collect()
 }
 
 pub(crate) fn dialects() -> Vec<String> {

@@ -6,7 +6,7 @@ use regex_lite::Regex;
 
 use crate::diagnostic::Problem;
 use crate::source::{Source, lines_with_offsets};
-use crate::{Severity, VerifyDiagnostics};
+use crate::{Input, Severity, VerifyDiagnostics};
 
 struct Expectation<'a> {
     severity: Severity,
@@ -33,8 +33,13 @@ pub(crate) fn verify(source: &Source, problems: Vec<Problem>, mode: VerifyDiagno
     let mut expectations = read_expectations(&source.text, &mut errors);
     expectations.sort_by_key(|expectation| expectation.line);
 
+    // A comment can only be about its own file.
+    let (problems, elsewhere): (Vec<_>, _) =
+        problems.into_iter().partition(|problem| problem.input == Input::Program);
+    errors.extend(elsewhere);
     let messages = problems.into_iter().flat_map(|problem| {
-        let notes = problem.notes.into_iter().map(|(message, range)| (Severity::Note, message, range));
+        let notes = problem.notes.into_iter().filter(|note| note.1 == Input::Program);
+        let notes = notes.map(|(message, _, range)| (Severity::Note, message, range));
         [(problem.severity, problem.message, problem.range)].into_iter().chain(notes)
     });
     for (severity, message, range) in messages {

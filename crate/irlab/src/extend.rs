@@ -36,11 +36,11 @@
 pub use irlab_dialects::dlti::{DataLayout, Footprint, TypeLayout};
 pub use irlab_dialects::prelude::*;
 pub use irlab_ir::{
-    Builder, Element, Interfaces, Kind, KindDef, Order, Parameter, Recursive, Replacement, Replacer, Sort,
-    Visit, plain_parameters, verify,
+    Arity, Builder, Element, Interfaces, Kind, KindDef, OpDef, Order, Parameter, Parameters, Recursive,
+    Replacement, Replacer, Role, Rule, Sort, Stage, Visit, plain_parameters, verify,
 };
 pub use irlab_rewrite::{
     Conversion, GreedyConfig, Legality, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet,
     Runner, Statistics, Target, TypeConverter, apply_greedily,
 };
-pub use irlab_syntax::{Show, render};
+pub use irlab_syntax::{Format, Show, render};

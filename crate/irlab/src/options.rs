@@ -13,6 +13,14 @@ pub struct Options {
     /// The passes to run: a bare list such as `canonicalize{top-down=false},func.func(cse)`, or one
     /// that is anchored, such as `builtin.module(cse)`.
     pub pipeline: String,
+    /// Dialects to load, in IRDL.
+    pub dialect: Option<String>,
+    /// The name of `dialect` in diagnostics, and the file to read it from if it is not given.
+    pub dialect_file: Option<String>,
+    /// The patterns for `apply-patterns` and `apply-conversion`, in PDLL or as `pdl` ops.
+    pub patterns: Option<String>,
+    /// The name of `patterns` in diagnostics, and the file to read them from if they are not given.
+    pub patterns_file: Option<String>,
     /// Accept ops, types and attributes of unknown dialects, in generic form.
     pub allow_unregistered_dialect: bool,
     /// Read the custom syntax of unknown dialects, and fragments. Implies `allow_unregistered_dialect`.
@@ -80,6 +88,10 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             pipeline: String::new(),
+            dialect: None,
+            dialect_file: None,
+            patterns: None,
+            patterns_file: None,
             allow_unregistered_dialect: false,
             lenient: false,
             assume_pure: Vec::new(),

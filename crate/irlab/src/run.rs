@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Problem;
 use crate::host::NoHost;
+use crate::inputs::{self, Input, Sources};
 use crate::source::Source;
 use crate::{Diagnostic, Engine, Host, MAX_INPUT_BYTES, Options, Severity, engine, expected};
 
@@ -94,9 +95,11 @@ impl Engine {
 }
 
 fn run_with(engine: &Engine, name: &str, source: &str, options: &Options, host: &dyn Host) -> Report {
-    if let Err(message) = check_size(source.len()).and_then(|()| engine.check(&options.pipeline)) {
-        return Report::refusal(name, message);
-    }
+    let checked = check_size(source.len()).and_then(|()| engine.check(&options.pipeline));
+    let options = &match checked.and_then(|()| inputs::read_files(options, host)) {
+        Ok(options) => options,
+        Err(message) => return Report::refusal(name, message),
+    };
     let source = Source::new(name, source);
     let mut outcome = process_chunks(engine, &source, options, host);
     if let Some(mode) = options.verify_diagnostics {
@@ -108,7 +111,7 @@ fn run_with(engine: &Engine, name: &str, source: &str, options: &Options, host: 
             ..Problem::error(format!("near miss with file split marker `{marker}`"), Some(range))
         }));
     }
-    Report::new(outcome, &source)
+    Report::new(outcome, &inputs::sources(source, options))
 }
 
 pub(crate) fn check_size(bytes: usize) -> Result<(), String> {
@@ -135,6 +138,10 @@ fn process_chunks(engine: &Engine, source: &Source, options: &Options, host: &dy
         problems.iter_mut().for_each(|problem| problem.shift(chunk.offset));
         whole.problems.append(&mut problems);
         whole.log += &log;
+        // Every other chunk would only say the same of the dialect or the patterns.
+        if whole.problems.last().is_some_and(|problem| problem.input != Input::Program) {
+            break;
+        }
     }
     whole
 }
@@ -143,12 +150,12 @@ impl Report {
     /// The report of a run that could not start.
     pub fn refusal(name: &str, message: String) -> Self {
         let outcome = Outcome { problems: vec![Problem::error(message, None)], ..Outcome::default() };
-        Self::new(outcome, &Source::new(name, ""))
+        Self::new(outcome, &[name; 3].map(|name| Source::new(name, "")))
     }
 
-    fn new(Outcome { output, problems, log }: Outcome, source: &Source) -> Self {
+    fn new(Outcome { output, problems, log }: Outcome, sources: &Sources) -> Self {
         let success = problems.iter().all(|problem| problem.severity != Severity::Error);
-        let diagnostics = problems.into_iter().map(|problem| Diagnostic::new(problem, source)).collect();
+        let diagnostics = problems.into_iter().map(|problem| Diagnostic::new(problem, sources)).collect();
         Self { success, output, diagnostics, log }
     }
 }

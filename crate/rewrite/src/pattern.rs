@@ -37,7 +37,7 @@ impl<T> OrMiss<T> for Option<T> {
 #[non_exhaustive]
 pub struct Pattern {
     pub name: Text,
-    /// The name of the op that it is tried on.
+    /// The name of the op that it is tried on, or the empty one for all ops.
     pub root: Text,
     /// Patterns with a higher one are tried first.
     pub benefit: u16,
@@ -139,16 +139,23 @@ pub struct CanonicalPatterns(pub &'static [&'static [&'static [Pattern]]]);
 #[derive(Default)]
 pub struct PatternSet {
     by_root: rustc_hash::FxHashMap<Text, Vec<Pattern>>,
+    for_all: Vec<Pattern>,
 }
 
 impl PatternSet {
     pub fn add(&mut self, pattern: Pattern) {
-        let rivals = self.by_root.entry(pattern.root.clone()).or_default();
-        rivals.insert(rivals.partition_point(|rival| rival.benefit >= pattern.benefit), pattern);
+        let join = |rivals: &mut Vec<Pattern>| {
+            rivals.insert(rivals.partition_point(|rival| rival.benefit >= pattern.benefit), pattern.clone());
+        };
+        if pattern.root.is_empty() {
+            self.by_root.values_mut().chain([&mut self.for_all]).for_each(join);
+        } else {
+            join(self.by_root.entry(pattern.root.clone()).or_insert_with(|| self.for_all.clone()));
+        }
     }
 
     pub fn rooted_at(&self, op_name: &str) -> &[Pattern] {
-        self.by_root.get(op_name).map_or(&[], Vec::as_slice)
+        self.by_root.get(op_name).unwrap_or(&self.for_all)
     }
 
     /// The canonical patterns of all dialects, in the order of registration, whichever are loaded.

@@ -49,12 +49,28 @@ pub fn run(source: &str, options: Ts<Options>) -> Result<Ts<Report>, JsError> {
 
 /// Like `run`, with the options as the flags of `irlab-opt`.
 #[wasm_bindgen(js_name = runWithFlags)]
-pub fn run_with_flags(source: &str, pipeline: String, flags: Vec<String>) -> Result<Ts<Report>, JsError> {
-    let options = Options::from_flags(&flags).map(|mut options| {
-        options.pipeline = pipeline;
-        options
-    });
-    report(source, options)
+pub fn run_with_flags(
+    source: &str,
+    pipeline: String,
+    flags: Vec<String>,
+    dialect: String,
+    patterns: String,
+) -> Result<Ts<Report>, JsError> {
+    report(source, options_of(pipeline, &flags, dialect, patterns))
+}
+
+/// A blank dialect, or blank patterns, are none.
+fn options_of(
+    pipeline: String,
+    flags: &[String],
+    dialect: String,
+    patterns: String,
+) -> Result<Options, String> {
+    let mut options = Options::from_flags(flags)?;
+    options.pipeline = pipeline;
+    [options.dialect, options.patterns] =
+        [dialect, patterns].map(|text| (!text.trim().is_empty()).then_some(text));
+    Ok(options)
 }
 
 fn report(source: &str, options: Result<Options, String>) -> Result<Ts<Report>, JsError> {
@@ -71,9 +87,12 @@ pub fn advise_lowering(
     source: &str,
     steps: Vec<String>,
     flags: Vec<String>,
+    dialect: String,
+    patterns: String,
 ) -> Result<Option<Ts<LoweringAdvice>>, JsError> {
-    let advice =
-        Options::from_flags(&flags).ok().and_then(|options| irlab::advise_lowering(source, &steps, &options));
+    let advice = options_of(String::new(), &flags, dialect, patterns)
+        .ok()
+        .and_then(|options| irlab::advise_lowering(source, &steps, &options));
     Ok(advice.as_ref().map(Tsify::into_ts).transpose()?)
 }
 

@@ -178,7 +178,8 @@ impl Element {
         if let Element::Attr(attr) = self { Some(attr) } else { None }
     }
 
-    fn rebuilt(self, cx: &Context, map: &mut dyn FnMut(Element) -> Element) -> Result<Element> {
+    /// The same, with each type and attribute among its parameters mapped, if that is valid.
+    pub fn rebuilt(self, cx: &Context, map: &mut dyn FnMut(Element) -> Element) -> Result<Element> {
         self.node(cx).parameters.rebuilt(cx, map).unwrap_or(Ok(self))
     }
 

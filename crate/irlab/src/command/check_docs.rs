@@ -17,7 +17,8 @@ struct Block<'a> {
 /// Checks each `mlir` block, writes what is wrong to `errors`, and counts the examples.
 ///
 /// A block runs with the command's options and its fence's `pipeline="…"`. The word `ignore` leaves a
-/// block out, and `invalid` says that it must be refused.
+/// block out, and `invalid` says that it must be refused. An `irdl` or a `pdll` block is loaded for the
+/// examples after it.
 pub(super) fn check(
     name: &str,
     markdown: &str,
@@ -26,8 +27,9 @@ pub(super) fn check(
     errors: &mut String,
 ) -> usize {
     let mut count = 0;
-    let mut blocks =
-        blocks(markdown).into_iter().filter(|block| block.words().next() == Some("mlir")).peekable();
+    let mut shared = call.options.clone();
+    let is_read = |block: &Block| matches!(block.words().next(), Some("mlir" | "irdl" | "pdll"));
+    let mut blocks = blocks(markdown).into_iter().filter(is_read).peekable();
     while let Some(block) = blocks.next() {
         let stated = blocks.next_if(|next| next.is_adjacent && next.says("output") && !block.says("output"));
         let mut fail =
@@ -39,11 +41,20 @@ pub(super) fn check(
         if block.says("ignore") {
             continue;
         }
+        // The empty lines make diagnostics count lines as the Markdown file does.
+        let text = "\n".repeat(block.line) + &block.text;
+        if block.says("irdl") {
+            (shared.dialect, shared.dialect_file) = (Some(text), Some(name.into()));
+            continue;
+        }
+        if block.says("pdll") {
+            (shared.patterns, shared.patterns_file) = (Some(text), Some(name.into()));
+            continue;
+        }
         count += 1;
         let pipeline = block.pipeline().unwrap_or(&call.options.pipeline).into();
-        let options = Options { pipeline, ..call.options.clone() };
-        // The empty lines make diagnostics count lines as the Markdown file does.
-        let report = run_file(name, &("\n".repeat(block.line) + &block.text), &options, host);
+        let options = Options { pipeline, ..shared.clone() };
+        let report = run_file(name, &text, &options, host);
         match (report.success, block.says("invalid"), stated) {
             (true, true, _) => fail(block.line, "this example is marked `invalid`, but it is accepted"),
             (false, false, _) => {

@@ -56,6 +56,10 @@ pub(super) const FLAGS: &[Flag] = &[
         "Write the result to this file. A failed run leaves it as it was"),
     valued!(Value "pass-pipeline" = "PIPELINE", |call, text| call.options.pipeline = anchored(text)?,
         "Run these passes, as in `builtin.module(func.func(cse),symbol-dce)`"),
+    valued!(Value "irdl-file" = "FILE", |call, file| call.options.dialect_file = only(&call.options.dialect_file, file)?,
+        "Load the dialects that this file defines in IRDL"),
+    valued!(Value "patterns" = "FILE", |call, file| call.options.patterns_file = only(&call.options.patterns_file, file)?,
+        "Load patterns, in PDLL or as `pdl` ops"),
     switch!("allow-unregistered-dialect", options.allow_unregistered_dialect,
         "Accept ops, types and attributes of unknown dialects"),
     switch!("lenient", options.lenient, "Read the custom syntax of unknown dialects, and fragments"),
@@ -104,6 +108,10 @@ fn anchored(text: &str) -> Result<String, &'static str> {
     is_fine
         .then(|| text.into())
         .ok_or("passes wrapped in the op that they run on, such as `builtin.module(cse)`")
+}
+
+fn only(earlier: &Option<String>, file: &str) -> Result<Option<String>, &'static str> {
+    if earlier.is_none() { Ok(Some(file.into())) } else { Err("one file") }
 }
 
 fn marker(text: &str) -> Option<String> {

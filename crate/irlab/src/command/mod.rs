@@ -87,7 +87,7 @@ fn display_name(path: &str) -> &str {
     if path == "-" { STDIN_NAME } else { path }
 }
 
-fn read_text(path: &str, host: &dyn Host) -> Result<String, String> {
+pub(crate) fn read_text(path: &str, host: &dyn Host) -> Result<String, String> {
     let text = host.read(path).and_then(|bytes| {
         check_size(bytes.len())?;
         String::from_utf8(bytes).map_err(|error| {

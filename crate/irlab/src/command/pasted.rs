@@ -7,11 +7,12 @@ use super::pipeline;
 const MAX_DEPTH: usize = 8;
 
 /// Flags that say where text comes from and goes to, and so mean nothing away from a terminal.
-const OF_THE_TERMINAL: &[&str] = &["o", "help", "version", "list-passes", "show-dialects", "check-docs"];
+const OF_THE_TERMINAL: &[&str] =
+    &["o", "irdl-file", "patterns", "help", "version", "list-passes", "show-dialects", "check-docs"];
 
 /// How those flags of `mlir-opt` begin that irlab lacks and that are not passes.
 const OTHER_FLAGS: &[&str] =
-    &["mlir-", "debug", "dump-", "emit-", "irdl-file", "load-", "log-", "run-reproducer", "verify-"];
+    &["mlir-", "debug", "dump-", "emit-", "load-", "log-", "run-reproducer", "verify-"];
 
 /// What a pasted command line, or a pipeline, asks for.
 ///

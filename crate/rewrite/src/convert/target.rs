@@ -36,7 +36,12 @@ impl Target {
     }
 
     pub fn with_others(self, legality: Legality) -> Self {
-        Self { others: Some(Box::new(move |_, _| Some(legality))), ..self }
+        self.with_other_condition(move |_, _| Some(legality))
+    }
+
+    /// Has a function judge each op of which nothing else is said.
+    pub fn with_other_condition(self, judge: impl Fn(&Ir, Op) -> Option<Legality> + 'static) -> Self {
+        Self { others: Some(Box::new(judge)), ..self }
     }
 
     /// `None` if nothing is said of the op: it is converted if it can be, but a partial conversion

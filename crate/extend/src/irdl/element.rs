@@ -1,0 +1,161 @@
+//! Types and attributes that are defined in IRDL. Their parameters are attributes.
+
+use std::any::Any;
+use std::marker::PhantomData;
+
+use irlab_dialects::dlti::TypeLayout;
+use irlab_dialects::irdl::{self, Definition, TypeOp};
+use irlab_dialects::prelude::*;
+use irlab_ir::{Element, Kind, KindDef, Parameter, Parameters, Sort};
+
+use super::constraint::{Assignment, Constraints, Variable};
+use super::{extras, full_name};
+
+/// The name and the variable of each parameter of a kind.
+struct Schema {
+    constraints: Constraints,
+    parameters: Vec<(Name, Variable)>,
+}
+
+/// A [`Type`] or an [`Attr`] of any such kind.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Instance<Handle> {
+    kind: Kind,
+    parameters: List<Attr>,
+    handle: PhantomData<Handle>,
+}
+
+macro_rules! instances {
+    ($($sort:ident),*) => {$(
+        /// Each instance holds its kind, so these name none.
+        impl Declared for Instance<$sort> {
+            type Handle = $sort;
+            const SORT: Sort = Sort::$sort;
+            const NAME: &'static str = "";
+            const SUMMARY: &'static str = "";
+            const INTERFACES: &'static [&'static dyn Any] = &[];
+        }
+
+        impl Parameters for Instance<$sort> {
+            fn kind(&self, _: &Context) -> Kind {
+                self.kind
+            }
+
+            fn check(&self, cx: &Context) -> Result {
+                check(cx, self.kind, &self.parameters)
+            }
+
+            fn ty(&self) -> Option<Type> {
+                None
+            }
+
+            fn each_element(&self, visit: &mut dyn FnMut(Element)) {
+                self.parameters.each_element(visit);
+            }
+
+            fn rebuilt(&self, cx: &Context, map: &mut dyn FnMut(Element) -> Element) -> Option<Result<Element>> {
+                let mut parameters = self.parameters.clone();
+                parameters.replace(map);
+                Some(instance(cx, self.kind, parameters))
+            }
+
+            fn digest(&self) -> u64 {
+                irlab_ir::digest("", self)
+            }
+
+            fn equals(&self, other: &dyn Any) -> bool {
+                other.downcast_ref() == Some(self)
+            }
+        }
+    )*};
+}
+instances!(Type, Attr);
+
+pub fn instance(cx: &Context, kind: Kind, parameters: List<Attr>) -> Result<Element> {
+    match kind.def(cx).sort {
+        Sort::Type => {
+            Instance::<Type> { kind, parameters, handle: PhantomData }.checked(cx).map(Element::Type)
+        }
+        Sort::Attr => {
+            Instance::<Attr> { kind, parameters, handle: PhantomData }.checked(cx).map(Element::Attr)
+        }
+    }
+}
+
+/// The parameters of an element, if it is of this kind.
+pub fn parameters(cx: &Context, element: Element, wanted: Kind) -> Option<&[Attr]> {
+    let (kind, parameters) = match element {
+        Element::Type(ty) => ty.get::<Instance<Type>>(cx).map(|it| (it.kind, &it.parameters))?,
+        Element::Attr(attr) => attr.get::<Instance<Attr>>(cx).map(|it| (it.kind, &it.parameters))?,
+    };
+    (kind == wanted).then_some(parameters)
+}
+
+fn check(cx: &Context, kind: Kind, given: &[Attr]) -> Result {
+    let name = &*kind.def(cx).name;
+    let Some(Schema { constraints, parameters }) = kind.def(cx).interfaces.get() else {
+        bail!("`{}` is not defined yet", name)
+    };
+    let wanted = count(parameters.len(), "parameter");
+    ensure!(given.len() == parameters.len(), "`{}` takes {}, but has {}", name, wanted, given.len());
+    let mut assignment = Assignment::new(cx, constraints);
+    parameters.iter().zip(given).try_for_each(|(&(parameter, variable), &attr)| {
+        assignment.require(|| message!("the parameter `{}` of `{}`", parameter, name), variable, attr)
+    })
+}
+
+fn read(r: &mut Reader, kind: Kind) -> Result<Element> {
+    let parameters = if r.at("<") { r.nested(|r| r.list("<", ">", |r| r.attr()))? } else { List::new() };
+    instance(r.cx, kind, parameters)
+}
+
+fn write(w: &mut Writer, element: Element, kind: Kind) {
+    if let Some(parameters @ [_, ..]) = parameters(w.cx, element, kind) {
+        w.text("<").separated(parameters, |w, &parameter| _ = w.attr(parameter)).text(">");
+    }
+}
+
+fn sort(ir: &Ir, op: Definition) -> Sort {
+    if op.is::<TypeOp>(ir) { Sort::Type } else { Sort::Attr }
+}
+
+/// The kind that [`declare`] made for a definition.
+pub fn kind(ir: &Ir, op: Definition) -> Result<Kind> {
+    let name = full_name(ir, op.op());
+    ir.kind(sort(ir, op), &name).ok_or_else(|| error!("`{}` is not defined", name))
+}
+
+pub fn declare(ir: &Ir, op: Definition) -> Result {
+    let (sort, name) = (sort(ir, op), full_name(ir, op.op()));
+    ensure!(kind(ir, op).is_err(), "the name `{}` is taken", name);
+    extras::check_names(ir, op, if sort == Sort::Type { &[extras::LAYOUT] } else { &[] })?;
+    let mut def = KindDef::new(sort, name.into(), extras::summary(ir, op)?);
+    def.interfaces.declare(match sort {
+        Sort::Type => &TypeSyntax {
+            read: |r, kind| read(r, kind)?.as_type().ok_or_else(|| r.expected("a type")),
+            write: |w, ty| write(w, ty.into(), ty.kind(w.cx)),
+        },
+        Sort::Attr => &AttrSyntax {
+            read: |r, kind| read(r, kind)?.as_attr().ok_or_else(|| r.expected("an attribute")),
+            write: |w, attr| write(w, attr.into(), attr.kind(w.cx)),
+        },
+    });
+    def.interfaces.declare(&TensorElement);
+    if let Some(footprint) = extras::layout(ir, op)? {
+        def.interfaces.attach(footprint);
+        def.interfaces.declare(&TypeLayout(|layout, ty| ty.interface(layout.cx).copied()));
+        def.interfaces.declare(&MemRefElement);
+    }
+    ir.define_kind(def);
+    Ok(())
+}
+
+pub fn constrain(ir: &Ir, op: Definition, symbols: &mut Symbols) -> Result {
+    let constraints = Constraints::read(ir, op, symbols)?;
+    let parameters = match op.child::<irdl::Parameters>(ir) {
+        Some(list) => list.names(ir).into_iter().zip(constraints.variables(&list.args(ir))?).collect(),
+        None => Vec::new(),
+    };
+    kind(ir, op)?.def(ir).interfaces.attach(Schema { constraints, parameters });
+    Ok(())
+}

@@ -1,0 +1,56 @@
+//! What users type: dialects in IRDL, and patterns in PDLL or as `pdl` ops.
+//!
+//! [`load_dialects`] registers definitions through the calls that a built-in dialect uses.
+//! [`load_patterns`] compiles PDLL to `pdl` ops, verifies those, and keeps each pattern as a short
+//! program, which the [`PASSES`] interpret on the ordinary rewriter.
+
+mod irdl;
+mod passes;
+mod pattern;
+mod pdll;
+
+use irlab_dialects::builtin::Module;
+use irlab_ir::{Builder, Context, Error, File, Op, TypedOp, verify};
+use irlab_syntax::ParseOptions;
+pub use passes::PASSES;
+
+pub type Loaded<T = ()> = Result<T, Vec<Error>>;
+
+/// Registers the dialects of an IRDL file. After an error, the context is fit only to render it.
+pub fn load_dialects(cx: &Context, file: File, text: &str) -> Loaded {
+    let (ir, root) = valid(parse(cx, file, text, false)?)?;
+    irdl::load(&ir, root)
+}
+
+/// Gives the passes of a context the patterns of a file.
+pub fn load_patterns(cx: &Context, file: File, text: &str) -> Loaded {
+    let module = if pdll::is_pdll(text) {
+        pdll::compile(cx, file, text).map_err(|error| vec![error])?
+    } else {
+        parse(cx, file, text, true)?
+    };
+    let (ir, root) = valid(module)?;
+    pattern::load(&ir, root)
+}
+
+fn parse<'c>(
+    cx: &'c Context,
+    file: File,
+    text: &'c str,
+    allow_unregistered: bool,
+) -> Loaded<(Builder<'c>, Op)> {
+    let mut options = ParseOptions::default();
+    options.allow_unregistered = allow_unregistered;
+    options.implicit_root = cx.registered_op(Module::NAME);
+    let parsed = irlab_syntax::parse(cx, file, text, &options);
+    Ok((parsed.builder, parsed.root.ok_or(parsed.diagnostics)?))
+}
+
+fn valid((ir, root): (Builder, Op)) -> Loaded<(Builder, Op)> {
+    unless_errors(verify(&ir, root)).map(|()| (ir, root))
+}
+
+fn unless_errors(mut errors: Vec<Error>) -> Loaded {
+    errors.truncate(irlab_ir::MAX_ERRORS);
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}

@@ -1,0 +1,133 @@
+//! `apply-conversion`: the loaded patterns under the conversion driver.
+
+use std::rc::Rc;
+
+use irlab_dialects::prelude::*;
+use irlab_rewrite::{
+    Conversion, Legality, Miss, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet, Runner,
+    Target,
+};
+use irlab_syntax::render;
+
+use super::type_map::TypeMap;
+use super::{pattern, programs};
+use crate::irdl::is_typed;
+use crate::pattern::{Program, Stop, check_op_name, find, rewrite};
+
+const CAST: &str = "builtin.unrealized_conversion_cast";
+
+pub const PASS: PassDef =
+    PassDef::new("apply-conversion", "Convert ops and types away with the loaded patterns.", prepare)
+        .titled("ApplyConversion")
+        .with_options(&[
+            OptionDef {
+                name: "illegal",
+                summary: "The ops and dialects that must go, such as `toy.add,demo`.",
+                kind: OptionKind::Text,
+                default: "",
+            },
+            OptionDef {
+                name: "types",
+                summary: "What types become, such as `!toy.int=i32,!toy.real=f32`.",
+                kind: OptionKind::Text,
+                default: "",
+            },
+        ]);
+
+fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
+    let illegal = options.list("illegal").map(|name| match name.contains('.') {
+        true => check_op_name(cx, name),
+        false => Ok(name.to_owned()),
+    });
+    let illegal = illegal.collect::<Result<Rc<[_]>>>()?;
+    let types = TypeMap::read(cx, options.text("types"))?;
+
+    let map = types.clone();
+    let target = Target::default()
+        .with_other_condition(move |ir, op| (!needs_retyping(ir, op, &map)).then_some(Legality::Legal))
+        .with(Legality::Illegal, illegal.iter().cloned());
+    let loaded = programs(cx).unwrap_or_default().iter();
+    let mut patterns = PatternSet::from_iter(loaded.map(|program| {
+        let illegal = Rc::clone(&illegal);
+        pattern(program, move |rw, op, program| apply(rw, op, program, &illegal))
+    }));
+    if !types.is_empty() {
+        let map = types.clone();
+        let mut last =
+            Pattern::new("convert-types", "", "The same op, on converted types.", move |rw, op| {
+                retype(rw, op, &map)
+            });
+        last.benefit = 0;
+        cx.dialects().for_each(|dialect| _ = cx.dialect(&dialect.name));
+        for def in cx.op_defs().filter(|def| !is_typed(cx, def)) {
+            last.root = def.name.clone();
+            patterns.add(last.clone());
+        }
+    }
+    Ok(Box::new(move |rw, root, _| {
+        let help = message!("name what must go, as in `apply-conversion{illegal=toy types=!toy.int=i32}`");
+        if illegal.is_empty() && types.is_empty() {
+            return Err(error!("`apply-conversion` has nothing to convert").help(help));
+        }
+        Conversion::new(&target, &patterns, rw.op_kind(CAST))
+            .with_types(types.clone())
+            .apply_partial(rw, root)
+    }))
+}
+
+/// A pattern that makes invalid IR misses, so that the next is tried.
+fn apply(rw: &mut Rewriter, op: Op, program: &Program, illegal: &[String]) -> Matched {
+    let bound = find(rw, program, op)?;
+    rewrite(rw, program, bound, Some(illegal)).map(drop).map_err(|stop| match stop {
+        Stop::Miss(why) => why,
+        Stop::Fault(error) => invalid(rw, &error),
+    })
+}
+
+fn invalid(cx: &Context, error: &Error) -> Miss {
+    Miss(["it makes invalid IR: ", &render(cx, &error.message)].concat().into())
+}
+
+/// Whether this is a built-in op, such as a function or a branch, that has a type to be converted.
+/// Other ops keep their types, and get casts.
+fn needs_retyping(ir: &Ir, op: Op, map: &TypeMap) -> bool {
+    let is_built_in = || op.def(ir).is_registered() && !is_typed(ir, op.def(ir));
+    let blocks = op.regions(ir).iter().flat_map(|region| region.blocks(ir));
+    let arguments = blocks.flat_map(|block| block.argument_slice(ir));
+    let values = op.operand_slice(ir).iter().chain(arguments).copied().chain(op.results(ir));
+    let held = op.properties(ir).iter().filter_map(|&attr| Some(attr?.get::<TypeAttr>(ir)?.value));
+    let mut types = values.map(|value| value.ty(ir)).chain(held);
+    !map.is_empty() && op.name(ir) != CAST && is_built_in() && types.any(|ty| map.ty(ir, ty) != Some(ty))
+}
+
+fn retype(rw: &mut Rewriter, old: Op, map: &TypeMap) -> Matched {
+    require(needs_retyping(rw, old, map), "it has no type to convert")?;
+    let cx = rw.cx();
+    let convert = |ty: Type| map.ty(cx, ty).or_miss("a type cannot hold what its parts become");
+    let mut state = old.state(rw);
+    state.operands = state.operands.iter().map(|&operand| rw.converted(operand)).collect::<Matched<_>>()?;
+    state.results = state.results.iter().map(|&ty| convert(ty)).collect::<Matched<_>>()?;
+    for attr in state.properties.iter_mut().flatten() {
+        if let Some(&TypeAttr { value }) = attr.get(cx) {
+            *attr = TypeAttr { value: convert(value)? }.intern(cx);
+        }
+    }
+    state.regions = (0..old.regions(rw).len()).map(|_| rw.create_region()).collect();
+    let new = rw.create_op(&state);
+    for (index, &region) in state.regions.iter().enumerate() {
+        rw.move_blocks(old.regions(rw)[index], region, None);
+        for block in Vec::from_iter(region.blocks(rw)) {
+            let types = rw
+                .types(block.argument_slice(rw))
+                .into_iter()
+                .map(|ty| Ok(List::from_slice(&[convert(ty)?])));
+            let types = types.collect::<Matched<Vec<_>>>()?;
+            rw.convert_signature(block, &types)?;
+        }
+    }
+    // An op with regions, or one that ends a block, fits its surroundings only once all is converted.
+    if state.regions.is_empty() && !new.has(rw, Trait::Terminator) {
+        irlab_ir::verify(rw, new).first().map_or(Ok(()), |error| Err(invalid(cx, error)))?;
+    }
+    rw.replace(old, new.results(rw))
+}

@@ -1,0 +1,282 @@
+//! Compiles PDLL to `pdl` ops, in one pass and with no tree.
+//!
+//! An expression makes its ops as it is read. A function is only the place of its body among the
+//! tokens: each call reads the body again, with the arguments in scope.
+
+mod expression;
+mod function;
+mod lexer;
+mod operation;
+mod statement;
+mod term;
+
+use std::rc::Rc;
+
+use function::Function;
+use irlab_dialects::builtin::Module;
+use irlab_dialects::pdl::PatternOp;
+use irlab_dialects::prelude::*;
+use irlab_ir::{Builder, File, Span};
+use lexer::{Kind, Token};
+use term::Term;
+pub use term::spelling;
+
+/// How deep expressions, blocks and calls may nest.
+const MAX_DEPTH: usize = 100;
+/// How many tokens calls may read again. Functions that call each other twice double it each time.
+const MAX_REREAD: usize = 1_000_000;
+
+/// Whether a file of patterns is PDLL rather than MLIR.
+pub fn is_pdll(text: &str) -> bool {
+    let text = lexer::skip_blanks(text);
+    text.starts_with("#include")
+        || !["pdl.", "module", "builtin.", "\"", "#", "!"].iter().any(|start| text.starts_with(start))
+}
+
+/// Gives a module of patterns, not yet verified.
+pub fn compile<'c>(cx: &'c Context, file: File, text: &'c str) -> Result<(Builder<'c>, Op)> {
+    let tokens = lexer::tokens(file, text)?;
+    let mut builder = Builder::new(cx);
+    let module = builder.create(Module::of([])).op();
+    let body = builder.append_block(module.regions(&builder)[0], &[]);
+    let fuel = tokens.len() + MAX_REREAD;
+    let mut compiler = Compiler {
+        cx,
+        builder,
+        tokens,
+        at: 0,
+        fuel,
+        depth: 0,
+        names: Vec::new(),
+        scope: None,
+        block_start: 0,
+        in_rewrite: false,
+    };
+    while compiler.token().kind != Kind::End {
+        compiler.builder.set_place(Place::End(body));
+        compiler.declaration().map_err(|error| error.at(compiler.token().span))?;
+    }
+    Ok((compiler.builder, module))
+}
+
+/// The newest of a chain of names.
+type Scope = Option<usize>;
+
+#[derive(Clone)]
+enum Meaning<'c> {
+    Term(Term<'c>),
+    Function(Rc<Function<'c>>),
+}
+
+struct Binding<'c> {
+    name: Token<'c>,
+    meaning: Meaning<'c>,
+    outer: Scope,
+}
+
+struct Compiler<'c> {
+    cx: &'c Context,
+    builder: Builder<'c>,
+    tokens: Vec<Token<'c>>,
+    at: usize,
+    fuel: usize,
+    depth: usize,
+    names: Vec<Binding<'c>>,
+    scope: Scope,
+    /// The first of `names` that the innermost block defines.
+    block_start: usize,
+    in_rewrite: bool,
+}
+
+impl<'c> Compiler<'c> {
+    fn declaration(&mut self) -> Result {
+        match self.token().text {
+            "#include" => self.include(),
+            "Pattern" => self.pattern(),
+            "Constraint" | "Rewrite" => self.function().map(drop),
+            _ => Err(self.expected("`Pattern`, `Constraint`, `Rewrite` or `#include`")),
+        }
+    }
+
+    /// irlab knows its own ops without being told, so an include that is allowed does nothing.
+    fn include(&mut self) -> Result {
+        self.bump();
+        let (span, path) = (self.token().span, self.string()?);
+        let folders = Vec::from_iter(path.rsplit_once("mlir/").map_or("", |(_, rest)| rest).split('/'));
+        let is_built_in = match folders[..] {
+            ["IR" | "Interfaces", _] | ["Dialect", "ControlFlow" | "LLVMIR", ..] => true,
+            ["Dialect", name, ..] => self.cx.dialect(&name.to_ascii_lowercase()).is_some(),
+            _ => false,
+        };
+        if is_built_in && path.ends_with(".td") {
+            return Ok(());
+        }
+        let error = error!("`{}` cannot be included: irlab reads no other files, and has no TableGen", path);
+        Err(error.at(span).help(message!(
+            "only the `.td` files of built-in dialects are known; paste PDLL in, and define your own ops in IRDL"
+        )))
+    }
+
+    fn pattern(&mut self) -> Result {
+        let (cx, start) = (self.cx, self.bump().span);
+        let mut attributes = Vec::new();
+        if self.token().kind == Kind::Word && !self.is_at("with") {
+            attributes.push(("sym_name", cx.string_attr(cx.name(self.bump().text))));
+        }
+        let mut benefit = 0;
+        let mut has_more = self.eat("with");
+        while has_more {
+            if self.eat("benefit") {
+                self.expect("(")?;
+                let Ok(number) = self.token().text.parse::<i16>() else {
+                    return Err(self.expected("a benefit from 0 to 32767"));
+                };
+                benefit = number.into();
+                self.bump();
+                self.expect(")")?;
+            } else if !self.eat("recursion") {
+                return Err(self.expected("`benefit(…)` or `recursion`"));
+            }
+            has_more = self.eat(",");
+        }
+        attributes.push(("benefit", cx.int_attr(cx.int_type(16), benefit)));
+        let pattern = self.emit(start, PatternOp::NAME, &[], &attributes, &[]);
+        let body = self.builder.append_block(pattern.regions(&self.builder)[0], &[]);
+        self.builder.set_place(Place::End(body));
+        self.pattern_body(start, body)
+    }
+
+    /// Makes an op, from the values of each of its operand fields.
+    fn emit(
+        &mut self,
+        span: Span,
+        name: &str,
+        fields: &[&[Value]],
+        attributes: &[(&str, Attr)],
+        results: &[Type],
+    ) -> Op {
+        let cx = self.cx;
+        let mut state = OpState::new(cx, cx.op_kind(name));
+        let def = state.kind.def(cx);
+        (state.operands, state.results) = (fields.concat().into(), results.into());
+        attributes.iter().for_each(|&(name, value)| state.set(cx, name, value));
+        if let Some(sizes) = def.sizes_property(irlab_ir::Role::Operand) {
+            state.properties[sizes] = Some(cx.int_array(32, fields.iter().map(|field| field.len() as i64)));
+        }
+        state.regions =
+            def.fields(irlab_ir::Role::Region).iter().map(|_| self.builder.create_region()).collect();
+        let loc = self.builder.loc_of(span);
+        self.builder.use_loc(loc);
+        self.builder.create_op(&state)
+    }
+
+    /// Runs `body` one level deeper. Whatever recurses goes through here.
+    fn nested<T>(&mut self, body: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        ensure!(self.depth < MAX_DEPTH, "this nests deeper than the limit of {}", MAX_DEPTH);
+        ensure!(self.fuel > 0, "the calls of this file expand to more than {} tokens", MAX_REREAD);
+        self.depth += 1;
+        let result = body(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// The same, and forgets the names that `body` defines.
+    fn scoped<T>(&mut self, body: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = (self.scope, self.block_start);
+        self.block_start = self.names.len();
+        let result = self.nested(body);
+        (self.scope, self.block_start) = outer;
+        result
+    }
+
+    fn visible(&self) -> impl Iterator<Item = (usize, &Binding<'c>)> {
+        std::iter::successors(self.scope, |&at| self.names[at].outer).map(|at| (at, &self.names[at]))
+    }
+
+    fn define(&mut self, name: Token<'c>, meaning: Meaning<'c>) -> Result {
+        let in_block =
+            self.visible().take_while(|&(at, _)| at >= self.block_start).map(|(_, binding)| binding);
+        let earlier = in_block.map(|binding| binding.name).find(|other| other.text == name.text);
+        if let Some(earlier) = earlier.filter(|_| name.text != "_") {
+            let error = error!("`{}` has already been defined", name.text).at(name.span);
+            return Err(error.note(earlier.span, message!("it is defined here")));
+        }
+        self.names.push(Binding { name, meaning, outer: self.scope });
+        self.scope = Some(self.names.len() - 1);
+        Ok(())
+    }
+
+    fn lookup(&self, name: Token) -> Result<Meaning<'c>> {
+        let own = self.visible().find(|(_, binding)| binding.name.text == name.text && name.text != "_");
+        own.map(|(_, binding)| binding.meaning.clone())
+            .or_else(|| Function::of_library(name.text))
+            .ok_or_else(|| {
+                let library = crate::pattern::native::LIBRARY.iter().map(|native| native.name);
+                let known =
+                    self.visible().map(|(_, binding)| binding.name.text).filter(|other| other.len() > 2);
+                error!("undefined reference to `{}`", name.text)
+                    .at(name.span)
+                    .suggest(name.text, known.chain(library))
+            })
+    }
+
+    fn token(&self) -> Token<'c> {
+        self.tokens[self.at]
+    }
+
+    fn after_token(&self) -> &str {
+        self.tokens.get(self.at + 1).map_or("", |token| token.text)
+    }
+
+    fn bump(&mut self) -> Token<'c> {
+        let token = self.token();
+        self.at += usize::from(token.kind != Kind::End);
+        self.fuel = self.fuel.saturating_sub(1);
+        token
+    }
+
+    fn is_at(&self, text: &str) -> bool {
+        self.token().text == text
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        self.is_at(text) && self.bump().text == text
+    }
+
+    fn expect(&mut self, text: &str) -> Result {
+        if self.eat(text) { Ok(()) } else { Err(self.expected(&["`", text, "`"].concat())) }
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        let Token { kind, text, span } = self.token();
+        match kind {
+            Kind::End => error!("expected {}, but the input ends", what),
+            _ => error!("expected {}, but found `{}`", what, &text[..text.floor_char_boundary(40)]),
+        }
+        .at(span)
+    }
+
+    fn word(&mut self, what: &str) -> Result<Token<'c>> {
+        if self.token().kind == Kind::Word { Ok(self.bump()) } else { Err(self.expected(what)) }
+    }
+
+    fn string(&mut self) -> Result<String> {
+        let Token { kind: Kind::String, text, span } = self.token() else {
+            return Err(self.expected("a string"));
+        };
+        let bytes = Reader::new(self.cx, span.file, text, false).string();
+        let bytes = bytes.map_err(|cause| error!("{}", cause.message).at(span))?;
+        self.bump();
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    /// Items with commas between them, up to `close`.
+    fn list(&mut self, close: &str, item: &mut dyn FnMut(&mut Self) -> Result) -> Result {
+        let mut has_more = !self.is_at(close);
+        while has_more {
+            item(self)?;
+            has_more = self.eat(",");
+        }
+        self.expect(close)
+    }
+}
