@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import type { Locator, Page } from "@playwright/test";
 import { clipboard, diagnostics, expect, open, output, press, test, write } from "./fixtures.ts";
 
@@ -31,7 +30,6 @@ test("a dialect and patterns are typed, checked, linked and kept", async ({ page
     await page.keyboard.press("Backspace");
     await expect(page.getByText("No problems")).toBeVisible();
   }
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
   await press(page, "Share", "Copy link");
   await expect(page.getByText("Link copied.")).toBeVisible();

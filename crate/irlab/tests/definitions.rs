@@ -71,6 +71,10 @@ fn wrong_patterns_get_an_error_in_their_own_text() {
         (r#"Pattern => erase op<t.a> {a = attr<"1 :">};"#, "invalid `attr` literal"),
         ("Pattern { let t: Type; erase op<t.a>; }", "bindable user"),
         (r#"pdl.pattern : benefit(1) { %0 = operation rewrite %0 with "f" }"#, "C++ cannot run here"),
+        (
+            "pdl.pattern : benefit(1) { ^a(%a: !pdl.operation): %0 = operation rewrite %a { erase %0 } }",
+            "the root must be",
+        ),
         (&format!("Pattern => erase {}", "(".repeat(9999)), "nests deeper"),
         (&format!("Constraint C0() {{}} {doubling}"), "expand to more than"),
     ] {

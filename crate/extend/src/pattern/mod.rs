@@ -122,7 +122,10 @@ impl Program {
         let nodes = ops.iter().map(read).collect::<Result<Vec<_>>>()?;
 
         let is_operation = |&var: &Var| matches!(nodes[var], Node::Operation(_));
-        let root = end.root(ir).map(|root| vars[&root]).or_else(|| (0..first_change).rfind(is_operation));
+        let root = match end.root(ir) {
+            Some(root) => vars.get(&root).copied(),
+            None => (0..first_change).rfind(is_operation),
+        };
         let Some(root) = root.filter(is_operation) else { bail!("the root must be a `pdl.operation`") };
         let span = pattern.span(ir);
         let name = match pattern.sym_name(ir) {
