@@ -41,3 +41,11 @@ func.func @no_pattern(%x: f32) {
   %box = toy.wrap %x : f32
   return
 }
+
+// -----
+
+func.func @pack(%x: f32) {
+  // expected-error @+1 {{`toy.pack` cannot have 1 operand}}
+  %0 = toy.pack %x : (f32) -> f32
+  return
+}

@@ -24,6 +24,15 @@ func.func @implied_types(%x: f32) -> f32 {
   return %y : f32
 }
 
+// CHECK-LABEL: @all_fields
+// CHECK-NEXT: toy.pack %arg0, %arg0 : (f32, f32) -> f32
+// CHECK-NEXT: toy.pack %arg0, %arg1, %arg1, %0 : (f32, i1, i1, f32) -> (f32, i1)
+func.func @all_fields(%x: f32, %y: i1) {
+  %0 = toy.pack %x, %x : (f32, f32) -> f32
+  %1:2 = toy.pack %x, %y, %y, %0 : (f32, i1, i1, f32) -> (f32, i1)
+  return
+}
+
 // CHECK: toy.scope {
 // CHECK-NEXT: toy.bag {
 // CHECK-NEXT: }

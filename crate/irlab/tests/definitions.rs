@@ -105,6 +105,17 @@ fn a_pattern_that_breaks_the_ir_or_never_settles_is_named() {
 }
 
 #[test]
+fn a_conversion_says_why_a_pattern_was_rolled_back() {
+    let mut options = Options::from_flags(&["--apply-conversion=illegal=func.return".into()]).unwrap();
+    options.patterns = Some("Pattern Guilty => erase op<func.return>;".into());
+    let error = irlab::run("func.func @f() { return }", &options).diagnostics.remove(0);
+    assert!(
+        error.rendered.contains("`Guilty` missed: it makes invalid IR: it leaves a block without"),
+        "{error}"
+    );
+}
+
+#[test]
 fn no_half_typed_text_crashes() {
     let [dialect, patterns] =
         [include_str!("../../../tests/extend/toy.irdl"), include_str!("../../../tests/extend/language.pdll")];

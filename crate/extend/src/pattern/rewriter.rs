@@ -41,11 +41,20 @@ pub fn rewrite(
     illegal: Option<&[String]>,
 ) -> Done<Vec<Op>> {
     let is_conversion = illegal.is_some();
-    let mut run =
-        Run { rw, program, bound, is_conversion, made: Vec::new(), users: Vec::new(), retyped: Vec::new() };
+    let mut run = Run {
+        rw,
+        program,
+        bound,
+        is_conversion,
+        made: Vec::new(),
+        users: Vec::new(),
+        retyped: Vec::new(),
+        removed: Vec::new(),
+    };
     for var in program.first_change..program.nodes.len() {
         run.bound[var] = run.step(var)?;
     }
+    run.check_terminators()?;
     // Folds and other patterns rely on valid ops. But an illegal op of a typed dialect may have the
     // wrong types on its way to being converted, and has no hook that minds.
     let rw = &*run.rw;
@@ -68,6 +77,7 @@ struct Run<'a, 'c> {
     users: Vec<Op>,
     /// The users that got an operand of another type.
     retyped: Vec<Op>,
+    removed: Vec<Op>,
 }
 
 impl Run<'_, '_> {
@@ -209,6 +219,7 @@ impl Run<'_, '_> {
             let (results, values) = (count(results, "result"), count(values.len(), "value"));
             return Err(error!("it replaces `{}`, which has {}, by {}", name, results, values).into());
         }
+        self.removed.push(op);
         if self.is_conversion {
             return Ok(self.rw.replace(op, values)?);
         }
@@ -229,6 +240,7 @@ impl Run<'_, '_> {
 
     fn erase(&mut self, old: Var) -> Done {
         let op = self.op(old)?;
+        self.removed.push(op);
         if self.is_conversion {
             return Ok(self.rw.replace_each(op, op.results(self.rw).map(|_| List::new()))?);
         }
@@ -237,6 +249,16 @@ impl Run<'_, '_> {
         }
         self.leave(op);
         self.rw.erase(op);
+        Ok(())
+    }
+
+    /// A conversion removes ops late, so the verifier cannot yet see how their blocks end.
+    fn check_terminators(&self) -> Result {
+        let is_one =
+            |ops: &[Op]| self.is_conversion && ops.iter().any(|op| op.has(self.rw, Trait::Terminator));
+        let may_be_one = |ops: &[Op]| ops.iter().any(|op| op.def(self.rw).might_have(Trait::Terminator));
+        ensure!(!is_one(&self.removed) || may_be_one(&self.made), "it leaves a block without a terminator");
+        ensure!(!is_one(&self.made) || may_be_one(&self.removed), "it gives a block a second terminator");
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use irlab_ir::{Arity, OpDef, Result, Role, Slot, Spelling, bail, ensure, error, message};
 
-use super::{CustomDirectives, Directive, Program, infer};
+use super::{ALL, CustomDirectives, Directive, Program, infer};
 
 const MAX_GROUP_DEPTH: usize = 16;
 
@@ -92,6 +92,7 @@ impl<'a> Compiler<'a> {
         let may_lack = match anchor.role {
             Role::Property => self.def.properties[anchor.index].may_be_omitted(),
             Role::Region => true,
+            _ if anchor.index == ALL => true,
             _ => self.def.field(anchor).arity != Arity::One,
         };
         ensure!(may_lack, "the field before `^` must be one that can be absent");
@@ -176,8 +177,10 @@ impl<'a> Compiler<'a> {
         } else {
             let slot = self.field()?;
             ensure!(slot.role != Role::Result, "a result has only a type: write `type($…)`");
-            ensure!(!self.fields.contains(&slot), "a field is written twice");
-            self.fields.push(slot);
+            for slot in self.each_field(slot, true)? {
+                ensure!(!self.fields.contains(&slot), "a field is written twice");
+                self.fields.push(slot);
+            }
             let is_full = is_qualified && slot.role == Role::Property;
             (if is_full { Directive::Qualified(slot.index) } else { Directive::Field(slot) }, slot)
         };
@@ -190,12 +193,30 @@ impl<'a> Compiler<'a> {
     fn typed_field(&mut self, then: &str) -> Result<Slot> {
         let slot = self.field()?;
         ensure!(matches!(slot.role, Role::Operand | Role::Result), "only operands and results have types");
-        ensure!(!self.typed.contains(&slot), "a type is written twice");
-        self.typed.push(slot);
+        for slot in self.each_field(slot, slot.role == Role::Result)? {
+            ensure!(!self.typed.contains(&slot), "a type is written twice");
+            self.typed.push(slot);
+        }
         self.expect(then).map(|()| slot)
     }
 
+    /// The fields that a slot stands for. If `by_count`, only the number of items says which has which.
+    fn each_field(&self, slot: Slot, by_count: bool) -> Result<Vec<Slot>> {
+        if slot.index != ALL {
+            return Ok(vec![slot]);
+        }
+        let fields = self.def.fields(slot.role);
+        let is_clear = !by_count || fields.iter().filter(|field| field.arity != Arity::One).count() < 2;
+        ensure!(is_clear, "`{}s` cannot tell several groups apart: name each", slot.role.noun());
+        Ok((0..fields.len()).map(|index| Slot { index, ..slot }).collect())
+    }
+
     fn field(&mut self) -> Result<Slot> {
+        for (keyword, role) in [("operands", Role::Operand), ("results", Role::Result)] {
+            if self.eat(keyword) {
+                return Ok(Slot { role, index: ALL });
+            }
+        }
         self.expect("$")?;
         let length =
             self.rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(self.rest.len());

@@ -35,6 +35,9 @@ pub(crate) fn of(def: &OpDef) -> Result<Option<&Program>> {
     Ok(def.interfaces.attach(compile::compile(def, text)?))
 }
 
+/// The index of the slot that `operands` or `results` stands for: all fields of that role.
+const ALL: usize = usize::MAX;
+
 pub(crate) struct Program {
     directives: Vec<Directive>,
     /// The properties that the format writes, and so `attr-dict` does not.

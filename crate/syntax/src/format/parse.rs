@@ -2,7 +2,7 @@
 
 use irlab_ir::{Arity, List, OpDef, OpState, Result, Role, Rule, Slot, Type, bail, count, ensure};
 
-use super::{Directive, Program, property};
+use super::{ALL, Directive, Program, property};
 use crate::{Operand, Parser, Token};
 
 /// What has been read of one op. Its parts are put in the order of their fields at the end.
@@ -82,7 +82,7 @@ impl<'c> Reading<'_, 'c> {
 
     /// Reads as many operands, types, regions or successors as the field can have.
     fn items(&mut self, p: &mut Parser<'c>, slot: Slot, directive: &Directive) -> Result {
-        let arity = self.def.field(slot).arity;
+        let arity = if slot.index == ALL { Arity::Many } else { self.def.field(slot).arity };
         if arity != Arity::One && !self.is_next(p, directive) {
             return Ok(());
         }
@@ -128,6 +128,11 @@ impl<'c> Reading<'_, 'c> {
     #[inline(never)]
     fn finish(&mut self, p: &mut Parser<'c>, program: &Program) -> Result {
         let (cx, def) = (p.cx, self.def);
+        if self.operands.iter().any(|&(field, _)| field == ALL)
+            || self.types.iter().any(|(slot, _)| slot.index == ALL)
+        {
+            self.share_out()?;
+        }
         for step in &program.inferences {
             let known = |slot: Slot| match slot.role {
                 Role::Property => self.state.properties[slot.index]?.ty(cx),
@@ -161,6 +166,42 @@ impl<'c> Reading<'_, 'c> {
         }
         sort_by_field(&mut self.state.regions, &self.region_fields);
         sort_by_field(&mut self.state.successors, &self.successor_fields);
+        Ok(())
+    }
+
+    /// Gives what was read for `operands` and `results` to the fields that it belongs to.
+    #[cold]
+    fn share_out(&mut self) -> Result {
+        let def = self.def;
+        let by_count = |role: Role, total: usize| {
+            let fields = def.fields(role);
+            // At most one field has no fixed size.
+            let rest = (total + 1).saturating_sub(fields.len());
+            let each = |index: usize| {
+                std::iter::repeat_n(index, if fields[index].arity == Arity::One { 1 } else { rest })
+            };
+            let owners = List::from_iter((0..fields.len()).flat_map(each));
+            ensure!(owners.len() == total, "`{}` cannot have {}", &*def.name, count(total, role.noun()));
+            Ok(owners)
+        };
+        if self.operands.iter().any(|&(field, _)| field == ALL) {
+            let owners = by_count(Role::Operand, self.operands.len())?;
+            self.operands.iter_mut().zip(owners).for_each(|((field, _), owner)| *field = owner);
+        }
+        for role in [Role::Operand, Role::Result] {
+            let all = Slot { role, index: ALL };
+            let total = self.types_of(all).count();
+            let mut owners = match role {
+                _ if total == 0 => continue,
+                Role::Operand => self.operands.iter().map(|&(field, _)| field).collect(),
+                _ => by_count(role, total)?,
+            };
+            owners.sort_unstable();
+            let (given, typed) = (count(owners.len(), "operand"), count(total, "type"));
+            ensure!(owners.len() == total, "`{}` has {} here, but {}", &*def.name, given, typed);
+            let slots = self.types.iter_mut().filter(|(slot, _)| *slot == all);
+            slots.zip(owners).for_each(|((slot, _), owner)| slot.index = owner);
+        }
         Ok(())
     }
 

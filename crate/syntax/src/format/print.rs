@@ -2,7 +2,7 @@
 
 use irlab_ir::{Ir, List, Op, Role, Slot, Type};
 
-use super::{Directive, Program, property};
+use super::{ALL, Directive, Program, property};
 use crate::{Printer, RegionStyle};
 
 impl Program {
@@ -44,7 +44,7 @@ fn field(p: &mut Printer, ir: &Ir, op: Op, slot: Slot) {
             .into_iter()
             .for_each(|value| property::write(p, &op.def(ir).properties[slot.index], value));
     }
-    let range = op.field_range(ir, slot);
+    let range = range(ir, op, slot);
     match slot.role {
         Role::Operand => p.put(&op.operand_slice(ir)[range]),
         Role::Successor => p.put(&op.successors(ir)[range]),
@@ -53,7 +53,13 @@ fn field(p: &mut Printer, ir: &Ir, op: Op, slot: Slot) {
 }
 
 fn types(ir: &Ir, op: Op, slot: Slot) -> List<Type> {
-    ir.types(&op.field_values(ir, slot))
+    let value =
+        |index| if slot.role == Role::Operand { op.operand(ir, index) } else { op.result_at(ir, index) };
+    range(ir, op, slot).map(|index| value(index).ty(ir)).collect()
+}
+
+fn range(ir: &Ir, op: Op, slot: Slot) -> std::ops::Range<usize> {
+    if slot.index == ALL { 0..op.count(ir, slot.role) } else { op.field_range(ir, slot) }
 }
 
 fn is_present(ir: &Ir, op: Op, slot: Slot) -> bool {
@@ -63,6 +69,6 @@ fn is_present(ir: &Ir, op: Op, slot: Slot) -> bool {
             value.is_some() && value != op.def(ir).properties[slot.index].default(ir)
         }
         Role::Region => op.regions(ir)[op.field_range(ir, slot)].iter().any(|region| !region.is_empty(ir)),
-        _ => !op.field_range(ir, slot).is_empty(),
+        _ => !range(ir, op, slot).is_empty(),
     }
 }
