@@ -116,6 +116,14 @@ fn a_conversion_says_why_a_pattern_was_rolled_back() {
 }
 
 #[test]
+fn a_conversion_that_ends_invalid_names_its_patterns() {
+    let mut options = Options::from_flags(&["--apply-conversion=illegal=scf.yield".into()]).unwrap();
+    options.patterns = Some("Pattern Guilty => replace op<scf.yield> with op<ub.unreachable>;".into());
+    let error = irlab::run("func.func @f(%c: i1) { scf.if %c {} return }", &options).diagnostics.remove(0);
+    assert!(error.rendered.contains("<patterns>:1:1: note: `Guilty` was applied"), "{error}");
+}
+
+#[test]
 fn no_half_typed_text_crashes() {
     let [dialect, patterns] =
         [include_str!("../../../tests/extend/toy.irdl"), include_str!("../../../tests/extend/language.pdll")];

@@ -1,5 +1,6 @@
 //! `apply-conversion`: the loaded patterns under the conversion driver.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use irlab_dialects::prelude::*;
@@ -8,6 +9,7 @@ use irlab_rewrite::{
     Target,
 };
 use irlab_syntax::render;
+use rustc_hash::FxHashSet;
 
 use super::type_map::TypeMap;
 use super::{pattern, programs};
@@ -34,6 +36,9 @@ pub const PASS: PassDef =
             },
         ]);
 
+/// Each op that a pattern was applied to.
+type Applied = Vec<(Op, Rc<Program>)>;
+
 fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
     let illegal = options.list("illegal").map(|name| match name.contains('.') {
         true => check_op_name(cx, name),
@@ -44,12 +49,20 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
 
     let map = types.clone();
     let target = Target::default()
-        .with_other_condition(move |ir, op| (!needs_retyping(ir, op, &map)).then_some(Legality::Legal))
+        .with_other_condition(move |ir, op| match needs_retyping(ir, op, &map) {
+            false => Some(Legality::Legal),
+            true => is_structural(ir, op).then_some(Legality::Illegal),
+        })
         .with(Legality::Illegal, illegal.iter().cloned());
+    let applied = Rc::<RefCell<Applied>>::default();
     let loaded = programs(cx).unwrap_or_default().iter();
     let mut patterns = PatternSet::from_iter(loaded.map(|program| {
-        let illegal = Rc::clone(&illegal);
-        pattern(program, move |rw, op, program| apply(rw, op, program, &illegal))
+        let (illegal, applied) = (Rc::clone(&illegal), Rc::clone(&applied));
+        pattern(program, move |rw, op, program| {
+            apply(rw, op, program, &illegal)?;
+            applied.borrow_mut().push((op, Rc::clone(program)));
+            Ok(())
+        })
     }));
     if !types.is_empty() {
         let map = types.clone();
@@ -71,7 +84,12 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
         }
         Conversion::new(&target, &patterns, rw.op_kind(CAST))
             .with_types(types.clone())
-            .apply_partial(rw, root)
+            .apply_partial(rw, root)?;
+        let applied = applied.take();
+        match (!applied.is_empty()).then(|| irlab_ir::verify(rw, root).into_iter().next()).flatten() {
+            Some(error) => Err(name_suspects(rw, error, &applied)),
+            None => Ok(()),
+        }
     }))
 }
 
@@ -81,6 +99,15 @@ fn apply(rw: &mut Rewriter, op: Op, program: &Program, illegal: &[String]) -> Ma
     rewrite(rw, program, bound, Some(illegal)).map(drop).map_err(|stop| match stop {
         Stop::Miss(why) => why,
         Stop::Fault(error) => invalid(rw, &error),
+    })
+}
+
+/// For invalid IR that no single op showed, names the patterns whose work it holds.
+fn name_suspects(ir: &Ir, error: Error, applied: &Applied) -> Error {
+    let mut named = FxHashSet::default();
+    let suspects = applied.iter().filter(|(op, program)| !op.is_alive(ir) && named.insert(program.span));
+    suspects.fold(error, |error, (_, program)| {
+        error.note(program.span, message!("`{}` was applied", &program.name))
     })
 }
 
@@ -98,6 +125,11 @@ fn needs_retyping(ir: &Ir, op: Op, map: &TypeMap) -> bool {
     let held = op.properties(ir).iter().filter_map(|&attr| Some(attr?.get::<TypeAttr>(ir)?.value));
     let mut types = values.map(|value| value.ty(ir)).chain(held);
     !map.is_empty() && op.name(ir) != CAST && is_built_in() && types.any(|ty| map.ty(ir, ty) != Some(ty))
+}
+
+/// Whether an op must change its types together with others, and so is valid only once all have.
+fn is_structural(ir: &Ir, op: Op) -> bool {
+    !op.regions(ir).is_empty() || op.has(ir, Trait::Terminator)
 }
 
 fn retype(rw: &mut Rewriter, old: Op, map: &TypeMap) -> Matched {
@@ -125,8 +157,7 @@ fn retype(rw: &mut Rewriter, old: Op, map: &TypeMap) -> Matched {
             rw.convert_signature(block, &types)?;
         }
     }
-    // An op with regions, or one that ends a block, fits its surroundings only once all is converted.
-    if state.regions.is_empty() && !new.has(rw, Trait::Terminator) {
+    if !is_structural(rw, new) {
         irlab_ir::verify(rw, new).first().map_or(Ok(()), |error| Err(invalid(cx, error)))?;
     }
     rw.replace(old, new.results(rw))
