@@ -20,7 +20,7 @@ run(["tsc"]);
 
 run(["cargo", "test", "--workspace"]);
 const pages = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
-const asInThePage = ["--allow-unregistered-dialect", "--keep-names"];
+const asInThePage = ["--lenient", "--keep-names"];
 run([
   "node",
   "dist/package/cli.js",

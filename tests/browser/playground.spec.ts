@@ -34,6 +34,7 @@ test("opens on a working example, and follows each keystroke", async ({ page, si
 
 test("a mistake is underlined and listed, and the last good output stays", async ({ page, site }) => {
   await open(page, site.url);
+  await page.getByRole("checkbox", { name: "Exactly as mlir-opt" }).check();
   await write(page, `// 😀 é <img src=x>\n${doubling(4).replace("%half, %half", "%half, %hafl")}`);
   await expect(page.locator(".cm-lintRange-error")).toHaveText("%hafl");
   await expect(output(page)).toContainText("@scale");

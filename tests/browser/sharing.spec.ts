@@ -24,7 +24,8 @@ test("a link opens what its sender saw", async ({ page, site, browser }) => {
   await press(page, "Share", "Copy as Markdown");
   await expect(page.getByText("Markdown copied.")).toBeVisible();
   const markdown = await clipboard(page);
-  const command = "irlab-opt --allow-unregistered-dialect --keep-names --mlir-print-op-generic --canonicalize";
+  const command =
+    "irlab-opt --allow-unregistered-dialect --lenient --keep-names --mlir-print-op-generic --canonicalize";
   for (const part of ["````mlir\n// é", command, "value = 8 : i32", `(${link})`]) expect(markdown).toContain(part);
 });
 

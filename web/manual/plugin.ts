@@ -11,6 +11,7 @@ const ORDER = [
   "index",
   "playground",
   "command",
+  "lenient",
   "embedding",
   "packages",
   "tutorial",

@@ -12,6 +12,7 @@ import { IconButton } from "./IconButton.tsx";
 import { LoweringOffer } from "./Lowering.tsx";
 import { Masthead } from "./Masthead.tsx";
 import { dismiss, notice } from "./notice.ts";
+import { Offers } from "./Offers.tsx";
 import { Pipeline, SWITCHES, setFlag } from "./Pipeline.tsx";
 import { copyOutput, downloadOutput } from "./share.ts";
 
@@ -40,6 +41,7 @@ export function App(): JSX.Element {
       <main>
         <Pipeline />
         <LoweringOffer />
+        <Offers />
         <Workbench
           session={session}
           offersDefinitions

@@ -21,7 +21,7 @@ export function ExactSwitch({ session }: { session: Session }): JSX.Element {
   return (
     <Switch
       label="Exactly as mlir-opt"
-      hint="Number the values afresh, as mlir-opt --allow-unregistered-dialect does"
+      hint="Read strictly and number the values afresh, as mlir-opt --allow-unregistered-dialect does"
       on={session.state.value.exact}
       onChange={(exact) => session.update({ exact })}
     />

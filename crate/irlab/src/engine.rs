@@ -13,7 +13,7 @@ use crate::host::NoHost;
 use crate::inputs::{self, Input};
 use crate::log::Log;
 use crate::run::{Outcome, STDIN_NAME, check_size};
-use crate::source::Chunk;
+use crate::source::{Chunk, Source};
 use crate::{Host, Options, PassInfo, PassOptionInfo, Severity};
 
 /// The dialects and passes that a run can use: the built-in ones, and any that are added.
@@ -66,14 +66,20 @@ pub(crate) fn context() -> Context {
     cx
 }
 
-/// The engine must have passed its [check](Engine::check).
-pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &dyn Host) -> Outcome {
-    let (cx, mut log, mut diagnostics) =
-        (engine.context().unwrap_or_default(), Log::new(options, host), Vec::new());
+/// A context for one chunk, with the user's definitions, and the pipeline.
+fn prepare(engine: &Engine, options: &Options) -> (Context, Result<Pipeline, Vec<Error>>) {
+    let cx = engine.context().unwrap_or_default();
     let loaded = inputs::load(&cx, options);
     // Only the program is read leniently.
     let cx = cx.lenient(options.lenient || !options.assume_pure.is_empty());
     let pipeline = loaded.and_then(|()| engine.pipeline(&cx, &options.pipeline).map_err(|error| vec![error]));
+    (cx, pipeline)
+}
+
+/// The engine must have passed its [check](Engine::check).
+pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &dyn Host) -> Outcome {
+    let (mut log, mut diagnostics) = (Log::new(options, host), Vec::new());
+    let (cx, pipeline) = prepare(engine, options);
     let result =
         pipeline.and_then(|pipeline| transform(&cx, pipeline, chunk, options, &mut log, &mut diagnostics));
     let result = result.and_then(|(ir, root)| {
@@ -88,24 +94,15 @@ pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &
 
 /// How many ops of each kind the result has, unless the run fails.
 pub(crate) fn census(source: &str, options: &Options) -> Option<BTreeMap<String, usize>> {
-    let (cx, chunk) = (context(), Chunk { name: STDIN_NAME, text: source, offset: 0, line: 1, column: 1 });
-    inputs::load(&cx, options).ok()?;
-    let pipeline = Engine::default()
-        .pipeline(&cx, &options.pipeline)
-        .ok()
-        .filter(|_| check_size(source.len()).is_ok())?;
-    let (ir, root) = transform(
-        &cx,
-        pipeline,
-        &chunk,
-        options,
-        &mut Log::new(&Options::default(), &NoHost),
-        &mut Vec::new(),
-    )
-    .ok()?;
-    let mut counts = BTreeMap::<&str, usize>::new();
-    root.pre_order(&ir).for_each(|op| *counts.entry(op.name(&ir)).or_default() += 1);
-    Some(counts.into_iter().map(|(name, count)| (name.into(), count)).collect())
+    check_size(source.len()).ok()?;
+    let (source, silent, mut counts) = (Source::new(STDIN_NAME, source), Options::default(), BTreeMap::new());
+    for chunk in source.chunks(options.split_marker.as_deref()) {
+        let (cx, pipeline) = prepare(&Engine::default(), options);
+        let log = &mut Log::new(&silent, &NoHost);
+        let (ir, root) = transform(&cx, pipeline.ok()?, &chunk, options, log, &mut Vec::new()).ok()?;
+        root.pre_order(&ir).for_each(|op| *counts.entry(op.name(&ir).into()).or_default() += 1);
+    }
+    Some(counts)
 }
 
 fn transform<'c>(

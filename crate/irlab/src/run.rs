@@ -3,7 +3,7 @@
 use crate::diagnostic::Problem;
 use crate::host::NoHost;
 use crate::inputs::{self, Input, Sources};
-use crate::source::Source;
+use crate::source::{Source, refuse_bytecode};
 use crate::{Diagnostic, Engine, Host, MAX_INPUT_BYTES, Options, Severity, engine, expected};
 
 /// The name of an input that is not a file.
@@ -95,7 +95,9 @@ impl Engine {
 }
 
 fn run_with(engine: &Engine, name: &str, source: &str, options: &Options, host: &dyn Host) -> Report {
-    let checked = check_size(source.len()).and_then(|()| engine.check(&options.pipeline));
+    let checked = check_size(source.len())
+        .and(refuse_bytecode(source.as_bytes()))
+        .and_then(|()| engine.check(&options.pipeline));
     let options = &match checked.and_then(|()| inputs::read_files(options, host)) {
         Ok(options) => options,
         Err(message) => return Report::refusal(name, message),

@@ -132,6 +132,15 @@ impl Place<'_> {
     }
 }
 
+/// Bytecode starts with `ML\xEFR`, which a clipboard or a decoder may have turned into text.
+pub(crate) fn refuse_bytecode(input: &[u8]) -> Result<(), String> {
+    let magic: [&[u8]; 3] = [b"ML\xefR", "MLïR".as_bytes(), "ML\u{fffd}R".as_bytes()];
+    if magic.iter().any(|magic| input.starts_with(magic)) {
+        return Err("this is MLIR bytecode; turn it into text with `mlir-opt in.mlirbc -o out.mlir`".into());
+    }
+    Ok(())
+}
+
 /// Each line with its line end, and the offset at which it starts.
 pub(crate) fn lines_with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.split_inclusive('\n').scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)))

@@ -231,6 +231,11 @@ pub(super) fn is_pass(name: &str) -> bool {
 }
 
 fn unknown_flag(name: &str) -> String {
+    match super::renamed::successors(name) {
+        Some([]) => return format!("MLIR no longer has `--{name}`; leave it out"),
+        Some(now) => return format!("MLIR no longer has `--{name}`; it is now `--{}`", now.join(" --")),
+        None => {}
+    }
     let passes = engine::passes();
     let known = FLAGS.iter().map(|flag| flag.name).chain(passes.iter().map(|pass| pass.name.as_str()));
     // A part of a name, such as `print-op-generic`, is as good as a slip of one letter.

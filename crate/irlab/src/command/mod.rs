@@ -5,10 +5,12 @@ mod flags;
 mod help;
 mod pasted;
 mod pipeline;
+mod renamed;
 
 pub use pasted::{CommandLine, Step};
 
 use crate::run::{STDIN_NAME, check_size};
+use crate::source::refuse_bytecode;
 use crate::{Host, dialects, run_file};
 use flags::Invocation;
 
@@ -90,6 +92,7 @@ fn display_name(path: &str) -> &str {
 pub(crate) fn read_text(path: &str, host: &dyn Host) -> Result<String, String> {
     let text = host.read(path).and_then(|bytes| {
         check_size(bytes.len())?;
+        refuse_bytecode(&bytes)?;
         String::from_utf8(bytes).map_err(|error| {
             let line =
                 1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();

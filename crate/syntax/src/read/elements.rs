@@ -175,7 +175,7 @@ impl Reader<'_> {
 
     fn string_of(&self, literal: Literal) -> std::borrow::Cow<'_, [u8]> {
         let quoted = self.text_of(literal);
-        lexer::unescape(&quoted[1..quoted.len() - 1])
+        lexer::unescape(quoted)
     }
 
     fn dense_strings(&self, literals: &[Literal], ty: Type) -> Result<Attr> {

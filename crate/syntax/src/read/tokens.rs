@@ -92,7 +92,7 @@ impl<'c> Reader<'c> {
 
     pub fn string(&mut self) -> Result<Cow<'c, [u8]>> {
         let quoted = self.take(Token::String, "a string")?;
-        Ok(lexer::unescape(&quoted[1..quoted.len() - 1]))
+        Ok(lexer::unescape(quoted))
     }
 
     /// A word, or any name in quotes.
@@ -107,8 +107,8 @@ impl<'c> Reader<'c> {
     /// `@name`
     pub fn symbol_name(&mut self) -> Result<Name> {
         let name = &self.take(Token::Symbol, "a symbol name such as `@f`")?[1..];
-        let quoted = name.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
-        Ok(self.cx.name(lexer::unescape(quoted.unwrap_or(name))))
+        let is_bare = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+        Ok(self.cx.name(if is_bare { name.as_bytes().into() } else { lexer::unescape(name) }))
     }
 
     /// One item or more, with commas between them.

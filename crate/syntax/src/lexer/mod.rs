@@ -1,5 +1,7 @@
 //! Cuts text into tokens, one at a time. It has no state, so the parser can restart it anywhere.
 
+mod pasted;
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Token {
@@ -82,10 +84,14 @@ pub fn next(source: &str, mut at: usize) -> (Token, usize, usize) {
     let text = source.as_bytes();
     loop {
         at = skip(text, at, SPACE);
-        if !matches!(text.get(at..), Some([b'/', b'/', ..])) {
-            break;
-        }
-        at = memchr::memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |length| at + length);
+        at = match text.get(at..) {
+            Some([b'/', b'/', ..]) => line_end(text, at),
+            Some([b'`' | b'$' | 128.., ..]) => match pasted::skip(source, at) {
+                Some(end) => end,
+                None => break,
+            },
+            _ => break,
+        };
     }
     let (token, end) = match text.get(at..).unwrap_or_default() {
         [] => return (Token::End, text.len(), text.len()),
@@ -104,10 +110,18 @@ pub fn next(source: &str, mut at: usize) -> (Token, usize, usize) {
         [b'"', ..] => string(text, at + 1, Token::String),
         [b'@', b'"', ..] => string(text, at + 2, Token::Symbol),
         [b'@', ..] if is(text, at + 1, WORD_START) => (Token::Symbol, skip(text, at + 1, WORD)),
-        [b'@', ..] => (Token::Invalid(Flaw::MissingName), at + 1),
-        _ => (Token::Invalid(Flaw::Character), source.ceil_char_boundary(at + 1)),
+        [b'@', ..] => pasted::string_end(source, at + 1)
+            .map_or((Token::Invalid(Flaw::MissingName), at + 1), |end| (Token::Symbol, end)),
+        _ => match pasted::string_end(source, at) {
+            Some(end) => (Token::String, end),
+            None => (Token::Invalid(Flaw::Character), source.ceil_char_boundary(at + 1)),
+        },
     };
     (token, at, end)
+}
+
+fn line_end(text: &[u8], at: usize) -> usize {
+    memchr::memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |length| at + length)
 }
 
 #[inline]
@@ -149,9 +163,12 @@ fn string(text: &[u8], mut at: usize, mut token: Token) -> (Token, usize) {
     }
 }
 
-/// The bytes that the inside of a valid string token stands for.
-pub fn unescape(inside: &str) -> std::borrow::Cow<'_, [u8]> {
-    let mut rest = inside.as_bytes();
+/// The bytes that a valid string token stands for.
+pub fn unescape(quoted: &str) -> std::borrow::Cow<'_, [u8]> {
+    let mut inside = quoted.chars();
+    inside.next();
+    inside.next_back();
+    let mut rest = inside.as_str().as_bytes();
     if memchr::memchr(b'\\', rest).is_none() {
         return rest.into();
     }
