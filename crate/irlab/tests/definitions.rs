@@ -148,9 +148,6 @@ fn no_half_typed_text_crashes() {
     assert!((200..590).contains(&refused), "{refused}");
 }
 
-/// An interface that is told from others by a name.
-struct Named(String, i64);
-
 #[test]
 fn names_need_not_be_known_before_a_run() {
     let name = format!("d{}", std::process::id());
@@ -162,12 +159,16 @@ fn names_need_not_be_known_before_a_run() {
                 def.add_field(Role::Result, "result".into(), Arity::One, Rule::Any);
                 def.add_property("tag".into(), &AnyAttr::RULE, false);
                 def.interfaces.attach(Format("$tag attr-dict `:` type($result)".into()));
-                def.interfaces.attach(Named(format!("{}.cost", dialect.name), 7));
-                def.add_check(Stage::Op, |ir, op| match (op.interface(ir), op.attribute(ir, "cost")) {
-                    (Some(Named(name, cost)), Some(_)) => bail!("has `{}`, which is {}", name, *cost),
-                    _ => Ok(()),
+                def.interfaces.attach_named(format!("{}.cost", dialect.name), 7_i64);
+                def.interfaces.attach_named(format!("{}.size", dialect.name), 8_i64);
+                def.add_check(Stage::Op, |ir, op| {
+                    let asked = op.attribute(ir, "ask").and_then(|name| name.string(ir));
+                    match asked.and_then(|name| op.def(ir).interfaces.named::<i64>(&name.text(ir))) {
+                        Some(&answer) => bail!("answers {}", answer),
+                        None => Ok(()),
+                    }
                 });
-                cx.define_op(def.finish());
+                cx.define_op(def);
             })
         }
     });
@@ -175,6 +176,12 @@ fn names_need_not_be_known_before_a_run() {
     options.dialect = Some(format!("irdl.dialect @{name}x {{ irdl.type @t irdl.attribute @a }}"));
     let line = format!("%0 = {name}.op #{name}x.a : !{name}x.t");
     assert!(engine.run(&line, &options).output.unwrap().contains(&line));
-    let report = engine.run(&line.replace(" :", " {cost} :"), &options);
-    assert!(report.diagnostics[0].message.ends_with(&format!("has `{name}.cost`, which is 7")));
+    let ask = |interface: &str| {
+        let report =
+            engine.run(&line.replace(" :", &format!(" {{ask = \"{name}.{interface}\"}} :")), &options);
+        report.diagnostics.first().map(|error| error.message.replace(&name, "d"))
+    };
+    assert_eq!(ask("cost").unwrap(), "`d.op` answers 7");
+    assert_eq!(ask("size").unwrap(), "`d.op` answers 8");
+    assert_eq!(ask("other"), None);
 }

@@ -3,6 +3,8 @@ use std::marker::PhantomData;
 
 use elsa::FrozenVec;
 
+use crate::Text;
+
 /// What a definition can do, found by Rust type.
 ///
 /// An interface is any value: a struct of functions, a table, or a marker. The crate that calls an
@@ -17,6 +19,8 @@ pub struct Interfaces {
 
 struct Promise<I>(PhantomData<I>);
 
+struct Named<I>(Text, I);
+
 impl Interfaces {
     pub fn declare(&mut self, interface: &'static dyn Any) {
         self.declared.insert(0, (interface.type_id(), interface));
@@ -29,6 +33,17 @@ impl Interfaces {
     #[inline]
     pub fn get<I: Any>(&self) -> Option<&I> {
         self.find(TypeId::of::<I>())?.downcast_ref()
+    }
+
+    /// Attaches an interface that is made at run time. `I` is its shape, and `name` tells it from
+    /// others of that shape.
+    pub fn attach_named<I: Any>(&self, name: impl Into<Text>, interface: I) {
+        self.attach(Named(name.into(), interface));
+    }
+
+    pub fn named<I: Any>(&self, name: &str) -> Option<&I> {
+        let mut entries = (0..self.attached.len()).rev().filter_map(|at| self.attached[at].1.downcast_ref());
+        entries.find_map(|Named::<I>(other, interface)| (other == name).then_some(interface))
     }
 
     pub fn has<I: Any>(&self) -> bool {
