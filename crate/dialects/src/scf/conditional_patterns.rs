@@ -89,6 +89,13 @@ patterns!(
     fn propagate_condition(rw: &mut Rewriter, op: If) -> Matched {
         let condition = op.condition(rw);
         require(condition.constant(rw).is_none(), "the condition is a constant")?;
+        // Thousands of ifs may share a condition, so stop at the end of the shorter list.
+        let is_absent = {
+            let mut uses = condition.uses(rw);
+            let mut nested = op.op().pre_order(rw).skip(1);
+            nested.all(|inner| uses.next().is_some() && !inner.operands(rw).contains(&condition))
+        };
+        require(!is_absent, "its branches do not use the condition")?;
         let side_of =
             |found: Use| [true, false].into_iter().find(|&side| is_inside(rw, found, op.side(rw, side)));
         let inside: List<(Use, bool)> =
