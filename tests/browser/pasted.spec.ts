@@ -45,7 +45,7 @@ test("a reproducer and a lit test offer their passes", async ({ page }) => {
   const passes = "builtin.module(func.func(cse),convert-arith-to-llvm{index-bitwidth=0})";
   await write(page, `${twice(3)}{-# external_resources: { mlir_reproducer: { pipeline: "${passes}" } } #-}`);
   await press(page, "Use them");
-  await expect(output(page)).toContainText("llvm.add");
+  await expect(output(page)).toContainText("llvm.mlir.constant(6 : i32)");
 
   await write(
     page,

@@ -7,7 +7,7 @@
 $ mlir-opt in.mlir \
     --cse
 func.func private @“a b”() attributes {kept = " “", quoted = “x\n”}
-func.func @f() {​
+[1;31mfunc.func[0m @f() {​
   “func.return”() : () -> ()
 }
 ```

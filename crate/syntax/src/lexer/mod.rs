@@ -86,7 +86,7 @@ pub fn next(source: &str, mut at: usize) -> (Token, usize, usize) {
         at = skip(text, at, SPACE);
         at = match text.get(at..) {
             Some([b'/', b'/', ..]) => line_end(text, at),
-            Some([b'`' | b'$' | 128.., ..]) => match pasted::skip(source, at) {
+            Some([b'`' | b'$' | b'\x1b' | 128.., ..]) => match pasted::skip(source, at) {
                 Some(end) => end,
                 None => break,
             },

@@ -6,7 +6,7 @@ use super::{Token, line_end};
 const CURLY_QUOTES: [char; 2] = ['“', '”'];
 const ZERO_WIDTH: [char; 5] = ['\u{200b}', '\u{200c}', '\u{200d}', '\u{2060}', '\u{feff}'];
 
-/// The end of the odd space, the Markdown fence or the shell command at `at`, if there is one.
+/// The end of the odd space, the colour code, the Markdown fence or the shell command at `at`, if there is one.
 #[cold]
 pub fn skip(source: &str, at: usize) -> Option<usize> {
     let (before, rest) = source.split_at_checked(at)?;
@@ -14,6 +14,10 @@ pub fn skip(source: &str, at: usize) -> Option<usize> {
     let first = rest.chars().next()?;
     if is_space(first) {
         return Some(at + first.len_utf8());
+    }
+    if let Some(code) = rest.strip_prefix("\x1b[") {
+        let after = code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m')?;
+        return Some(source.len() - after.len());
     }
     let starts_line = before.chars().rev().find(|&c| c == '\n' || !is_space(c)).is_none_or(|c| c == '\n');
     if !(starts_line && (rest.starts_with("```") || rest.starts_with("$ "))) {
