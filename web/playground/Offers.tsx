@@ -8,6 +8,7 @@ import { LIMIT_SECONDS, type Result } from "../ui/session.ts";
 import { passesOf, requestOf, type State, stepsOf } from "../ui/state.ts";
 import { session } from "./document.ts";
 
+const MAX_NAMED = 4;
 const RUN_LINE = /^ *\/\/ *RUN:(?:.*\\ *\n)*.*/m;
 const REPRODUCER = /mlir_reproducer: *\{\s*pipeline: *"(.*)"/;
 const FOREIGN_DIALECT = /^irlab has no `(.+)` dialect/;
@@ -24,8 +25,10 @@ async function namedPipeline(state: State): Promise<Offer | undefined> {
   const { change } = await readPipeline(named);
   const names = (change.steps ?? []).map(({ text }) => text);
   if (names.every((name) => state.steps.some(({ text }) => text === name))) return undefined;
-  const passes = names.join(", ").replace(/\{.*?\}/g, "");
-  return { text: ["This file names its own passes: ", <code key="passes">{passes}</code>], action: "Use them", change };
+  const first = names.slice(0, MAX_NAMED).map((name) => name.replace(/\{[^{}]*\}/g, ""));
+  const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more.` : ".";
+  const text = ["This file names its own passes: ", <code key="passes">{first.join(", ")}</code>, more];
+  return { text, action: "Use them", change };
 }
 
 async function renamedPasses({ steps }: State, result: Result): Promise<Offer | undefined> {
@@ -78,7 +81,7 @@ export function Offers(): JSX.Element {
       {shown.value.map(({ text, action, change }) => (
         <section class="advice" aria-label={action} key={action}>
           <p>{text}</p>
-          <button type="button" class="action" onClick={() => session.update(change)}>
+          <button type="button" class="primary" onClick={() => session.update(change)}>
             {action}
           </button>
         </section>
