@@ -14,7 +14,7 @@ use crate::inputs::{self, Input};
 use crate::log::Log;
 use crate::run::{Outcome, STDIN_NAME, check_size};
 use crate::source::{Chunk, Source};
-use crate::{Host, Options, PassInfo, PassOptionInfo, Severity};
+use crate::{Host, Options, PassInfo, PassOptionInfo, Severity, reproducer};
 
 /// The dialects and passes that a run can use: the built-in ones, and any that are added.
 ///
@@ -80,8 +80,8 @@ fn prepare(engine: &Engine, options: &Options) -> (Context, Result<Pipeline, Vec
 pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &dyn Host) -> Outcome {
     let (mut log, mut diagnostics) = (Log::new(options, host), Vec::new());
     let (cx, pipeline) = prepare(engine, options);
-    let result =
-        pipeline.and_then(|pipeline| transform(&cx, pipeline, chunk, options, &mut log, &mut diagnostics));
+    let result = pipeline
+        .and_then(|pipeline| transform(engine, &cx, pipeline, chunk, options, &mut log, &mut diagnostics));
     let result = result.and_then(|(ir, root)| {
         let output = irlab_syntax::print(&ir, root, &print_options(options));
         log.lap("Output");
@@ -96,25 +96,26 @@ pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &
 pub(crate) fn census(source: &str, options: &Options) -> Option<BTreeMap<String, usize>> {
     check_size(source.len()).ok()?;
     let (source, silent, mut counts) = (Source::new(STDIN_NAME, source), Options::default(), BTreeMap::new());
+    let engine = Engine::default();
     for chunk in source.chunks(options.split_marker.as_deref()) {
-        let (cx, pipeline) = prepare(&Engine::default(), options);
+        let (cx, pipeline) = prepare(&engine, options);
         let log = &mut Log::new(&silent, &NoHost);
-        let (ir, root) = transform(&cx, pipeline.ok()?, &chunk, options, log, &mut Vec::new()).ok()?;
+        let (ir, root) =
+            transform(&engine, &cx, pipeline.ok()?, &chunk, options, log, &mut Vec::new()).ok()?;
         root.pre_order(&ir).for_each(|op| *counts.entry(op.name(&ir).into()).or_default() += 1);
     }
     Some(counts)
 }
 
 fn transform<'c>(
+    engine: &Engine,
     cx: &'c Context,
-    mut pipeline: Pipeline,
+    pipeline: Pipeline,
     chunk: &Chunk<'c>,
     options: &Options,
     log: &mut Log,
     diagnostics: &mut Vec<Error>,
 ) -> Result<(Builder<'c>, Op), Vec<Error>> {
-    pipeline.verify_each = options.verify_each;
-
     let file = cx.add_file(chunk.name, chunk.text, (chunk.line as u32, chunk.column as u32));
     let Parsed { mut builder, root, diagnostics: found } =
         irlab_syntax::parse(cx, file, chunk.text, &parse_options(cx, options));
@@ -128,7 +129,12 @@ fn transform<'c>(
     log.lap("Verifier");
 
     let revision = builder.revision();
-    pipeline.run(&mut builder, root, log)?;
+    let carried = options.run_reproducer.then(|| reproducer::take_pipeline(cx)).flatten();
+    let carried = carried.map(|text| engine.pipeline(cx, &text)).transpose().map_err(|error| vec![error])?;
+    for mut pipeline in carried.into_iter().chain([pipeline]) {
+        pipeline.verify_each = options.verify_each;
+        pipeline.run(&mut builder, root, log)?;
+    }
     // Custom syntax may rely on the verifier, so the printer never sees IR that has not passed it.
     if !options.verify_each && builder.revision() != revision {
         verify(&builder)?;

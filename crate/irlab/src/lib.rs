@@ -24,6 +24,7 @@ mod log;
 mod lowering;
 mod options;
 mod reference;
+mod reproducer;
 mod run;
 mod source;
 

@@ -21,6 +21,8 @@ pub struct Options {
     pub patterns: Option<String>,
     /// The name of `patterns` in diagnostics, and the file to read them from if they are not given.
     pub patterns_file: Option<String>,
+    /// First run the pipeline that the input carries, if it is a reproducer.
+    pub run_reproducer: bool,
     /// Accept ops, types and attributes of unknown dialects, in generic form.
     pub allow_unregistered_dialect: bool,
     /// Read the custom syntax of unknown dialects, and fragments. Implies `allow_unregistered_dialect`.
@@ -92,6 +94,7 @@ impl Default for Options {
             dialect_file: None,
             patterns: None,
             patterns_file: None,
+            run_reproducer: false,
             allow_unregistered_dialect: false,
             lenient: false,
             assume_pure: Vec::new(),

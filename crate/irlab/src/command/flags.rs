@@ -56,6 +56,7 @@ pub(super) const FLAGS: &[Flag] = &[
         "Write the result to this file. A failed run leaves it as it was"),
     valued!(Value "pass-pipeline" = "PIPELINE", |call, text| call.options.pipeline = anchored(text)?,
         "Run these passes, as in `builtin.module(func.func(cse),symbol-dce)`"),
+    switch!("run-reproducer", options.run_reproducer, "First run the pipeline that the input carries"),
     valued!(Value "irdl-file" = "FILE", |call, file| call.options.dialect_file = only(&call.options.dialect_file, file)?,
         "Load the dialects that this file defines in IRDL"),
     valued!(Value "patterns" = "FILE", |call, file| call.options.patterns_file = only(&call.options.patterns_file, file)?,

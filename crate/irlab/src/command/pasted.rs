@@ -11,8 +11,7 @@ const OF_THE_TERMINAL: &[&str] =
     &["o", "irdl-file", "patterns", "help", "version", "list-passes", "show-dialects", "check-docs"];
 
 /// How those flags of `mlir-opt` begin that irlab lacks and that are not passes.
-const OTHER_FLAGS: &[&str] =
-    &["mlir-", "debug", "dump-", "emit-", "load-", "log-", "run-reproducer", "verify-"];
+const OTHER_FLAGS: &[&str] = &["mlir-", "debug", "dump-", "emit-", "load-", "log-", "verify-"];
 
 /// What a pasted command line, or a pipeline, asks for.
 ///

@@ -24,3 +24,16 @@ const PASSES: &[(&str, &[&str])] = &[
 pub(super) fn successors(pass: &str) -> Option<&'static [&'static str]> {
     PASSES.iter().find(|(names, _)| names.split(' ').any(|name| name == pass)).map(|&(_, now)| now)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::Options;
+
+    #[test]
+    fn an_old_flag_is_told_what_replaced_it() {
+        let refusal = |flag: &str| Options::from_flags(&[flag.into()]).unwrap_err();
+        assert!(refusal("--convert-std-to-llvm").contains("--convert-cf-to-llvm --convert-func-to-llvm"));
+        assert!(refusal("--scf-bufferize").ends_with("now `--one-shot-bufferize`"));
+        assert!(refusal("--convert-linalg-to-llvm").ends_with("leave it out"));
+    }
+}
