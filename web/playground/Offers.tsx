@@ -32,6 +32,7 @@ async function namedPipeline(state: State): Promise<Offer | undefined> {
 }
 
 async function renamedPasses({ steps }: State, result: Result): Promise<Offer | undefined> {
+  if (result.missing.length === 0) return undefined;
   const read = await engine.call("readCommandLine", [result.missing.join(",")]);
   const old = read.steps.filter(({ successors }) => successors !== undefined);
   if (old.length === 0) return undefined;
