@@ -4,19 +4,27 @@
 //! [`shared`], and its canonical patterns with [`patterns!`](irlab_rewrite::patterns). It gets no
 //! help from the core that a dialect of another crate could not have.
 
+pub mod affine;
 pub mod arith;
+pub mod bufferization;
 pub mod builtin;
 pub mod cf;
+pub mod complex;
 pub mod declare;
 pub mod dlti;
 pub mod func;
+pub mod index;
 pub mod irdl;
+pub mod linalg;
 pub mod llvm;
+pub mod math;
 pub mod memref;
 pub mod pdl;
 pub mod scf;
 pub mod shared;
+pub mod tensor;
 pub mod ub;
+pub mod vector;
 
 use irlab_ir::Dialect;
 
@@ -24,16 +32,24 @@ use irlab_ir::Dialect;
 pub fn all() -> Vec<Dialect> {
     vec![
         builtin::dialect(),
+        affine::dialect(),
         arith::dialect(),
+        bufferization::dialect(),
         cf::dialect(),
+        complex::dialect(),
         dlti::dialect(),
         func::dialect(),
+        index::dialect(),
         irdl::dialect(),
+        linalg::dialect(),
         llvm::dialect(),
+        math::dialect(),
         memref::dialect(),
         pdl::dialect(),
         scf::dialect(),
+        tensor::dialect(),
         ub::dialect(),
+        vector::dialect(),
     ]
 }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use irlab_dialects::builtin::Module;
 use irlab_ir::{Builder, Context, Dialect, Error, Op, Span, TypedOp};
-use irlab_passes::PASSES;
 use irlab_rewrite::{PassDef, Pipeline};
 use irlab_syntax::{ParseOptions, Parsed, PrintOptions, render};
 
@@ -45,7 +44,9 @@ impl Engine {
     }
 
     fn pipeline(&self, cx: &Context, text: &str) -> Result<Pipeline, Error> {
-        Pipeline::parse(cx, &[&self.passes, PASSES, irlab_extend::PASSES].concat(), text)
+        let known =
+            self.passes.iter().chain(irlab_extend::PASSES).cloned().chain(irlab_passes::all().cloned());
+        Pipeline::parse(cx, &known.collect::<Vec<_>>(), text)
     }
 
     /// Checks the dialects, and the syntax of a pipeline, the names of its passes and their options.
@@ -191,7 +192,7 @@ pub(crate) fn passes() -> Vec<PassInfo> {
         summary: def.summary.into(),
         options: def.options.iter().map(option).collect(),
     };
-    irlab_extend::PASSES.iter().chain(PASSES).map(pass).collect()
+    irlab_extend::PASSES.iter().chain(irlab_passes::all()).map(pass).collect()
 }
 
 pub(crate) fn dialects() -> Vec<String> {

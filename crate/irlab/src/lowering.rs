@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use irlab_dialects::builtin::Module;
 use irlab_ir::{TypedOp, namespace};
-use irlab_passes::PASSES;
 use irlab_rewrite::PassDef;
 
 use crate::{Options, engine};
@@ -91,7 +90,8 @@ pub fn advise_lowering(source: &str, steps: &[String], options: &Options) -> Opt
 
 /// The passes that a step names, inside any anchors and before any options.
 fn passes_in(step: &str) -> impl Iterator<Item = &'static PassDef> {
-    step.split(['(', ')', ',', '{']).filter_map(|word| PASSES.iter().find(|pass| pass.name == word.trim()))
+    step.split(['(', ')', ',', '{'])
+        .filter_map(|word| irlab_passes::all().find(|pass| pass.name == word.trim()))
 }
 
 /// Whether a list of ops and dialects takes in this op or dialect.
@@ -113,7 +113,7 @@ impl Plan {
         let producer = self.steps.iter().rposition(|step| any(step, &|pass| covers(pass.produces, name)));
         let earliest = start.max(producer.map_or(0, |producer| producer + 1));
         let later = &self.steps[earliest..];
-        let consumers = PASSES.iter().filter(|pass| covers(pass.consumes, name));
+        let consumers = irlab_passes::all().filter(|pass| covers(pass.consumes, name));
         let Some(pass) = consumers.min_by_key(|pass| pass.consumes.len()) else { return };
         if later.iter().any(|step| any(step, &|other| covers(other.consumes, name))) {
             return;

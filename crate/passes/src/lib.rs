@@ -1,5 +1,6 @@
 //! The passes. The general ones know no op by name: they ask for traits and interfaces.
 
+mod affine;
 mod canonicalize;
 mod cse;
 mod reconcile_casts;
@@ -7,12 +8,17 @@ mod replace_type;
 mod scf_to_cf;
 mod strip_debuginfo;
 mod symbol_dce;
+mod tensors;
 mod to_llvm;
 
 use irlab_rewrite::{OptionDef, OptionKind, PassDef, PatternSet};
 
 /// Every pass.
-pub const PASSES: &[PassDef] = &[
+pub fn all() -> impl Iterator<Item = &'static PassDef> {
+    [PASSES, affine::PASSES, tensors::PASSES].into_iter().flatten()
+}
+
+const PASSES: &[PassDef] = &[
     canonicalize::PASS,
     cse::PASS,
     reconcile_casts::PASS,

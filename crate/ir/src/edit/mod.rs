@@ -27,6 +27,8 @@ pub trait Listener: Any {
     fn changed(&mut self, ir: &Ir, change: &Change);
     fn opened(&mut self, _transaction: &str) {}
     fn closed(&mut self, _committed: bool) {}
+    /// See [`Builder::explain`].
+    fn explained(&mut self, _ir: &Ir, _ops: &[Op], _reason: &dyn Fn() -> String) {}
 }
 
 /// A place in a block.
@@ -187,6 +189,12 @@ impl<'c> Builder<'c> {
         let result = body(self);
         let listener = self.listeners.pop().and_then(|listener| (listener as Box<dyn Any>).downcast().ok());
         (result, listener.map(|listener| *listener))
+    }
+
+    /// Says why the open transaction makes its change or, if it makes none, why it leaves `ops` alone.
+    /// The reason is worked out only for a listener that wants it. It names the ops as `{0}`, `{1}` and so on.
+    pub fn explain(&mut self, ops: &[Op], reason: &dyn Fn() -> String) {
+        self.listeners.iter_mut().for_each(|listener| listener.explained(&self.ir, ops, reason));
     }
 
     /// The innermost listener of this type.

@@ -1,0 +1,5 @@
+//! The passes on affine loops.
+
+use irlab_rewrite::PassDef;
+
+pub const PASSES: &[PassDef] = &[];
