@@ -72,5 +72,5 @@ pub mod prelude {
 
     pub use crate::declare::{PropertyKind, dialect_of};
     pub use crate::shared::{families::*, numbers::*, properties::*, type_rules::*};
-    pub use crate::{families, flags, keywords, ops, property_kinds, type_rules};
+    pub use crate::{choices, families, flags, keywords, ops, property_kinds, type_rules};
 }

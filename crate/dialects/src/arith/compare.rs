@@ -60,7 +60,7 @@ fn outcome(outcomes: Outcomes, ordering: Ordering) -> bool {
 }
 
 impl IntPredicate {
-    const ALL: [Self; 10] = [
+    pub const ALL: [Self; 10] = [
         Self::Eq,
         Self::Ne,
         Self::Slt,
@@ -84,7 +84,11 @@ impl IntPredicate {
         }
     }
 
-    fn reading(self) -> Reading {
+    pub fn holds(self, ordering: Ordering) -> bool {
+        outcome(self.outcomes(), ordering)
+    }
+
+    pub fn reading(self) -> Reading {
         if self as u8 >= Self::Ult as u8 { Unsigned } else { Signed }
     }
 
@@ -133,7 +137,7 @@ impl FloatPredicate {
 fn compare_ints(f: &Folder, cmp: CmpI) -> Option<Folded> {
     let (lhs, rhs, predicate) = (cmp.lhs(f), cmp.rhs(f), cmp.predicate(f));
     if lhs == rhs {
-        return splat(f, cmp.result(f).ty(f), outcome(predicate.outcomes(), Equal).into()).map(Folded::from);
+        return splat(f, cmp.result(f).ty(f), predicate.holds(Equal).into()).map(Folded::from);
     }
     // A bit that is asked whether it is set is its own answer.
     let bit = match predicate {
@@ -154,7 +158,7 @@ fn compare_ints(f: &Folder, cmp: CmpI) -> Option<Folded> {
     }
     f.constant(lhs).filter(|_| !f.is_poison(lhs))?;
     fold_ints(f, cmp.op(), &|ints| {
-        Some(Int::from_bool(outcome(predicate.outcomes(), ints[0].compare(ints[1], predicate.reading()))))
+        Some(Int::from_bool(predicate.holds(ints[0].compare(ints[1], predicate.reading()))))
     })
 }
 

@@ -30,11 +30,6 @@ ops! {
     MulUIExtended = "arith.mului_extended": WideProduct { fold: multiply(Unsigned) }
 }
 
-/// Names each result as its field is named.
-const NAMED_BY_FIELD: irlab_syntax::ResultNames = irlab_syntax::ResultNames(|ir, op, index, name| {
-    name.push_str(&op.def(ir).fields(irlab_ir::Role::Result)[index].name)
-});
-
 fn compute_both(
     f: &Folder,
     op: Op,

@@ -4,6 +4,7 @@ use Reading::{Signed, Unsigned};
 
 use super::Overflow;
 use crate::prelude::*;
+use crate::shared::motion::Speculation;
 
 families! {
     /// Takes two integers of one type, and gives a third.
@@ -34,19 +35,19 @@ ops! {
     /// Multiplies two integers.
     MulI = "arith.muli": Wrapping + Commutative { fold: multiply }
     /// Divides signed integers, rounding toward zero.
-    DivSI = "arith.divsi": Truncating { fold: divide(Signed) }
+    DivSI = "arith.divsi": Truncating { fold: divide(Signed), implements: SIGNED_DIVISION }
     /// Divides unsigned integers, rounding down.
-    DivUI = "arith.divui": Truncating { fold: divide(Unsigned) }
+    DivUI = "arith.divui": Truncating { fold: divide(Unsigned), implements: UNSIGNED_DIVISION }
     /// Divides signed integers, rounding up.
-    CeilDivSI = "arith.ceildivsi": IntBinary { fold: quotient(ceil_div_signed, Signed) }
+    CeilDivSI = "arith.ceildivsi": IntBinary { fold: quotient(ceil_div_signed, Signed), implements: SIGNED_DIVISION }
     /// Divides unsigned integers, rounding up.
-    CeilDivUI = "arith.ceildivui": IntBinary { fold: quotient(Int::checked_ceil_div, Unsigned) }
+    CeilDivUI = "arith.ceildivui": IntBinary { fold: quotient(Int::checked_ceil_div, Unsigned), implements: UNSIGNED_DIVISION }
     /// Divides signed integers, rounding down.
-    FloorDivSI = "arith.floordivsi": IntBinary { fold: quotient(Int::checked_floor_div, Signed) }
+    FloorDivSI = "arith.floordivsi": IntBinary { fold: quotient(Int::checked_floor_div, Signed), implements: SIGNED_DIVISION }
     /// The remainder of a signed division, with the sign of the dividend.
-    RemSI = "arith.remsi": IntBinary { fold: remainder(Signed) }
+    RemSI = "arith.remsi": IntBinary { fold: remainder(Signed), implements: SIGNED_DIVISION }
     /// The remainder of an unsigned division.
-    RemUI = "arith.remui": IntBinary { fold: remainder(Unsigned) }
+    RemUI = "arith.remui": IntBinary { fold: remainder(Unsigned), implements: UNSIGNED_DIVISION }
     /// The bits that are set in both integers.
     AndI = "arith.andi": IntBinary + Commutative + Idempotent { fold: and }
     /// The bits that are set in either integer.
@@ -68,6 +69,13 @@ ops! {
     /// The lesser of two unsigned integers.
     MinUI = "arith.minui": IntBinary + Commutative { fold: extremum(Int::min, Unsigned) }
 }
+
+/// A division may run early if it cannot trap: its divisor is a constant other than 0 and, if signed, -1.
+pub const SIGNED_DIVISION: Speculation = Speculation(|ir, op| {
+    ir.is_int(op.operand(ir, 1), |divisor| !divisor.is_zero() && !divisor.is_all_ones())
+});
+pub const UNSIGNED_DIVISION: Speculation =
+    Speculation(|ir, op| ir.is_int(op.operand(ir, 1), |divisor| !divisor.is_zero()));
 
 impl IntBinary {
     pub fn sides(self, ir: &Ir) -> (Value, Value) {

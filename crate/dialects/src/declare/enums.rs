@@ -124,3 +124,50 @@ impl FlagSet {
         text
     }
 }
+
+/// Declares an enum that is stored as a dialect attribute, such as `#vector.kind<add>`, whose text after
+/// the name is the template. It is a kind of property. Its dialect lists its `SCHEMA` among its records.
+#[macro_export]
+macro_rules! choices {
+    ($(#[doc = $summary:literal] $name:ident = $mnemonic:literal, $template:literal { $($case:ident: $keyword:literal),+ $(,)? })*) => {$(
+        #[doc = $summary]
+        #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+        pub enum $name { $($case),+ }
+
+        impl $name {
+            pub const SCHEMA: $crate::declare::records::Schema = $crate::declare::records::Schema {
+                name: $mnemonic,
+                summary: $summary,
+                fields: &[$crate::declare::records::Field {
+                    name: "value",
+                    holds: &$crate::declare::records::Holds::Keyword(concat!($($keyword, " "),+)),
+                    optional: false,
+                }],
+                template: Some($template),
+                ..$crate::declare::records::Schema::PLAIN
+            };
+            const KEYWORDS: &[&str] = &[$($keyword),+];
+
+            pub fn keyword(self) -> &'static str {
+                Self::KEYWORDS[self as usize]
+            }
+
+            pub fn from_keyword(keyword: &str) -> Option<Self> {
+                Self::KEYWORDS.iter().position(|&other| other == keyword).map(|index| [$(Self::$case),+][index])
+            }
+        }
+
+        impl $crate::declare::ir::IntoAttr for $name {
+            fn into_attr(self, cx: &$crate::declare::ir::Context) -> $crate::declare::ir::Attr {
+                $crate::declare::records::Record::from_keyword(cx, $mnemonic, self.keyword())
+                    .unwrap_or_else(|| cx.string_attr(cx.name(self.keyword())))
+            }
+        }
+
+        $crate::__property_kind!(
+            $name, concat!("a `#", $mnemonic, "`"), $name,
+            |cx, attr| $name::from_keyword($crate::declare::records::Record::named(cx, attr, $mnemonic)?.keyword(cx)?),
+            [$crate::declare::ir::Spelling::Parameters($mnemonic)], []
+        );
+    )*};
+}

@@ -38,6 +38,11 @@ pub fn named(name: &'static str) -> impl Fn(&Ir, Op, usize, &mut String) {
     move |_, _, index, out| out.push_str(if index == 0 { name } else { "" })
 }
 
+/// Names each result as its field is named.
+pub const NAMED_BY_FIELD: irlab_syntax::ResultNames = irlab_syntax::ResultNames(|ir, op, index, name| {
+    name.push_str(&op.def(ir).fields(irlab_ir::Role::Result)[index].name)
+});
+
 crate::families! {
     /// Ends a region, and hands values to the op that holds it.
     ReturnLike: Pure + Terminator {

@@ -6,6 +6,7 @@ pub mod flow;
 pub mod function;
 pub mod meta;
 pub mod mixed;
+pub mod motion;
 pub mod numbers;
 pub mod properties;
 pub mod reassociation;
