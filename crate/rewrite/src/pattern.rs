@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use irlab_ir::{Context, Op, Text};
+use irlab_ir::{Context, Op, Text, namespace};
 
 use crate::Rewriter;
 
@@ -37,7 +37,7 @@ impl<T> OrMiss<T> for Option<T> {
 #[non_exhaustive]
 pub struct Pattern {
     pub name: Text,
-    /// The name of the op that it is tried on, or the empty one for all ops.
+    /// The name of the op or the dialect that it is tried on, or the empty one for all ops.
     pub root: Text,
     /// Patterns with a higher one are tried first.
     pub benefit: u16,
@@ -147,15 +147,21 @@ impl PatternSet {
         let join = |rivals: &mut Vec<Pattern>| {
             rivals.insert(rivals.partition_point(|rival| rival.benefit >= pattern.benefit), pattern.clone());
         };
-        if pattern.root.is_empty() {
-            self.by_root.values_mut().chain([&mut self.for_all]).for_each(join);
-        } else {
-            join(self.by_root.entry(pattern.root.clone()).or_insert_with(|| self.for_all.clone()));
+        let root = &*pattern.root;
+        if root.is_empty() {
+            return self.by_root.values_mut().chain([&mut self.for_all]).for_each(join);
         }
+        if !self.by_root.contains_key(root) {
+            self.by_root.insert(pattern.root.clone(), self.rooted_at(root).to_vec());
+        }
+        if root.contains('.') {
+            return self.by_root.get_mut(root).into_iter().for_each(join);
+        }
+        self.by_root.iter_mut().filter(|(name, _)| namespace(name) == root).for_each(|(_, rivals)| join(rivals));
     }
 
     pub fn rooted_at(&self, op_name: &str) -> &[Pattern] {
-        self.by_root.get(op_name).unwrap_or(&self.for_all)
+        self.by_root.get(op_name).or_else(|| self.by_root.get(namespace(op_name))).unwrap_or(&self.for_all)
     }
 
     /// The canonical patterns of all dialects, in the order of registration, whichever are loaded.

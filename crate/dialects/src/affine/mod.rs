@@ -1,7 +1,45 @@
 //! Loops and accesses whose bounds and subscripts are affine.
 
+mod access;
+mod applied;
+mod apply;
+mod basis;
+mod conditional;
+mod dma;
+mod for_loop;
+mod parallel;
+mod ranges;
+mod scope;
+mod syntax;
+
 use crate::prelude::*;
+use crate::shared::checks::match_types;
+pub use access::{Access, Load, Prefetch, Store, VectorLoad, VectorStore};
+pub use applied::{Applied, compute};
+pub use apply::{Apply, Evaluation, Max, Min};
+pub use basis::{Delinearize, Linearize};
+pub use conditional::If;
+pub use dma::{DmaStart, DmaWait, Transfer};
+pub use for_loop::For;
+pub use parallel::Parallel;
+pub use scope::{is_dim, is_symbol};
+
+pub const PATTERNS: CanonicalPatterns =
+    CanonicalPatterns(&[apply::PATTERNS, access::PATTERNS, basis::PATTERNS, conditional::PATTERNS]);
 
 pub fn dialect() -> Dialect {
-    dialect_of("affine", "Loops and accesses whose bounds and subscripts are affine.", &[], &[], &[])
+    const ALL: &[&[irlab_ir::OpSpec]] =
+        &[OPS, access::OPS, apply::OPS, basis::OPS, conditional::OPS, dma::OPS, for_loop::OPS, parallel::OPS];
+    let summary = "Loops and accesses whose bounds and subscripts are affine.";
+    dialect_of("affine", summary, ALL, &[], &[&Materialize(crate::arith::materialize), &PATTERNS])
+}
+
+ops! {
+    /// Ends a region, with the values that it gives to the op around it.
+    Yield = "affine.yield": ReturnLike { parents: [For, If, Parallel], verify: verify_yield }
+}
+
+fn verify_yield(ir: &Ir, end: Op) -> Result {
+    let wanted = end.parent(ir).map(|parent| parent.result_types(ir)).unwrap_or_default();
+    match_types("operand", &ir.types(end.operand_slice(ir)), "the results of its parent need", &wanted)
 }

@@ -1,7 +1,47 @@
-//! The border between tensors and buffers.
+//! The ops that stand between tensors and buffers while a program is taken from the one to the other.
+
+mod bridge;
+mod ownership;
+
+use irlab_ir::VerifyAttribute;
 
 use crate::prelude::*;
+use crate::shared::function::{Parameter, VerifyParameterAttribute};
+pub use {bridge::*, ownership::*};
+
+pub const PATTERNS: CanonicalPatterns = CanonicalPatterns(&[bridge::PATTERNS, ownership::PATTERNS]);
 
 pub fn dialect() -> Dialect {
-    dialect_of("bufferization", "The border between tensors and buffers.", &[], &[], &[])
+    dialect_of(
+        "bufferization",
+        "The ops that stand between tensors and buffers.",
+        &[bridge::OPS, ownership::OPS],
+        &[],
+        &[&PATTERNS, &VerifyAttribute(verify_attribute), &VerifyParameterAttribute(verify_parameter)],
+    )
+}
+
+/// Whether a function may write to the buffer of an argument.
+pub const WRITABLE: &str = "bufferization.writable";
+/// What a function without a body does with an argument.
+pub const ACCESS: &str = "bufferization.access";
+/// The layout of the buffer for an argument.
+pub const LAYOUT: &str = "bufferization.buffer_layout";
+
+fn verify_attribute(_: &Ir, _: Op, name: &str, _: Attr) -> Result {
+    ensure!(name == "bufferization.manual_deallocation", "has `{}`, which is not supported as an op attribute", name);
+    Ok(())
+}
+
+fn verify_parameter(cx: &Context, parameter: Parameter, name: Name, value: Attr) -> Result {
+    let is_access = |access: Name| matches!(access.bytes(cx), b"none" | b"read" | b"write" | b"read-write");
+    let (is_valid, wanted) = match &*name.text(cx) {
+        _ if parameter.is_result => return Ok(()),
+        WRITABLE => (crate::memref::Switch::decode(cx, value).is_some() && parameter.has_body, "a boolean, and is invalid on external functions"),
+        ACCESS => (value.string(cx).is_some_and(is_access), r#""none", "read", "write" or "read-write""#),
+        LAYOUT => (value.interface::<MemRefLayout>(cx).is_some(), "a memref layout"),
+        _ => bail!("has `{}`, which is not supported as an argument attribute", name),
+    };
+    ensure!(is_valid, "has an invalid value for `{}`: it must be {}", name, wanted);
+    Ok(())
 }

@@ -204,8 +204,6 @@ property_kinds! {
     Int8 -> i64 = |cx, attr| int_of_width(cx, attr, 8);
     /// an `i32`
     Int32 -> i64 = |cx, attr| int_of_width(cx, attr, 32);
-    /// an `i64`
-    Int64 -> i64 = |cx, attr| int_of_width(cx, attr, 64), spelling: Spelling::Untyped(|cx| cx.int_type(64));
     /// an integer
     IntOfAnyWidth -> &'c Int = |cx, attr| attr.int(cx);
     /// an `f64`

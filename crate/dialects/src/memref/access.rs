@@ -3,7 +3,7 @@
 use irlab_ir::EffectKind::{Read, Write};
 
 use super::cast::skip_casts;
-use super::{Alignment, ElementOf, Ranked, ranked, touches};
+use super::{Alignment,  Ranked, touches};
 use crate::prelude::*;
 use crate::shared::checks::match_types;
 
@@ -100,22 +100,28 @@ ops! {
 }
 
 /// For `verify`: all operands after the memref at this position are its indices.
-fn one_index_per_dimension(position: usize) -> impl Fn(&Ir, Op) -> Result {
+pub fn one_index_per_dimension(position: usize) -> impl Fn(&Ir, Op) -> Result {
     move |ir, op| {
-        let (rank, given) =
-            (ranked(ir, op.operand(ir, position)).shape.len(), op.operand_slice(ir).len() - position - 1);
+        let rank = op.operand(ir, position).ty(ir).shape(ir).map_or(0, <[i64]>::len);
+ let given = op.operand_slice(ir).len() - position - 1;
         ensure!(rank == given, "has an incorrect number of indices: expected {} but got {}", rank, given);
         Ok(())
     }
 }
 
+impl AtomicKind {
+    pub fn is_float(self) -> bool {
+        use AtomicKind::{AddF, MaxNumF, MaximumF, MinNumF, MinimumF, MulF};
+        matches!(self, AddF | MulF | MaximumF | MaxNumF | MinimumF | MinNumF)
+    }
+}
+
 fn verify_kind(ir: &Ir, op: AtomicRmw) -> Result {
-    use AtomicKind::{AddF, Assign, MaxNumF, MaximumF, MinNumF, MinimumF, MulF};
     let (kind, ty) = (op.combiner(ir), op.value(ir).ty(ir));
-    let needs_float = matches!(kind, AddF | MulF | MaximumF | MaxNumF | MinimumF | MinNumF);
+    let needs_float = kind.is_float();
     let wanted = if needs_float { "a floating-point" } else { "an integer" };
     ensure!(
-        kind == Assign || needs_float == ty.is::<FloatType>(ir),
+        kind == AtomicKind::Assign || needs_float == ty.is::<FloatType>(ir),
         "of this kind expects {} type, not {}",
         wanted,
         ty
@@ -150,24 +156,32 @@ fn resolve_element<'c>(
 
 /// `%m[%i], read, locality<3>, data : memref<…>`
 fn parse_prefetch(p: &mut Parser, state: &mut OpState) -> Result {
-    let (cx, memref, indices) = (p.cx, p.operand()?, p.operands_in("[", "]")?);
+    let (memref, indices) = (p.operand()?, p.operands_in("[", "]")?);
+    parse_hints(p, state)?;
+    p.attr_dict(state)?;
+    resolve_element(p, state, memref, &indices).map(drop)
+}
+
+/// `, read, locality<3>, data`
+pub(crate) fn parse_hints(p: &mut Parser, state: &mut OpState) -> Result {
+    let cx = p.cx;
     p.expect(",")?;
     state.set(cx, "isWrite", cx.bool_attr(p.keyword_of(&[("read", 0), ("write", 1)])? == 1));
     [",", "locality", "<"].into_iter().try_for_each(|text| p.expect(text))?;
     state.set(cx, "localityHint", p.attr_of_type(cx.int_type(32))?);
     [">", ","].into_iter().try_for_each(|text| p.expect(text))?;
     state.set(cx, "isDataCache", cx.bool_attr(p.keyword_of(&[("instr", 0), ("data", 1)])? == 1));
-    p.attr_dict(state)?;
-    resolve_element(p, state, memref, &indices).map(drop)
+    Ok(())
+}
+
+pub(crate) fn print_hints(p: &mut Printer, is_write: bool, locality: i64, is_data: bool) {
+    p.put(if is_write { ", write" } else { ", read" }).put(", locality<").put(locality);
+    p.put(if is_data { ">, data" } else { ">, instr" });
 }
 
 fn print_prefetch(p: &mut Printer, ir: &Ir, op: Prefetch) {
-    p.put(" ").put(op.memref(ir)).put("[").put(op.indices(ir)).put(if op.is_write(ir) {
-        "], write"
-    } else {
-        "], read"
-    });
-    p.put(", locality<").put(op.locality(ir)).put(if op.is_data(ir) { ">, data" } else { ">, instr" });
+    p.put(" ").put(op.memref(ir)).put("[").put(op.indices(ir)).put("]");
+    print_hints(p, op.is_write(ir), op.locality(ir), op.is_data(ir));
     p.attr_dict(op.op(), &["isWrite", "localityHint", "isDataCache"]).put(" : ").put(op.memref(ir).ty(ir));
 }
 

@@ -62,12 +62,12 @@ pub fn can_cast(cx: &Context, from: Type, to: Type) -> bool {
     fits && from.element(cx) == to.element(cx) && memory_space(cx, from) == memory_space(cx, to)
 }
 
-pub(super) fn have_one_shape(a: &[i64], b: &[i64]) -> bool {
+pub fn have_one_shape(a: &[i64], b: &[i64]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| may_equal(a, b))
 }
 
 /// Replaces an op by `value`, cast to the type of its result.
-pub(super) fn replace_by_cast(rw: &mut Rewriter, op: Op, value: Value) -> Matched {
+pub fn replace_by_cast(rw: &mut Rewriter, op: Op, value: Value) -> Matched {
     let ty = op.result_at(rw, 0).ty(rw);
     if value.ty(rw) == ty {
         return rw.replace(op, [value]);
@@ -88,7 +88,7 @@ pub(super) fn better_known(ir: &Ir, value: Value) -> Option<Value> {
 }
 
 /// For `fold`: the operands from position `first` on need not be cast.
-pub(super) fn skip_casts(first: usize) -> impl Fn(&Folder, Op) -> Option<Folded> {
+pub fn skip_casts(first: usize) -> impl Fn(&Folder, Op) -> Option<Folded> {
     move |f, op| {
         let mut operands = op.operands(f);
         operands[first..]

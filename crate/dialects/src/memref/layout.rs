@@ -82,7 +82,8 @@ impl Layout {
         MemRefType { shape, layout, ..*like }
     }
 
-    fn numbers(&self) -> impl Iterator<Item = i64> + Clone {
+    /// The strides, and then the offset.
+    pub fn numbers(&self) -> impl Iterator<Item = i64> + Clone {
         self.strides.iter().copied().chain([self.offset])
     }
 

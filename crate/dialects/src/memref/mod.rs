@@ -13,7 +13,7 @@ mod subview;
 mod transfer;
 mod view;
 
-use irlab_ir::{Derivation, Effect, EffectKind, OpSpec, Rule};
+use irlab_ir::{ Effect, EffectKind, OpSpec};
 
 use crate::prelude::*;
 pub use {access::*, allocation::*, cast::*, global::*, layout::*, query::*, reinterpret::*};
@@ -37,7 +37,8 @@ pub const PATTERNS: CanonicalPatterns = CanonicalPatterns(&[
     allocation::PATTERNS,
     query::PATTERNS,
     reinterpret::PATTERNS,
-    reshape::PATTERNS,
+    crate::shared::regroup::PATTERNS,
+reshape::PATTERNS,
     scope::PATTERNS,
     subview::PATTERNS,
     transfer::PATTERNS,
@@ -65,11 +66,7 @@ type_rules! {
     Linear = |cx, ty| ty.get::<MemRefType>(cx).is_some_and(|memref| memref.shape.len() == 1);
 }
 
-/// The element type of another field.
-#[allow(non_snake_case)]
-const fn ElementOf(field: &'static str) -> Rule {
-    Rule::Derived(field, &Derivation { summary: "the element type of", derive: |cx, ty| ty.element(cx) })
-}
+
 
 property_kinds! {
     /// an `i64` that is a power of two
@@ -90,7 +87,7 @@ pub fn memory_space(cx: &Context, ty: Type) -> Option<Attr> {
 }
 
 /// For `effects`: what an op does to the buffers that are its operands at these positions.
-fn touches(effects: &'static [(EffectKind, usize)]) -> impl Fn(&Ir, Op) -> List<Effect> {
+pub fn touches(effects: &'static [(EffectKind, usize)]) -> impl Fn(&Ir, Op) -> List<Effect> {
     move |ir, op| {
         effects.iter().map(|&(kind, index)| Effect { kind, on: Some(op.operand(ir, index)) }).collect()
     }
@@ -107,7 +104,7 @@ fn same_memory_space(ir: &Ir, op: Op) -> Result {
     Ok(())
 }
 
-fn same_element(ir: &Ir, op: Op) -> Result {
+pub fn same_element(ir: &Ir, op: Op) -> Result {
     let (source, result) = (op.operand(ir, 0).ty(ir), op.result_at(ir, 0).ty(ir));
     ensure!(
         source.element(ir) == result.element(ir),
@@ -118,14 +115,13 @@ fn same_element(ir: &Ir, op: Op) -> Result {
     Ok(())
 }
 
-fn one_value_per_dynamic_size(ir: &Ir, values: usize, memref: Value) -> Result {
-    let dynamic = ranked(ir, memref).shape.iter().filter(|&&size| size == DYNAMIC).count();
+pub fn one_value_per_dynamic_size(ir: &Ir, values: usize, array: Value) -> Result {
+ let dynamic = array.ty(ir).shape(ir).unwrap_or_default().iter().filter(|&&size| size == DYNAMIC).count();
     ensure!(
         values == dynamic,
         "has {}, but {} has {}",
         count(values, "size operand"),
-        memref.ty(ir),
-        count(dynamic, "dynamic dimension")
+        array.ty(ir), count(dynamic, "dynamic dimension")
     );
     Ok(())
 }
@@ -133,9 +129,20 @@ fn one_value_per_dynamic_size(ir: &Ir, values: usize, memref: Value) -> Result {
 /// The shape with each `?` that is given a constant made static, and the values of those that remain.
 fn with_constant_sizes(ir: &Ir, memref: &MemRefType, sizes: &[Value]) -> Matched<(Type, List<Value>)> {
     use crate::shared::mixed::Mixed;
-    let fold = |size: Mixed| size.constant(ir).filter(|&size| size >= 0).map_or(size, Mixed::Static);
+    let fold = |size: Mixed| size.folded_size(ir);
     let (shape, remaining) =
         Mixed::split(&Mixed::list(&memref.shape, sizes).into_iter().map(fold).collect::<List<_>>());
     require(remaining.len() < sizes.len(), "no size is a constant")?;
     Ok((MemRefType { shape, ..memref.clone() }.intern(ir), remaining))
+}
+
+/// The memref that a memref is a view of, through any number of views.
+pub fn viewed_buffer(ir: &Ir, mut memref: Value) -> Value {
+    let is_view = |op: &Op| op.def(ir).dialect() == "memref" && op.has(ir, Trait::NoMemoryEffect) && !op.operand_slice(ir).is_empty();
+    // In a graph region, views may form a cycle.
+    for _ in 0..irlab_ir::MAX_NESTING {
+        let Some(view) = memref.defining_op(ir).filter(is_view) else { break };
+        memref = view.operand(ir, if view.is::<DistinctObjects>(ir) { memref.position(ir) } else { 0 });
+    }
+    memref
 }

@@ -53,22 +53,25 @@ ops! {
 
 fn fold_dim(f: &Folder, dim: Dim) -> Option<Folded> {
     let (source, index) = (dim.source(f), usize::try_from(f.int(dim.index(f))?.to_i64()?).ok()?);
-    let shape = source.ty(f).shape(f)?;
-    let size = match (*shape.get(index)?, source.defining_op(f)) {
-        (DYNAMIC, Some(op)) if op.is::<Alloc>(f) || op.is::<Alloca>(f) => {
-            Mixed::list(shape, &<Allocation as irlab_ir::View>::wrap(op).sizes(f))[index]
-        }
-        (DYNAMIC, Some(op)) if let Some(view) = op.cast::<View>(f) => {
-            Mixed::list(shape, &view.sizes(f))[index]
-        }
-        (DYNAMIC, Some(op)) if let Some(view) = op.cast::<SubView>(f) => view.result_sizes(f)?[index],
-        (DYNAMIC, _) => return skip_casts(0)(f, dim.op()),
-        (size, _) => Mixed::Static(size),
+    match known_size(f, source, index) {
+        Some(size) => Some(size.known(f).into()),
+        None => source.ty(f).shape(f)?.get(index).and_then(|_| skip_casts(0)(f, dim.op())),
+    }
+}
+
+/// The size of a dimension, if the type of the memref or the op that made it tells.
+pub fn known_size(ir: &Ir, memref: Value, index: usize) -> Option<Mixed> {
+    let shape = memref.ty(ir).shape(ir)?;
+    if *shape.get(index)? != DYNAMIC {
+        return Some(Mixed::Static(shape[index]));
+    }
+    let op = memref.defining_op(ir)?;
+    let sizes = match op.name(ir) {
+        Alloc::NAME | Alloca::NAME => Mixed::list(shape, &<Allocation as irlab_ir::View>::wrap(op).sizes(ir)),
+        View::NAME => Mixed::list(shape, &op.cast::<View>(ir)?.sizes(ir)),
+        _ => op.cast::<SubView>(ir)?.result_sizes(ir)?,
     };
-    Some(match size {
-        Mixed::Static(size) => f.int_attr(f.index_type(), size).into(),
-        Mixed::Dynamic(value) => value.into(),
-    })
+    Some(sizes[index])
 }
 
 fn fold_rank(f: &Folder, rank: Rank) -> Option<Folded> {

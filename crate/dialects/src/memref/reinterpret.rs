@@ -6,21 +6,23 @@ use super::{
 };
 use crate::prelude::*;
 use crate::shared::mixed::Mixed;
-use crate::shared::slice::{STATIC_PARTS, Slice, Sliced, print_conversion};
+use crate::shared::slice::{Slice, Sliced};
 
 ops! {
     /// Views the buffer under a memref with an offset, sizes and strides that are all new.
     ReinterpretCast = "memref.reinterpret_cast": Sliced {
         operands: { source: AnyMemRef }
         results: { result: Strided }
-        syntax: (parse, print),
+        format: "$source `to` `offset` `` `:` `[` mixed($offsets, $static_offsets) `]` `,` \
+            `sizes` `` `:` `[` mixed($sizes, $static_sizes) `]` `,` \
+            `strides` `` `:` `[` mixed($strides, $static_strides) `]` attr-dict `:` type($source) `to` type($result)",
         verify: verify,
         fold: fold,
         names: named("reinterpret_cast"),
     }
 }
 
-const LABELS: [&str; 3] = ["offset", "sizes", "strides"];
+
 
 impl ReinterpretCast {
     /// Its offset, sizes and strides, each static if its type or a constant tells.
@@ -29,33 +31,9 @@ impl ReinterpretCast {
     }
 }
 
-/// `%m to offset: [0], sizes: [4, %n], strides: [%n, 1] : a to b`
-fn parse(p: &mut Parser, state: &mut OpState) -> Result {
-    let source = p.operand()?;
-    let mut part = |before, label| {
-        [before, label, ":"].into_iter().try_for_each(|text| p.expect(text))?;
-        Mixed::parse_list(p, "[", "]")
-    };
-    let slice = Slice {
-        offsets: part("to", LABELS[0])?,
-        sizes: part(",", LABELS[1])?,
-        strides: part(",", LABELS[2])?,
-    };
-    slice.finish_parsing(p, state, source)
-}
-
-fn print(p: &mut Printer, ir: &Ir, op: ReinterpretCast) {
-    let slice = op.slice(ir);
-    p.put(" ").put(op.source(ir)).put(" to ");
-    p.each(LABELS.into_iter().zip(slice.parts()), |p, (label, list)| {
-        _ = p.put(label).put(": [").put(list).put("]")
-    });
-    print_conversion(p, ir, op.op(), &STATIC_PARTS, "to");
-}
-
 fn verify(ir: &Ir, op: ReinterpretCast) -> Result {
     let result = ranked(ir, op.result(ir));
-    op.verify_slice(ir, 1, result.shape.len())?;
+    Slice::verify(ir, op.op(), 1, result.shape.len())?;
     same_memory_space(ir, op.op())?;
     same_element(ir, op.op())?;
     let Some(Layout { strides, offset }) = Layout::of(ir, result) else { return Ok(()) };

@@ -2,14 +2,15 @@ use super::cast::{better_known, replace_by_cast};
 use super::{Layout, Ranked, Strided, plus, ranked, same_element, same_memory_space, times};
 use crate::prelude::*;
 use crate::shared::mixed::Mixed;
-use crate::shared::slice::{STATIC_PARTS, Slice, Sliced, print_conversion};
+use crate::shared::slice::{Slice, Sliced, keep};
 
 ops! {
     /// Views a part of a memref. Dimensions of size 1 may be left out of the result.
     SubView = "memref.subview": Sliced {
         operands: { source: Strided }
         results: { result: Ranked }
-        syntax: (parse, print),
+        format: "$source `[` mixed($offsets, $static_offsets) `]` `[` mixed($sizes, $static_sizes) `]` \
+            `[` mixed($strides, $static_strides) `]` attr-dict `:` type($source) `to` type($result)",
         verify: verify,
         fold: fold,
         names: named("subview"),
@@ -33,9 +34,7 @@ fn sliced(cx: &Context, source: &MemRefType, slice: &Slice) -> Option<(List<i64>
     ))
 }
 
-fn keep<T: Copy>(items: &[T], is_kept: &[bool]) -> List<T> {
-    items.iter().zip(is_kept).filter(|(_, is_kept)| **is_kept).map(|(&item, _)| item).collect()
-}
+
 
 impl SubView {
     /// Which dimensions of the source the result has. The sizes and strides of its type tell; of
@@ -56,45 +55,26 @@ impl SubView {
         Some(keep(&self.slice(ir).sizes, &self.kept_dimensions(ir)?))
     }
 
+    /// The view of a slice of a memref that has the dimensions which `is_kept` marks.
+    pub fn new(ir: &Ir, source: Value, slice: &Slice, is_kept: &[bool]) -> Matched<Draft<Self>> {
+        let memref = ranked(ir, source);
+        let (sizes, layout) = sliced(ir, memref, slice).or_miss("the source is not strided")?;
+        let layout = Layout { strides: keep(&layout.strides, is_kept), ..layout };
+        Ok(slice.draft(source, layout.memref(ir, keep(&sizes, is_kept), memref).intern(ir)))
+    }
+
     /// Replaces it by a view of `slice` of `source` that drops the same dimensions.
     fn replace_by(self, rw: &mut Rewriter, source: Value, slice: &Slice) -> Matched {
-        let memref = ranked(rw, source);
-        require(slice.check_bounds(&memref.shape).is_ok(), "the slice would be out of bounds")?;
-        let ((sizes, layout), is_kept) =
-            sliced(rw, memref, slice).zip(self.kept_dimensions(rw)).or_miss("the source is not strided")?;
-        let layout = Layout { strides: keep(&layout.strides, &is_kept), ..layout };
-        let view = rw.value(
-            slice.draft::<SubView>(source, layout.memref(rw, keep(&sizes, &is_kept), memref).intern(rw)),
-        );
+        require(slice.check_bounds(&ranked(rw, source).shape).is_ok(), "the slice would be out of bounds")?;
+        let is_kept = self.kept_dimensions(rw).or_miss("the source is not strided")?;
+        let view = rw.value(SubView::new(rw, source, slice, &is_kept)?);
         replace_by_cast(rw, self.op(), view)
     }
 }
 
-/// `%m[0, %i] [4, 4] [1, 1] : a to b`
-fn parse(p: &mut Parser, state: &mut OpState) -> Result {
-    let source = p.operand()?;
-    let mut part = || Mixed::parse_list(p, "[", "]");
-    let slice = Slice { offsets: part()?, sizes: part()?, strides: part()? };
-    slice.finish_parsing(p, state, source)
-}
-
-fn print(p: &mut Printer, ir: &Ir, op: SubView) {
-    let Slice { offsets, sizes, strides } = op.slice(ir);
-    p.put(" ")
-        .put(op.source(ir))
-        .put("[")
-        .put(offsets)
-        .put("] [")
-        .put(sizes)
-        .put("] [")
-        .put(strides)
-        .put("]");
-    print_conversion(p, ir, op.op(), &STATIC_PARTS, "to");
-}
-
 fn verify(ir: &Ir, op: SubView) -> Result {
     let (source, result) = (ranked(ir, op.source(ir)), ranked(ir, op.result(ir)));
-    op.verify_slice(ir, source.shape.len(), source.shape.len())?;
+    Slice::verify(ir, op.op(), source.shape.len(), source.shape.len())?;
     same_memory_space(ir, op.op())?;
     same_element(ir, op.op())?;
     let slice = op.slice(ir);

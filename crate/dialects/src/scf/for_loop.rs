@@ -2,6 +2,7 @@ use super::iteration::{Bounds, Carried, Trips};
 use super::{Body, Yield, arguments, body, parse_results};
 use crate::prelude::*;
 use crate::shared::flow::{self, Edge, RegionFlow};
+use crate::tensor;
 
 ops! {
     /// Runs its body for each step from a lower bound up to an upper one, carrying values along.
@@ -112,6 +113,20 @@ patterns!(
         require(op.trips(rw)? == Trips::Once, "the loop does not run exactly once")?;
         let arguments = [&[op.lower(rw)], &op.initial(rw)[..]].concat();
         body(rw, op.body(rw))?.replace(rw, op, &arguments)
+    }
+
+    /// for iter_args(cast(t))  =>  cast(for iter_args(t)), where the cast only forgets
+    fn carry_before_cast(rw: &mut Rewriter, op: For) -> Matched {
+        let better = |(index, initial)| Some((index, tensor::better_known(rw, initial).filter(|_| op.result_at(rw, index).has_one_use(rw))?));
+        let (index, source) = op.initial(rw).into_iter().enumerate().find_map(better).or_miss("no initial value is a cast that only forgets")?;
+        let (body, ty) = (body(rw, op.body(rw))?, source.ty(rw));
+        rw.set_operand(op, BOUNDS + index, source);
+        tensor::retype(rw, body.block.argument(rw, 1 + index), ty, Place::Start(body.block));
+        tensor::retype(rw, op.result_at(rw, index), ty, Place::After(op.op()));
+        rw.set_place(Place::Before(body.end));
+        let yielded = tensor::cast_to(rw, body.end.operand(rw, index), ty);
+        rw.set_operand(body.end, index, yielded);
+        Ok(())
     }
 
     /// A loop that runs, and only yields values from outside  =>  those values

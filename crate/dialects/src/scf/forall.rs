@@ -8,6 +8,7 @@ use crate::prelude::*;
 use crate::shared::checks::match_types;
 use crate::shared::flow;
 use crate::shared::mixed::Mixed;
+use crate::tensor::{self, InsertSlice, ParallelInsertSlice};
 
 ops! {
     /// Runs its body for each point of a grid at once. Each run may write a part of the shared outputs.
@@ -54,6 +55,11 @@ impl Forall {
         let (operands, properties) = encode(rw, bounds, outputs);
         rw.set_operands(self.op(), &operands);
         properties.into_iter().for_each(|(name, value)| rw.set_attribute(self.op(), name, Some(value)));
+    }
+
+    /// The ops that write to the argument for a shared output.
+    pub fn writes(self, ir: &Ir, shared: Value) -> List<ParallelInsertSlice> {
+        shared.uses(ir).filter(|found| found.index == 1).filter_map(|found| found.op.cast(ir)).collect()
     }
 
     fn is_mapped(self, ir: &Ir) -> bool {
@@ -149,15 +155,34 @@ fn verify(ir: &Ir, op: Forall) -> Result {
         .try_for_each(|(noun, (integers, values))| Mixed::verify_list(noun, rank, &integers, &values))
 }
 
-/// No dialect of irlab has an op that writes in parallel, so only unregistered ones may.
 fn verify_writes(ir: &Ir, end: InParallel) -> Result {
-    let known = end.body(ir).ops(ir).find(|op| op.def(ir).is_registered());
-    known.map_or(Ok(()), |op| {
-        Err(error!("expected only ops that write to the shared outputs, not `{}`", op.name(ir)))
-    })
+    for op in end.body(ir).ops(ir).filter(|op| op.def(ir).is_registered()) {
+        let Some(write) = op.cast::<ParallelInsertSlice>(ir) else {
+            bail!("expected only ops that write to the shared outputs, not `{}`", op.name(ir))
+        };
+        let is_shared = write.dest(ir).defining_op(ir).is_none() && write.dest(ir).block(ir) == end.block(ir);
+        ensure!(is_shared, at op.span(ir), "`{}` may only insert into an output block argument", op.name(ir));
+    }
+    Ok(())
 }
 
 patterns!(
+    /// forall shared_outs(cast(t))  =>  cast(forall shared_outs(t)), where the cast only forgets
+    fn share_before_cast(rw: &mut Rewriter, op: Forall) -> Matched {
+        let (inner, bounds, outputs) = (body(rw, op.body(rw))?, op.bounds(rw), op.outputs(rw));
+        let better: List<Value> = outputs.iter().map(|&output| tensor::better_known(rw, output).unwrap_or(output)).collect();
+        require(better != outputs, "no output is a cast that only forgets")?;
+        op.set_operands(rw, &bounds, &better);
+        for index in (0..outputs.len()).filter(|&index| better[index] != outputs[index]) {
+            let (shared, ty) = (inner.block.argument(rw, bounds.len() + index), better[index].ty(rw));
+            let writes = op.writes(rw, shared);
+            tensor::retype(rw, shared, ty, Place::Start(inner.block));
+            writes.into_iter().for_each(|write| rw.set_operand(write, 1, shared));
+            tensor::retype(rw, op.result_at(rw, index), ty, Place::After(op.op()));
+        }
+        Ok(())
+    }
+
     /// A bound that is a constant  =>  a static bound
     fn make_bounds_static(rw: &mut Rewriter, op: Forall) -> Matched {
         let bounds = op.bounds(rw);
@@ -169,16 +194,17 @@ patterns!(
         Ok(())
     }
 
-    /// A shared output that is never written  =>  its initial tensor
+    /// A shared output that is never written, or whose result is not used  =>  its initial tensor
     fn drop_unwritten_outputs(rw: &mut Rewriter, op: Forall) -> Matched {
         let (inner, bounds, outputs) = (body(rw, op.body(rw))?, op.bounds(rw), op.outputs(rw));
         let shared = |rw: &Rewriter, index| inner.block.argument(rw, bounds.len() + index);
         let is_written: List<bool> = (0..outputs.len())
-            .map(|index| shared(rw, index).users(rw).any(|user| inner.end.contains(rw, user)))
+            .map(|index| op.result_at(rw, index).is_used(rw) && !op.writes(rw, shared(rw, index)).is_empty())
             .collect();
         require(is_written.contains(&false), "each output is written")?;
         for (index, &output) in outputs.iter().enumerate().filter(|&(index, _)| !is_written[index]) {
-            rw.replace_uses(shared(rw, index), output);
+            op.writes(rw, shared(rw, index)).into_iter().for_each(|write| rw.erase(write));
+rw.replace_uses(shared(rw, index), output);
             rw.replace_uses(op.result_at(rw, index), output);
         }
         rw.erase_arguments(inner.block, |index| index >= bounds.len() && !is_written[index - bounds.len()]);
@@ -210,11 +236,17 @@ patterns!(
                 rw.replace_uses(variable, lower);
             }
         }
-        let has_writes = inner.end.pre_order(rw).nth(1).is_some();
-        if !op.is_mapped(rw) && !is_single.contains(&false) && !has_writes {
+        let writes: Option<List<ParallelInsertSlice>> = inner.end.pre_order(rw).skip(1).map(|write| write.cast(rw)).collect();
+        if let Some(writes) = writes.filter(|_| !op.is_mapped(rw) && !is_single.contains(&false)) {
             rw.erase_arguments(inner.block, |index| index < bounds.len());
-            inner.inline(rw, Place::Before(op.op()), &op.outputs(rw));
-            return rw.replace(op, op.outputs(rw));
+            let mut results = inner.block.arguments(rw);
+            rw.set_place(Place::Before(inner.end));
+            for write in writes {
+                let result = &mut results[write.dest(rw).position(rw)];
+                *result = rw.value(write.slice(rw).draft_after::<InsertSlice>(&[write.source(rw), *result]));
+            }
+            rw.set_operands(inner.end, &results);
+            return inner.replace(rw, op, &op.outputs(rw));
         }
         if !op.is_mapped(rw) && is_single.contains(&false) {
             rw.erase_arguments(inner.block, |index| is_single.get(index) == Some(&true));

@@ -14,7 +14,7 @@ use crate::shared::flow::{self, Edge, RegionFlow};
 pub use conditional::If;
 pub use for_loop::For;
 pub use forall::{Forall, InParallel};
-pub use iteration::Bounds;
+pub use iteration::{Bounds, Carried, parse_induction_variables};
 pub use parallel::{Parallel, Reduce, ReduceReturn};
 pub use regions::{ExecuteRegion, IndexSwitch};
 pub use while_loop::{Condition, While};
@@ -84,6 +84,14 @@ impl Body {
         values
     }
 
+    /// Copies its ops to the current place, and gives what stands for the operands of its terminator.
+    pub fn copy(self, rw: &mut Rewriter, mapping: &mut irlab_ir::Mapping) -> List<Value> {
+        for op in self.block.ops(rw).filter(|&op| op != self.end).collect::<Vec<_>>() {
+            rw.clone_op(op, mapping);
+        }
+        self.end.operand_slice(rw).iter().map(|&value| mapping.get(value)).collect()
+    }
+
     /// Replaces `op` by the ops of this body, and by the values that it yields.
     pub fn replace(self, rw: &mut Rewriter, op: impl Into<Op>, arguments: &[Value]) -> Matched {
         let op = op.into();
@@ -98,12 +106,12 @@ pub fn body(ir: &Ir, region: Region) -> Matched<Body> {
 }
 
 /// The arguments of a region's entry block.
-fn arguments(ir: &Ir, region: Region) -> List<Value> {
+pub fn arguments(ir: &Ir, region: Region) -> List<Value> {
     region.entry(ir).map(|entry| entry.arguments(ir)).unwrap_or_default()
 }
 
 /// `-> (a, b)` or `-> a`, if it is next.
-fn parse_results(p: &mut Parser, state: &mut OpState) -> Result {
+pub fn parse_results(p: &mut Parser, state: &mut OpState) -> Result {
     if p.eat("->") {
         state.results = p.result_types()?;
     }

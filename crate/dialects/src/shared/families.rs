@@ -26,6 +26,7 @@ traits! {
     Idempotent: Idempotent;
     IsolatedFromAbove: IsolatedFromAbove;
     NoTerminator: NoTerminator;
+    PropertiesInDictionary: PropertiesInDictionary;
     Pure: NoMemoryEffect;
     RecursiveMemoryEffects: RecursiveMemoryEffects;
     Symbol: Symbol;

@@ -160,15 +160,21 @@ pub fn erase_unused(rw: &mut Rewriter, op: Op) -> Matched {
 pub fn rebuild(rw: &mut Rewriter, op: Op, kept: &[Value], added: &[Type]) -> Op {
     let mut state = op.state(rw);
     state.results = rw.types(kept).into_iter().chain(added.iter().copied()).collect();
-    state.regions = (0..op.regions(rw).len()).map(|_| rw.create_region()).collect();
     rw.focus(op);
-    let new = rw.create_op(&state);
-    for (index, &region) in state.regions.iter().enumerate() {
-        rw.move_blocks(op.regions(rw)[index], region, None);
-    }
+ let new = remake(rw, op, state);
     for (&old, result) in kept.iter().zip(new.results(rw)) {
         rw.replace_value(old, result);
     }
     rw.erase(op);
+    new
+}
+
+/// Makes an op from `state`, and moves the contents of the regions of `op` into it.
+pub fn remake(rw: &mut Rewriter, op: Op, mut state: OpState) -> Op {
+    state.regions = (0..op.regions(rw).len()).map(|_| rw.create_region()).collect();
+    let new = rw.create_op(&state);
+    for (index, &region) in state.regions.iter().enumerate() {
+        rw.move_blocks(op.regions(rw)[index], region, None);
+    }
     new
 }

@@ -72,6 +72,8 @@ pub struct VerifyParameterAttribute(pub fn(&Context, Parameter, Name, Attr) -> R
 pub struct Parameter {
     pub ty: Type,
     pub is_result: bool,
+    /// Whether its function is a definition.
+    pub has_body: bool,
 }
 
 pub fn parse(p: &mut Parser, state: &mut OpState) -> Result {
@@ -212,8 +214,8 @@ pub fn verify(ir: &Ir, function: FunctionLike) -> Result {
 
 /// Checks the entry block, and the attributes of arguments and results.
 pub fn verify_signature(ir: &Ir, function: FunctionLike, inputs: &[Type], results: &[Type]) -> Result {
-    verify_attributes(ir, function.arg_attrs(ir), inputs, false)?;
-    verify_attributes(ir, function.res_attrs(ir), results, true)?;
+    verify_attributes(ir, function, inputs, false)?;
+    verify_attributes(ir, function, results, true)?;
     let Some(entry) = function.body(ir).entry(ir) else { return Ok(()) };
     super::checks::match_types(
         "entry block argument",
@@ -223,7 +225,8 @@ pub fn verify_signature(ir: &Ir, function: FunctionLike, inputs: &[Type], result
     )
 }
 
-fn verify_attributes(ir: &Ir, dictionaries: Option<&[Attr]>, types: &[Type], is_result: bool) -> Result {
+fn verify_attributes(ir: &Ir, function: FunctionLike, types: &[Type], is_result: bool) -> Result {
+ let dictionaries = if is_result { function.res_attrs(ir) } else { function.arg_attrs(ir) };
     let Some(dictionaries) = dictionaries else { return Ok(()) };
     let (noun, given) = (if is_result { "result" } else { "argument" }, dictionaries.len());
     ensure!(given == types.len(), "has {}, but attributes for {}", count(types.len(), noun), given);
@@ -236,7 +239,7 @@ fn verify_attributes(ir: &Ir, dictionaries: Option<&[Attr]>, types: &[Type], is_
             if let Some(VerifyParameterAttribute(check)) =
                 ir.dialect(dialect).and_then(|it| it.interfaces.get())
             {
-                check(ir, Parameter { ty, is_result }, name, value)?;
+                check(ir, Parameter { ty, is_result, has_body: !function.body(ir).is_empty(ir) }, name, value)?;
             }
         }
     }

@@ -22,7 +22,7 @@ impl Mixed {
 
     /// Takes a list apart.
     pub fn split(list: &[Mixed]) -> (List<i64>, List<Value>) {
-        let integers = list.iter().map(|item| if let Mixed::Static(size) = *item { size } else { DYNAMIC });
+        let integers = list.iter().map(|item| item.size());
         let values =
             list.iter().filter_map(|item| if let Mixed::Dynamic(value) = *item { Some(value) } else { None });
         (integers.collect(), values.collect())
@@ -39,6 +39,29 @@ impl Mixed {
     /// The same, but static if it is a constant.
     pub fn folded(self, ir: &Ir) -> Mixed {
         self.constant(ir).map_or(self, Mixed::Static)
+    }
+
+    /// The integer, or [`DYNAMIC`].
+    pub fn size(self) -> i64 {
+        if let Mixed::Static(size) = self { size } else { DYNAMIC }
+    }
+
+    /// The same, but static if it is a constant that can be a size.
+    pub fn folded_size(self, ir: &Ir) -> Mixed {
+        self.constant(ir).filter(|&size| size >= 0).map_or(self, Mixed::Static)
+    }
+
+    /// Whether the two are sure to be equal.
+    pub fn equals(self, ir: &Ir, other: Mixed) -> bool {
+        self.folded(ir) == other.folded(ir)
+    }
+
+    /// The same, as the result of a fold.
+    pub fn known(self, cx: &Context) -> Known {
+        match self {
+            Mixed::Static(size) => cx.int_attr(cx.index_type(), size).into(),
+            Mixed::Dynamic(value) => value.into(),
+        }
     }
 
     /// The value, which for a static integer is a new constant.

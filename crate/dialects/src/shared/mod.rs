@@ -1,6 +1,7 @@
 //! What several dialects have in common.
 
 pub mod checks;
+pub mod destination;
 pub mod families;
 pub mod flow;
 pub mod function;
@@ -10,5 +11,6 @@ pub mod motion;
 pub mod numbers;
 pub mod properties;
 pub mod reassociation;
+pub mod regroup;
 pub mod slice;
 pub mod type_rules;

@@ -25,6 +25,10 @@ crate::property_kinds! {
         let elements = &attr.get::<ArrayAttr>(cx)?.elements[..];
         elements.iter().all(|element| element.is::<DictionaryAttr>(cx)).then_some(elements)
     };
+    /// an affine map
+    Map -> &'c irlab_ir::affine::AffineMap = |cx, attr| Some(&attr.get::<irlab_ir::builtin::AffineMapAttr>(cx)?.map);
+    /// a 64-bit signless integer
+    Int64 -> i64 = |cx, attr| super::meta::signless(cx, attr, 64), spelling: Spelling::Untyped(|cx| cx.int_type(64));
     /// an `array<i32: …>`
     I32Array -> List<i64> = |cx, attr| Some(attr.int_array(cx, 32)?.collect()), spelling: Spelling::Integers(32);
     /// an `array<i64: …>`

@@ -1,6 +1,8 @@
 //! Ops that pick a part of a shaped value by offsets, sizes and strides.
 
-use irlab_ir::OPERAND_SIZES;
+
+
+use irlab_ir::{Role, Slot};
 
 use super::mixed::Mixed;
 use crate::prelude::*;
@@ -14,7 +16,7 @@ families! {
     }
 }
 
-pub const STATIC_PARTS: [&str; 3] = ["static_offsets", "static_sizes", "static_strides"];
+const STATIC_PARTS: [&str; 3] = ["static_offsets", "static_sizes", "static_strides"];
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Slice {
@@ -23,25 +25,45 @@ pub struct Slice {
     pub strides: List<Mixed>,
 }
 
-impl Sliced {
-    fn parts(self, ir: &Ir) -> [(List<i64>, List<Value>); 3] {
-        [
-            (self.static_offsets(ir), self.offsets(ir)),
-            (self.static_sizes(ir), self.sizes(ir)),
-            (self.static_strides(ir), self.strides(ir)),
-        ]
-    }
+/// The two parts of each list of an op, whose last three operand fields and first three properties they are.
+fn parts(ir: &Ir, op: Op) -> [(List<i64>, List<Value>); 3] {
+    let first = op.def(ir).fields(Role::Operand).len() - 3;
+    [0, 1, 2].map(|part| {
+        let integers = op.properties(ir)[part].and_then(|attr| I64Array::decode(ir, attr));
+        (integers.unwrap_or_default(), op.field_values(ir, Slot { role: Role::Operand, index: first + part }))
+    })
+}
 
+impl Sliced {
     pub fn slice(self, ir: &Ir) -> Slice {
-        let [offsets, sizes, strides] =
-            self.parts(ir).map(|(integers, values)| Mixed::list(&integers, &values));
+        Slice::of(ir, self.op())
+    }
+}
+
+pub fn keep<T: Copy>(items: &[T], is_kept: &[bool]) -> List<T> {
+    items.iter().zip(is_kept).filter(|(_, is_kept)| **is_kept).map(|(&item, _)| item).collect()
+}
+
+impl Slice {
+    pub fn of(ir: &Ir, op: Op) -> Slice {
+        let [offsets, sizes, strides] = parts(ir, op).map(|(integers, values)| Mixed::list(&integers, &values));
         Slice { offsets, sizes, strides }
     }
 
-    /// Checks that it has so many offsets, and so many sizes and strides.
-    pub fn verify_slice(self, ir: &Ir, offsets: usize, rank: usize) -> Result {
+    /// The slice of these sizes that takes every element from these offsets on.
+    pub fn dense(offsets: List<Mixed>, sizes: List<Mixed>) -> Slice {
+        Slice { strides: List::from_elem(Mixed::Static(1), sizes.len()), offsets, sizes }
+    }
+
+    /// Whether the two are sure to be the same.
+    pub fn equals(&self, ir: &Ir, other: &Slice) -> bool {
+        self.folded(ir) == other.folded(ir)
+    }
+
+    /// Checks that an op has so many offsets, and so many sizes and strides.
+    pub fn verify(ir: &Ir, op: Op, offsets: usize, rank: usize) -> Result {
         let wanted = [("offset", offsets), ("size", rank), ("stride", rank)];
-        for ((noun, length), (integers, values)) in wanted.into_iter().zip(self.parts(ir)) {
+        for ((noun, length), (integers, values)) in wanted.into_iter().zip(parts(ir, op)) {
             Mixed::verify_list(noun, length, &integers, &values)?;
             let negative =
                 integers.into_iter().find(|&value| value < 0 && value != DYNAMIC && noun != "stride");
@@ -54,9 +76,7 @@ impl Sliced {
         }
         Ok(())
     }
-}
 
-impl Slice {
     pub fn parts(&self) -> [&[Mixed]; 3] {
         [&self.offsets, &self.sizes, &self.strides]
     }
@@ -99,24 +119,19 @@ impl Slice {
     }
 
     pub fn draft<T>(&self, source: Value, result: Type) -> Draft<T> {
+        self.draft_after(&[source]).result(result)
+    }
+
+    /// An op whose lists follow these operands.
+    pub fn draft_after<T>(&self, operands: &[Value]) -> Draft<T> {
         let parts = STATIC_PARTS.into_iter().zip(self.parts().map(Mixed::split));
         let add = |draft: Draft<T>, (name, (integers, values)): (_, (_, List<Value>))| {
             draft.field(&values).with(name, Integers(integers))
         };
-        parts.fold(Draft::new([source]).result(result), add)
+        parts.fold(Draft::new(operands.iter().copied()), add)
     }
 
-    /// Reads what follows the lists, `{…} : a to b`, and completes the op.
-    pub fn finish_parsing<'c>(&self, p: &mut Parser<'c>, state: &mut OpState, source: Operand<'c>) -> Result {
-        let mut sizes = List::from_slice(&[1]);
-        for (name, (integers, values)) in STATIC_PARTS.into_iter().zip(self.parts().map(Mixed::split)) {
-            state.set(p.cx, name, p.cx.int_array(64, integers));
-            sizes.push(values.len() as i64);
-            state.operands.extend(values);
-        }
-        state.set(p.cx, OPERAND_SIZES, p.cx.int_array(32, sizes));
-        parse_conversion(p, state, source, "to")
-    }
+    
 }
 
 /// Reads `{…} : a to b`, where `a` is the type of `source`, the first operand, and `b` that of the result.

@@ -2,7 +2,7 @@
 
 #![allow(non_snake_case, non_upper_case_globals)]
 
-use irlab_ir::builtin::{FloatType, FunctionType, IntegerType, TensorType};
+use irlab_ir::builtin::{FloatType, FunctionType, IntegerType, TensorType, UnrankedTensorType};
 use irlab_ir::{Context, Derivation, Rule, Type};
 
 /// Any type, any region or any successor.
@@ -33,8 +33,14 @@ crate::type_rules! {
     FloatLike = |cx, ty| lane(cx, ty).is::<FloatType>(cx);
     /// a function type
     AnyFunction = |cx, ty| ty.is::<FunctionType>(cx);
+    /// a ranked or unranked tensor
+    AnyTensor = is_tensor;
     /// a ranked tensor
     RankedTensor = |cx, ty| ty.is::<TensorType>(cx);
+}
+
+pub fn is_tensor(cx: &Context, ty: Type) -> bool {
+    ty.is::<TensorType>(cx) || ty.is::<UnrankedTensorType>(cx)
 }
 
 fn is_signless_or_index(cx: &Context, ty: Type) -> bool {
@@ -54,6 +60,11 @@ pub fn bools_like(cx: &Context, ty: Type) -> Type {
 /// Has the type of another field, or of a property.
 pub const fn SameAs(field: &'static str) -> Rule {
     Rule::SameAs(field)
+}
+
+/// The element type of another field.
+pub const fn ElementOf(field: &'static str) -> Rule {
+    Rule::Derived(field, &Derivation { summary: "the element type of", derive: |cx, ty| ty.element(cx) })
 }
 
 /// `i1`, in the shape of another field.

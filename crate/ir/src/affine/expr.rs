@@ -58,6 +58,7 @@ struct Node {
     hash: u64,
     divisor: u64,
     depth: u32,
+    size: u32,
     is_symbolic: bool,
 }
 
@@ -91,7 +92,11 @@ impl AffineExpr {
                 left.is_symbolic() && right.is_symbolic(),
             ),
         };
-        AffineExpr(Rc::new(Node { hash: FxBuildHasher.hash_one(&kind), kind, divisor, depth, is_symbolic }))
+        let size = match &kind {
+            AffineKind::Binary(_, left, right) => left.0.size.saturating_add(right.0.size).saturating_add(1),
+            _ => 1,
+        };
+        AffineExpr(Rc::new(Node { hash: FxBuildHasher.hash_one(&kind), kind, divisor, depth, size, is_symbolic }))
     }
 
     pub fn kind(&self) -> &AffineKind {
@@ -101,6 +106,42 @@ impl AffineExpr {
     /// The number of nodes on the longest path from the root.
     pub fn depth(&self) -> u32 {
         self.0.depth
+    }
+
+    /// Whether it is small enough to rewrite. Substitution can double an expression at each step.
+    pub fn is_small(&self) -> bool {
+        self.0.size <= 1000
+    }
+
+    /// Whether it multiplies and divides only by constants.
+    pub fn is_pure(&self) -> bool {
+        match self.kind() {
+            AffineKind::Binary(AffineOp::Add, left, right) => left.is_pure() && right.is_pure(),
+            AffineKind::Binary(_, left, right) => left.is_pure() && right.as_constant().is_some(),
+            _ => true,
+        }
+    }
+
+    /// Calls `visit` for each mention of a variable.
+    pub fn each_variable(&self, visit: &mut dyn FnMut(Variable)) {
+        match self.kind() {
+            AffineKind::Constant(_) => {}
+            AffineKind::Variable(variable) => visit(*variable),
+            AffineKind::Binary(_, left, right) => [left, right].iter().for_each(|side| side.each_variable(visit)),
+        }
+    }
+
+    /// Builds it again from the leaves up, with what `change` makes of each node.
+    pub fn rebuild(&self, change: &dyn Fn(AffineExpr) -> AffineExpr) -> AffineExpr {
+        change(match self.kind() {
+            AffineKind::Binary(op, left, right) => AffineExpr::binary(*op, left.rebuild(change), right.rebuild(change)),
+            _ => self.clone(),
+        })
+    }
+
+    /// The largest number that its form shows to divide it.
+    pub fn divisor(&self) -> u64 {
+        self.0.divisor
     }
 
     /// Whether no dimension occurs.
@@ -125,6 +166,11 @@ impl AffineExpr {
             AffineKind::Variable(variable) => Some(*variable),
             _ => None,
         }
+    }
+
+    /// The position, if it is a dimension.
+    pub fn as_dim(&self) -> Option<usize> {
+        if let Variable::Dim(position) = self.as_variable()? { Some(position as usize) } else { None }
     }
 
     /// The operands, if the root is `op`.
@@ -164,17 +210,19 @@ impl AffineExpr {
     }
 }
 
+pub fn gcd(mut a: u64, mut b: u64) -> u64 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}
+
 /// A number that divides every value of `left op right`.
 fn known_divisor(op: AffineOp, left: &AffineExpr, right: &AffineExpr) -> u64 {
-    let (mut a, mut b) = (left.0.divisor, right.0.divisor);
+    let (a, b) = (left.0.divisor, right.0.divisor);
     match op {
         AffineOp::Mul => a.checked_mul(b).unwrap_or(a.max(b)),
-        AffineOp::Add | AffineOp::Mod => {
-            while b != 0 {
-                (a, b) = (b, a % b);
-            }
-            a
-        }
+        AffineOp::Add | AffineOp::Mod => gcd(a, b),
         AffineOp::FloorDiv | AffineOp::CeilDiv => match right.as_constant() {
             Some(divisor) if divisor != 0 && left.is_multiple_of(divisor) => a / b,
             _ => 1,

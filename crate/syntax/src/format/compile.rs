@@ -171,6 +171,14 @@ impl<'a> Compiler<'a> {
         let (directive, slot) = if self.eat("type(") {
             let slot = self.typed_field(")")?;
             (Directive::Types(slot), slot)
+        } else if self.eat("mixed(") {
+            let values = self.field()?;
+            let integers = self.expect(",").and_then(|()| self.field())?;
+            let fits = values.role == Role::Operand && values.index != ALL && integers.role == Role::Property;
+            ensure!(fits, "`mixed` takes an operand field and a property");
+            self.fields.extend([values, integers]);
+            self.expect(")")?;
+            (Directive::Mixed(values, integers.index), integers)
         } else if self.eat("functional-type(") {
             let inputs = self.typed_field(",")?;
             (Directive::Signature(inputs, self.typed_field(")")?), inputs)

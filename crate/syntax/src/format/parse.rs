@@ -1,5 +1,6 @@
 //! Parses an op by its format.
 
+use irlab_ir::builtin::DYNAMIC;
 use irlab_ir::{Arity, List, OpDef, OpState, Result, Role, Rule, Slot, Type, bail, count, ensure};
 
 use super::{ALL, Directive, Program, property};
@@ -36,7 +37,8 @@ impl<'c> Reading<'_, 'c> {
                     self.state.properties[index] = Some(property::read(p, &self.def.properties[index])?);
                 }
                 Directive::Qualified(index) => self.state.properties[index] = Some(p.attr()?),
-                Directive::Custom(syntax) => (syntax.parse)(p, self.state)?,
+                Directive::Mixed(values, integers) => self.mixed(p, values, integers)?,
+Directive::Custom(syntax) => (syntax.parse)(p, self.state)?,
                 Directive::Field(slot) => self.items(p, slot, directive)?,
                 Directive::Types(slot) => self.items(p, slot, directive)?,
                 Directive::Signature(inputs, results) => self.signature(p, inputs, results)?,
@@ -100,6 +102,24 @@ impl<'c> Reading<'_, 'c> {
                 return Ok(());
             }
         }
+    }
+
+    fn mixed(&mut self, p: &mut Parser<'c>, values: Slot, property: usize) -> Result {
+        let mut integers = List::new();
+        if !p.at("]") && !p.at(")") {
+            p.each(|p| {
+                let (span, is_value) = (p.span(), p.token() == Token::Value);
+                let integer = if is_value { DYNAMIC } else { p.integer()? };
+                ensure!(is_value || integer != DYNAMIC, at p.span_since(span), "this integer is too small");
+                if is_value {
+                    self.operands.push((values.index, p.operand()?));
+                }
+                integers.push(integer);
+                Ok(())
+            })?;
+        }
+        self.state.properties[property] = Some(p.cx.int_array(64, integers));
+        Ok(())
     }
 
     fn region(&mut self, p: &mut Parser<'c>, slot: Slot) -> Result {

@@ -1,5 +1,6 @@
 //! Prints an op by its format.
 
+use irlab_ir::builtin::DYNAMIC;
 use irlab_ir::{Ir, List, Op, Role, Slot, Type};
 
 use super::{ALL, Directive, Program, property};
@@ -18,7 +19,8 @@ impl Program {
                 Directive::Literal(ref text) => _ = p.put(&**text),
                 Directive::Field(slot) => field(p, ir, op, slot),
                 Directive::Qualified(index) => _ = op.properties(ir)[index].map(|attr| p.put(attr)),
-                Directive::Custom(syntax) => (syntax.print)(p, ir, op),
+                Directive::Mixed(values, integers) => mixed(p, ir, op, values, integers),
+Directive::Custom(syntax) => (syntax.print)(p, ir, op),
                 Directive::Types(slot) => _ = p.put(types(ir, op, slot)),
                 Directive::Signature(inputs, results) => {
                     _ = p.signature(&types(ir, op, inputs), &types(ir, op, results))
@@ -50,6 +52,15 @@ fn field(p: &mut Printer, ir: &Ir, op: Op, slot: Slot) {
         Role::Successor => p.put(&op.successors(ir)[range]),
         _ => p.each(&op.regions(ir)[range], |p, &region| _ = p.region(region, RegionStyle::Custom)),
     };
+}
+
+fn mixed(p: &mut Printer, ir: &Ir, op: Op, values: Slot, property: usize) {
+    let mut values = op.operand_slice(ir)[range(ir, op, values)].iter();
+    let integers = op.properties(ir)[property].and_then(|integers| integers.int_array(ir, 64));
+    p.each(integers.into_iter().flatten(), |p, integer| match integer {
+        DYNAMIC if let Some(&value) = values.next() => _ = p.put(value),
+        _ => _ = p.put(integer),
+    });
 }
 
 fn types(ir: &Ir, op: Op, slot: Slot) -> List<Type> {

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use irlab_ir::{Error, Id, List, Region, Result, Span, Type, Value, bail, count, ensure, error, message};
 use rustc_hash::FxHashMap;
 
-use crate::{Parser, Token};
+use crate::{Parser, Reader, Token};
 
 /// The name of a value, as written: `%x` or `%x#1`.
 #[derive(Clone, Copy)]
@@ -67,7 +67,14 @@ impl<'c> Scope<'c> {
     }
 }
 
-impl<'c> Parser<'c> {
+impl Operand<'_> {
+    /// Whether both name one value.
+    pub fn is_same(self, other: Self) -> bool {
+        (self.name, self.number) == (other.name, other.number)
+    }
+}
+
+impl<'c> Reader<'c> {
     /// `%x` or `%x#1`
     pub fn operand(&mut self) -> Result<Operand<'c>> {
         let mut operand = self.value_name()?;
@@ -86,7 +93,10 @@ impl<'c> Parser<'c> {
         Ok(Operand { name: self.take(Token::Value, "an SSA value such as `%x`")?, number: 0, span })
     }
 
-    /// Operands with commas between them, or none.
+    }
+
+impl<'c> Parser<'c> {
+/// Operands with commas between them, or none.
     pub fn operands(&mut self) -> Result<List<Operand<'c>>> {
         let mut operands = List::new();
         if self.token() == Token::Value {
@@ -100,6 +110,15 @@ impl<'c> Parser<'c> {
         let mut operands = List::new();
         self.each_in(open, close, |p| p.operand().map(|operand| operands.push(operand)))?;
         Ok(operands)
+    }
+
+    /// `(%a, %b : i32, f32)` or `()`, whose values are appended.
+    pub fn typed_operands(&mut self, values: &mut List<Value>) -> Result {
+        let operands = self.expect("(").and_then(|()| self.operands())?;
+        let is_typed = self.eat(":") && self.at_type();
+        let types = if is_typed { self.separated(|reader| reader.ty())? } else { List::new() };
+        self.resolve_all(&operands, &types, values)?;
+        self.expect(")")
     }
 
     /// The value that `operand` names, which the op takes to be of type `ty`.

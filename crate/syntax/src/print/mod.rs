@@ -79,6 +79,12 @@ impl<'a> Printer<'a> {
         self
     }
 
+    /// `(%a, %b : i32, f32)`
+    pub fn typed_operands(&mut self, values: &[Value]) -> &mut Self {
+        let types = self.ir.types(values);
+        self.put("(").put(values).put(" : ").put(types).put(")")
+    }
+
     /// Starts a line at the op's indentation.
     pub fn newline(&mut self) -> &mut Self {
         const SPACES: &str = "\n                                ";

@@ -1,0 +1,149 @@
+//! Making tensors.
+
+use irlab_ir::Mapping;
+
+use super::cast::asserted_type;
+use super::{Cast, Extract, Pad, replace_by_cast, shape, with_shape};
+use crate::memref::one_value_per_dynamic_size;
+use crate::prelude::*;
+use crate::scf::{Body, arguments, body};
+use crate::shared::checks::match_types;
+use crate::shared::flow::remake;
+use crate::shared::mixed::Mixed;
+
+type_rules! {
+    /// a tensor of static shape
+    StaticTensor = |cx, ty| ty.is::<TensorType>(cx) && ty.static_shape(cx).is_some();
+}
+
+ops! {
+    /// A tensor of some shape, whose elements are not defined.
+    Empty = "tensor.empty": Pure {
+        operands: { sizes: [Index] }
+        results: { result: RankedTensor }
+        format: "`(` $sizes `)` attr-dict `:` type($result)",
+        verify: has_sizes_from(0),
+    }
+
+    /// A tensor with one value in each element.
+    Splat = "tensor.splat": Pure {
+        operands: { input: ElementOf(result), sizes: [Index] }
+        results: { result: RankedTensor }
+        format: "$input (`[` $sizes^ `]`)? attr-dict `:` type($result)",
+        verify: has_sizes_from(1),
+        fold: fold_splat,
+        names: named("splat"),
+    }
+
+    /// A tensor of the given elements, in row-major order.
+    FromElements = "tensor.from_elements": Pure {
+        operands: { elements: [ElementOf(result)] }
+        results: { result: StaticTensor }
+        format: "$elements attr-dict `:` type($result)",
+        verify: verify_elements,
+        fold: |f: &Folder, op: FromElements| dense(f, op.result(f).ty(f), op.operand_slice(f)),
+        names: named("from_elements"),
+    }
+
+    /// A tensor whose elements a region computes from their indices.
+    Generate = "tensor.generate": RecursiveMemoryEffects {
+        operands: { sizes: [Index] }
+        results: { result: RankedTensor }
+        regions: { body: OneBlock }
+        terminator: Yield,
+        format: "$sizes $body attr-dict `:` type($result)",
+        verify: has_sizes_from(0),
+        verify: verify_element_region,
+        names: named("generated"),
+    }
+
+    /// Ends a region, with the element that it has computed.
+    Yield = "tensor.yield": Pure + Terminator {
+        operands: { value: Any }
+        parents: [Generate, Pad],
+        format: "$value attr-dict `:` type($value)",
+    }
+}
+
+impl Empty {
+    /// A tensor of these sizes that is otherwise like a type.
+    pub fn new(cx: &Context, like: Type, sizes: &[Mixed]) -> Draft<Self> {
+        let (shape, values) = Mixed::split(sizes);
+        Self::of(values).result(with_shape(cx, like, &shape))
+    }
+}
+
+/// For `verify`: the operands from this position on are the dynamic sizes of the result.
+fn has_sizes_from(first: usize) -> impl Fn(&Ir, Op) -> Result {
+    move |ir, op| one_value_per_dynamic_size(ir, op.operand_slice(ir).len() - first, op.result_at(ir, 0))
+}
+
+fn verify_elements(ir: &Ir, op: FromElements) -> Result {
+    let (given, ty) = (op.operand_slice(ir).len(), op.result(ir).ty(ir));
+    ensure!(ty.element_count(ir) == Some(given as i64), "has {}, which is not the number of elements of {}", count(given, "operand"), ty);
+    Ok(())
+}
+
+/// Checks that the region of an op takes the indices of its result, and yields an element.
+pub(super) fn verify_element_region(ir: &Ir, op: Op) -> Result {
+    let (region, result) = (op.regions(ir)[0], op.result_at(ir, 0));
+    let indices = vec![ir.index_type(); shape(ir, result).len()];
+    match_types("block argument", &ir.types(&arguments(ir, region)), "the indices of its result are", &indices)?;
+    let yielded = Body::of(ir, region).filter(|body| body.end.is::<Yield>(ir)).map(|body| ir.types(body.end.operand_slice(ir)));
+    let element = result.ty(ir).element_or_self(ir);
+    ensure!(yielded.as_deref() == Some(&[element]), "body must be terminated with a `tensor.yield` of the tensor element type, {}", element);
+    Ok(())
+}
+
+/// The constant of these elements, or of this one in each place.
+fn dense(f: &Folder, ty: Type, elements: &[Value]) -> Option<Folded> {
+    let mut bits = Vec::new();
+    for &element in elements {
+        let constant = f.constant(element)?;
+        for &part in Array::decode(f, constant).unwrap_or(&[constant]) {
+            bits.push(part.int(f).cloned().or_else(|| Some(part.float(f)?.to_int_bits()))?);
+        }
+    }
+    DenseElementsAttr::from_ints(f, ty, bits).checked(f).ok().map(Folded::from)
+}
+
+fn fold_splat(f: &Folder, op: Splat) -> Option<Folded> {
+    op.input(f).ty(f).scalar_width(f).and_then(|_| dense(f, op.result(f).ty(f), &[op.input(f)]))
+}
+
+patterns!(
+    /// cast(empty(n))  =>  empty(), where the cast asserts n
+    fn make_empty_as_cast(rw: &mut Rewriter, cast: Cast) -> Matched {
+        let empty: Empty = rw.producer(cast.source(rw), "the source is not an empty tensor")?;
+        let (ty, given) = (asserted_type(rw, cast)?, Mixed::list(shape(rw, empty.result(rw)), &empty.sizes(rw)));
+        let merged = |(&size, given)| if size == DYNAMIC { given } else { Mixed::Static(size) };
+        let sizes: List<Mixed> = shape(rw, cast.dest(rw)).iter().zip(given).map(merged).collect();
+        rw.replace_with(cast, Empty::new(rw, ty, &sizes))
+    }
+
+    /// empty(c) : tensor<?>  =>  cast(empty() : tensor<c>), and the same for other new tensors
+    #[roots(Empty, Generate, crate::bufferization::AllocTensor)]
+    fn make_static_tensor(rw: &mut Rewriter, op: Op) -> Matched {
+        let (result, mut state) = (op.result_at(rw, 0), op.state(rw));
+        let given = op.field_values(rw, irlab_ir::Slot { role: irlab_ir::Role::Operand, index: 0 });
+        let sizes: List<Mixed> = Mixed::list(shape(rw, result), &given).iter().map(|size| size.folded_size(rw)).collect();
+        let (shape, values) = Mixed::split(&sizes);
+        require(values.len() < given.len(), "no size is a constant")?;
+        if op.is::<crate::bufferization::AllocTensor>(rw) {
+            state.set(rw, irlab_ir::OPERAND_SIZES, rw.int_array(32, [values.len() as i64, 0, (state.operands.len() - given.len()) as i64]));
+        }
+        (state.operands, state.results[0]) = ([&values, &state.operands[given.len()..]].concat().into(), with_shape(rw, result.ty(rw), &shape));
+        let smaller = remake(rw, op, state).result_at(rw, 0);
+        replace_by_cast(rw, op, smaller)
+    }
+
+    /// generate(f)[i]  =>  f(i)
+    fn generate_one_element(rw: &mut Rewriter, op: Extract) -> Matched {
+        let generate: Generate = rw.producer(op.tensor(rw), "the tensor is not generated")?;
+        require(generate.is_effect_free(rw), "its region touches memory")?;
+        let (body, mut mapping) = (body(rw, generate.body(rw))?, Mapping::default());
+        body.block.arguments(rw).into_iter().zip(op.indices(rw)).for_each(|(old, new)| mapping.insert(old, new));
+        let element = body.copy(rw, &mut mapping);
+        rw.replace(op, element)
+    }
+);
