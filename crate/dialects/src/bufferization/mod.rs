@@ -9,14 +9,15 @@ use crate::prelude::*;
 use crate::shared::function::{Parameter, VerifyParameterAttribute};
 pub use {bridge::*, ownership::*};
 
+pub const OPS: &[&[irlab_ir::OpSpec]] = &[bridge::OPS, ownership::OPS];
+
 pub const PATTERNS: CanonicalPatterns = CanonicalPatterns(&[bridge::PATTERNS, ownership::PATTERNS]);
 
 pub fn dialect() -> Dialect {
     dialect_of(
         "bufferization",
         "The ops that stand between tensors and buffers.",
-        &[bridge::OPS, ownership::OPS],
-        &[],
+        OPS, &[],
         &[&PATTERNS, &VerifyAttribute(verify_attribute), &VerifyParameterAttribute(verify_parameter)],
     )
 }

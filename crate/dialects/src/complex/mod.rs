@@ -193,7 +193,7 @@ fn verify_bitcast(ir: &Ir, cast: Bitcast) -> Result {
     Ok(())
 }
 
-fn materialize(rw: &mut Rewriter, value: Attr, ty: Type) -> Option<Op> {
+pub fn materialize(rw: &mut Rewriter, value: Attr, ty: Type) -> Option<Op> {
     match Array::decode(rw, value).filter(|parts| are_parts(rw, parts, ty)) {
         Some(_) => Some(rw.create(Constant::of([]).with("value", value).result(ty)).op()),
         None => crate::arith::materialize(rw, value, ty),

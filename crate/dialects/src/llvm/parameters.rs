@@ -31,7 +31,7 @@ const RULES: [(&str, Holds, On); 6] = [
 const ONLY_ON_ARGUMENTS: &str = "allocalign allocptr byval byref inalloca nest nocapture nofree preallocated \
                                  readnone readonly returned alignstack sret writeonly";
 
-pub fn verify(cx: &Context, Parameter { ty, is_result }: Parameter, name: Name, value: Attr) -> Result {
+pub fn verify(cx: &Context, Parameter { ty, is_result, .. }: Parameter, name: Name, value: Attr) -> Result {
     let is_among =
         |names: &str| names.split(' ').any(|it| name.bytes(cx).strip_prefix(b"llvm.") == Some(it.as_bytes()));
     ensure!(

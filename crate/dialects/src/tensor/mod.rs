@@ -27,12 +27,10 @@ pub const PATTERNS: CanonicalPatterns = CanonicalPatterns(&[
 ]);
 
 pub fn dialect() -> Dialect {
-    dialect_of("tensor", "Arrays as values.", OPS, &[], &[&Materialize(materialize), &PATTERNS])
+    dialect_of("tensor", "Arrays as values.", OPS, &[], &[&Materialize(crate::complex::materialize), &PATTERNS])
 }
 
-fn materialize(rw: &mut Rewriter, value: Attr, ty: Type) -> Option<Op> {
-    crate::arith::materialize(rw, value, ty)
-}
+
 
 /// The sizes of a value. There are none unless it has a rank.
 pub fn shape<'c>(ir: &Ir<'c>, value: Value) -> &'c [i64] {
