@@ -27,7 +27,7 @@ macro_rules! ids {
 
             #[inline]
             fn index(self) -> usize {
-                self.0.get() as usize - 1
+                (self.0.get() - 1) as usize
             }
         }
     )*};
@@ -46,6 +46,10 @@ impl<I: Id, T> Arena<I, T> {
     pub fn len(&self) -> usize {
         self.0.len()
     }
+
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve(more);
+    }
 }
 
 impl<I, T> Default for Arena<I, T> {
@@ -57,12 +61,14 @@ impl<I, T> Default for Arena<I, T> {
 impl<I: Id, T> Index<I> for Arena<I, T> {
     type Output = T;
 
+    #[inline]
     fn index(&self, id: I) -> &T {
         &self.0[id.index()]
     }
 }
 
 impl<I: Id, T> IndexMut<I> for Arena<I, T> {
+    #[inline]
     fn index_mut(&mut self, id: I) -> &mut T {
         &mut self.0[id.index()]
     }
@@ -124,7 +130,44 @@ impl Run {
         self.start as usize..(self.start + self.len) as usize
     }
 
-    pub(crate) fn ids<I: Id>(self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + Clone {
-        self.indices().map(I::from_index)
+    #[inline]
+    pub(crate) fn len(self) -> usize {
+        self.len as usize
+    }
+
+    #[inline]
+    pub(crate) fn ids<I: Id>(self) -> Ids<I> {
+        Ids(self.start..self.start + self.len, PhantomData)
     }
 }
+
+/// Consecutive ids.
+#[derive(Clone)]
+pub struct Ids<I>(std::ops::Range<u32>, PhantomData<I>);
+
+impl<I: Id> Iterator for Ids<I> {
+    type Item = I;
+
+    #[inline]
+    fn next(&mut self) -> Option<I> {
+        self.0.next().map(|index| I::from_index(index as usize))
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<I> {
+        self.0.nth(skipped).map(|index| I::from_index(index as usize))
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl<I: Id> DoubleEndedIterator for Ids<I> {
+    #[inline]
+    fn next_back(&mut self) -> Option<I> {
+        self.0.next_back().map(|index| I::from_index(index as usize))
+    }
+}
+
+impl<I: Id> ExactSizeIterator for Ids<I> {}

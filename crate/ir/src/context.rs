@@ -4,7 +4,7 @@
 //! it reads the IR.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::hash::BuildHasher;
 
 use elsa::FrozenVec;
@@ -38,6 +38,7 @@ pub struct Context {
     files: FrozenVec<Box<Lines>>,
     dialects: Table<Dialect>,
     ops: Table<OpDef>,
+    recent_ops: [Cell<Option<OpKind>>; 32],
     kinds: Table<KindDef>,
     pub(crate) elements: Interner,
     pub(crate) common_types: crate::builtin::CommonTypes,
@@ -102,7 +103,12 @@ impl Context {
 
     /// Adds an op to its dialect, from the function that loads the dialect.
     pub fn define_op(&self, def: OpDef) -> OpKind {
-        OpKind::from_index(self.ops.add(Box::new(def.finish()), |def| def.name.as_bytes()))
+        OpKind::from_index(self.ops.add(self.numbered(def.finish()), |def| def.name.as_bytes()))
+    }
+
+    fn numbered(&self, mut def: OpDef) -> Box<OpDef> {
+        def.kind = OpKind::from_index(self.ops.items.len());
+        Box::new(def)
     }
 
     /// The op of this name. If no dialect defines it, it is an unregistered op.
@@ -110,11 +116,20 @@ impl Context {
         self.find_op(name).unwrap_or_else(|| self.define_op(OpDef::unregistered(name)))
     }
 
+    /// The same as [`Self::op_kind`], for an op that is declared in Rust and has this identity.
+    pub(crate) fn declared_op(&self, name: &str, identity: u64) -> OpKind {
+        let recent = &self.recent_ops[identity as usize % self.recent_ops.len()];
+        let kind = recent.get().filter(|kind| kind.def(self).identity == identity);
+        let kind = kind.unwrap_or_else(|| self.op_kind(name));
+        recent.set(Some(kind));
+        kind
+    }
+
     /// A new kind of unregistered op, which is not found by its name. No dialect may define that name.
     pub fn unlisted_op(&self, name: &str, traits: &[crate::Trait]) -> OpKind {
         let mut def = OpDef::unregistered(name);
         traits.iter().for_each(|&added| def.add_trait(added));
-        self.ops.items.push(Box::new(def));
+        self.ops.items.push(self.numbered(def));
         OpKind::from_index(self.ops.items.len() - 1)
     }
 

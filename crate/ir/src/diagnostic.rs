@@ -72,6 +72,19 @@ pub struct Message {
     pub parts: Vec<Part>,
 }
 
+impl Message {
+    pub fn new(template: &'static str) -> Self {
+        Self { template, parts: Vec::new() }
+    }
+
+    /// Adds the next part. It is never inlined, since there are thousands of messages.
+    #[inline(never)]
+    pub fn with(mut self, part: impl Into<Part>) -> Self {
+        self.parts.push(part.into());
+        self
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Part {
     Text(String),
@@ -125,7 +138,7 @@ pub fn count(number: usize, noun: &str) -> Message {
 #[macro_export]
 macro_rules! message {
     ($template:literal $(, $part:expr)* $(,)?) => {
-        $crate::Message { template: $template, parts: vec![$($crate::Part::from($part)),*] }
+        $crate::Message::new($template)$(.with($part))*
     };
 }
 

@@ -51,18 +51,19 @@ impl Op {
     /// Whether the op could be erased if its results had no uses.
     pub fn is_removable(self, ir: &Ir) -> bool {
         let def = self.def(ir);
+        if def.has(Trait::NoMemoryEffect) {
+            return !def.has(Trait::Terminator) && !def.has(Trait::Symbol);
+        }
         let is_unseen = |op: Op, effect: Effect| match effect.kind {
             EffectKind::Read => true,
             _ => effect
                 .on
                 .is_some_and(|buffer| buffer.defining_op(ir) == Some(op) && allocates(ir, op, buffer)),
         };
-        let is_assumed_pure = !def.is_registered() && def.has(Trait::NoMemoryEffect);
-        (is_assumed_pure || !def.might_have(Trait::Terminator))
-            && !def.has(Trait::Symbol)
-            && self.has_only_effects(ir, &is_unseen)
+        !def.might_have(Trait::Terminator) && !def.has(Trait::Symbol) && self.has_only_effects(ir, &is_unseen)
     }
 
+    #[inline]
     pub fn is_dead(self, ir: &Ir) -> bool {
         !self.is_used(ir) && self.is_removable(ir)
     }

@@ -11,6 +11,7 @@
 
 pub mod affine;
 mod arena;
+mod arrange;
 pub mod builtin;
 mod context;
 mod definition;
@@ -26,6 +27,7 @@ mod symbol;
 mod verify;
 
 pub use arena::{Id, List, SideTable};
+pub use arrange::Arrange;
 pub use context::{Context, Name, namespace};
 pub use definition::*;
 pub use diagnostic::{Diagnostic, Error, Message, Part, Result, Severity, count};

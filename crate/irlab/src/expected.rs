@@ -1,5 +1,7 @@
 //! `--verify-diagnostics`: holds problems against comments such as `// expected-error @+1 {{text}}`.
 
+use irlab_ir::Arrange;
+
 use std::ops::Range;
 
 use regex_lite::Regex;
@@ -31,7 +33,7 @@ struct Comment<'a> {
 pub(crate) fn verify(source: &Source, problems: Vec<Problem>, mode: VerifyDiagnostics) -> Vec<Problem> {
     let mut errors = Vec::new();
     let mut expectations = read_expectations(&source.text, &mut errors);
-    expectations.sort_by_key(|expectation| expectation.line);
+    expectations.arrange_by(|expectation| expectation.line);
 
     // A comment can only be about its own file.
     let (problems, elsewhere): (Vec<_>, _) =

@@ -1,5 +1,7 @@
 //! Text and options in, a report out.
 
+use irlab_ir::Arrange;
+
 use crate::diagnostic::Problem;
 use crate::host::NoHost;
 use crate::inputs::{self, Input, Sources};
@@ -71,7 +73,7 @@ pub fn passes() -> Vec<PassInfo> {
 /// The names of the dialects that are built in.
 pub fn dialects() -> Vec<String> {
     let mut dialects = engine::dialects();
-    dialects.sort();
+    dialects.arrange();
     dialects
 }
 

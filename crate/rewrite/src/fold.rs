@@ -93,11 +93,16 @@ pub trait Constant: Copy {
 impl Constant for Value {
     fn constant(self, ir: &Ir) -> Option<Attr> {
         let op = self.defining_op(ir).filter(|op| op.has(ir, Trait::ConstantLike))?;
-        let Fold(hook) = op.interface(ir)?;
-        match hook(&Folder { ir }, op)? {
-            Folded::Results(results) if let [Known::Constant(constant)] = results[..] => Some(constant),
-            _ => None,
-        }
+        self.remembered_constant(ir, || constant_of(ir, op))
+    }
+}
+
+#[inline(never)]
+fn constant_of(ir: &Ir, op: Op) -> Option<Attr> {
+    let Fold(hook) = op.interface(ir)?;
+    match hook(&Folder { ir }, op)? {
+        Folded::Results(results) if let [Known::Constant(constant)] = results[..] => Some(constant),
+        _ => None,
     }
 }
 

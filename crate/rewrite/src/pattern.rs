@@ -157,7 +157,10 @@ impl PatternSet {
         if root.contains('.') {
             return self.by_root.get_mut(root).into_iter().for_each(join);
         }
-        self.by_root.iter_mut().filter(|(name, _)| namespace(name) == root).for_each(|(_, rivals)| join(rivals));
+        self.by_root
+            .iter_mut()
+            .filter(|(name, _)| namespace(name) == root)
+            .for_each(|(_, rivals)| join(rivals));
     }
 
     pub fn rooted_at(&self, op_name: &str) -> &[Pattern] {

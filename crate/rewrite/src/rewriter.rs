@@ -85,12 +85,12 @@ impl Rewrite for Rewriter<'_> {
     }
 
     fn replace(&mut self, op: impl Into<Op>, values: impl IntoIterator<Item = Value>) -> Matched {
-        replace(self, op.into(), &List::from_iter(values))
+        replace_by_all(self, op.into(), &mut values.into_iter())
     }
 
     fn replace_with<T: TypedOp>(&mut self, op: impl Into<Op>, draft: Draft<T>) -> Matched {
         let new: Op = self.create(draft).into();
-        self.replace(op, new.results(self))
+        replace_by_op(self, op.into(), new)
     }
 
     fn fold_op(&mut self, op: Op) -> Matched {
@@ -103,11 +103,20 @@ impl Rewrite for Rewriter<'_> {
     }
 }
 
+fn replace_by_op(rw: &mut Rewriter, op: Op, new: Op) -> Matched {
+    replace_by_all(rw, op, &mut new.results(rw))
+}
+
+fn replace_by_all(rw: &mut Rewriter, op: Op, values: &mut dyn Iterator<Item = Value>) -> Matched {
+    replace(rw, op, &List::from_iter(values))
+}
+
 fn replace(rw: &mut Rewriter, op: Op, values: &[Value]) -> Matched {
     if rw.listener::<Ledger>().is_some() {
         return rw.replace_each(op, values.iter().map(|&value| List::from_slice(&[value])));
     }
-    require(rw.types(values) == op.result_types(rw), "the replacement has other types")?;
+    let types = values.iter().map(|value| value.ty(rw));
+    require(types.eq(op.results(rw).map(|result| result.ty(rw))), "the replacement has other types")?;
     require(values.iter().all(|value| value.defining_op(rw) != Some(op)), "the op would replace itself")?;
     rw.replace_op(op, values);
     Ok(())
@@ -125,9 +134,10 @@ fn fold_op(rw: &mut Rewriter, op: Op) -> Matched<List<Value>> {
         }
         Folded::Results(known) => {
             rw.focus(op);
-            let results = known.into_iter().zip(op.results(rw));
-            let values = results.map(|(known, result)| materialize(rw, op, known, result));
-            let values = values.collect::<Matched<List<_>>>()?;
+            let mut values = List::new();
+            for (&known, result) in known.iter().zip(op.results(rw)) {
+                values.push(materialize(rw, op, known, result)?);
+            }
             replace(rw, op, &values).map(|()| values)
         }
     })

@@ -92,7 +92,10 @@ impl Access {
     }
 
     pub fn set_subscripts(self, rw: &mut Rewriter, subscripts: Applied) {
-        rw.set_operands(self.op(), &[&self.operand_slice(rw)[..self.leading(rw)], &subscripts.operands].concat());
+        rw.set_operands(
+            self.op(),
+            &[&self.operand_slice(rw)[..self.leading(rw)], &subscripts.operands].concat(),
+        );
         rw.set_attribute(self.op(), "map", Some(subscripts.map.into_attr(rw)));
     }
 
@@ -117,7 +120,8 @@ impl Store {
 /// `%x, %m[%i + 1] : memref<…>, vector<…>`, where the value is for stores, and the vector for vectors.
 fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     let (cx, name) = (p.cx, &*state.kind.def(p.cx).name);
-    let stored = is_store(name).then(|| p.operand().and_then(|value| p.expect(",").map(|()| value))).transpose()?;
+    let stored =
+        is_store(name).then(|| p.operand().and_then(|value| p.expect(",").map(|()| value))).transpose()?;
     let (memref, Applied { map, operands }) = (p.operand()?, parse_subscripts(p)?);
     state.set(cx, "map", map.into_attr(cx));
     if name == Prefetch::NAME {
@@ -143,7 +147,9 @@ fn print(p: &mut Printer, ir: &Ir, op: Access) {
     if let Some(hints) = op.cast::<Prefetch>(ir) {
         memref::print_hints(p, hints.is_write(ir), hints.locality(ir), hints.is_data(ir));
     }
-    p.attr_dict(op.op(), &["map", "isWrite", "localityHint", "isDataCache"]).put(" : ").put(op.memref(ir).ty(ir));
+    p.attr_dict(op.op(), &["map", "isWrite", "localityHint", "isDataCache"])
+        .put(" : ")
+        .put(op.memref(ir).ty(ir));
     op.moved(ir).filter(|_| is_vector(op.name(ir))).map(|vector| p.put(", ").put(vector));
 }
 
@@ -171,7 +177,8 @@ fn fold_global(f: &Folder, load: Load) -> Option<Folded> {
     let get: GetGlobal = load.source(f).producer(f)?;
     let global: Global = Symbols::default().resolve(f, get.op(), get.global(f))?.cast(f)?;
     let elements = global.initial_value(f).filter(|_| global.constant(f))?;
-    let indices = load.map(f).results.iter().map(|subscript| subscript.as_constant()).collect::<Option<List<_>>>();
+    let indices =
+        load.map(f).results.iter().map(|subscript| subscript.as_constant()).collect::<Option<List<_>>>();
     crate::tensor::element_at(f, elements, indices.as_deref()).map(Folded::from)
 }
 

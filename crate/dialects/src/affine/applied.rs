@@ -94,7 +94,9 @@ impl Applied {
     }
 
     fn results_with(&self, inputs: &[AffineExpr]) -> Vec<AffineExpr> {
-        self.map.with_each(&|result| result.substitute(&|variable| inputs[self.map.position(variable)].clone())).results
+        self.map
+            .with_each(&|result| result.substitute(&|variable| inputs[self.map.position(variable)].clone()))
+            .results
     }
 
     /// The constant that is its only result.
@@ -121,7 +123,9 @@ impl Applied {
         }
         let (mut inputs, mut variables) = (Inputs::default(), vec![AffineExpr::constant(0); moved.len()]);
         for round in [false, true] {
-            for (index, (value, is_dim)) in self.inputs().enumerate().filter(|&(index, _)| moved[index] == round) {
+            for (index, (value, is_dim)) in
+                self.inputs().enumerate().filter(|&(index, _)| moved[index] == round)
+            {
                 variables[index] = inputs.add(value, is_dim != round);
             }
         }
@@ -152,7 +156,9 @@ impl Applied {
     pub fn composed(mut self, ir: &Ir) -> Self {
         for _ in 0..MAX_COMPOSED {
             let mut steps = (0..self.operands.len()).filter_map(|index| self.compose_operand(ir, index));
-            let Some(next) = steps.find(|next| next.map.results.iter().all(AffineExpr::is_small)) else { break };
+            let Some(next) = steps.find(|next| next.map.results.iter().all(AffineExpr::is_small)) else {
+                break;
+            };
             self = next;
         }
         let canonical = self.canonical(ir);
@@ -162,7 +168,9 @@ impl Applied {
     fn compose_operand(&self, ir: &Ir, index: usize) -> Option<Self> {
         let producer = self.operands[index].defining_op(ir)?;
         if let Some(split) = producer.cast::<Delinearize>(ir) {
-            return self.rejoin(ir, split).filter(|_| producer.results(ir).next_back() == Some(self.operands[index]));
+            return self
+                .rejoin(ir, split)
+                .filter(|_| producer.results(ir).next_back() == Some(self.operands[index]));
         }
         let (inner, mut inputs) = (producer.cast::<Apply>(ir)?.applied(ir).canonical(ir), Inputs::default());
         let input = |(at, (value, is_dim))| if at == index { 0.into() } else { inputs.add(value, is_dim) };
@@ -175,7 +183,8 @@ impl Applied {
     fn rejoin(&self, ir: &Ir, split: Delinearize) -> Option<Self> {
         let mut inputs = Inputs::default();
         let variables: Vec<_> = self.inputs().map(|(value, is_dim)| inputs.add(value, is_dim)).collect();
-        let (mut sizes, mut stride, mut parts, mut are_dims) = (split.static_basis(ir), 1i64, Vec::new(), true);
+        let (mut sizes, mut stride, mut parts, mut are_dims) =
+            (split.static_basis(ir), 1i64, Vec::new(), true);
         for result in split.op().results(ir).rev() {
             let index = self.operands.iter().rposition(|&operand| operand == result)?;
             are_dims &= index < self.map.dims as usize;
@@ -202,7 +211,8 @@ fn replace_terms(expr: &AffineExpr, parts: &[AffineExpr], whole: &AffineExpr) ->
         rest = left;
     }
     terms.push(rest);
-    let mut remove = |part: &AffineExpr| terms.iter().position(|&term| term == part).map(|at| terms.remove(at));
+    let mut remove =
+        |part: &AffineExpr| terms.iter().position(|&term| term == part).map(|at| terms.remove(at));
     if parts.iter().all(|part| remove(part).is_some()) {
         return terms.into_iter().rev().fold(whole.clone(), |sum, term| sum + term.clone());
     }
@@ -210,7 +220,11 @@ fn replace_terms(expr: &AffineExpr, parts: &[AffineExpr], whole: &AffineExpr) ->
 }
 
 /// Computes an index from others, which `formula` gets as symbols, with at most one `affine.apply`.
-pub fn compute(rw: &mut Rewriter, operands: &[Mixed], formula: &dyn Fn(&[AffineExpr]) -> AffineExpr) -> Mixed {
+pub fn compute(
+    rw: &mut Rewriter,
+    operands: &[Mixed],
+    formula: &dyn Fn(&[AffineExpr]) -> AffineExpr,
+) -> Mixed {
     let symbols: Vec<_> = (0..operands.len() as u32).map(AffineExpr::symbol).collect();
     let map = AffineMap { dims: 0, symbols: symbols.len() as u32, results: vec![formula(&symbols)] };
     Applied::of_mixed(&map, operands).composed(rw).build(rw)

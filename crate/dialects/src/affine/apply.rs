@@ -62,7 +62,10 @@ fn verify_apply(ir: &Ir, op: Apply) -> Result {
     let map = op.map(ir);
     ensure!(map.results.len() == 1, "mapping must produce one value, not {}", map.results.len());
     let mut symbols = op.operand_slice(ir).iter().skip(map.dims as usize);
-    ensure!(!symbols.any(|&symbol| is_only_dim(ir, symbol)), "has a dimensional operand that cannot be used as a symbol");
+    ensure!(
+        !symbols.any(|&symbol| is_only_dim(ir, symbol)),
+        "has a dimensional operand that cannot be used as a symbol"
+    );
     Ok(())
 }
 
@@ -85,12 +88,15 @@ fn is_undefined(ir: &Ir, applied: &Applied, expr: &AffineExpr) -> bool {
 
 fn fold_extreme(f: &Folder, op: Evaluation) -> Option<Folded> {
     let applied = op.applied(f);
-    let map = applied.map.with_each(&|result| applied.evaluate(f, result).map_or_else(|| result.clone(), AffineExpr::constant));
+    let map = applied.map.with_each(&|result| {
+        applied.evaluate(f, result).map_or_else(|| result.clone(), AffineExpr::constant)
+    });
     if map.inputs() == 1 && map.results == [AffineExpr::symbol(0)] {
         return Some(applied.operands[0].into());
     }
     let Some(values) = map.results.iter().map(AffineExpr::as_constant).collect::<Option<List<i64>>>() else {
-        return (map != applied.map).then(|| Folded::InPlace(applied.operands, vec![("map", map.into_attr(f))]));
+        return (map != applied.map)
+            .then(|| Folded::InPlace(applied.operands, vec![("map", map.into_attr(f))]));
     };
     let extreme = if op.is::<Min>(f) { values.into_iter().min() } else { values.into_iter().max() };
     Some(f.int_attr(f.index_type(), extreme?).into())
@@ -131,9 +137,12 @@ patterns!(
         let (applied, mut inputs, mut inner) = (op.applied(rw), Inputs::default(), Vec::new());
         let mut results = Vec::new();
         for (result, taken) in applied.map.results.iter().zip(inputs.take(&applied)) {
-            let producer = result.as_variable().and_then(|variable| applied.operand(variable).defining_op(rw));
+            let producer =
+                result.as_variable().and_then(|variable| applied.operand(variable).defining_op(rw));
             match producer.filter(|producer| producer.kind(rw) == op.kind(rw)) {
-                Some(producer) => inner.extend(inputs.take(&<Evaluation as irlab_ir::View>::wrap(producer).applied(rw))),
+                Some(producer) => {
+                    inner.extend(inputs.take(&<Evaluation as irlab_ir::View>::wrap(producer).applied(rw)))
+                }
                 None => results.push(taken),
             }
         }

@@ -61,7 +61,8 @@ impl Linearize {
 
     fn new(cx: &Context, digits: &[Digit], is_disjoint: bool) -> Draft<Self> {
         let (integers, values) = Mixed::split(&List::from_iter(sizes(digits).into_iter().flatten()));
-        let draft = Self::of([]).field(&List::from_iter(digits.iter().map(|&(digit, _)| digit))).field(&values);
+        let draft =
+            Self::of([]).field(&List::from_iter(digits.iter().map(|&(digit, _)| digit))).field(&values);
         let promise = if is_disjoint { UnitAttr {}.intern(cx) } else { cx.bool_attr(false) };
         draft.with("static_basis", Integers(integers)).with("disjoint", promise)
     }
@@ -89,7 +90,10 @@ fn verify_basis(digits: usize, integers: &[i64], values: &[Value]) -> Result {
 
 fn verify_split(ir: &Ir, op: Delinearize) -> Result {
     let basis = op.static_basis(ir);
-    ensure!(basis.iter().all(|&size| size > 0 || size == DYNAMIC), "may have no basis element that is statically non-positive");
+    ensure!(
+        basis.iter().all(|&size| size > 0 || size == DYNAMIC),
+        "may have no basis element that is statically non-positive"
+    );
     verify_basis(op.digits(ir).len(), &basis, &op.dynamic_basis(ir))
 }
 
@@ -117,7 +121,9 @@ fn fold_split(f: &Folder, op: Delinearize) -> Option<Folded> {
             results.push(rest.rem_euclid(size));
             rest = rest.div_euclid(size);
         }
-        Some(Folded::results(results.into_iter().chain([rest]).rev().map(|digit| Mixed::Static(digit).known(f))))
+        Some(Folded::results(
+            results.into_iter().chain([rest]).rev().map(|digit| Mixed::Static(digit).known(f)),
+        ))
     })
 }
 
@@ -145,7 +151,12 @@ patterns!(
         let join: Linearize = rw.producer(op.index(rw), "the index is not a linearization")?;
         require(join.disjoint(rw), "the linearization is not disjoint")?;
         let (given, wanted) = (join.sized_digits(rw), sizes(&op.sized_digits(rw)));
-        let common = given.iter().rev().zip(wanted.iter().rev()).take_while(|(given, wanted)| given.1 == **wanted).count();
+        let common = given
+            .iter()
+            .rev()
+            .zip(wanted.iter().rev())
+            .take_while(|(given, wanted)| given.1 == **wanted)
+            .count();
         require(common > 0, "their last sizes differ")?;
         let (head, tail) = given.split_at(given.len() - common);
         let index = rw.value(Linearize::new(rw, head, true));
@@ -160,7 +171,8 @@ patterns!(
         require(kept.len() < all.len(), "no size is 1")?;
         let zero = Mixed::Static(0).value(rw);
         let mut digits = split(rw, op.index(rw), &kept).into_iter();
-        let results = all.iter().map(|&size| if is_unit(rw, size) { zero } else { digits.next().unwrap_or(zero) });
+        let results =
+            all.iter().map(|&size| if is_unit(rw, size) { zero } else { digits.next().unwrap_or(zero) });
         rw.replace(op, List::from_iter(results))
     }
 
@@ -169,13 +181,16 @@ patterns!(
         let join: Linearize = rw.producer(op.index(rw), "the index is not a linearization")?;
         require(join.disjoint(rw), "the linearization is not disjoint")?;
         let (mut given, wanted) = (join.sized_digits(rw), sizes(&op.sized_digits(rw)));
-        let Some((last, Some(Mixed::Static(size)))) = given.pop() else { return miss("its last size is not static") };
+        let Some((last, Some(Mixed::Static(size)))) = given.pop() else {
+            return miss("its last size is not static");
+        };
         let mut products = wanted.iter().rev().scan(1i64, |product, size| {
             *product = product.checked_mul(size.as_ref()?.constant(rw)?)?;
             Some(*product)
         });
         let spanned = products.position(|product| product == size).filter(|&index| index > 0);
-        let (head, tail) = wanted.split_at(wanted.len() - 1 - spanned.or_miss("its last size is no product of several")?);
+        let (head, tail) =
+            wanted.split_at(wanted.len() - 1 - spanned.or_miss("its last size is no product of several")?);
         let index = rw.value(Linearize::new(rw, &given, true));
         let digits = [split(rw, index, head), split(rw, last, tail)];
         rw.replace(op, digits.concat())
@@ -188,20 +203,27 @@ patterns!(
             let Some(source) = first.producer::<Delinearize>(rw) else { continue };
             let (made, from) = (source.sized_digits(rw), first.position(rw));
             let is_free = start == 0 && (from == 0 || op.disjoint(rw)) || size == made[from].1;
-            let length = 1 + digits[start + 1..].iter().zip(&made[from + 1..]).take_while(|(a, b)| a == b).count();
+            let length =
+                1 + digits[start + 1..].iter().zip(&made[from + 1..]).take_while(|(a, b)| a == b).count();
             if !is_free || length == 1 {
                 continue;
             }
             rw.set_place(Place::Before(source.op()));
             let product = |rw: &mut Rewriter, run: &[Digit]| {
                 let factors: List<Mixed> = sizes(run).into_iter().collect::<Option<_>>()?;
-                Some(compute(rw, &factors, &|all| all.iter().fold(1.into(), |product, size| product * size.clone())))
+                Some(compute(rw, &factors, &|all| {
+                    all.iter().fold(1.into(), |product, size| product * size.clone())
+                }))
             };
             let own = product(rw, &made[from..from + length]);
             let mut coarser = sizes(&made);
             coarser.drain(from + 1..from + length);
             coarser[from] = own;
-            let mut parts = if length == made.len() { List::from_slice(&[source.index(rw)]) } else { split(rw, source.index(rw), &coarser) };
+            let mut parts = if length == made.len() {
+                List::from_slice(&[source.index(rw)])
+            } else {
+                split(rw, source.index(rw), &coarser)
+            };
             let merged = parts[from];
             if length < made.len() {
                 let finer = split(rw, merged, &sizes(&made[from..from + length]));
@@ -220,14 +242,19 @@ patterns!(
     /// linearize [0, a, b]  =>  linearize [a, b]
     fn drop_leading_zero(rw: &mut Rewriter, op: Linearize) -> Matched {
         let digits = op.sized_digits(rw);
-        require(digits.first().is_some_and(|(first, _)| first.constant_int(rw) == Some(0)), "the first digit is not 0")?;
+        require(
+            digits.first().is_some_and(|(first, _)| first.constant_int(rw) == Some(0)),
+            "the first digit is not 0",
+        )?;
         rw.replace_with(op, Linearize::new(rw, &digits[1..], op.disjoint(rw)))
     }
 
     /// A digit of size 1 that is sure to be 0  =>  nothing
     fn drop_unit_digits(rw: &mut Rewriter, op: Linearize) -> Matched {
         let mut digits = op.sized_digits(rw);
-        digits.retain(|&mut (digit, size)| !(is_unit(rw, size) && (op.disjoint(rw) || digit.constant_int(rw) == Some(0))));
+        digits.retain(|&mut (digit, size)| {
+            !(is_unit(rw, size) && (op.disjoint(rw) || digit.constant_int(rw) == Some(0)))
+        });
         require(digits.len() < op.digits(rw).len(), "no digit of size 1 is sure to be 0")?;
         rw.replace_with(op, Linearize::new(rw, &digits, op.disjoint(rw)))
     }

@@ -41,12 +41,18 @@ impl If {
 /// `#set(%i)[%n] -> f32 {…} else {…}`
 fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     let (start, attr) = (p.span(), p.attr()?);
-    let Some(set) = Set::decode(p.cx, attr) else { bail!(at p.span_since(start), "expected an integer set, not {}", attr) };
+    let Some(set) = Set::decode(p.cx, attr) else {
+        bail!(at p.span_since(start), "expected an integer set, not {}", attr)
+    };
     state.set(p.cx, "condition", attr);
     parse_operands(p, set.dims, set.symbols, &mut state.operands)?;
     parse_results(p, state)?;
     p.terminated_region(state, &[])?;
-    if p.eat("else") { p.terminated_region(state, &[])? } else { p.absent_region(state) }
+    if p.eat("else") {
+        p.terminated_region(state, &[])?
+    } else {
+        p.absent_region(state)
+    }
     p.attr_dict(state)
 }
 
@@ -70,9 +76,11 @@ fn verify(ir: &Ir, op: If) -> Result {
 
 fn fold(f: &Folder, op: If) -> Option<Folded> {
     let has_apply = op.operand_slice(f).iter().any(|operand| operand.producer::<Apply>(f).is_some());
-    let Applied { map, operands } = if has_apply { op.applied(f).composed(f) } else { op.applied(f) }.canonical(f);
+    let Applied { map, operands } =
+        if has_apply { op.applied(f).composed(f) } else { op.applied(f) }.canonical(f);
     let constraints = map.results.into_iter().zip(&op.condition(f).constraints);
-    let constraints = constraints.map(|(expr, old)| Constraint { expr, is_equality: old.is_equality }).collect();
+    let constraints =
+        constraints.map(|(expr, old)| Constraint { expr, is_equality: old.is_equality }).collect();
     let set = IntegerSet { dims: map.dims, symbols: map.symbols, constraints };
     (set != *op.condition(f) || *operands != *op.operand_slice(f))
         .then(|| Folded::InPlace(operands, vec![("condition", IntegerSetAttr { set }.intern(f))]))
@@ -82,7 +90,8 @@ patterns!(
     /// if c {a} else {}  =>  if c {a}
     fn erase_empty_affine_else(rw: &mut Rewriter, op: If) -> Matched {
         let is_idle = |body: &Body| body.is_empty(rw) && op.results(rw).is_empty();
-        let otherwise = Body::of(rw, op.else_region(rw)).filter(is_idle).or_miss("it has no empty else branch")?;
+        let otherwise =
+            Body::of(rw, op.else_region(rw)).filter(is_idle).or_miss("it has no empty else branch")?;
         rw.erase_block(otherwise.block);
         Ok(())
     }

@@ -46,7 +46,11 @@ impl Transfer {
                 bail!("has an incorrect number of operands for its maps")
             };
             let ty = element[0].ty(ir);
-            ensure!(ty.is::<MemRefType>(ir), "expected a DMA source, destination or tag to be of memref type, not {}", ty);
+            ensure!(
+                ty.is::<MemRefType>(ir),
+                "expected a DMA source, destination or tag to be of memref type, not {}",
+                ty
+            );
             elements.push((element[0], Applied::new(map, &element[1..])));
             rest = after;
         }
@@ -60,7 +64,10 @@ impl Transfer {
 }
 
 fn verify(ir: &Ir, op: Op) -> Result {
-    Transfer::of(ir, op)?.elements.iter().try_for_each(|(memref, subscripts)| verify_element(ir, *memref, subscripts))
+    Transfer::of(ir, op)?
+        .elements
+        .iter()
+        .try_for_each(|(memref, subscripts)| verify_element(ir, *memref, subscripts))
 }
 
 fn effects(ir: &Ir, op: Op) -> List<Effect> {

@@ -43,7 +43,11 @@ impl For {
 
     /// The loop whose induction variable a value is.
     pub fn of_variable(ir: &Ir, value: Value) -> Option<Self> {
-        value.block(ir).filter(|_| value.defining_op(ir).is_none() && value.position(ir) == 0)?.parent(ir)?.cast(ir)
+        value
+            .block(ir)
+            .filter(|_| value.defining_op(ir).is_none() && value.position(ir) == 0)?
+            .parent(ir)?
+            .cast(ir)
     }
 
     pub fn variable(self, ir: &Ir) -> Value {
@@ -78,23 +82,42 @@ impl For {
 
     /// The least and the greatest value of its variable, as far as constants tell.
     pub(super) fn range(self, ir: &Ir) -> [Option<i64>; 2] {
-        let (lower, last) = (self.lower(ir).as_constant(), self.upper(ir).as_constant().and_then(|end| end.checked_sub(1)));
-        let reached = |last: i64| last.checked_sub(lower.map_or(Some(0), |lower| Some(last.checked_sub(lower)? % self.step(ir)))?);
+        let (lower, last) =
+            (self.lower(ir).as_constant(), self.upper(ir).as_constant().and_then(|end| end.checked_sub(1)));
+        let reached = |last: i64| {
+            last.checked_sub(lower.map_or(Some(0), |lower| Some(last.checked_sub(lower)? % self.step(ir)))?)
+        };
         [lower, last.and_then(reached)]
     }
 }
 
-fn encode(cx: &Context, lower: Applied, upper: Applied, initial: &[Value]) -> (List<Value>, Vec<(&'static str, Attr)>) {
+fn encode(
+    cx: &Context,
+    lower: Applied,
+    upper: Applied,
+    initial: &[Value],
+) -> (List<Value>, Vec<(&'static str, Attr)>) {
     let parts = [&lower.operands[..], &upper.operands, initial];
     let (sizes, operands) = (cx.int_array(32, parts.map(|part| part.len() as i64)), parts.concat().into());
-    (operands, vec![(WRITTEN[0], lower.map.into_attr(cx)), (WRITTEN[1], upper.map.into_attr(cx)), (OPERAND_SIZES, sizes)])
+    (
+        operands,
+        vec![
+            (WRITTEN[0], lower.map.into_attr(cx)),
+            (WRITTEN[1], upper.map.into_attr(cx)),
+            (OPERAND_SIZES, sizes),
+        ],
+    )
 }
 
 fn edges(ir: &Ir, op: For) -> Vec<Edge> {
     let carried = || arguments(ir, op.body(ir)).into_iter().skip(1);
     let first = op.operand_slice(ir).len() - op.initial(ir).len();
     let sources = [(op.op(), first)].into_iter().chain(Body::of(ir, op.body(ir)).map(|body| (body.end, 0)));
-    sources.flat_map(|(source, first)| [Edge::new(source, first, carried()), Edge::new(source, first, op.results(ir))]).collect()
+    sources
+        .flat_map(|(source, first)| {
+            [Edge::new(source, first, carried()), Edge::new(source, first, op.results(ir))]
+        })
+        .collect()
 }
 
 /// `%i = 0 to min #map(%j) step 2 iter_args(%s = %x) -> (f32) {…}`
@@ -116,7 +139,11 @@ fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argum
     let mut initial = List::new();
     if p.eat("iter_args") {
         let carried = Carried::parse(p)?;
-        if p.at("->") { parse_results(p, state)? } else { p.expect("->")? }
+        if p.at("->") {
+            parse_results(p, state)?
+        } else {
+            p.expect("->")?
+        }
         carried.resolve(p, &state.results, &mut initial, &mut arguments)?;
     }
     let properties;
@@ -132,7 +159,10 @@ fn parse_bound(p: &mut Parser, before: &str, extreme: &str) -> Result<Applied> {
     let (has_extreme, start) = (p.eat(extreme), p.span());
     if p.token() == Token::Value {
         let value = p.operand().and_then(|operand| p.resolve(operand, p.cx.index_type()))?;
-        return Ok(Applied::new(&AffineMap { dims: 0, symbols: 1, results: vec![AffineExpr::symbol(0)] }, &[value]));
+        return Ok(Applied::new(
+            &AffineMap { dims: 0, symbols: 1, results: vec![AffineExpr::symbol(0)] },
+            &[value],
+        ));
     }
     if p.token() == Token::Integer || p.at("-") {
         return p.integer().map(Applied::constant);
@@ -180,7 +210,12 @@ fn verify(ir: &Ir, op: For) -> Result {
     let results = op.result_types(ir);
     match_types("loop-carried value", &ir.types(&op.initial(ir)), "its results need", &results)?;
     let wanted = [&[ir.index_type()], &results[..]].concat();
-    match_types("block argument", &ir.types(&arguments(ir, op.body(ir))), "its variable and results need", &wanted)
+    match_types(
+        "block argument",
+        &ir.types(&arguments(ir, op.body(ir))),
+        "its variable and results need",
+        &wanted,
+    )
 }
 
 /// The results of a loop that never runs, or that only yields.
@@ -192,7 +227,10 @@ fn fold_results(f: &Folder, op: For) -> Option<Folded> {
     }
     let result = |(index, &value): (usize, &Value)| match value.position(f) {
         _ if value.block(f) != Some(body.block) => trips.map(|_| value),
-        position => position.checked_sub(1).filter(|&from| from == index || trips == Some(1)).map(|from| initial[from]),
+        position => position
+            .checked_sub(1)
+            .filter(|&from| from == index || trips == Some(1))
+            .map(|from| initial[from]),
     };
     let yielded = Some(body.end.operand_slice(f)).filter(|_| body.is_empty(f))?;
     yielded.iter().enumerate().map(result).collect::<Option<List<_>>>().map(Folded::results)
@@ -200,8 +238,11 @@ fn fold_results(f: &Folder, op: For) -> Option<Folded> {
 
 fn fold_bounds(f: &Folder, op: For) -> Option<Folded> {
     let simplify = |bound: Applied, is_lower: bool| {
-        let values: Option<List<i64>> = bound.map.results.iter().map(|result| bound.evaluate(f, result)).collect();
-        match values.and_then(|values| if is_lower { values.into_iter().max() } else { values.into_iter().min() }) {
+        let values: Option<List<i64>> =
+            bound.map.results.iter().map(|result| bound.evaluate(f, result)).collect();
+        match values
+            .and_then(|values| if is_lower { values.into_iter().max() } else { values.into_iter().min() })
+        {
             Some(value) => Applied::constant(value),
             None => bound.composed(f).canonical(f).without_beaten(f, is_lower),
         }

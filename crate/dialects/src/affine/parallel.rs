@@ -45,26 +45,41 @@ ops! {
     }
 }
 
-const WRITTEN: [&str; 6] = ["lowerBoundsMap", "lowerBoundsGroups", "upperBoundsMap", "upperBoundsGroups", "steps", "reductions"];
+const WRITTEN: [&str; 6] =
+    ["lowerBoundsMap", "lowerBoundsGroups", "upperBoundsMap", "upperBoundsGroups", "steps", "reductions"];
 
 fn groups_attr(cx: &Context, sizes: &[i64]) -> Attr {
-    let ty = TensorType { shape: List::from_slice(&[sizes.len() as i64]), element: cx.int_type(32), encoding: None };
+    let ty = TensorType {
+        shape: List::from_slice(&[sizes.len() as i64]),
+        element: cx.int_type(32),
+        encoding: None,
+    };
     DenseElementsAttr::from_ints(cx, ty.intern(cx), sizes.iter().map(|&size| Int::new(32, size))).intern(cx)
 }
 
 fn integers(cx: &Context, values: &[i64]) -> Attr {
-    ArrayAttr { elements: values.iter().map(|&value| cx.int_attr(cx.int_type(64), value)).collect() }.intern(cx)
+    ArrayAttr { elements: values.iter().map(|&value| cx.int_attr(cx.int_type(64), value)).collect() }
+        .intern(cx)
 }
 
 impl Parallel {
     /// Makes a loop of one variable, with a body that has no terminator yet.
-    pub fn build(rw: &mut Rewriter, [lower, upper]: [Applied; 2], step: i64, reductions: &[(AtomicKind, Type)]) -> Self {
-        let (kinds, types): (List<i64>, List<Type>) = reductions.iter().map(|&(kind, ty)| (kind as i64, ty)).unzip();
+    pub fn build(
+        rw: &mut Rewriter,
+        [lower, upper]: [Applied; 2],
+        step: i64,
+        reductions: &[(AtomicKind, Type)],
+    ) -> Self {
+        let (kinds, types): (List<i64>, List<Type>) =
+            reductions.iter().map(|&(kind, ty)| (kind as i64, ty)).unzip();
         let mut draft = Self::of([&lower.operands[..], &upper.operands].concat()).results(&types);
         for (names, bound) in WRITTEN.chunks(2).zip([lower, upper]) {
-            draft = draft.with(names[1], groups_attr(rw, &[bound.map.results.len() as i64])).with(names[0], bound.map);
+            draft = draft
+                .with(names[1], groups_attr(rw, &[bound.map.results.len() as i64]))
+                .with(names[0], bound.map);
         }
-        let op = rw.create(draft.with("steps", integers(rw, &[step])).with("reductions", integers(rw, &kinds)));
+        let op =
+            rw.create(draft.with("steps", integers(rw, &[step])).with("reductions", integers(rw, &kinds)));
         rw.append_block(op.body(rw), &[rw.index_type()]);
         op
     }
@@ -81,7 +96,10 @@ impl Parallel {
         let (sides, groups) = (self.sides(ir), [self.lower_groups(ir), self.upper_groups(ir)]);
         [0, 1].map(|side| {
             let mut rest = &sides[side].map.results[..];
-            groups[side].iter().filter_map(|&size| Some(sides[side].with_results(rest.split_off(..size)?))).collect()
+            groups[side]
+                .iter()
+                .filter_map(|&size| Some(sides[side].with_results(rest.split_off(..size)?)))
+                .collect()
         })
     }
 }
@@ -111,7 +129,8 @@ fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argum
         state.set(cx, names[1], groups_attr(cx, &sizes));
         state.operands.extend(operands);
     }
-    let steps = if p.eat("step") { p.list("(", ")", |r| r.integer())? } else { List::from_elem(1, variables.len()) };
+    let steps =
+        if p.eat("step") { p.list("(", ")", |r| r.integer())? } else { List::from_elem(1, variables.len()) };
     let kinds = if p.eat("reduce") { p.list("(", ")", |r| r.keyword_of(keywords()))? } else { List::new() };
     state.set(cx, "steps", integers(cx, &steps));
     state.set(cx, "reductions", integers(cx, &kinds));
@@ -124,7 +143,8 @@ fn keywords() -> &'static [(&'static str, i64)] {
 
 fn print(p: &mut Printer, ir: &Ir, op: Parallel) {
     p.put(" (").put(arguments(ir, op.body(ir)));
-    for (bounds, (before, extreme)) in op.bounds(ir).into_iter().zip([(") = (", "max("), (") to (", "min(")]) {
+    for (bounds, (before, extreme)) in op.bounds(ir).into_iter().zip([(") = (", "max("), (") to (", "min(")])
+    {
         p.put(before).each(bounds, |p, bound| {
             let [open, close] = if bound.map.results.len() > 1 { [extreme, ")"] } else { [""; 2] };
             print_exprs(p.put(open), &bound, &bound.map.results);
@@ -135,7 +155,8 @@ fn print(p: &mut Printer, ir: &Ir, op: Parallel) {
         p.put(") step (").put(op.steps(ir));
     }
     if !op.results(ir).is_empty() {
-        p.put(") reduce (").each(op.reductions(ir), |p, kind| _ = p.string(keywords()[kind as usize].0.as_bytes()));
+        p.put(") reduce (")
+            .each(op.reductions(ir), |p, kind| _ = p.string(keywords()[kind as usize].0.as_bytes()));
         p.put(") -> (").put(op.result_types(ir));
     }
     p.put(") ").region(op.body(ir), RegionStyle::Declared).attr_dict(op.op(), &WRITTEN);
@@ -145,7 +166,12 @@ fn verify(ir: &Ir, op: Parallel) -> Result {
     let (rank, variables) = (op.steps(ir).len(), ir.types(&arguments(ir, op.body(ir))));
     match_types("induction variable", &variables, "its steps need", &vec![ir.index_type(); rank])?;
     for (side, groups) in op.sides(ir).iter().zip([op.lower_groups(ir), op.upper_groups(ir)]) {
-        ensure!(groups.len() == rank, "has {}, but {}", count(rank, "variable"), count(groups.len(), "bound"));
+        ensure!(
+            groups.len() == rank,
+            "has {}, but {}",
+            count(rank, "variable"),
+            count(groups.len(), "bound")
+        );
         let (given, wanted) = (side.map.results.len(), groups.iter().map(|&size| size as u64).sum::<u64>());
         ensure!(given as u64 == wanted, "expected a bounds map to have {} results, not {}", wanted, given);
         side.verify(ir, false)?;
@@ -154,11 +180,18 @@ fn verify(ir: &Ir, op: Parallel) -> Result {
     for (kind, ty) in op.reductions(ir).into_iter().zip(op.result_types(ir)) {
         let fits = match kind {
             AtomicKind::Assign => true,
-            AtomicKind::MaxS | AtomicKind::MinS => ty.is::<IntegerType>(ir) && ty.reading(ir) == Reading::Signed,
+            AtomicKind::MaxS | AtomicKind::MinS => {
+                ty.is::<IntegerType>(ir) && ty.reading(ir) == Reading::Signed
+            }
             _ if kind.is_float() => ty.is::<FloatType>(ir),
             _ => ty.is::<IntegerType>(ir),
         };
-        ensure!(fits, "has a result type {} that cannot match the reduction `{}`", ty, keywords()[kind as usize].0);
+        ensure!(
+            fits,
+            "has a result type {} that cannot match the reduction `{}`",
+            ty,
+            keywords()[kind as usize].0
+        );
     }
     Ok(())
 }

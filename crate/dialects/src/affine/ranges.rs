@@ -29,7 +29,9 @@ impl Applied {
             _ => {
                 let Some(factors) = self.map.linear(expr) else { return [None; 2] };
                 let mut ends = [factors.last().copied(); 2];
-                for (&factor, &operand) in factors.iter().zip(&self.operands).filter(|&(&factor, _)| factor != 0) {
+                for (&factor, &operand) in
+                    factors.iter().zip(&self.operands).filter(|&(&factor, _)| factor != 0)
+                {
                     let mut own = For::of_variable(ir, operand).map_or([None; 2], |owner| owner.range(ir));
                     own.rotate_left((factor < 0).into());
                     ends = [0, 1].map(|end| ends[end]?.checked_add(own[end]?.checked_mul(factor)?));
@@ -54,7 +56,9 @@ impl Applied {
     }
 
     fn simplify_division(&self, ir: &Ir, expr: &AffineExpr) -> Option<AffineExpr> {
-        let AffineKind::Binary(op @ (FloorDiv | CeilDiv | Mod), left, right) = expr.kind() else { return None };
+        let AffineKind::Binary(op @ (FloorDiv | CeilDiv | Mod), left, right) = expr.kind() else {
+            return None;
+        };
         let (op, divisor) = (*op, right.as_constant().filter(|&divisor| divisor > 0)?);
         if let [Some(low), Some(high)] = self.range(ir, left) {
             if op != Mod && op.apply(low, divisor) == op.apply(high, divisor) {
@@ -69,7 +73,9 @@ impl Applied {
             let unit = self.divisor(ir, multiple);
             if self.is_below(ir, rest, unit) {
                 return match op {
-                    FloorDiv if (divisor as u64).is_multiple_of(unit) => Some(multiple.clone().floor_div(divisor)),
+                    FloorDiv if (divisor as u64).is_multiple_of(unit) => {
+                        Some(multiple.clone().floor_div(divisor))
+                    }
                     Mod if unit.is_multiple_of(divisor as u64) => Some(rest.clone() % divisor),
                     _ => None,
                 };
@@ -95,7 +101,9 @@ impl Applied {
             high.zip(low).is_some_and(|(high, low)| high <= low)
         };
         for (result, range) in self.map.results.iter().zip(ranges) {
-            let result = range[0].filter(|_| range[0] == range[1]).map_or_else(|| result.clone(), AffineExpr::constant);
+            let result = range[0]
+                .filter(|_| range[0] == range[1])
+                .map_or_else(|| result.clone(), AffineExpr::constant);
             if !kept.iter().any(|(other, known)| *other == result || beats(*known, range)) {
                 kept.retain(|&(_, known)| !beats(range, known));
                 kept.push((result, range));

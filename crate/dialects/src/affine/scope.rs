@@ -48,12 +48,16 @@ fn qualifies(ir: &Ir, value: Value, wanted: Wanted) -> Option<bool> {
             _ if is_top_level(ir, value) => continue,
             None if wanted == Wanted::Dim && is_induction_variable(ir, value) => continue,
             Some(op) if op.has(ir, Trait::ConstantLike) => continue,
-            _ if next > REACH || ir.is_lenient() && producer.into_iter().chain(parent).any(is_foreign) => return None,
+            _ if next > REACH || ir.is_lenient() && producer.into_iter().chain(parent).any(is_foreign) => {
+                return None;
+            }
             Some(op) if op.is::<memref::Dim>(ir) || op.is::<tensor::Dim>(ir) => match size_of(ir, op) {
                 Some(values) => (values, Wanted::Symbol),
                 None => return Some(false),
             },
-            Some(op) if op.is::<Apply>(ir) || op.is::<Linearize>(ir) || op.is::<Delinearize>(ir) => (op.operands(ir), wanted),
+            Some(op) if op.is::<Apply>(ir) || op.is::<Linearize>(ir) || op.is::<Delinearize>(ir) => {
+                (op.operands(ir), wanted)
+            }
             Some(op) if op.has(ir, Trait::NoMemoryEffect) => (op.operands(ir), Wanted::Symbol),
             _ => return Some(false),
         };
@@ -83,7 +87,13 @@ impl Applied {
     /// Checks that there is an operand for each input of the map.
     pub(super) fn verify_count(&self) -> Result {
         let (given, wanted) = (self.operands.len(), self.map.inputs());
-        ensure!(given == wanted, "has {} for {}, but its dimension and symbol count is {}", count(given, "operand"), self.map.to_string(), wanted);
+        ensure!(
+            given == wanted,
+            "has {} for {}, but its dimension and symbol count is {}",
+            count(given, "operand"),
+            self.map.to_string(),
+            wanted
+        );
         Ok(())
     }
 

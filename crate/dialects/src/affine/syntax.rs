@@ -29,7 +29,9 @@ pub fn parse_operands(p: &mut Parser, dims: u32, symbols: u32, values: &mut List
 /// `#map(%i)[%n]`
 pub fn parse_applied(p: &mut Parser) -> Result<Applied> {
     let (start, attr) = (p.span(), p.attr()?);
-    let Some(map) = Map::decode(p.cx, attr) else { bail!(at p.span_since(start), "expected an affine map, not {}", attr) };
+    let Some(map) = Map::decode(p.cx, attr) else {
+        bail!(at p.span_since(start), "expected an affine map, not {}", attr)
+    };
     let mut applied = Applied::new(map, &[]);
     parse_operands(p, map.dims, map.symbols, &mut applied.operands).map(|()| applied)
 }
@@ -44,7 +46,11 @@ pub fn print_applied(p: &mut Printer, attr: Attr, dims: u32, operands: &[Value])
 
 /// Expressions of values between brackets, or without those just one. The first mention of a value
 /// among them says whether it is a symbol.
-pub fn parse_exprs(p: &mut Parser, brackets: Option<[&str; 2]>, inputs: &mut Inputs) -> Result<Vec<AffineExpr>> {
+pub fn parse_exprs(
+    p: &mut Parser,
+    brackets: Option<[&str; 2]>,
+    inputs: &mut Inputs,
+) -> Result<Vec<AffineExpr>> {
     let mut named: Vec<(Operand, bool)> = Vec::new();
     let mut variable = |r: &mut _| {
         let is_symbol = Reader::eat(r, "symbol");

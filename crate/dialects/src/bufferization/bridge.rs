@@ -71,7 +71,12 @@ fn verify_alloc(ir: &Ir, op: AllocTensor) -> Result {
 fn verify_match(ir: &Ir, from: Value, to: Value) -> Result {
     let (from, to) = (from.ty(ir), to.ty(ir));
     let fits = from.shape(ir).zip(to.shape(ir)).is_none_or(|(from, to)| have_one_shape(from, to));
-    ensure!(fits && from.element(ir) == to.element(ir), "requires the same shape and element type for {} and {}", from, to);
+    ensure!(
+        fits && from.element(ir) == to.element(ir),
+        "requires the same shape and element type for {} and {}",
+        from,
+        to
+    );
     Ok(())
 }
 
@@ -98,15 +103,20 @@ fn fold_to_buffer(f: &Folder, op: ToBuffer) -> Option<Folded> {
 /// A memref as one of this type: a cast if that is sure to hold, and else a copy.
 pub fn cast_or_copy(rw: &mut Rewriter, buffer: Value, ty: Type) -> Matched<Value> {
     let from = buffer.ty(rw);
-    let layouts = from.get(rw).and_then(|from| Layout::of(rw, from)).zip(ty.get(rw).and_then(|to| Layout::of(rw, to)));
-    let is_sure = layouts.is_none_or(|(from, to)| from.numbers().zip(to.numbers()).all(|(from, to)| from != DYNAMIC || to == DYNAMIC));
+    let layouts =
+        from.get(rw).and_then(|from| Layout::of(rw, from)).zip(ty.get(rw).and_then(|to| Layout::of(rw, to)));
+    let is_sure = layouts.is_none_or(|(from, to)| {
+        from.numbers().zip(to.numbers()).all(|(from, to)| from != DYNAMIC || to == DYNAMIC)
+    });
     if from == ty {
         return Ok(buffer);
     }
     if is_sure && memref::can_cast(rw, from, ty) {
         return Ok(rw.value(memref::Cast::of([buffer]).result(ty)));
     }
-    let wanted = ty.get::<MemRefType>(rw.cx()).filter(|wanted| from.is::<MemRefType>(rw) && memref::layout_symbols(rw, wanted) == 0);
+    let wanted = ty
+        .get::<MemRefType>(rw.cx())
+        .filter(|wanted| from.is::<MemRefType>(rw) && memref::layout_symbols(rw, wanted) == 0);
     let shape = &wanted.or_miss("no buffer of the type can be allocated")?.shape;
     let dynamic = (0..shape.len()).filter(|&at| shape[at] == DYNAMIC);
     let size = |at: usize| {
@@ -146,8 +156,14 @@ patterns!(
         let (mut state, ty) = (op.state(rw), op.buffer(rw).ty(rw));
         let tensor = source.ty(rw).get::<TensorType>(rw).or_miss("the cast is of an unranked tensor")?;
         let layout = ty.get::<MemRefType>(rw).and_then(|memref| memref.layout);
-        let memref = MemRefType { shape: tensor.shape.clone(), element: tensor.element, layout, memory_space: memref::memory_space(rw, ty) };
-        (state.operands[0], state.results[0]) = (source, memref.checked(rw).ok().or_miss("the layout does not fit")?);
+        let memref = MemRefType {
+            shape: tensor.shape.clone(),
+            element: tensor.element,
+            layout,
+            memory_space: memref::memory_space(rw, ty),
+        };
+        (state.operands[0], state.results[0]) =
+            (source, memref.checked(rw).ok().or_miss("the layout does not fit")?);
         let buffer = rw.create_op(&state).result_at(rw, 0);
         memref::replace_by_cast(rw, op.op(), buffer)
     }
@@ -156,7 +172,10 @@ patterns!(
     fn skip_tensor(rw: &mut Rewriter, op: ToBuffer) -> Matched {
         let source: ToTensor = rw.producer(op.tensor(rw), "the tensor is not made from a buffer")?;
         let (buffer, ty) = (source.buffer(rw), op.buffer(rw).ty(rw));
-        require(buffer.ty(rw).is::<MemRefType>(rw) || !ty.is::<MemRefType>(rw), "the rank of that buffer is not known")?;
+        require(
+            buffer.ty(rw).is::<MemRefType>(rw) || !ty.is::<MemRefType>(rw),
+            "the rank of that buffer is not known",
+        )?;
         let buffer = cast_or_copy(rw, buffer, ty)?;
         rw.replace(op, [buffer])
     }

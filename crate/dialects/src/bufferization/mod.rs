@@ -17,7 +17,8 @@ pub fn dialect() -> Dialect {
     dialect_of(
         "bufferization",
         "The ops that stand between tensors and buffers.",
-        OPS, &[],
+        OPS,
+        &[],
         &[&PATTERNS, &VerifyAttribute(verify_attribute), &VerifyParameterAttribute(verify_parameter)],
     )
 }
@@ -30,7 +31,11 @@ pub const ACCESS: &str = "bufferization.access";
 pub const LAYOUT: &str = "bufferization.buffer_layout";
 
 fn verify_attribute(_: &Ir, _: Op, name: &str, _: Attr) -> Result {
-    ensure!(name == "bufferization.manual_deallocation", "has `{}`, which is not supported as an op attribute", name);
+    ensure!(
+        name == "bufferization.manual_deallocation",
+        "has `{}`, which is not supported as an op attribute",
+        name
+    );
     Ok(())
 }
 
@@ -38,7 +43,10 @@ fn verify_parameter(cx: &Context, parameter: Parameter, name: Name, value: Attr)
     let is_access = |access: Name| matches!(access.bytes(cx), b"none" | b"read" | b"write" | b"read-write");
     let (is_valid, wanted) = match &*name.text(cx) {
         _ if parameter.is_result => return Ok(()),
-        WRITABLE => (crate::memref::Switch::decode(cx, value).is_some() && parameter.has_body, "a boolean, and is invalid on external functions"),
+        WRITABLE => (
+            crate::memref::Switch::decode(cx, value).is_some() && parameter.has_body,
+            "a boolean, and is invalid on external functions",
+        ),
         ACCESS => (value.string(cx).is_some_and(is_access), r#""none", "read", "write" or "read-write""#),
         LAYOUT => (value.interface::<MemRefLayout>(cx).is_some(), "a memref layout"),
         _ => bail!("has `{}`, which is not supported as an argument attribute", name),

@@ -59,8 +59,14 @@ fn print(p: &mut Printer, ir: &Ir, op: Dealloc) {
 }
 
 fn verify(ir: &Ir, op: Dealloc) -> Result {
-    ensure!(op.memrefs(ir).len() == op.conditions(ir).len(), "must have the same number of conditions as memrefs to deallocate");
-    ensure!(op.retained(ir).len() == op.spared(ir).len(), "must have the same number of results as retained operands");
+    ensure!(
+        op.memrefs(ir).len() == op.conditions(ir).len(),
+        "must have the same number of conditions as memrefs to deallocate"
+    );
+    ensure!(
+        op.retained(ir).len() == op.spared(ir).len(),
+        "must have the same number of results as retained operands"
+    );
     Ok(())
 }
 
@@ -73,7 +79,10 @@ fn has_effect(ir: &Ir, op: Op, kind: EffectKind, on: Option<Value>) -> bool {
 fn only_release(ir: &Ir, buffer: Value) -> Matched<Option<Op>> {
     let mut releases = buffer.users(ir).filter(|&user| has_effect(ir, user, Free, Some(buffer)));
     let first = releases.next();
-    require(releases.next().is_none() && first.is_none_or(|op| op.is::<memref::Dealloc>(ir)), "a buffer is freed in several places")?;
+    require(
+        releases.next().is_none() && first.is_none_or(|op| op.is::<memref::Dealloc>(ir)),
+        "a buffer is freed in several places",
+    )?;
     Ok(first)
 }
 
@@ -98,11 +107,16 @@ patterns!(
     fn reuse_cloned_buffer(rw: &mut Rewriter, op: Duplicate) -> Matched {
         let own = only_release(rw, op.output(rw))?;
         let source = only_release(rw, memref::viewed_buffer(rw, op.input(rw)))?;
-        require(own.zip(source).is_none_or(|(a, b)| a.block(rw) != b.block(rw)), "both are freed in one block")?;
+        require(
+            own.zip(source).is_none_or(|(a, b)| a.block(rw) != b.block(rw)),
+            "both are freed in one block",
+        )?;
         let needless = own.into_iter().chain(source).find(|release| release.block(rw) == op.block(rw));
         let mut later = std::iter::successors(op.next(rw), |op| op.next(rw));
         let next = needless.and_then(|_| later.find(|&op| has_effect(rw, op, Free, None)));
-        let needless = next.filter(|_| next == needless).or_miss("neither is the next buffer to be freed in its block")?;
+        let needless = next
+            .filter(|_| next == needless)
+            .or_miss("neither is the next buffer to be freed in its block")?;
         rw.erase(needless);
         memref::replace_by_cast(rw, op.op(), op.input(rw))
     }
@@ -112,7 +126,9 @@ patterns!(
         let mut entries = List::<(Value, Value)>::new();
         for (memref, condition) in op.entries(rw) {
             match entries.iter_mut().find(|(other, _)| *other == memref) {
-                Some((_, earlier)) if *earlier != condition => *earlier = rw.value(OrI::of([*earlier, condition])),
+                Some((_, earlier)) if *earlier != condition => {
+                    *earlier = rw.value(OrI::of([*earlier, condition]))
+                }
                 Some(_) => {}
                 None => entries.push((memref, condition)),
             }
@@ -148,15 +164,23 @@ patterns!(
 
     /// dealloc (base(alloc))  =>  dealloc (alloc)
     fn free_allocation_itself(rw: &mut Rewriter, op: Dealloc) -> Matched {
-        let is_new = |buffer: &Value| buffer.defining_op(rw).is_some_and(|op| has_effect(rw, op, Allocate, Some(*buffer)));
-        let allocation = |base: Value| Some(base.producer::<memref::ExtractStridedMetadata>(rw)?.source(rw)).filter(is_new);
-        let entries = op.entries(rw).into_iter().map(|(memref, condition)| (allocation(memref).unwrap_or(memref), condition));
+        let is_new = |buffer: &Value| {
+            buffer.defining_op(rw).is_some_and(|op| has_effect(rw, op, Allocate, Some(*buffer)))
+        };
+        let allocation = |base: Value| {
+            Some(base.producer::<memref::ExtractStridedMetadata>(rw)?.source(rw)).filter(is_new)
+        };
+        let entries = op
+            .entries(rw)
+            .into_iter()
+            .map(|(memref, condition)| (allocation(memref).unwrap_or(memref), condition));
         op.set_entries(rw, &List::from_iter(entries))
     }
 
     /// dealloc (alloc), where nothing else uses the buffer  =>  neither
     fn erase_unused_allocations(rw: &mut Rewriter, op: Dealloc) -> Matched {
-        let is_idle = |memref: Value| memref.has_one_use(rw) && memref.producer::<memref::Alloc>(rw).is_some();
+        let is_idle =
+            |memref: Value| memref.has_one_use(rw) && memref.producer::<memref::Alloc>(rw).is_some();
         let mut entries = op.entries(rw);
         entries.retain(|&mut (memref, _)| !is_idle(memref));
         op.set_entries(rw, &entries)

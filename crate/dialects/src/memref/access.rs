@@ -3,7 +3,7 @@
 use irlab_ir::EffectKind::{Read, Write};
 
 use super::cast::skip_casts;
-use super::{Alignment,  Ranked, touches};
+use super::{Alignment, Ranked, touches};
 use crate::prelude::*;
 use crate::shared::checks::match_types;
 
@@ -103,7 +103,7 @@ ops! {
 pub fn one_index_per_dimension(position: usize) -> impl Fn(&Ir, Op) -> Result {
     move |ir, op| {
         let rank = op.operand(ir, position).ty(ir).shape(ir).map_or(0, <[i64]>::len);
- let given = op.operand_slice(ir).len() - position - 1;
+        let given = op.operand_slice(ir).len() - position - 1;
         ensure!(rank == given, "has an incorrect number of indices: expected {} but got {}", rank, given);
         Ok(())
     }

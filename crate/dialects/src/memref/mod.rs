@@ -13,7 +13,7 @@ mod subview;
 mod transfer;
 mod view;
 
-use irlab_ir::{ Effect, EffectKind, OpSpec};
+use irlab_ir::{Effect, EffectKind, OpSpec};
 
 use crate::prelude::*;
 pub use {access::*, allocation::*, cast::*, global::*, layout::*, query::*, reinterpret::*};
@@ -38,7 +38,7 @@ pub const PATTERNS: CanonicalPatterns = CanonicalPatterns(&[
     query::PATTERNS,
     reinterpret::PATTERNS,
     crate::shared::regroup::PATTERNS,
-reshape::PATTERNS,
+    reshape::PATTERNS,
     scope::PATTERNS,
     subview::PATTERNS,
     transfer::PATTERNS,
@@ -65,8 +65,6 @@ type_rules! {
     /// a memref of rank 1
     Linear = |cx, ty| ty.get::<MemRefType>(cx).is_some_and(|memref| memref.shape.len() == 1);
 }
-
-
 
 property_kinds! {
     /// an `i64` that is a power of two
@@ -116,12 +114,13 @@ pub fn same_element(ir: &Ir, op: Op) -> Result {
 }
 
 pub fn one_value_per_dynamic_size(ir: &Ir, values: usize, array: Value) -> Result {
- let dynamic = array.ty(ir).shape(ir).unwrap_or_default().iter().filter(|&&size| size == DYNAMIC).count();
+    let dynamic = array.ty(ir).shape(ir).unwrap_or_default().iter().filter(|&&size| size == DYNAMIC).count();
     ensure!(
         values == dynamic,
         "has {}, but {} has {}",
         count(values, "size operand"),
-        array.ty(ir), count(dynamic, "dynamic dimension")
+        array.ty(ir),
+        count(dynamic, "dynamic dimension")
     );
     Ok(())
 }
@@ -138,7 +137,11 @@ fn with_constant_sizes(ir: &Ir, memref: &MemRefType, sizes: &[Value]) -> Matched
 
 /// The memref that a memref is a view of, through any number of views.
 pub fn viewed_buffer(ir: &Ir, mut memref: Value) -> Value {
-    let is_view = |op: &Op| op.def(ir).dialect() == "memref" && op.has(ir, Trait::NoMemoryEffect) && !op.operand_slice(ir).is_empty();
+    let is_view = |op: &Op| {
+        op.def(ir).dialect() == "memref"
+            && op.has(ir, Trait::NoMemoryEffect)
+            && !op.operand_slice(ir).is_empty()
+    };
     // In a graph region, views may form a cycle.
     for _ in 0..irlab_ir::MAX_NESTING {
         let Some(view) = memref.defining_op(ir).filter(is_view) else { break };

@@ -22,8 +22,6 @@ ops! {
     }
 }
 
-
-
 impl ReinterpretCast {
     /// Its offset, sizes and strides, each static if its type or a constant tells.
     fn best_known(self, ir: &Ir) -> Slice {

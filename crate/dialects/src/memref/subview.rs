@@ -34,8 +34,6 @@ fn sliced(cx: &Context, source: &MemRefType, slice: &Slice) -> Option<(List<i64>
     ))
 }
 
-
-
 impl SubView {
     /// Which dimensions of the source the result has. The sizes and strides of its type tell; of
     /// dimensions that they do not tell apart, the first are dropped.

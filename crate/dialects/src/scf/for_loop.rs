@@ -117,8 +117,18 @@ patterns!(
 
     /// for iter_args(cast(t))  =>  cast(for iter_args(t)), where the cast only forgets
     fn carry_before_cast(rw: &mut Rewriter, op: For) -> Matched {
-        let better = |(index, initial)| Some((index, tensor::better_known(rw, initial).filter(|_| op.result_at(rw, index).has_one_use(rw))?));
-        let (index, source) = op.initial(rw).into_iter().enumerate().find_map(better).or_miss("no initial value is a cast that only forgets")?;
+        let better = |(index, initial)| {
+            Some((
+                index,
+                tensor::better_known(rw, initial).filter(|_| op.result_at(rw, index).has_one_use(rw))?,
+            ))
+        };
+        let (index, source) = op
+            .initial(rw)
+            .into_iter()
+            .enumerate()
+            .find_map(better)
+            .or_miss("no initial value is a cast that only forgets")?;
         let (body, ty) = (body(rw, op.body(rw))?, source.ty(rw));
         rw.set_operand(op, BOUNDS + index, source);
         tensor::retype(rw, body.block.argument(rw, 1 + index), ty, Place::Start(body.block));

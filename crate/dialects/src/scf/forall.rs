@@ -170,7 +170,8 @@ patterns!(
     /// forall shared_outs(cast(t))  =>  cast(forall shared_outs(t)), where the cast only forgets
     fn share_before_cast(rw: &mut Rewriter, op: Forall) -> Matched {
         let (inner, bounds, outputs) = (body(rw, op.body(rw))?, op.bounds(rw), op.outputs(rw));
-        let better: List<Value> = outputs.iter().map(|&output| tensor::better_known(rw, output).unwrap_or(output)).collect();
+        let better: List<Value> =
+            outputs.iter().map(|&output| tensor::better_known(rw, output).unwrap_or(output)).collect();
         require(better != outputs, "no output is a cast that only forgets")?;
         op.set_operands(rw, &bounds, &better);
         for index in (0..outputs.len()).filter(|&index| better[index] != outputs[index]) {
@@ -204,7 +205,7 @@ patterns!(
         require(is_written.contains(&false), "each output is written")?;
         for (index, &output) in outputs.iter().enumerate().filter(|&(index, _)| !is_written[index]) {
             op.writes(rw, shared(rw, index)).into_iter().for_each(|write| rw.erase(write));
-rw.replace_uses(shared(rw, index), output);
+            rw.replace_uses(shared(rw, index), output);
             rw.replace_uses(op.result_at(rw, index), output);
         }
         rw.erase_arguments(inner.block, |index| index >= bounds.len() && !is_written[index - bounds.len()]);
@@ -236,7 +237,8 @@ rw.replace_uses(shared(rw, index), output);
                 rw.replace_uses(variable, lower);
             }
         }
-        let writes: Option<List<ParallelInsertSlice>> = inner.end.pre_order(rw).skip(1).map(|write| write.cast(rw)).collect();
+        let writes: Option<List<ParallelInsertSlice>> =
+            inner.end.pre_order(rw).skip(1).map(|write| write.cast(rw)).collect();
         if let Some(writes) = writes.filter(|_| !op.is_mapped(rw) && !is_single.contains(&false)) {
             rw.erase_arguments(inner.block, |index| index < bounds.len());
             let mut results = inner.block.arguments(rw);

@@ -39,7 +39,8 @@ pub fn retype(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Matched {
     let mut state = op.state(rw);
     (state.operands, state.results) = (operands.into(), result_types(rw, &operands[destinations(rw, op)]));
     let new = super::flow::remake(rw, op, state);
-    let results = new.results(rw).zip(op.result_types(rw)).map(|(result, ty)| tensor::cast_to(rw, result, ty));
+    let results =
+        new.results(rw).zip(op.result_types(rw)).map(|(result, ty)| tensor::cast_to(rw, result, ty));
     let results = List::from_iter(results);
     rw.replace(op, results)
 }

@@ -161,7 +161,7 @@ pub fn rebuild(rw: &mut Rewriter, op: Op, kept: &[Value], added: &[Type]) -> Op 
     let mut state = op.state(rw);
     state.results = rw.types(kept).into_iter().chain(added.iter().copied()).collect();
     rw.focus(op);
- let new = remake(rw, op, state);
+    let new = remake(rw, op, state);
     for (&old, result) in kept.iter().zip(new.results(rw)) {
         rw.replace_value(old, result);
     }

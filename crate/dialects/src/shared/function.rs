@@ -226,7 +226,7 @@ pub fn verify_signature(ir: &Ir, function: FunctionLike, inputs: &[Type], result
 }
 
 fn verify_attributes(ir: &Ir, function: FunctionLike, types: &[Type], is_result: bool) -> Result {
- let dictionaries = if is_result { function.res_attrs(ir) } else { function.arg_attrs(ir) };
+    let dictionaries = if is_result { function.res_attrs(ir) } else { function.arg_attrs(ir) };
     let Some(dictionaries) = dictionaries else { return Ok(()) };
     let (noun, given) = (if is_result { "result" } else { "argument" }, dictionaries.len());
     ensure!(given == types.len(), "has {}, but attributes for {}", count(types.len(), noun), given);
@@ -239,7 +239,12 @@ fn verify_attributes(ir: &Ir, function: FunctionLike, types: &[Type], is_result:
             if let Some(VerifyParameterAttribute(check)) =
                 ir.dialect(dialect).and_then(|it| it.interfaces.get())
             {
-                check(ir, Parameter { ty, is_result, has_body: !function.body(ir).is_empty(ir) }, name, value)?;
+                check(
+                    ir,
+                    Parameter { ty, is_result, has_body: !function.body(ir).is_empty(ir) },
+                    name,
+                    value,
+                )?;
             }
         }
     }

@@ -89,14 +89,15 @@ pub fn map_lanes(
     ty: Type,
     compute: &dyn Fn(&[&Int]) -> Option<Int>,
 ) -> Option<Attr> {
-    let constants: List<Option<Attr>> = operands.iter().map(|&operand| f.constant(operand)).collect();
-    if let Some(&poison) = constants.iter().flatten().find(|attr| attr.is::<PoisonAttr>(f)) {
-        return Some(poison);
+    let constants = operands.iter().map(|&operand| f.constant(operand));
+    let poison = constants.clone().flatten().find(|attr| attr.is::<PoisonAttr>(f));
+    if poison.is_some() || constants.clone().any(|constant| constant.is_none()) {
+        return poison;
     }
-    if constants.contains(&None) {
-        return None;
+    if let Some(scalars) = constants.clone().map(|attr| attr?.int(f)).collect::<Option<List<_>>>() {
+        return from_lanes(f, ty, List::from_iter([compute(&scalars)?]));
     }
-    let inputs: List<List<Int>> = constants.into_iter().map(|attr| lanes(f, attr?)).collect::<Option<_>>()?;
+    let inputs: List<List<Int>> = constants.map(|attr| lanes(f, attr?)).collect::<Option<_>>()?;
     let count = inputs.iter().map(|lanes| lanes.len()).find(|&count| count != 1).unwrap_or(1);
     let lane = |index: usize| {
         let values = inputs.iter().map(|lanes| lanes.get(if lanes.len() == 1 { 0 } else { index }));

@@ -46,7 +46,10 @@ impl Regroup {
     /// Requires that neither it nor the op before it has a memref with a layout.
     fn require_contiguous(self, ir: &Ir, earlier: Regroup) -> Matched {
         let types = ir.types(&[earlier.source(ir), self.source(ir), self.result(ir)]);
-        require(types.iter().all(|ty| ty.get(ir).is_none_or(|ty| memref::is_identity(ir, ty))), "a memref has a layout")
+        require(
+            types.iter().all(|ty| ty.get(ir).is_none_or(|ty| memref::is_identity(ir, ty))),
+            "a memref has a layout",
+        )
     }
 }
 
@@ -125,7 +128,8 @@ fn fold(f: &Folder, op: Regroup) -> Option<Folded> {
     // With two dynamic sizes, the same type need not be the same shape.
     let is_certain = |sizes: &[i64]| sizes.iter().filter(|&&size| size == DYNAMIC).count() < 2;
     let undoes = || {
-        op.groups(f) == earlier.groups(f) && (!expands || op.groups(f).iter().all(|group| is_certain(&shape[group])))
+        op.groups(f) == earlier.groups(f)
+            && (!expands || op.groups(f).iter().all(|group| is_certain(&shape[group])))
     };
     (earlier.source(f).ty(f) == ty && (is_certain(shape) || undoes())).then(|| earlier.source(f).into())
 }
@@ -141,7 +145,13 @@ fn product(rw: &mut Rewriter, sizes: &[Mixed]) -> Mixed {
 }
 
 /// Replaces an op by an expansion of `source` to these sizes, or without them by a collapse.
-fn replace(rw: &mut Rewriter, op: Regroup, source: Value, groups: Groups, sizes: Option<&[Mixed]>) -> Matched {
+fn replace(
+    rw: &mut Rewriter,
+    op: Regroup,
+    source: Value,
+    groups: Groups,
+    sizes: Option<&[Mixed]>,
+) -> Matched {
     let (ty, from, to) = (op.result(rw).ty(rw), tensor::shape(rw, source), op.shapes(rw)[1]);
     let (expanded, collapsed) = if sizes.is_some() { (to, from) } else { (from, to) };
     require(*groups.collapse(expanded) == *collapsed, "one side is more static than the other")?;
@@ -174,7 +184,8 @@ patterns!(
     fn collapse_expansion(rw: &mut Rewriter, op: Collapse) -> Matched {
         let earlier = Expansion::producing(rw, op.source(rw)).or_miss("the source is not an expansion")?;
         op.require_contiguous(rw, *earlier)?;
-        let (source, ty, split, merged) = (earlier.source(rw), op.result(rw).ty(rw), earlier.groups(rw), op.groups(rw));
+        let (source, ty, split, merged) =
+            (earlier.source(rw), op.result(rw).ty(rw), earlier.groups(rw), op.groups(rw));
         require(source.ty(rw) != ty, "the two may cancel")?;
         if split == merged {
             let cast = if is_tensor(rw, ty) { tensor::replace_by_cast } else { memref::replace_by_cast };
@@ -185,7 +196,8 @@ patterns!(
         }
         let groups = merged.on_to(&split).or_miss("their groups overlap")?;
         let (sizes, shape) = (earlier.sizes(rw), op.shapes(rw)[1]);
-        let size_of = |(group, &size)| if size == DYNAMIC { product(rw, &sizes[group]) } else { Mixed::Static(size) };
+        let size_of =
+            |(group, &size)| if size == DYNAMIC { product(rw, &sizes[group]) } else { Mixed::Static(size) };
         let sizes: List<Mixed> = merged.iter().zip(shape).map(size_of).collect();
         replace(rw, *op, source, groups, Some(&sizes))
     }
@@ -201,14 +213,21 @@ patterns!(
         sides.rotate_left(grows.into());
         let [(long, long_groups), (short, short_groups)] = sides;
         let mut sizes = List::<usize>::new();
-        for (many, few) in long_groups.iter().map(|group| &long[group]).zip(short_groups.iter().map(|group| &short[group])) {
+        for (many, few) in
+            long_groups.iter().map(|group| &long[group]).zip(short_groups.iter().map(|group| &short[group]))
+        {
             let is_same = many == few && few.iter().filter(|&&size| size == DYNAMIC).count() < 2;
             let groups = match few {
                 [_] => Some(Groups::of_sizes([many.len()])),
                 _ if is_same => Some(Groups::of_sizes(few.iter().map(|_| 1))),
                 _ => Groups::between(many, few),
             };
-            sizes.extend(groups.or_miss("a group is regrouped in a way that one op cannot")?.iter().map(|group| group.len()));
+            sizes.extend(
+                groups
+                    .or_miss("a group is regrouped in a way that one op cannot")?
+                    .iter()
+                    .map(|group| group.len()),
+            );
         }
         let output = op.sizes(rw);
         replace(rw, *op, earlier.source(rw), Groups::of_sizes(sizes), grows.then_some(&output))

@@ -1,7 +1,5 @@
 //! Ops that pick a part of a shaped value by offsets, sizes and strides.
 
-
-
 use irlab_ir::{Role, Slot};
 
 use super::mixed::Mixed;
@@ -46,7 +44,8 @@ pub fn keep<T: Copy>(items: &[T], is_kept: &[bool]) -> List<T> {
 
 impl Slice {
     pub fn of(ir: &Ir, op: Op) -> Slice {
-        let [offsets, sizes, strides] = parts(ir, op).map(|(integers, values)| Mixed::list(&integers, &values));
+        let [offsets, sizes, strides] =
+            parts(ir, op).map(|(integers, values)| Mixed::list(&integers, &values));
         Slice { offsets, sizes, strides }
     }
 
@@ -130,8 +129,6 @@ impl Slice {
         };
         parts.fold(Draft::new(operands.iter().copied()), add)
     }
-
-    
 }
 
 /// Reads `{…} : a to b`, where `a` is the type of `source`, the first operand, and `b` that of the result.

@@ -33,8 +33,17 @@ fn may_have_one_shape(cx: &Context, a: Type, b: Type) -> bool {
 
 fn verify(ir: &Ir, op: Retype) -> Result {
     let (from, to) = (op.source(ir).ty(ir), op.dest(ir).ty(ir));
-    let fits = if op.is::<Cast>(ir) { from.element(ir) == to.element(ir) } else { lane_width(ir, from) == lane_width(ir, to) };
-    ensure!(fits && may_have_one_shape(ir, from, to), "operand type {} and result type {} are cast incompatible", from, to);
+    let fits = if op.is::<Cast>(ir) {
+        from.element(ir) == to.element(ir)
+    } else {
+        lane_width(ir, from) == lane_width(ir, to)
+    };
+    ensure!(
+        fits && may_have_one_shape(ir, from, to),
+        "operand type {} and result type {} are cast incompatible",
+        from,
+        to
+    );
     Ok(())
 }
 
@@ -48,7 +57,8 @@ pub fn is_as_static(cx: &Context, ty: Type, other: Type) -> bool {
 
 /// What `value` is a cast of, if the cast only forgets.
 pub fn better_known(ir: &Ir, value: Value) -> Option<Value> {
-    Some(value.producer::<Cast>(ir)?.source(ir)).filter(|source| is_as_static(ir, source.ty(ir), value.ty(ir)))
+    Some(value.producer::<Cast>(ir)?.source(ir))
+        .filter(|source| is_as_static(ir, source.ty(ir), value.ty(ir)))
 }
 
 /// The value as one of this type, with a cast if it needs one.
@@ -81,7 +91,10 @@ patterns!(
     /// bitcast(bitcast(t))  =>  bitcast(t)
     fn merge_tensor_bitcasts(rw: &mut Rewriter, op: Bitcast) -> Matched {
         let source = rw.producer::<Bitcast>(op.source(rw), "the source is not a bitcast")?.source(rw);
-        require(may_have_one_shape(rw, source.ty(rw), op.dest(rw).ty(rw)), "the shapes contradict each other")?;
+        require(
+            may_have_one_shape(rw, source.ty(rw), op.dest(rw).ty(rw)),
+            "the shapes contradict each other",
+        )?;
         rw.replace_with(op, Bitcast::of([source]).result(op.dest(rw).ty(rw)))
     }
 
@@ -93,7 +106,8 @@ patterns!(
         if op.source(rw).ty(rw).is::<TensorType>(rw) {
             let ends = [from, to].into_iter().filter_map(|ty| ty.shape(rw).map(List::from_slice));
             let known = ends.reduce(|a, b| join(&a, &b).unwrap_or(a));
-            let adds_nothing = known.is_some_and(|known| join(&known, shape(rw, op.source(rw))) == Some(known));
+            let adds_nothing =
+                known.is_some_and(|known| join(&known, shape(rw, op.source(rw))) == Some(known));
             require(adds_nothing, "the first cast asserts what neither end knows")?;
         }
         rw.replace_with(op, Cast::of([source]).result(to))

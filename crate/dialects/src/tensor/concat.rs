@@ -33,11 +33,26 @@ fn verify(ir: &Ir, op: Concat) -> Result {
     ensure!(!op.operand_slice(ir).is_empty(), "requires at least one input");
     for &input in op.operand_slice(ir) {
         let fits = shape(ir, input).len() == sizes.len() && input.ty(ir).element(ir) == ty.element(ir);
-        ensure!(fits, "has the input {}, whose rank and element type must match those of its result {}", input.ty(ir), ty);
+        ensure!(
+            fits,
+            "has the input {}, whose rank and element type must match those of its result {}",
+            input.ty(ir),
+            ty
+        );
     }
-    ensure!((0..sizes.len() as i64).contains(&op.dim(ir)), "concatenation dim must be less than the tensor rank");
-    let Some(joined) = op.joined_shape(ir) else { bail!("has a size mismatch along a non-concatenated dimension") };
-    ensure!(join(&joined, sizes).is_some(), "result type {} does not match the inferred {}", ty, with_shape(ir, ty, &joined));
+    ensure!(
+        (0..sizes.len() as i64).contains(&op.dim(ir)),
+        "concatenation dim must be less than the tensor rank"
+    );
+    let Some(joined) = op.joined_shape(ir) else {
+        bail!("has a size mismatch along a non-concatenated dimension")
+    };
+    ensure!(
+        join(&joined, sizes).is_some(),
+        "result type {} does not match the inferred {}",
+        ty,
+        with_shape(ir, ty, &joined)
+    );
     Ok(())
 }
 

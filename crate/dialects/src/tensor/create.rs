@@ -80,7 +80,12 @@ fn has_sizes_from(first: usize) -> impl Fn(&Ir, Op) -> Result {
 
 fn verify_elements(ir: &Ir, op: FromElements) -> Result {
     let (given, ty) = (op.operand_slice(ir).len(), op.result(ir).ty(ir));
-    ensure!(ty.element_count(ir) == Some(given as i64), "has {}, which is not the number of elements of {}", count(given, "operand"), ty);
+    ensure!(
+        ty.element_count(ir) == Some(given as i64),
+        "has {}, which is not the number of elements of {}",
+        count(given, "operand"),
+        ty
+    );
     Ok(())
 }
 
@@ -88,10 +93,21 @@ fn verify_elements(ir: &Ir, op: FromElements) -> Result {
 pub(super) fn verify_element_region(ir: &Ir, op: Op) -> Result {
     let (region, result) = (op.regions(ir)[0], op.result_at(ir, 0));
     let indices = vec![ir.index_type(); shape(ir, result).len()];
-    match_types("block argument", &ir.types(&arguments(ir, region)), "the indices of its result are", &indices)?;
-    let yielded = Body::of(ir, region).filter(|body| body.end.is::<Yield>(ir)).map(|body| ir.types(body.end.operand_slice(ir)));
+    match_types(
+        "block argument",
+        &ir.types(&arguments(ir, region)),
+        "the indices of its result are",
+        &indices,
+    )?;
+    let yielded = Body::of(ir, region)
+        .filter(|body| body.end.is::<Yield>(ir))
+        .map(|body| ir.types(body.end.operand_slice(ir)));
     let element = result.ty(ir).element_or_self(ir);
-    ensure!(yielded.as_deref() == Some(&[element]), "body must be terminated with a `tensor.yield` of the tensor element type, {}", element);
+    ensure!(
+        yielded.as_deref() == Some(&[element]),
+        "body must be terminated with a `tensor.yield` of the tensor element type, {}",
+        element
+    );
     Ok(())
 }
 
@@ -115,7 +131,8 @@ patterns!(
     /// cast(empty(n))  =>  empty(), where the cast asserts n
     fn make_empty_as_cast(rw: &mut Rewriter, cast: Cast) -> Matched {
         let empty: Empty = rw.producer(cast.source(rw), "the source is not an empty tensor")?;
-        let (ty, given) = (asserted_type(rw, cast)?, Mixed::list(shape(rw, empty.result(rw)), &empty.sizes(rw)));
+        let (ty, given) =
+            (asserted_type(rw, cast)?, Mixed::list(shape(rw, empty.result(rw)), &empty.sizes(rw)));
         let merged = |(&size, given)| if size == DYNAMIC { given } else { Mixed::Static(size) };
         let sizes: List<Mixed> = shape(rw, cast.dest(rw)).iter().zip(given).map(merged).collect();
         rw.replace_with(cast, Empty::new(rw, ty, &sizes))
@@ -126,13 +143,21 @@ patterns!(
     fn make_static_tensor(rw: &mut Rewriter, op: Op) -> Matched {
         let (result, mut state) = (op.result_at(rw, 0), op.state(rw));
         let given = op.field_values(rw, irlab_ir::Slot { role: irlab_ir::Role::Operand, index: 0 });
-        let sizes: List<Mixed> = Mixed::list(shape(rw, result), &given).iter().map(|size| size.folded_size(rw)).collect();
+        let sizes: List<Mixed> =
+            Mixed::list(shape(rw, result), &given).iter().map(|size| size.folded_size(rw)).collect();
         let (shape, values) = Mixed::split(&sizes);
         require(values.len() < given.len(), "no size is a constant")?;
         if op.is::<crate::bufferization::AllocTensor>(rw) {
-            state.set(rw, irlab_ir::OPERAND_SIZES, rw.int_array(32, [values.len() as i64, 0, (state.operands.len() - given.len()) as i64]));
+            state.set(
+                rw,
+                irlab_ir::OPERAND_SIZES,
+                rw.int_array(32, [values.len() as i64, 0, (state.operands.len() - given.len()) as i64]),
+            );
         }
-        (state.operands, state.results[0]) = ([&values, &state.operands[given.len()..]].concat().into(), with_shape(rw, result.ty(rw), &shape));
+        (state.operands, state.results[0]) = (
+            [&values, &state.operands[given.len()..]].concat().into(),
+            with_shape(rw, result.ty(rw), &shape),
+        );
         let smaller = remake(rw, op, state).result_at(rw, 0);
         replace_by_cast(rw, op, smaller)
     }
@@ -142,7 +167,11 @@ patterns!(
         let generate: Generate = rw.producer(op.tensor(rw), "the tensor is not generated")?;
         require(generate.is_effect_free(rw), "its region touches memory")?;
         let (body, mut mapping) = (body(rw, generate.body(rw))?, Mapping::default());
-        body.block.arguments(rw).into_iter().zip(op.indices(rw)).for_each(|(old, new)| mapping.insert(old, new));
+        body.block
+            .arguments(rw)
+            .into_iter()
+            .zip(op.indices(rw))
+            .for_each(|(old, new)| mapping.insert(old, new));
         let element = body.copy(rw, &mut mapping);
         rw.replace(op, element)
     }

@@ -61,19 +61,34 @@ ops! {
 fn verify_parts(ir: &Ir, whole: Value, indices: Value, dimensions: &[i64], parts: Value) -> Result {
     let (sizes, rank) = (shape(ir, whole), shape(ir, whole).len() as i64);
     ensure!(
-        !dimensions.is_empty() && dimensions.is_sorted_by(|a, b| a < b) && dimensions.iter().all(|at| (0..rank).contains(at)),
+        !dimensions.is_empty()
+            && dimensions.is_sorted_by(|a, b| a < b)
+            && dimensions.iter().all(|at| (0..rank).contains(at)),
         "needs one dimension or more, strictly increasing, and each below the rank of {}",
         rank
     );
-    let Some((_, batch)) = shape(ir, indices).split_last().filter(|&(&length, _)| length == dimensions.len() as i64) else {
-        bail!("has {}, which must match the size of the last dimension of its indices", count(dimensions.len(), "dimension"))
+    let Some((_, batch)) =
+        shape(ir, indices).split_last().filter(|&(&length, _)| length == dimensions.len() as i64)
+    else {
+        bail!(
+            "has {}, which must match the size of the last dimension of its indices",
+            count(dimensions.len(), "dimension")
+        )
     };
     let [full, reduced] = [Some(1), None].map(|picked| {
-        let rest = (0..).zip(sizes).filter_map(|(at, &size)| if dimensions.contains(&at) { picked } else { Some(size) });
+        let rest = (0..)
+            .zip(sizes)
+            .filter_map(|(at, &size)| if dimensions.contains(&at) { picked } else { Some(size) });
         with_shape(ir, whole.ty(ir), &List::from_iter(batch.iter().copied().chain(rest)))
     });
     let ty = parts.ty(ir);
-    ensure!(ty == full || ty == reduced, "has a type mismatch: expected {} or its rank-reduced variant {}, but got {}", full, reduced, ty);
+    ensure!(
+        ty == full || ty == reduced,
+        "has a type mismatch: expected {} or its rank-reduced variant {}, but got {}",
+        full,
+        reduced,
+        ty
+    );
     Ok(())
 }
 
@@ -84,32 +99,49 @@ fn verify_scatter(ir: &Ir, op: Scatter) -> Result {
 
 /// For `fold`: any part or rearrangement of a splat is a splat.
 pub fn resize_splat(f: &Folder, op: Op) -> Option<Folded> {
-    let splat = f.constant(op.operand(f, 0))?.get::<DenseElementsAttr>(f).filter(|dense| dense.is_splat(f))?;
-    DenseElementsAttr { ty: op.results(f).next()?.ty(f), data: splat.data.clone() }.checked(f).ok().map(Folded::from)
+    let splat =
+        f.constant(op.operand(f, 0))?.get::<DenseElementsAttr>(f).filter(|dense| dense.is_splat(f))?;
+    DenseElementsAttr { ty: op.results(f).next()?.ty(f), data: splat.data.clone() }
+        .checked(f)
+        .ok()
+        .map(Folded::from)
 }
 
 /// The place of an element in row-major order, if it lies inside the shape.
 fn position(shape: &[i64], indices: &[i64]) -> Option<i64> {
-    let step = |before: i64, (&size, index): (&i64, &i64)| before.checked_mul(size)?.checked_add(*index).filter(|_| (0..size).contains(index));
+    let step = |before: i64, (&size, index): (&i64, &i64)| {
+        before.checked_mul(size)?.checked_add(*index).filter(|_| (0..size).contains(index))
+    };
     shape.iter().zip(indices).try_fold(0, step)
 }
 
 /// One element of a constant. Of a splat, the indices need not be known.
 pub fn element_at(cx: &Context, elements: Attr, indices: Option<&[i64]>) -> Option<Attr> {
     if let Some(&SparseElementsAttr { indices: listed, values, ty }) = elements.get(cx) {
-        let (indices, listed, values) = (indices?, listed.get::<DenseElementsAttr>(cx)?, values.get::<DenseElementsAttr>(cx)?);
+        let (indices, listed, values) =
+            (indices?, listed.get::<DenseElementsAttr>(cx)?, values.get::<DenseElementsAttr>(cx)?);
         position(ty.shape(cx)?, indices)?;
-        let coordinate = |row: i64, column: usize| listed.value(cx, row * indices.len() as i64 + column as i64)?.int(cx)?.to_i64();
+        let coordinate = |row: i64, column: usize| {
+            listed.value(cx, row * indices.len() as i64 + column as i64)?.int(cx)?.to_i64()
+        };
         let rows = if listed.is_splat(cx) { 1 } else { values.ty.element_count(cx)? };
-        let row = (0..rows).find(|&row| (0..indices.len()).all(|column| coordinate(row, column) == Some(indices[column])));
+        let row = (0..rows)
+            .find(|&row| (0..indices.len()).all(|column| coordinate(row, column) == Some(indices[column])));
         return row.map_or_else(|| splat(cx, ty.element(cx)?, 0), |row| values.value(cx, row));
     }
     let dense = elements.get::<DenseElementsAttr>(cx)?;
     let position = if dense.is_splat(cx) { 0 } else { position(dense.ty.shape(cx)?, indices?)? };
-    let Some(&ComplexType { element }) = dense.ty.element(cx)?.get(cx) else { return dense.value(cx, position) };
+    let Some(&ComplexType { element }) = dense.ty.element(cx)?.get(cx) else {
+        return dense.value(cx, position);
+    };
     let bytes = dense.stored(cx).nth(position.try_into().ok()?)?;
-    let part = |bytes| from_lanes(cx, element, List::from_iter([Int::from_le_bytes(element.scalar_width(cx)?, bytes)]));
-    Some(ArrayAttr { elements: bytes.chunks((bytes.len() / 2).max(1)).map(part).collect::<Option<_>>()? }.intern(cx))
+    let part = |bytes| {
+        from_lanes(cx, element, List::from_iter([Int::from_le_bytes(element.scalar_width(cx)?, bytes)]))
+    };
+    Some(
+        ArrayAttr { elements: bytes.chunks((bytes.len() / 2).max(1)).map(part).collect::<Option<_>>()? }
+            .intern(cx),
+    )
 }
 
 fn fold_extract(f: &Folder, op: Extract) -> Option<Folded> {
@@ -122,7 +154,8 @@ fn fold_extract(f: &Folder, op: Extract) -> Option<Folded> {
         return Some(list.operand(f, position(shape(f, tensor), &known?)? as usize).into());
     }
     let insert: Insert = tensor.producer(f)?;
-    let is_same = |(a, b): (Value, Value)| a == b || a.constant_int(f).is_some_and(|a| b.constant_int(f) == Some(a));
+    let is_same =
+        |(a, b): (Value, Value)| a == b || a.constant_int(f).is_some_and(|a| b.constant_int(f) == Some(a));
     insert.indices(f).into_iter().zip(indices).all(is_same).then(|| insert.scalar(f).into())
 }
 

@@ -27,10 +27,14 @@ pub const PATTERNS: CanonicalPatterns = CanonicalPatterns(&[
 ]);
 
 pub fn dialect() -> Dialect {
-    dialect_of("tensor", "Arrays as values.", OPS, &[], &[&Materialize(crate::complex::materialize), &PATTERNS])
+    dialect_of(
+        "tensor",
+        "Arrays as values.",
+        OPS,
+        &[],
+        &[&Materialize(crate::complex::materialize), &PATTERNS],
+    )
 }
-
-
 
 /// The sizes of a value. There are none unless it has a rank.
 pub fn shape<'c>(ir: &Ir<'c>, value: Value) -> &'c [i64] {

@@ -37,7 +37,8 @@ impl Pad {
     /// The value of the new elements, if that is the same for all.
     pub fn filler(self, ir: &Ir) -> Option<Value> {
         let body = Body::of(ir, self.body(ir))?;
-        Some(body.end.operand(ir, 0)).filter(|value| value.block(ir) != Some(body.block) || value.constant(ir).is_some())
+        Some(body.end.operand(ir, 0))
+            .filter(|value| value.block(ir) != Some(body.block) || value.constant(ir).is_some())
     }
 
     /// Makes a copy of it with another source, padding and shape.
@@ -46,11 +47,17 @@ impl Pad {
         state.set(rw, OPERAND_SIZES, rw.int_array(32, [1, low.1.len() as i64, high.1.len() as i64]));
         state.set(rw, "static_low", rw.int_array(64, low.0));
         state.set(rw, "static_high", rw.int_array(64, high.0));
-        (state.operands, state.results[0]) = ([&[source], &low.1[..], &high.1].concat().into(), with_shape(rw, state.results[0], shape));
+        (state.operands, state.results[0]) =
+            ([&[source], &low.1[..], &high.1].concat().into(), with_shape(rw, state.results[0], shape));
         state.regions.push(rw.create_region());
         let (pad, old, place) = (rw.create_op(&state), body(rw, self.body(rw))?, rw.place());
-        let (block, mut mapping) = (rw.append_block(state.regions[0], &vec![rw.index_type(); shape.len()]), Mapping::default());
-        old.block.arguments(rw).into_iter().zip(block.arguments(rw)).for_each(|(old, new)| mapping.insert(old, new));
+        let (block, mut mapping) =
+            (rw.append_block(state.regions[0], &vec![rw.index_type(); shape.len()]), Mapping::default());
+        old.block
+            .arguments(rw)
+            .into_iter()
+            .zip(block.arguments(rw))
+            .for_each(|(old, new)| mapping.insert(old, new));
         rw.set_place(Place::End(block));
         let element = old.copy(rw, &mut mapping);
         rw.create(Yield::of(element));
@@ -61,7 +68,9 @@ impl Pad {
     /// Its shape, with the sizes that this source and padding tell.
     fn padded_shape(self, ir: &Ir, source: Value, [low, high]: &Padding) -> List<i64> {
         let sizes = shape(ir, source).iter().zip(shape(ir, self.result(ir))).enumerate();
-        let padded = |at: usize, size| Some(plus(size, plus(low[at].size(), high[at].size()))).filter(|&size| size != DYNAMIC);
+        let padded = |at: usize, size| {
+            Some(plus(size, plus(low[at].size(), high[at].size()))).filter(|&size| size != DYNAMIC)
+        };
         sizes.map(|(at, (&size, &declared))| padded(at, size).unwrap_or(declared)).collect()
     }
 }
@@ -84,8 +93,10 @@ fn verify(ir: &Ir, op: Pad) -> Result {
 
 fn fold(f: &Folder, op: Pad) -> Option<Folded> {
     let ty = op.result(f).ty(f);
-    let shifts = op.static_low(f).iter().any(|&low| low < 0 && low != DYNAMIC) || op.static_high(f).iter().any(|&high| high < 0 && high != DYNAMIC);
-    (ty.static_shape(f).is_some() && ty == op.source(f).ty(f) && !op.nofold(f) && !shifts).then(|| op.source(f).into())
+    let shifts = op.static_low(f).iter().any(|&low| low < 0 && low != DYNAMIC)
+        || op.static_high(f).iter().any(|&high| high < 0 && high != DYNAMIC);
+    (ty.static_shape(f).is_some() && ty == op.source(f).ty(f) && !op.nofold(f) && !shifts)
+        .then(|| op.source(f).into())
 }
 
 fn is_zero(ir: &Ir, amounts: &[Mixed]) -> bool {
@@ -109,7 +120,12 @@ patterns!(
 
     /// cast(pad(t))  =>  pad(t), with the sizes that the cast asserts
     fn pad_as_cast(rw: &mut Rewriter, op: Pad) -> Matched {
-        let cast = op.result(rw).users(rw).next().filter(|_| op.result(rw).has_one_use(rw)).and_then(|user| user.cast::<Cast>(rw));
+        let cast = op
+            .result(rw)
+            .users(rw)
+            .next()
+            .filter(|_| op.result(rw).has_one_use(rw))
+            .and_then(|user| user.cast::<Cast>(rw));
         let cast = cast.or_miss("its only user is not a cast")?;
         asserted_type(rw, cast)?;
         let padded = op.copy(rw, op.source(rw), &op.padding(rw), shape(rw, cast.dest(rw)))?;
@@ -123,17 +139,31 @@ patterns!(
         let first: ExtractSlice = rw.producer(earlier.source(rw), "that does not pad a slice")?;
         let ([low, mut high], [earlier_low, earlier_high]) = (op.padding(rw), earlier.padding(rw));
         let (mut slice, outer) = (second.slice(rw), first.slice(rw));
-        let is_plain = outer.sizes.len() == low.len() && slice.strides.iter().chain(&outer.strides).all(|stride| stride.constant(rw) == Some(1));
-        require(is_plain && is_zero(rw, &low) && is_zero(rw, &earlier_low), "a slice skips elements, or a pad adds some before")?;
+        let is_plain = outer.sizes.len() == low.len()
+            && slice.strides.iter().chain(&outer.strides).all(|stride| stride.constant(rw) == Some(1));
+        require(
+            is_plain && is_zero(rw, &low) && is_zero(rw, &earlier_low),
+            "a slice skips elements, or a pad adds some before",
+        )?;
         let filler = |pad: Pad| pad.filler(rw)?.constant(rw);
-        require(!earlier.nofold(rw) && filler(op).is_some() && filler(op) == filler(earlier), "they do not pad with one constant")?;
+        require(
+            !earlier.nofold(rw) && filler(op).is_some() && filler(op) == filler(earlier),
+            "they do not pad with one constant",
+        )?;
         for at in 0..low.len() {
             let starts = is_zero(rw, &[slice.offsets[at]]);
             if is_zero(rw, &[earlier_high[at]]) {
-                require(starts || is_zero(rw, &[outer.offsets[at]]), "both slices have an offset in one dimension")?;
+                require(
+                    starts || is_zero(rw, &[outer.offsets[at]]),
+                    "both slices have an offset in one dimension",
+                )?;
             } else {
-                let is_whole = starts && slice.sizes[at].constant(rw) == Some(shape(rw, second.source(rw))[at]);
-                require(is_whole && is_zero(rw, &[high[at]]), "a padded dimension is sliced or padded again")?;
+                let is_whole =
+                    starts && slice.sizes[at].constant(rw) == Some(shape(rw, second.source(rw))[at]);
+                require(
+                    is_whole && is_zero(rw, &[high[at]]),
+                    "a padded dimension is sliced or padded again",
+                )?;
                 (slice.sizes[at], high[at]) = (outer.sizes[at], earlier_high[at]);
             }
             if starts {
@@ -159,11 +189,20 @@ patterns!(
     fn merge_pads(rw: &mut Rewriter, op: Pad) -> Matched {
         let earlier: Pad = rw.producer(op.source(rw), "the source is not padded")?;
         require(!op.nofold(rw) && !earlier.nofold(rw), "one is marked `nofold`")?;
-        require(op.filler(rw).is_some() && op.filler(rw) == earlier.filler(rw), "they do not pad with one value")?;
+        require(
+            op.filler(rw).is_some() && op.filler(rw) == earlier.filler(rw),
+            "they do not pad with one value",
+        )?;
         let (mut padding, first) = (op.padding(rw), earlier.padding(rw));
-        require(first.concat().iter().all(|amount| amount.constant(rw).is_none_or(|amount| amount >= 0)), "the first removes elements")?;
+        require(
+            first.concat().iter().all(|amount| amount.constant(rw).is_none_or(|amount| amount >= 0)),
+            "the first removes elements",
+        )?;
         let both = irlab_ir::affine::AffineMap::identity(2);
-        let sum = irlab_ir::affine::AffineMap { results: vec![both.results[0].clone() + both.results[1].clone()], ..both };
+        let sum = irlab_ir::affine::AffineMap {
+            results: vec![both.results[0].clone() + both.results[1].clone()],
+            ..both
+        };
         for side in [1, 0] {
             for (amount, &more) in padding[side].iter_mut().zip(&first[side]) {
                 *amount = Applied::of_mixed(&sum, &[*amount, more]).composed(rw).build(rw);

@@ -43,7 +43,11 @@ pub fn size(rw: &mut Rewriter, array: Value, dimension: usize) -> Mixed {
 /// The same, always as a value.
 pub fn size_value(rw: &mut Rewriter, array: Value, dimension: usize) -> Value {
     let operands = [array, Mixed::Static(dimension as i64).value(rw)];
-    if is_tensor(rw, array.ty(rw)) { rw.folded(Dim::of(operands)) } else { rw.folded(memref::Dim::of(operands)) }
+    if is_tensor(rw, array.ty(rw)) {
+        rw.folded(Dim::of(operands))
+    } else {
+        rw.folded(memref::Dim::of(operands))
+    }
 }
 
 pub fn sizes(rw: &mut Rewriter, array: Value) -> List<Mixed> {
@@ -53,14 +57,18 @@ pub fn sizes(rw: &mut Rewriter, array: Value) -> List<Mixed> {
 impl Dim {
     /// The dimension that it asks for, if that is a constant and the tensor has it.
     fn dimension(self, ir: &Ir) -> Option<usize> {
-        usize::try_from(self.index(ir).constant_int(ir)?).ok().filter(|&index| index < shape(ir, self.source(ir)).len())
+        usize::try_from(self.index(ir).constant_int(ir)?)
+            .ok()
+            .filter(|&index| index < shape(ir, self.source(ir)).len())
     }
 }
 
 fn fold_dim(f: &Folder, dim: Dim) -> Option<Folded> {
     let (source, index) = (dim.source(f), dim.dimension(f)?);
     let size = match shape(f, source)[index] {
-        DYNAMIC if let Some(op) = source.producer::<Generate>(f) => Mixed::list(shape(f, source), op.operand_slice(f))[index],
+        DYNAMIC if let Some(op) = source.producer::<Generate>(f) => {
+            Mixed::list(shape(f, source), op.operand_slice(f))[index]
+        }
         DYNAMIC if let Some(op) = source.producer::<ExtractSlice>(f) => {
             Some(op.slice(f).sizes).filter(|sizes| sizes.len() == shape(f, source).len())?[index]
         }
@@ -89,7 +97,11 @@ patterns!(
     fn extract_reshaped_size(rw: &mut Rewriter, dim: Dim) -> Matched {
         let reshape: Reshape = rw.producer(dim.source(rw), "the source is not a reshape")?;
         let size = rw.value(Extract::of([reshape.shape(rw), dim.index(rw)]));
-        let size = if size.ty(rw).is_index(rw) { size } else { rw.value(IndexCast::of([size]).result(rw.index_type())) };
+        let size = if size.ty(rw).is_index(rw) {
+            size
+        } else {
+            rw.value(IndexCast::of([size]).result(rw.index_type()))
+        };
         rw.replace(dim, [size])
     }
 
@@ -97,7 +109,9 @@ patterns!(
     fn use_given_size(rw: &mut Rewriter, dim: Dim) -> Matched {
         let (source, index) = (dim.source(rw), dim.dimension(rw).or_miss("the dimension is not known")?);
         let sizes = match source.producer::<bufferization::AllocTensor>(rw) {
-            Some(op) if let Some(copy) = op.copy(rw) => return rw.replace_with(dim, Dim::of([copy, dim.index(rw)])),
+            Some(op) if let Some(copy) = op.copy(rw) => {
+                return rw.replace_with(dim, Dim::of([copy, dim.index(rw)]));
+            }
             Some(op) => op.sizes(rw),
             None => rw.producer::<Empty>(source, "the source is not a new tensor")?.sizes(rw),
         };

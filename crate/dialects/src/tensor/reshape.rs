@@ -1,6 +1,8 @@
 //! The same elements in another shape.
 
-use super::{Dim, FromElements, Splat, better_known, cast_to_shape, replace_by_cast, resize_splat, shape, with_shape};
+use super::{
+    Dim, FromElements, Splat, better_known, cast_to_shape, replace_by_cast, resize_splat, shape, with_shape,
+};
 use crate::memref::same_element;
 use crate::prelude::*;
 use crate::shared::mixed::Mixed;
@@ -66,7 +68,8 @@ patterns!(
         require(sizes != op.sizes(rw), "no size is a constant")?;
         let (expanded, _) = Mixed::split(&sizes);
         let source = cast_to_shape(rw, op.source(rw), &groups.collapse(&expanded));
-        let result = Expansion::build(rw, source, groups, &sizes, with_shape(rw, op.result(rw).ty(rw), &expanded));
+        let result =
+            Expansion::build(rw, source, groups, &sizes, with_shape(rw, op.result(rw).ty(rw), &expanded));
         replace_by_cast(rw, op.op(), result)
     }
 
@@ -74,7 +77,11 @@ patterns!(
     #[roots(ExpandShape, CollapseShape)]
     fn make_in_new_shape(rw: &mut Rewriter, op: Regroup) -> Matched {
         let is_plain = |source: &Op| source.is::<Splat>(rw) || source.is::<FromElements>(rw);
-        let source = op.source(rw).defining_op(rw).filter(is_plain).or_miss("the source is neither a splat nor a list")?;
+        let source = op
+            .source(rw)
+            .defining_op(rw)
+            .filter(is_plain)
+            .or_miss("the source is neither a splat nor a list")?;
         let mut state = source.state(rw);
         state.results = op.result_types(rw);
         require(state.results[0].static_shape(rw).is_some(), "the shape is dynamic")?;

@@ -46,7 +46,9 @@ ops! {
 /// Which of the sizes of a slice a tensor of this shape has. Of equal ones, the first are dropped.
 pub fn kept_dimensions(slice: &Slice, shape: &[i64]) -> Option<List<bool>> {
     let mut wanted = shape.iter().rev().peekable();
-    let is_kept = |size: &Mixed| Some(wanted.next_if_eq(&&size.size()).is_some()).filter(|&is_kept| is_kept || size.size() == 1);
+    let is_kept = |size: &Mixed| {
+        Some(wanted.next_if_eq(&&size.size()).is_some()).filter(|&is_kept| is_kept || size.size() == 1)
+    };
     let mut kept: List<bool> = slice.sizes.iter().rev().map(is_kept).collect::<Option<_>>()?;
     kept.reverse();
     wanted.next().is_none().then_some(kept)
@@ -56,8 +58,14 @@ fn verify(ir: &Ir, op: Op, whole: Value, part: Value) -> Result {
     let sizes = shape(ir, whole);
     Slice::verify(ir, op, sizes.len(), sizes.len())?;
     let (slice, ty) = (Slice::of(ir, op), part.ty(ir));
-    let fits = kept_dimensions(&slice, shape(ir, part)).is_some() && ty.element(ir) == whole.ty(ir).element(ir);
-    ensure!(fits, "expected type to be {} or a rank-reduced version, but got {}", with_shape(ir, whole.ty(ir), &Mixed::split(&slice.sizes).0), ty);
+    let fits =
+        kept_dimensions(&slice, shape(ir, part)).is_some() && ty.element(ir) == whole.ty(ir).element(ir);
+    ensure!(
+        fits,
+        "expected type to be {} or a rank-reduced version, but got {}",
+        with_shape(ir, whole.ty(ir), &Mixed::split(&slice.sizes).0),
+        ty
+    );
     slice.check_bounds(sizes)
 }
 
@@ -93,20 +101,26 @@ impl ExtractSlice {
 
 /// Which dimensions of the slice of an op its `part` has.
 pub fn kept(ir: &Ir, op: Op, part: Value) -> Matched<List<bool>> {
-    kept_dimensions(&Slice::of(ir, op), shape(ir, part)).or_miss("the part does not have the sizes of the slice")
+    kept_dimensions(&Slice::of(ir, op), shape(ir, part))
+        .or_miss("the part does not have the sizes of the slice")
 }
 
 /// The slice of an op, with the sizes that a better known shape of its `part` tells.
 fn refined(ir: &Ir, op: Op, part: Value, shape: &[i64]) -> Matched<Slice> {
     let (mut slice, kept) = (Slice::of(ir, op), kept(ir, op, part)?);
     let sizes = slice.sizes.iter_mut().zip(kept).filter(|&(_, is_kept)| is_kept);
-    sizes.zip(shape).filter(|&(_, &known)| known != DYNAMIC).for_each(|((size, _), &known)| *size = Mixed::Static(known));
+    sizes
+        .zip(shape)
+        .filter(|&(_, &known)| known != DYNAMIC)
+        .for_each(|((size, _), &known)| *size = Mixed::Static(known));
     Ok(slice)
 }
 
 fn is_whole(ir: &Ir, slice: &Slice, part: Value, whole: Value) -> bool {
     let mut sizes = slice.sizes.iter().zip(shape(ir, whole));
-    part.ty(ir) == whole.ty(ir) && slice.is_prefix(ir) && sizes.all(|(size, &all)| size.constant(ir) == Some(all))
+    part.ty(ir) == whole.ty(ir)
+        && slice.is_prefix(ir)
+        && sizes.all(|(size, &all)| size.constant(ir) == Some(all))
 }
 
 fn fold_extract(f: &Folder, op: ExtractSlice) -> Option<Folded> {
@@ -115,7 +129,8 @@ fn fold_extract(f: &Folder, op: ExtractSlice) -> Option<Folded> {
         return Some(source.into());
     }
     let insert: InsertSlice = source.producer(f)?;
-    (insert.source(f).ty(f) == op.result(f).ty(f) && insert.slice(f) == slice).then(|| insert.source(f).into())
+    (insert.source(f).ty(f) == op.result(f).ty(f) && insert.slice(f) == slice)
+        .then(|| insert.source(f).into())
 }
 
 fn fold_insert(f: &Folder, op: InsertSlice) -> Option<Folded> {
@@ -123,7 +138,8 @@ fn fold_insert(f: &Folder, op: InsertSlice) -> Option<Folded> {
     if is_whole(f, &slice, source, dest) {
         return Some(source.into());
     }
-    let is_covered = |earlier: &InsertSlice| earlier.source(f).ty(f) == source.ty(f) && earlier.slice(f) == slice;
+    let is_covered =
+        |earlier: &InsertSlice| earlier.source(f).ty(f) == source.ty(f) && earlier.slice(f) == slice;
     if let Some(earlier) = dest.producer(f).filter(is_covered) {
         return Some(Folded::operands(&[&[source, earlier.dest(f)], &op.operand_slice(f)[2..]].concat()));
     }
@@ -133,14 +149,18 @@ fn fold_insert(f: &Folder, op: InsertSlice) -> Option<Folded> {
 }
 
 fn require_no_constants(ir: &Ir, op: Op) -> Matched {
-    require(op.operand_slice(ir).iter().all(|operand| operand.constant_int(ir).is_none()), "an operand is a constant")
+    require(
+        op.operand_slice(ir).iter().all(|operand| operand.constant_int(ir).is_none()),
+        "an operand is a constant",
+    )
 }
 
 patterns!(
     /// cast(extract_slice(t))  =>  extract_slice(t), with the sizes that the cast asserts
     fn extract_as_cast(rw: &mut Rewriter, cast: Cast) -> Matched {
         let op: ExtractSlice = rw.producer(cast.source(rw), "the source is not a slice")?;
-        let slice = asserted_type(rw, cast).and_then(|_| refined(rw, op.op(), op.result(rw), shape(rw, cast.dest(rw))))?;
+        let slice = asserted_type(rw, cast)
+            .and_then(|_| refined(rw, op.op(), op.result(rw), shape(rw, cast.dest(rw))))?;
         let result = op.like(rw, op.source(rw), &slice)?;
         rw.replace(cast, [result])
     }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use irlab_dialects::prelude::*;
-use irlab_ir::{Message, Span, verify};
+use irlab_ir::{Arrange, Message, Span, verify};
 use irlab_rewrite::{GreedyConfig, Outcome, PassDef, PatternSet, Simplify, apply_greedily};
 use rustc_hash::FxHashMap;
 
@@ -90,7 +90,7 @@ impl Record {
 
     fn unsettled(&self) -> Error {
         let mut guilty: Vec<&Program> = self.recent.iter().map(|(program, _)| &**program).collect();
-        guilty.sort_by_key(|program| program.span.map(|span| span.start));
+        guilty.arrange_by(|program| program.span.map(|span| span.start));
         guilty.dedup_by_key(|program| program.span);
         let names = Vec::from_iter(guilty.iter().map(|program| &*program.name)).join("`, `");
         let error = error!(

@@ -96,7 +96,14 @@ impl AffineExpr {
             AffineKind::Binary(_, left, right) => left.0.size.saturating_add(right.0.size).saturating_add(1),
             _ => 1,
         };
-        AffineExpr(Rc::new(Node { hash: FxBuildHasher.hash_one(&kind), kind, divisor, depth, size, is_symbolic }))
+        AffineExpr(Rc::new(Node {
+            hash: FxBuildHasher.hash_one(&kind),
+            kind,
+            divisor,
+            depth,
+            size,
+            is_symbolic,
+        }))
     }
 
     pub fn kind(&self) -> &AffineKind {
@@ -127,14 +134,18 @@ impl AffineExpr {
         match self.kind() {
             AffineKind::Constant(_) => {}
             AffineKind::Variable(variable) => visit(*variable),
-            AffineKind::Binary(_, left, right) => [left, right].iter().for_each(|side| side.each_variable(visit)),
+            AffineKind::Binary(_, left, right) => {
+                [left, right].iter().for_each(|side| side.each_variable(visit))
+            }
         }
     }
 
     /// Builds it again from the leaves up, with what `change` makes of each node.
     pub fn rebuild(&self, change: &dyn Fn(AffineExpr) -> AffineExpr) -> AffineExpr {
         change(match self.kind() {
-            AffineKind::Binary(op, left, right) => AffineExpr::binary(*op, left.rebuild(change), right.rebuild(change)),
+            AffineKind::Binary(op, left, right) => {
+                AffineExpr::binary(*op, left.rebuild(change), right.rebuild(change))
+            }
             _ => self.clone(),
         })
     }

@@ -50,7 +50,11 @@ fn cancel_symbol(expr: AffineExpr) -> AffineExpr {
             if matches!(right.as_variable(), Some(Variable::Symbol(_)))
                 && let Some(quotient) = divide(left, right) =>
         {
-            if *op == Mod { 0.into() } else { quotient }
+            if *op == Mod {
+                0.into()
+            } else {
+                quotient
+            }
         }
         _ => expr,
     }
@@ -103,11 +107,16 @@ impl<'a> Flattener<'a> {
             (Mul, Some(factor)) => add(Vec::new(), &lhs, factor),
             (_, Some(..=0)) => None,
             (_, Some(divisor)) => {
-                let common = lhs.iter().fold(divisor as u64, |common, n| gcd(common, n.unsigned_abs())) as i64;
+                let common =
+                    lhs.iter().fold(divisor as u64, |common, n| gcd(common, n.unsigned_abs())) as i64;
                 let mut quotient: Flat = lhs.iter().map(|factor| factor / common).collect();
                 if common != divisor {
                     let division = if op == CeilDiv { CeilDiv } else { FloorDiv };
-                    quotient = self.term(AffineExpr::binary(division, self.sum(&quotient)?, (divisor / common).into()))?;
+                    quotient = self.term(AffineExpr::binary(
+                        division,
+                        self.sum(&quotient)?,
+                        (divisor / common).into(),
+                    ))?;
                 }
                 if op == Mod { add(lhs, &quotient, -divisor) } else { Some(quotient) }
             }
@@ -138,7 +147,9 @@ impl<'a> Flattener<'a> {
         let mut keyed: Vec<((u32, i64), usize)> = Vec::new();
         for (index, term) in self.terms.iter().enumerate().take(flat.len() - 1) {
             let (first, second) = match term.kind() {
-                AffineKind::Binary(_, left, right) if right.depth() == 1 => (left.as_variable(), right.as_variable()),
+                AffineKind::Binary(_, left, right) if right.depth() == 1 => {
+                    (left.as_variable(), right.as_variable())
+                }
                 _ => (term.as_variable(), None),
             };
             let key = match (first, second) {

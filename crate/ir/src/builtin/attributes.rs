@@ -4,7 +4,7 @@ use super::MemorySpace;
 use super::types::check_namespace;
 use crate::affine::IntegerSet;
 use crate::number::{Float, Int};
-use crate::{Attr, Context, Declared, List, Name, Result, Type, attributes, bail, ensure};
+use crate::{Arrange, Attr, Context, Declared, List, Name, Result, Type, attributes, bail, ensure};
 
 attributes! {
     /// An attribute whose presence is its meaning.
@@ -105,17 +105,20 @@ impl Context {
 
     /// An `array<iN: …>`, for a width of 8, 16, 32 or 64.
     pub fn int_array(&self, width: u32, values: impl IntoIterator<Item = i64>) -> Attr {
-        let (values, size) = (values.into_iter(), width as usize / 8);
-        let mut data = Vec::with_capacity(values.size_hint().0 * size);
-        values.for_each(|value| data.extend_from_slice(&value.to_le_bytes()[..size]));
-        DenseArrayAttr { element: self.int_type(width), data: data.into() }.intern(self)
+        fn pack(cx: &Context, width: u32, values: &mut dyn Iterator<Item = i64>) -> Attr {
+            let size = width as usize / 8;
+            let mut data = Vec::with_capacity(values.size_hint().0 * size);
+            values.for_each(|value| data.extend(value.to_le_bytes().into_iter().take(size)));
+            DenseArrayAttr { element: cx.int_type(width), data: data.into() }.intern(cx)
+        }
+        pack(self, width, &mut values.into_iter())
     }
 }
 
 impl DictionaryAttr {
     /// Sorts the entries.
     pub fn new(cx: &Context, mut entries: List<(Name, Attr)>) -> Self {
-        entries.sort_unstable_by_key(|(name, _)| name.bytes(cx));
+        entries.arrange_by(|(name, _)| name.bytes(cx));
         Self { entries }
     }
 

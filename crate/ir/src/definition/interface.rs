@@ -1,4 +1,6 @@
 use std::any::{Any, TypeId};
+use std::cell::Cell;
+use std::hash::BuildHasher;
 use std::marker::PhantomData;
 
 use elsa::FrozenVec;
@@ -13,6 +15,8 @@ use crate::Text;
 /// time, and a later one hides an earlier one of its type.
 #[derive(Default)]
 pub struct Interfaces {
+    /// Has the [`bit`] of each entry. Most questions are for an interface that is not there.
+    filter: Cell<u64>,
     declared: Vec<(TypeId, &'static dyn Any)>,
     attached: FrozenVec<Box<(TypeId, Box<dyn Any>)>>,
 }
@@ -21,13 +25,24 @@ struct Promise<I>(PhantomData<I>);
 
 struct Named<I>(Text, I);
 
+#[inline]
+fn bit(id: TypeId) -> u64 {
+    1 << (rustc_hash::FxBuildHasher.hash_one(id) % 64)
+}
+
 impl Interfaces {
     pub fn declare(&mut self, interface: &'static dyn Any) {
+        self.filter.update(|filter| filter | bit(interface.type_id()));
         self.declared.insert(0, (interface.type_id(), interface));
     }
 
     pub fn attach<I: Any>(&self, interface: I) -> Option<&I> {
-        self.attached.push_get(Box::new((TypeId::of::<I>(), Box::new(interface)))).1.downcast_ref()
+        self.add(TypeId::of::<I>(), Box::new(interface)).downcast_ref()
+    }
+
+    fn add(&self, id: TypeId, interface: Box<dyn Any>) -> &dyn Any {
+        self.filter.update(|filter| filter | bit(id));
+        &*self.attached.push_get(Box::new((id, interface))).1
     }
 
     #[inline]
@@ -59,7 +74,12 @@ impl Interfaces {
         self.has::<I>() || self.has::<Promise<I>>()
     }
 
+    #[inline]
     fn find(&self, wanted: TypeId) -> Option<&dyn Any> {
+        if self.filter.get() & bit(wanted) == 0 { None } else { self.search(wanted) }
+    }
+
+    fn search(&self, wanted: TypeId) -> Option<&dyn Any> {
         for at in (0..self.attached.len()).rev() {
             if let (id, entry) = &self.attached[at]
                 && *id == wanted

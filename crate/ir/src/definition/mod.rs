@@ -11,6 +11,7 @@ pub use dialect::{Dialect, VerifyAttribute};
 pub(crate) use field::Outline;
 pub use field::{Arity, Derivation, Field, KnownTypes, Role, Rule, Slot, Solver, TypeRule};
 pub use interface::Interfaces;
+pub(crate) use op::identity;
 pub use op::{Check, Clause, OPERAND_SIZES, OpDef, OpKind, OpSpec, RESULT_SIZES, Stage};
 pub use property::{AttrRule, Property, Spelling};
 pub use traits::{ImplicitTerminator, Parents, Trait};

@@ -35,6 +35,10 @@ pub struct OpDef {
     pub summary: Text,
     pub properties: Vec<Property>,
     pub interfaces: Interfaces,
+    /// Set when the context takes the definition.
+    pub(crate) kind: OpKind,
+    /// The [`identity`] of an op that is declared in Rust, and else zero.
+    pub(crate) identity: u64,
     pub(crate) checks: Vec<(Stage, Check)>,
     fields: [Vec<Field>; 4],
     pub(crate) outlines: [Outline; 4],
@@ -52,6 +56,8 @@ impl OpDef {
             summary: summary.into(),
             properties: Vec::new(),
             interfaces: Interfaces::default(),
+            kind: crate::Id::from_index(0),
+            identity: 0,
             checks: Vec::new(),
             fields: Default::default(),
             outlines: [Outline::of(&[], None); 4],
@@ -232,6 +238,15 @@ impl From<&OpSpec> for OpDef {
     fn from(spec: &OpSpec) -> Self {
         let mut def = OpDef::new(spec.name, spec.summary.trim());
         def.apply(spec.clauses);
-        def
+        Self { identity: identity(spec.name), ..def }
     }
+}
+
+/// Stands for the name of an op that is declared in Rust, and is quicker to compare. It is FNV-1a.
+pub(crate) const fn identity(name: &str) -> u64 {
+    let (mut hash, mut bytes) = (0xcbf2_9ce4_8422_2325, name.as_bytes());
+    while let [first, rest @ ..] = bytes {
+        (hash, bytes) = ((hash ^ *first as u64).wrapping_mul(0x100_0000_01b3), rest);
+    }
+    hash
 }

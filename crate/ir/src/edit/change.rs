@@ -2,7 +2,7 @@
 
 use crate::arena::Run;
 use crate::graph::{Links, UseId};
-use crate::{Attr, Block, Ir, Loc, Name, Op, Owner, Region, Type, Value};
+use crate::{Attr, Block, Ir, Loc, Name, Op, Owner, Region, Trait, Type, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Swap<T> {
@@ -96,25 +96,11 @@ impl Ir<'_> {
             Change::Type(..) | Change::Body(..) => {
                 self.epoch = self.epoch.and_then(|epoch| epoch.checked_add(1))
             }
-            Change::OpPlace(op, _) => self.ops[op].verified.set(None),
-            _ => change.modified_op().into_iter().for_each(|op| self.ops[op].verified.set(None)),
+            _ => change.modified_op().into_iter().for_each(|op| self.forget_findings(op)),
         }
         match *change {
-            Change::Alive(op, Swap { new: alive, .. }) => {
-                let data = &mut self.ops[op];
-                data.alive = alive;
-                if alive {
-                    self.operands.link_all(data.operands);
-                    self.successors.link_all(data.successors);
-                } else {
-                    self.operands.unlink_all(data.operands);
-                    self.successors.unlink_all(data.successors);
-                }
-            }
-            Change::OpPlace(op, place) => {
-                relink!(self.ops, self.blocks, op, place.new);
-                self.assign_order(op);
-            }
+            Change::Alive(op, alive) => self.set_alive(op, alive.new),
+            Change::OpPlace(op, place) => self.place_op(op, place.new),
             Change::BlockPlace(block, place) => relink!(self.blocks, self.regions, block, place.new),
             Change::Operand(_, id, place) => self.operands.relink(id, place.new),
             Change::Successor(_, id, place) => self.successors.relink(id, place.new),
@@ -131,10 +117,39 @@ impl Ir<'_> {
             Change::OpLoc(op, loc) => self.ops[op].loc = loc.new,
             Change::ArgumentLoc(value, loc) => self.values[value].loc = loc.new,
             Change::Body(ty, body) => ty.store_body(self, body.new),
-            Change::Type(value, ty) => self.values[value].ty = ty.new,
+            Change::Type(value, ty) => {
+                (self.values[value].ty, self.values[value].constant) = (ty.new, None.into())
+            }
             Change::ValueName(value, name) => (self.values[value].name, self.has_names) = (name.new, true),
             Change::BlockName(block, name) => (self.blocks[block].name, self.has_names) = (name.new, true),
         }
+    }
+
+    fn forget_findings(&self, op: Op) {
+        self.ops[op].verified.set(None);
+        if op.has(self, Trait::ConstantLike) {
+            op.results(self).for_each(|result| self.values[result].constant.set(None));
+        }
+    }
+
+    #[inline]
+    pub(super) fn set_alive(&mut self, op: Op, alive: bool) {
+        let data = &mut self.ops[op];
+        data.alive = alive;
+        if alive {
+            self.operands.link_all(data.operands);
+            self.successors.link_all(data.successors);
+        } else {
+            self.operands.unlink_all(data.operands);
+            self.successors.unlink_all(data.successors);
+        }
+    }
+
+    #[inline]
+    pub(super) fn place_op(&mut self, op: Op, place: Option<(Block, Option<Op>)>) {
+        self.ops[op].verified.set(None);
+        relink!(self.ops, self.blocks, op, place);
+        self.assign_order(op);
     }
 
     fn place_argument(&mut self, block: Block, value: Value, position: Swap<Option<u32>>) {

@@ -24,6 +24,7 @@ pub struct OpState {
 }
 
 impl OpState {
+    #[inline]
     pub fn new(cx: &Context, kind: OpKind) -> Self {
         Self {
             kind,
@@ -31,7 +32,10 @@ impl OpState {
             results: List::new(),
             successors: List::new(),
             regions: List::new(),
-            properties: smallvec::smallvec![None; kind.def(cx).properties.len()],
+            properties: match kind.def(cx).properties.len() {
+                count @ ..=4 => List::from_buf_and_len([None; 4], count),
+                count => List::from_vec(vec![None; count]),
+            },
             attributes: List::new(),
         }
     }
@@ -49,10 +53,10 @@ impl Builder<'_> {
     /// Makes an op at the current place, with the current location.
     pub fn create_op(&mut self, state: &OpState) -> Op {
         let cx = self.cx();
-        let ir = &mut self.ir;
+        let (ir, def) = (&mut self.ir, state.kind.def(cx));
         let op = Op::from_index(ir.ops.len());
         let data = OpData {
-            kind: state.kind,
+            def,
             links: Links::NONE,
             order: 0,
             operands: ir.operands.allocate(op, &state.operands),
@@ -67,20 +71,22 @@ impl Builder<'_> {
         };
         ir.ops.push(data);
         for (index, &ty) in (0..).zip(&state.results) {
-            ir.values.push(ValueData { ty, owner: Owner::Op(op), index, name: None, loc: Loc::default() });
+            ir.values.push(ValueData::new(ty, Owner::Op(op), index, Loc::default()));
         }
         for (index, &region) in (0..).zip(&state.regions) {
             (ir.regions[region].parent, ir.regions[region].index) = (Some(op), index);
             ir.region_lists.push(region);
         }
-        for (index, property) in state.kind.def(cx).properties.iter().enumerate() {
+        for (index, property) in def.properties.iter().enumerate() {
             let given = state.properties.get(index).copied().flatten();
             ir.properties.push(given.or_else(|| property.default(cx).filter(|_| !property.optional)));
         }
         if let Some(place) = self.place.resolve(self) {
-            self.change(Change::OpPlace(op, Swap { old: None, new: Some(place) }));
+            self.ir.place_op(op, Some(place));
+            self.record(Change::OpPlace(op, Swap { old: None, new: Some(place) }));
         }
-        self.change(Change::Alive(op, Swap { old: false, new: true }));
+        self.ir.set_alive(op, true);
+        self.record(Change::Alive(op, Swap { old: false, new: true }));
         op
     }
 
@@ -115,7 +121,7 @@ impl Builder<'_> {
 
     /// Makes a value that nothing defines, to be used until the real one exists.
     pub fn create_placeholder(&mut self, ty: Type, loc: Loc) -> Value {
-        self.ir.values.push(ValueData { ty, owner: Owner::Nothing, index: 0, name: None, loc })
+        self.ir.values.push(ValueData::new(ty, Owner::Nothing, 0, loc))
     }
 
     /// Gives a region of an op of `kind` its block and its implicit terminator, if it lacks them.

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use crate::definition::identity;
 use crate::{Attr, Block, Builder, Context, List, Op, OpState, Role, Slot, Type, TypedOp, Value};
 
 /// A value that a property can be set to.
@@ -19,10 +20,11 @@ impl IntoAttr for Attr {
 /// `builder.create(CmpI::of([lhs, rhs]).with("predicate", predicate))`.
 ///
 /// Regions are made empty. Result types that the definition implies can be left out.
-pub struct Draft<T>(Parts, PhantomData<T>);
+pub struct Draft<T>(Box<Parts>, PhantomData<T>);
 
 type MakeAttr = Box<dyn FnOnce(&Context) -> Attr>;
 
+/// It is boxed and its methods are not generic, since every place that makes an op has their code.
 #[derive(Default)]
 struct Parts {
     operands: List<Value>,
@@ -33,26 +35,49 @@ struct Parts {
     extra_regions: usize,
 }
 
+impl Parts {
+    #[inline(never)]
+    fn new(operands: &mut dyn Iterator<Item = Value>) -> Box<Self> {
+        let mut parts = Box::<Self>::default();
+        for operand in operands {
+            parts.operands.push(operand);
+            parts.sizes.push(1);
+        }
+        parts
+    }
+
+    #[inline(never)]
+    fn add_field(&mut self, values: &[Value]) {
+        self.operands.extend_from_slice(values);
+        self.sizes.push(values.len() as i64);
+    }
+
+    #[inline(never)]
+    fn set_results(&mut self, types: &[Type]) {
+        self.results = Some(types.iter().copied().collect());
+    }
+
+    #[inline(never)]
+    fn set(&mut self, name: &'static str, value: MakeAttr) {
+        self.attributes.push((name, value));
+    }
+}
+
 impl<T> Draft<T> {
     /// A draft with one value for each of the first operand fields, or with all the operands of an
     /// op that has at most one field of unfixed size.
     pub fn new(operands: impl IntoIterator<Item = Value>) -> Self {
-        let operands = List::from_iter(operands);
-        Self(
-            Parts { sizes: smallvec::smallvec![1; operands.len()], operands, ..Parts::default() },
-            PhantomData,
-        )
+        Self(Parts::new(&mut operands.into_iter()), PhantomData)
     }
 
     /// Adds the values of the next operand field.
     pub fn field(mut self, values: &[Value]) -> Self {
-        self.0.operands.extend_from_slice(values);
-        self.0.sizes.push(values.len() as i64);
+        self.0.add_field(values);
         self
     }
 
     pub fn results(mut self, types: &[Type]) -> Self {
-        self.0.results = Some(List::from_slice(types));
+        self.0.set_results(types);
         self
     }
 
@@ -67,7 +92,7 @@ impl<T> Draft<T> {
 
     /// Sets a property.
     pub fn with(mut self, name: &'static str, value: impl IntoAttr + 'static) -> Self {
-        self.0.attributes.push((name, Box::new(|cx| value.into_attr(cx))));
+        self.0.set(name, Box::new(|cx| value.into_attr(cx)));
         self
     }
 
@@ -81,17 +106,18 @@ impl<T> Draft<T> {
 impl Builder<'_> {
     /// Makes an op at the current place, with the current location.
     pub fn create<T: TypedOp>(&mut self, draft: Draft<T>) -> T {
-        T::wrap(self.create_parts(T::NAME, draft.0))
+        T::wrap(self.create_parts(T::NAME, const { identity(T::NAME) }, draft.0))
     }
 
     /// Makes an op that has one result, and gives that.
     pub fn value<T: TypedOp>(&mut self, draft: Draft<T>) -> Value {
-        self.create_parts(T::NAME, draft.0).result_at(self, 0)
+        self.create(draft).into().result_at(self, 0)
     }
 
-    fn create_parts(&mut self, name: &str, parts: Parts) -> Op {
+    #[inline(never)]
+    fn create_parts(&mut self, name: &str, identity: u64, parts: Box<Parts>) -> Op {
         let cx = self.cx();
-        let mut state = OpState::new(cx, cx.op_kind(name));
+        let mut state = OpState::new(cx, cx.declared_op(name, identity));
         let def = state.kind.def(cx);
         for (name, value) in parts.attributes {
             state.set(cx, name, value(cx));
@@ -115,7 +141,7 @@ impl Builder<'_> {
                 .collect()
         });
         let fixed = def.fields(Role::Region).iter().filter(|field| field.arity == crate::Arity::One).count();
-        state.regions = (0..fixed + parts.extra_regions).map(|_| self.create_region()).collect();
+        (0..fixed + parts.extra_regions).for_each(|_| state.regions.push(self.create_region()));
         (state.operands, state.successors) = (parts.operands, parts.successors);
         self.create_op(&state)
     }

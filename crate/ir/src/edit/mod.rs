@@ -44,6 +44,7 @@ pub enum Place {
 
 impl Place {
     /// The block, and the op that follows the place.
+    #[inline]
     fn resolve(self, ir: &Ir) -> Option<(Block, Option<Op>)> {
         match self {
             Place::Before(op) => Some((op.block(ir)?, Some(op))),
@@ -94,12 +95,18 @@ impl<'c> Builder<'c> {
         }
     }
 
+    /// Makes room for about so many ops.
+    pub fn reserve(&mut self, ops: usize) {
+        self.ir.reserve(ops);
+    }
+
     /// Where new ops go.
     pub fn place(&self) -> Place {
         self.place
     }
 
     /// New ops go to `place`, in the order in which they are made.
+    #[inline]
     pub fn set_place(&mut self, place: Place) {
         self.place = Place::of(place.resolve(self));
     }
@@ -119,6 +126,7 @@ impl<'c> Builder<'c> {
     }
 
     /// The location of some source text.
+    #[inline]
     pub fn loc_of(&mut self, span: Span) -> Loc {
         Loc { attribute: None, origin: Some(self.ir.origins.push(OriginData::Span(span))) }
     }
@@ -168,7 +176,7 @@ impl<'c> Builder<'c> {
             while self.journal.len() > mark.length
                 && let Some(change) = self.journal.pop()
             {
-                self.perform(&change.reversed());
+                self.replay(&change.reversed());
             }
             (self.revision, self.place, self.loc) = (mark.revision, mark.place, mark.loc);
         }
@@ -207,20 +215,26 @@ impl<'c> Builder<'c> {
         self.listeners.iter_mut().rev().find_map(|listener| (&mut **listener as &mut dyn Any).downcast_mut())
     }
 
-    #[inline]
     fn change(&mut self, change: Change) {
-        self.perform(&change);
+        self.ir.apply(&change);
+        self.record(change);
+    }
+
+    /// Takes note of a change that was just applied.
+    #[inline]
+    fn record(&mut self, change: Change) {
         self.revision += 1;
+        self.listeners.iter_mut().for_each(|listener| listener.changed(&self.ir, &change));
         if self.open_transactions > 0 {
             self.journal.push(change);
         }
     }
 
-    fn perform(&mut self, change: &Change) {
+    /// Applies a change that a listener has kept, or the [reverse](Change::reversed) of one. The IR
+    /// must be as it was at that time.
+    pub fn replay(&mut self, change: &Change) {
         self.ir.apply(change);
-        for listener in &mut self.listeners {
-            listener.changed(&self.ir, change);
-        }
+        self.listeners.iter_mut().for_each(|listener| listener.changed(&self.ir, change));
     }
 }
 

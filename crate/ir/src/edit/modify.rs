@@ -63,7 +63,7 @@ impl Builder<'_> {
     /// Makes every use of `old` a use of `new`.
     pub fn replace_uses(&mut self, old: Value, new: Value) {
         while old != new
-            && let Some(id) = { self.operands.of(old).next() }
+            && let Some(id) = self.operands.first(old)
         {
             self.redirect(id, new);
         }

@@ -11,7 +11,8 @@ impl Builder<'_> {
         if self.place == Place::Before(op) {
             self.place = Place::of(old);
         }
-        self.change(Change::OpPlace(op, Swap { old, new }));
+        self.ir.place_op(op, new);
+        self.record(Change::OpPlace(op, Swap { old, new }));
     }
 
     /// Erases an op and all inside it. The caller sees to it that no use of its results remains.
@@ -25,7 +26,8 @@ impl Builder<'_> {
             if let Step::Exit(op) = step
                 && op.is_alive(self)
             {
-                self.change(Change::Alive(op, Swap { old: true, new: false }));
+                self.ir.set_alive(op, false);
+                self.record(Change::Alive(op, Swap { old: true, new: false }));
             }
         }
         self.move_op(root, Place::Nowhere);

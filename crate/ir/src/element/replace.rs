@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Attr, Builder, Context, Element, Op, Recursive, Result, Type, Value, ensure, error};
+use crate::{Arrange, Attr, Builder, Context, Element, Op, Recursive, Result, Type, Value, ensure, error};
 
 /// What a [`Replacer`] does with one type or attribute.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -147,7 +147,7 @@ impl<'a> Replacer<'a> {
             }
         }
         // Parameters are interned before what holds them, and bodies are set last: this cuts the cycles.
-        stale.sort_unstable_by_key(|element| element.index());
+        stale.arrange_by(|element| element.index());
         for element in stale {
             let mut new = element.rebuilt(cx, &mut |inner| self.get(inner))?;
             if let Some(((old, how), key)) = recursion(element).zip(new.as_type()) {

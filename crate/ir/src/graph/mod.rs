@@ -16,7 +16,7 @@ use std::num::NonZeroU16;
 use std::ops::Deref;
 
 use crate::arena::{Arena, Run, ids};
-use crate::{Attr, Context, Name, OpKind, Type};
+use crate::{Attr, Context, Name, OpDef, Type};
 pub use location::Loc;
 pub(crate) use location::{Origin, OriginData};
 pub use op::Results;
@@ -36,7 +36,7 @@ ids! {
 /// Holds the ops of a program, and is what their ids refer to.
 pub struct Ir<'c> {
     cx: &'c Context,
-    pub(crate) ops: Arena<Op, OpData>,
+    pub(crate) ops: Arena<Op, OpData<'c>>,
     pub(crate) blocks: Arena<Block, BlockData>,
     pub(crate) regions: Arena<Region, RegionData>,
     pub(crate) values: Arena<Value, ValueData>,
@@ -66,6 +66,15 @@ impl<'c> Ir<'c> {
             has_names: false,
             epoch: Some(NonZeroU16::MIN),
         }
+    }
+
+    /// Makes room for about so many ops, which saves moving the tables as they grow.
+    pub(crate) fn reserve(&mut self, ops: usize) {
+        self.ops.reserve(ops);
+        self.values.reserve(ops);
+        self.origins.reserve(ops + ops / 2);
+        self.operands.reserve(ops * 2);
+        self.properties.reserve(ops);
     }
 
     /// Whether any value or block was ever given a name to keep.
@@ -101,8 +110,8 @@ impl<Parent, Item> Links<Parent, Item> {
     pub const NONE: Self = Self { parent: None, previous: None, next: None };
 }
 
-pub(crate) struct OpData {
-    pub kind: OpKind,
+pub(crate) struct OpData<'c> {
+    pub def: &'c OpDef,
     pub links: Links<Block, Op>,
     /// Grows along the block, with gaps.
     pub order: u64,
@@ -150,4 +159,12 @@ pub(crate) struct ValueData {
     pub index: u32,
     pub name: Option<Name>,
     pub loc: Loc,
+    /// What it was found to be, if it is the result of a constant op that has not changed since.
+    pub constant: Cell<Option<Attr>>,
+}
+
+impl ValueData {
+    pub fn new(ty: Type, owner: Owner, index: u32, loc: Loc) -> Self {
+        Self { ty, owner, index, name: None, loc, constant: Cell::new(None) }
+    }
 }

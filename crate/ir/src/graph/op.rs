@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::ops::Range;
 
+use crate::arena::Ids;
 use crate::builtin::{DenseArrayAttr, DictionaryAttr};
 use crate::{
     Attr, Block, Id, Ir, List, Loc, Name, Op, OpDef, OpKind, Region, Role, Rule, Slot, Span, Trait, Type,
@@ -10,17 +11,17 @@ use crate::{
 };
 
 /// The results of an op. It does not borrow the IR.
-pub type Results = std::iter::Map<Range<usize>, fn(usize) -> Value>;
+pub type Results = Ids<Value>;
 
 impl Op {
     #[inline]
     pub fn kind(self, ir: &Ir) -> OpKind {
-        ir.ops[self].kind
+        ir.ops[self].def.kind
     }
 
     #[inline]
     pub fn def<'c>(self, ir: &Ir<'c>) -> &'c OpDef {
-        self.kind(ir).def(ir.cx())
+        ir.ops[self].def
     }
 
     pub fn name<'c>(self, ir: &Ir<'c>) -> &'c str {
@@ -32,6 +33,7 @@ impl Op {
         self.def(ir).has(wanted)
     }
 
+    #[inline]
     pub fn interface<'c, I: Any>(self, ir: &Ir<'c>) -> Option<&'c I> {
         self.def(ir).interfaces.get()
     }
@@ -99,7 +101,7 @@ impl Op {
 
     #[inline]
     pub fn results(self, ir: &Ir) -> Results {
-        ir.ops[self].results.indices().map(Value::from_index)
+        ir.ops[self].results.ids()
     }
 
     #[inline]
@@ -113,7 +115,7 @@ impl Op {
 
     /// Whether any of its results is used.
     pub fn is_used(self, ir: &Ir) -> bool {
-        ir.ops[self].results.ids().any(|result: Value| result.is_used(ir))
+        self.results(ir).any(|result| result.is_used(ir))
     }
 
     pub fn successors<'a>(self, ir: &'a Ir) -> &'a [Block] {
@@ -156,10 +158,10 @@ impl Op {
     pub fn count(self, ir: &Ir, role: Role) -> usize {
         let data = &ir.ops[self];
         match role {
-            Role::Operand => data.operands.indices().len(),
-            Role::Result => data.results.indices().len(),
-            Role::Region => data.regions.indices().len(),
-            Role::Successor => data.successors.indices().len(),
+            Role::Operand => data.operands.len(),
+            Role::Result => data.results.len(),
+            Role::Region => data.regions.len(),
+            Role::Successor => data.successors.len(),
             Role::Property => self.def(ir).properties.len(),
         }
     }
@@ -167,12 +169,15 @@ impl Op {
     /// Which of its operands, results, regions or successors make up a field.
     #[inline]
     pub fn field_range(self, ir: &Ir, Slot { role, index }: Slot) -> Range<usize> {
-        let outline = self.def(ir).outlines[role as usize];
+        let is_direct = index < self.def(ir).outlines[role as usize].first_open;
+        if is_direct { index..index + 1 } else { self.open_field_range(ir, role, index) }
+    }
+
+    fn open_field_range(self, ir: &Ir, role: Role, index: usize) -> Range<usize> {
+        let outline = &self.def(ir).outlines[role as usize];
         match outline.sizes {
-            Some(property) if index >= outline.first_open => {
-                segment(ir, self.properties(ir)[property], index)
-            }
-            _ => outline.share(index, self.count(ir, role)),
+            Some(property) => segment(ir, self.properties(ir)[property], index),
+            None => outline.share(index, self.count(ir, role)),
         }
     }
 

@@ -8,6 +8,7 @@ const FIRST: u64 = 1 << 62;
 
 impl Ir<'_> {
     /// Gives a number to an op that was just linked.
+    #[inline]
     pub(crate) fn assign_order(&mut self, op: Op) {
         let links = self.ops[op].links;
         let order = |op: Op| self.ops[op].order;
@@ -41,6 +42,7 @@ impl Ir<'_> {
 
 impl Op {
     /// Whether this op comes before `other`, which is in the same block.
+    #[inline]
     pub fn is_before(self, ir: &Ir, other: Op) -> bool {
         ir.ops[self].order < ir.ops[other].order
     }

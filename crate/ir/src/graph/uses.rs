@@ -1,7 +1,7 @@
 //! Use lists, of values by operands and of blocks by successors.
 
 use crate::arena::{Arena, Run, ids};
-use crate::{Id, Op, SideTable};
+use crate::{Id, Op};
 
 ids! {
     pub struct UseId;
@@ -26,11 +26,18 @@ pub(crate) struct Uses<T> {
     /// Apart from the nodes, so that an op's operands are a slice.
     targets: Vec<T>,
     nodes: Arena<UseId, Node>,
-    heads: SideTable<T, Option<UseId>>,
+    /// By the index of the target, as far as targets have had uses.
+    heads: Vec<Option<UseId>>,
 }
 
 impl<T: Id> Uses<T> {
+    pub fn reserve(&mut self, uses: usize) {
+        self.targets.reserve(uses);
+        self.nodes.reserve(uses);
+    }
+
     /// Makes uses that are in no list yet.
+    #[inline]
     pub fn allocate(&mut self, user: Op, targets: &[T]) -> Run {
         let run = Run::new(self.targets.len(), targets.len());
         for &target in targets {
@@ -40,6 +47,7 @@ impl<T: Id> Uses<T> {
         run
     }
 
+    #[inline]
     pub fn targets(&self, run: Run) -> &[T] {
         &self.targets[run.indices()]
     }
@@ -53,8 +61,13 @@ impl<T: Id> Uses<T> {
         (self.targets[id.index()], self.nodes[id].previous)
     }
 
+    #[inline]
+    pub fn first(&self, target: T) -> Option<UseId> {
+        self.heads.get(target.index()).copied().flatten()
+    }
+
     pub fn of(&self, target: T) -> impl Iterator<Item = UseId> + Clone {
-        std::iter::successors(self.heads.get(target), |&id| self.nodes[id].next)
+        std::iter::successors(self.first(target), |&id| self.nodes[id].next)
     }
 
     pub fn relink(&mut self, id: UseId, (target, previous): (T, Option<UseId>)) {
@@ -73,32 +86,45 @@ impl<T: Id> Uses<T> {
         run.ids().rev().for_each(|id| self.unlink(id));
     }
 
+    #[inline]
     fn link(&mut self, id: UseId) {
-        let (target, previous) = self.place(id);
-        let next = previous.map_or_else(|| self.heads.get(target), |previous| self.nodes[previous].next);
+        let next = self.forward_link(id).replace(id);
         self.nodes[id].next = next;
-        self.point_at(id, Some(id), Some(id));
-    }
-
-    fn unlink(&mut self, id: UseId) {
-        self.point_at(id, self.nodes[id].next, self.nodes[id].previous);
-    }
-
-    /// Sets what the neighbours of `id` see when they look forward and back at its place.
-    fn point_at(&mut self, id: UseId, forward: Option<UseId>, back: Option<UseId>) {
-        let Node { previous, next, .. } = self.nodes[id];
-        match previous {
-            Some(previous) => self.nodes[previous].next = forward,
-            None => _ = self.heads.set(self.targets[id.index()], forward),
-        }
         if let Some(next) = next {
-            self.nodes[next].previous = back;
+            self.nodes[next].previous = Some(id);
         }
+    }
+
+    #[inline]
+    fn unlink(&mut self, id: UseId) {
+        let Node { previous, next, .. } = self.nodes[id];
+        *self.forward_link(id) = next;
+        if let Some(next) = next {
+            self.nodes[next].previous = previous;
+        }
+    }
+
+    /// The link that leads to the place of `id`.
+    #[inline]
+    fn forward_link(&mut self, id: UseId) -> &mut Option<UseId> {
+        let (target, previous) = self.place(id);
+        let Some(previous) = previous else {
+            if target.index() >= self.heads.len() {
+                self.add_heads(target);
+            }
+            return &mut self.heads[target.index()];
+        };
+        &mut self.nodes[previous].next
+    }
+
+    #[cold]
+    fn add_heads(&mut self, target: T) {
+        self.heads.resize(target.index() + 256, None);
     }
 }
 
 impl<T> Default for Uses<T> {
     fn default() -> Self {
-        Self { targets: Vec::new(), nodes: Arena::default(), heads: SideTable::default() }
+        Self { targets: Vec::new(), nodes: Arena::default(), heads: Vec::new() }
     }
 }

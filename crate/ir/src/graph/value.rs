@@ -1,4 +1,4 @@
-use crate::{Block, Id, Ir, List, Loc, Name, Op, Owner, Region, Type, TypedOp, Use, Value};
+use crate::{Attr, Block, Id, Ir, List, Loc, Name, Op, Owner, Region, Type, TypedOp, Use, Value};
 
 impl Value {
     #[inline]
@@ -52,6 +52,13 @@ impl Value {
         self.defining_op(ir).map_or(ir.values[self].loc, |op| op.loc(ir))
     }
 
+    /// The constant that it is. `find` works that out from its op, when that is new or has changed.
+    #[inline]
+    pub fn remembered_constant(self, ir: &Ir, find: impl FnOnce() -> Option<Attr>) -> Option<Attr> {
+        let known = &ir.values[self].constant;
+        known.get().or_else(|| find().inspect(|&found| known.set(Some(found))))
+    }
+
     /// Its uses, the newest first.
     pub fn uses(self, ir: &Ir) -> impl Iterator<Item = Use> + Clone {
         ir.operands.of(self).map(|id| {
@@ -67,7 +74,7 @@ impl Value {
 
     #[inline]
     pub fn is_used(self, ir: &Ir) -> bool {
-        ir.operands.of(self).next().is_some()
+        ir.operands.first(self).is_some()
     }
 
     pub fn has_one_use(self, ir: &Ir) -> bool {

@@ -1,3 +1,4 @@
+use crate::definition::identity;
 use crate::{Ir, Op, OpSpec};
 
 /// An op seen as one of a kind or of a family, which gives it accessors by name.
@@ -19,8 +20,9 @@ pub trait TypedOp: View {
 }
 
 impl Op {
+    #[inline]
     pub fn is<T: TypedOp>(self, ir: &Ir) -> bool {
-        self.name(ir) == T::NAME
+        self.def(ir).identity == const { identity(T::NAME) }
     }
 
     pub fn cast<T: TypedOp>(self, ir: &Ir) -> Option<T> {

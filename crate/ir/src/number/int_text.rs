@@ -105,7 +105,15 @@ pub fn write_i64(value: i64, out: &mut String) {
 
 /// Appends `value` in decimal, without the cost of `fmt`.
 pub fn write_u64(value: u64, out: &mut String) {
-    push_digits(decimal_digits(value, &mut [0; 20]), out);
+    // The mask shows the compiler that each character takes one byte.
+    let digit = |value: u64| char::from(b'0' | value as u8 & 0xF);
+    if value >= 100 {
+        write_u64(value / 100, out);
+    }
+    if value >= 10 {
+        out.push(digit(value % 100 / 10));
+    }
+    out.push(digit(value % 10));
 }
 
 /// The digits of `value` as numbers, most significant first, at the end of `buffer`.

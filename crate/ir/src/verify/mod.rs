@@ -14,8 +14,8 @@ mod traits;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Dominance, Error, Ir, MAX_ERRORS, Op, Result, Stage, Step, Symbols, Trait, VerifySymbolUses, Walk,
-    message,
+    Dominance, Error, Ir, MAX_ERRORS, Op, OpKind, Result, SideTable, Stage, Step, Symbols, Trait,
+    VerifySymbolUses, Walk, message,
 };
 
 /// Finds the errors in `root` and the ops inside it. An error that follows from another is left out.
@@ -42,9 +42,23 @@ struct Verifier<'a, 'c> {
 impl Verifier<'_, '_> {
     fn check_shapes(&mut self) {
         let ir = self.ir;
-        for op in self.root.pre_order(ir) {
-            if !is_known_valid(ir, op) && !self.report(op, shape::check(ir, op)) {
-                let _ = op.ancestors(ir).all(|op| self.malformed.insert(op));
+        // The latest op of each kind that has its shape. The next one is mostly just like it.
+        let mut models = SideTable::<OpKind, Option<Op>>::default();
+        for op in self.root.pre_order(ir).filter(|&op| !is_known_valid(ir, op)) {
+            let model = models.get(op.kind(ir)).filter(|&model| shape::are_alike(ir, op, model));
+            let is_valid = match model {
+                Some(model) => is_known_valid(ir, model),
+                None if self.report(op, shape::check(ir, op)) => {
+                    models.set(op.kind(ir), Some(op));
+                    traits::is_self_contained(ir, op) && traits::check(ir, op).is_ok()
+                }
+                None => {
+                    let _ = op.ancestors(ir).all(|op| self.malformed.insert(op));
+                    false
+                }
+            };
+            if is_valid {
+                ir.ops[op].verified.set(ir.epoch);
             }
         }
     }
@@ -63,12 +77,16 @@ impl Verifier<'_, '_> {
                     walk.skip(ir, op);
                 }
                 Step::Enter(op) => {
-                    entered.push(self.errors.len());
+                    if op.regions(ir).is_empty() {
+                        walk.skip(ir, op);
+                    } else {
+                        entered.push(self.errors.len());
+                    }
                     if !self.is_safe_to_check(op) {
                         continue;
                     }
                     if !self.report(op, self.check_op(op)) {
-                        walk.skip_regions(op);
+                        op.regions(ir).iter().take(1).for_each(|_| walk.skip_regions(op));
                     } else if self.report(op, structure::check_blocks(ir, op)) && op != self.root {
                         self.report_as_is(op, structure::check_operands(ir, op, &mut dominance));
                     }
@@ -84,7 +102,7 @@ impl Verifier<'_, '_> {
                 }
                 Step::Exit(op) => {
                     let is_sound = entered.pop() == Some(self.errors.len());
-                    if is_sound && !op.regions(ir).is_empty() && self.is_safe_to_check(op) {
+                    if is_sound && self.is_safe_to_check(op) {
                         self.check_regions(op);
                     }
                 }
@@ -105,6 +123,7 @@ impl Verifier<'_, '_> {
     }
 
     /// Whether all ops that a check of `op` could look at have their declared shape.
+    #[inline]
     fn is_safe_to_check(&self, op: Op) -> bool {
         let ir = self.ir;
         let scope = || op.ancestors(ir).find(|op| op.has(ir, Trait::IsolatedFromAbove)).unwrap_or(self.root);

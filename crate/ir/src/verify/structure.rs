@@ -1,6 +1,6 @@
 //! Checks what holds for all IR: how blocks end, where branches go, and where values can be used.
 
-use crate::{Block, Dominance, Ir, Op, Result, Trait, Value, bail, ensure, error, message};
+use crate::{Block, Dominance, Ir, Op, Owner, Result, Trait, Value, bail, ensure, error, message};
 
 pub fn check_blocks(ir: &Ir, op: Op) -> Result {
     if !op.successors(ir).is_empty() {
@@ -39,23 +39,45 @@ fn check_end(ir: &Ir, block: Block) -> Result {
     Ok(())
 }
 
+#[inline]
 pub fn check_operands(ir: &Ir, op: Op, dominance: &mut Dominance) -> Result {
+    let is_fine = op.operand_slice(ir).iter().all(|&value| is_plainly_available(ir, value, op, dominance));
+    if is_fine { Ok(()) } else { check_doubtful_operands(ir, op, dominance) }
+}
+
+/// Whether `value` is defined before `user` or an op around it, with no isolated op in between.
+#[inline]
+fn is_plainly_available(ir: &Ir, value: Value, mut user: Op, dominance: &mut Dominance) -> bool {
+    let (home, order) = match value.owner(ir) {
+        Owner::Op(op) => (op.block(ir), ir.ops[op].order),
+        Owner::Block(block) => (Some(block), 0),
+        Owner::Nothing => return false,
+    };
+    let Some(home) = home else { return false };
+    while let Some(block) = user.block(ir) {
+        if block == home {
+            return order < ir.ops[user].order;
+        }
+        match block.region(ir) {
+            Some(region) if home.region(ir) == Some(region) => {
+                return home.is_entry(ir) || dominance.tree(ir, region).dominates(home, block);
+            }
+            Some(region)
+                if let Some(parent) = region.parent(ir)
+                    && !parent.has(ir, Trait::IsolatedFromAbove) =>
+            {
+                user = parent
+            }
+            _ => break,
+        }
+    }
+    false
+}
+
+fn check_doubtful_operands(ir: &Ir, op: Op, dominance: &mut Dominance) -> Result {
     let block = op.block(ir);
     for (index, &value) in op.operand_slice(ir).iter().enumerate() {
         let home = value.block(ir);
-        if home == block && value.defining_op(ir).is_none_or(|definition| definition.is_before(ir, op)) {
-            continue;
-        }
-        // The most common case after that: a value of the entry block, in a later block.
-        let is_near = |home: Block| {
-            home.is_entry(ir)
-                && Some(home) != block
-                && home.region(ir).is_some()
-                && home.region(ir) == op.region(ir)
-        };
-        if home.is_some_and(is_near) {
-            continue;
-        }
         let is_defined = home.is_some() && value.defining_op(ir).is_none_or(|op| op.is_alive(ir));
         ensure!(is_defined, "operand #{} of `{}` is a value that was erased", index, op.name(ir));
         let here = || (value.loc(ir).span(ir), message!("operand defined here"));

@@ -24,6 +24,17 @@ pub fn check(ir: &Ir, op: Op) -> Result {
     (0..op.successors(ir).len()).try_for_each(|successor| check_branch(ir, op, successor))
 }
 
+/// Whether nothing but the op's own types and properties decide if it is valid.
+pub fn is_self_contained(ir: &Ir, op: Op) -> bool {
+    let def = op.def(ir);
+    def.checks.is_empty()
+        && op.dictionary(ir).is_none()
+        && op.regions(ir).is_empty()
+        && op.successors(ir).is_empty()
+        && !(def.has(Trait::Terminator) || def.has(Trait::Symbol))
+        && !(def.interfaces.has::<Parents>() || def.interfaces.has::<crate::VerifySymbolUses>())
+}
+
 /// Whether `op` needs a parent that a lenient context does without: a foreign op stands in its
 /// place, or the op is at the top of a fragment.
 pub fn lacks_its_parent(ir: &Ir, op: Op) -> bool {

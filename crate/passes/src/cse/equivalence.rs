@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use irlab_ir::{Ir, List, Op, Trait, Value};
+use irlab_ir::{Arrange, Ir, List, Op, Trait, Value};
 use rustc_hash::{FxHashMap, FxHasher};
 
 /// How many of the ops inside an op go into its digest.
@@ -64,7 +64,7 @@ pub fn are_equivalent(ir: &Ir, first: Op, second: Op) -> bool {
 /// The operands in an order that is the same for all that the op does not tell apart.
 fn normal(ir: &Ir, op: Op, mut operands: List<Value>) -> List<Value> {
     if op.has(ir, Trait::Commutative) {
-        operands.sort_unstable();
+        operands.arrange();
     }
     operands
 }

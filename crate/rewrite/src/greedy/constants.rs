@@ -13,11 +13,8 @@ pub struct Constants {
 }
 
 impl Constants {
-    /// If `op` is a constant, merges it into an earlier one or moves it up. Says whether it did.
+    /// Merges a constant op into an earlier one, or moves it up. Says whether it did.
     pub fn gather(&mut self, rw: &mut Rewriter, op: Op) -> bool {
-        if !op.has(rw, Trait::ConstantLike) {
-            return false;
-        }
         let result = op.result_at(rw, 0);
         let (Some(value), Some(home)) = (result.constant(rw), home(rw, op)) else { return false };
         let kept = *self.kept.entry((home, op.kind(rw), value, result.ty(rw))).or_insert(op);

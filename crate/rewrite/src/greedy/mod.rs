@@ -52,8 +52,7 @@ const REWRITES_PER_OP: u64 = 100;
 pub fn apply_greedily(rw: &mut Rewriter, root: Op, patterns: &PatternSet, config: &GreedyConfig) -> Outcome {
     let mut outcome = Outcome::Settled;
     for region in irlab_ir::List::from_slice(root.regions(rw)) {
-        let ops = region.ops(rw).flat_map(|op| op.pre_order(rw)).count() as u64;
-        let (worklist, fuel) = (Worklist::new(region), (ops + 1000) * REWRITES_PER_OP);
+        let (worklist, fuel) = (Worklist::new(region), 0);
         let mut driver = Driver { region, patterns, by_kind: SideTable::default(), config, worklist, fuel };
         if rw.listening(Touched::default(), |rw| driver.run(rw)).0 == Outcome::Unsettled {
             outcome = Outcome::Unsettled;
@@ -73,13 +72,19 @@ struct Driver<'a> {
 
 impl<'a> Driver<'a> {
     fn run(&mut self, rw: &mut Rewriter) -> Outcome {
-        for _ in 0..self.config.max_iterations.unwrap_or(u64::MAX) {
-            self.seed(rw);
+        // The revision that simplifying last left as it was.
+        let mut simplified = None;
+        for iteration in 0..self.config.max_iterations.unwrap_or(u64::MAX) {
+            let branching = self.seed(rw);
+            if iteration == 0 {
+                self.fuel = (self.worklist.len() as u64 + 1000) * REWRITES_PER_OP;
+            }
             let before = rw.revision();
-            simplify::erase_unreachable_blocks(rw, self.region);
+            simplify::erase_unreachable_blocks(rw, &branching);
             self.drain(rw);
             let mut changed = rw.revision() != before;
-            if self.config.simplify != Simplify::Disabled {
+            if self.config.simplify != Simplify::Disabled && simplified != Some(rw.revision()) {
+                simplified = Some(rw.revision());
                 changed |= simplify::simplify(rw, self.region, self.config.simplify == Simplify::Aggressive);
             }
             if self.fuel == 0 {
@@ -92,22 +97,28 @@ impl<'a> Driver<'a> {
         Outcome::Unsettled
     }
 
-    /// Lists all ops, and on the way gathers the constants.
-    fn seed(&mut self, rw: &mut Rewriter) {
+    /// Lists all ops, and on the way gathers the constants. Gives the regions with several blocks.
+    fn seed(&mut self, rw: &mut Rewriter) -> Vec<Region> {
         self.worklist.clear(rw);
-        let mut constants = Constants::default();
+        let (mut constants, mut branching) = (Constants::default(), Vec::new());
+        simplify::note_branching(rw, &[self.region], &mut branching);
         for top in self.region.ops(rw).collect::<Vec<_>>() {
             let mut walk = Walk::new(top);
             while let Some(step) = walk.step(rw) {
-                // A constant is handled on its exit, when the walk has already found what follows it.
-                let (op, is_due) = match step {
-                    Step::Enter(op) => (op, self.config.top_down && !op.has(rw, Trait::ConstantLike)),
-                    Step::Exit(op) => (op, !self.config.top_down || op.has(rw, Trait::ConstantLike)),
+                let op = match step {
+                    // The walk finds what follows a constant before that is moved.
+                    Step::Enter(op) if op.regions(rw).is_empty() => {
+                        walk.skip(rw, op);
+                        op
+                    }
+                    Step::Enter(op) => {
+                        simplify::note_branching(rw, op.regions(rw), &mut branching);
+                        if self.config.top_down { op } else { continue }
+                    }
+                    Step::Exit(op) if !self.config.top_down => op,
+                    Step::Exit(_) => continue,
                 };
-                if !is_due {
-                    continue;
-                }
-                if constants.gather(rw, op) {
+                if op.has(rw, Trait::ConstantLike) && constants.gather(rw, op) {
                     self.worklist.add_touched(rw);
                 }
                 if op.is_alive(rw) {
@@ -118,6 +129,7 @@ impl<'a> Driver<'a> {
         if self.config.top_down {
             self.worklist.reverse();
         }
+        branching
     }
 
     fn drain(&mut self, rw: &mut Rewriter) {

@@ -81,6 +81,10 @@ impl Worklist {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.stack.len()
+    }
+
     pub fn reverse(&mut self) {
         self.stack.reverse();
     }

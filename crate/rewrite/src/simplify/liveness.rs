@@ -1,21 +1,20 @@
 //! Erases the ops and block arguments that nothing needs. All is dead until shown to be needed, so
 //! values that only feed each other around a loop go too.
 
-use irlab_ir::{Block, Ir, List, Op, Owner, Region, SideTable, Value};
+use irlab_ir::{Block, Ir, List, Op, Owner, SideTable, Use, Value};
 
 use crate::Rewriter;
 
-/// Says whether it erased an op.
-pub fn erase_dead_values(rw: &mut Rewriter, region: Region) -> bool {
-    let ops: Vec<Op> = region.ops(rw).flat_map(|op| op.post_order(rw)).collect();
+/// Says whether it erased one of the `ops`, which are all of a region in post-order.
+pub fn erase_dead_values(rw: &mut Rewriter, ops: &[Op]) -> bool {
     let mut live = Liveness::default();
-    for &op in &ops {
+    for &op in ops {
         if !live.ops.get(op) && !op.is_removable(rw) {
             live.need_op(rw, op);
             live.spread(rw);
         }
     }
-    let mut targets = Vec::new();
+    let (mut targets, before) = (Vec::new(), rw.revision());
     for &op in ops.iter().rev() {
         if !live.ops.get(op) {
             rw.erase(op);
@@ -23,6 +22,7 @@ pub fn erase_dead_values(rw: &mut Rewriter, region: Region) -> bool {
             targets.extend(op.block(rw).filter(|block| !block.is_entry(rw)));
         }
     }
+    let erased = rw.revision() != before;
     for block in targets {
         let is_dead: List<bool> =
             block.argument_slice(rw).iter().map(|&argument| !live.values.get(argument)).collect();
@@ -30,7 +30,7 @@ pub fn erase_dead_values(rw: &mut Rewriter, region: Region) -> bool {
             erase_arguments(rw, block, &is_dead);
         }
     }
-    ops.iter().any(|&op| !live.ops.get(op))
+    erased
 }
 
 /// Erases the chosen arguments of a block, and what each branch passes for them.
@@ -59,29 +59,36 @@ impl Liveness {
         }
         let operands = op.operand_slice(ir);
         if op.successors(ir).is_empty() {
-            return self.pending.extend(operands);
+            return operands.iter().for_each(|&operand| self.need_value(operand));
         }
         let mut is_passed = List::from_elem(false, operands.len());
         for (index, successor) in op.successors(ir).iter().enumerate() {
             match op.forwarded(ir, index) {
                 Some(range) => is_passed[range].fill(true),
-                None => self.pending.extend(successor.argument_slice(ir)),
+                None => successor.argument_slice(ir).iter().for_each(|&argument| self.need_value(argument)),
             }
         }
-        self.pending.extend(
-            operands.iter().zip(is_passed).filter(|(_, is_passed)| !is_passed).map(|(operand, _)| operand),
-        );
+        let own = operands.iter().zip(is_passed).filter(|(_, is_passed)| !is_passed);
+        own.for_each(|(&operand, _)| self.need_value(operand));
+    }
+
+    #[inline]
+    fn need_value(&mut self, value: Value) {
+        if !self.values.set(value, true) {
+            self.pending.push(value);
+        }
     }
 
     fn spread(&mut self, ir: &Ir) {
         while let Some(value) = self.pending.pop() {
             match value.owner(ir) {
-                _ if self.values.set(value, true) => {}
                 Owner::Op(op) => self.need_op(ir, op),
-                Owner::Block(block) => self.pending.extend(block.uses(ir).filter_map(|branch| {
-                    let index = branch.op.forwarded(ir, branch.index)?.nth(value.position(ir))?;
-                    Some(branch.op.operand(ir, index))
-                })),
+                Owner::Block(block) => {
+                    for Use { op, index } in block.uses(ir) {
+                        let passed = op.forwarded(ir, index).and_then(|mut all| all.nth(value.position(ir)));
+                        passed.into_iter().for_each(|index| self.need_value(op.operand(ir, index)));
+                    }
+                }
                 Owner::Nothing => {}
             }
         }

@@ -1,6 +1,6 @@
 //! Merges blocks that do the same to different values, by passing those values as arguments.
 
-use irlab_ir::{Block, Ir, List, Op, Owner, Region, Use, Value};
+use irlab_ir::{Arrange, Block, Ir, List, Op, Owner, Region, Use, Value};
 use rustc_hash::FxHashMap;
 
 use super::liveness::erase_arguments;
@@ -91,7 +91,7 @@ fn differences(ir: &Ir, leader: Block, other: Block) -> Option<Vec<(usize, usize
 }
 
 fn merge(rw: &mut Rewriter, Cluster { blocks, mut differences }: Cluster) {
-    differences.sort_unstable();
+    differences.arrange();
     differences.dedup();
     let can_pass =
         |block: &Block| block.uses(rw).all(|branch| branch.op.forwarded(rw, branch.index).is_some());

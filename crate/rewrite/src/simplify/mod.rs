@@ -3,7 +3,7 @@
 mod liveness;
 mod merge;
 
-use irlab_ir::{Block, Ir, Region, SideTable};
+use irlab_ir::{Block, Ir, Op, Region, SideTable, Step, Walk};
 
 use crate::{Rewrite, Rewriter};
 
@@ -11,12 +11,16 @@ use crate::{Rewrite, Rewriter};
 /// go round again.
 pub fn simplify(rw: &mut Rewriter, region: Region, merge_blocks: bool) -> bool {
     let start = rw.revision();
-    erase_unreachable_blocks(rw, region);
+    let (mut ops, branching) = contents(rw, region);
+    erase_unreachable_blocks(rw, &branching);
     let mut erased = rw.revision() != start;
-    rw.step("erase-dead-values", |rw| erased |= liveness::erase_dead_values(rw, region));
+    if erased {
+        ops.retain(|op| op.is_alive(rw));
+    }
+    rw.step("erase-dead-values", |rw| erased |= liveness::erase_dead_values(rw, &ops));
     let before_merging = rw.revision();
     if merge_blocks {
-        for region in branching_regions(rw, region) {
+        for region in contents(rw, region).1 {
             rw.step("merge-blocks", |rw| merge::merge_identical_blocks(rw, region));
             rw.step("drop-redundant-arguments", |rw| merge::drop_redundant_arguments(rw, region));
         }
@@ -24,9 +28,9 @@ pub fn simplify(rw: &mut Rewriter, region: Region, merge_blocks: bool) -> bool {
     erased || rw.revision() != before_merging
 }
 
-pub fn erase_unreachable_blocks(rw: &mut Rewriter, root: Region) {
+pub fn erase_unreachable_blocks(rw: &mut Rewriter, regions: &[Region]) {
     let mut is_reached = SideTable::<Block, bool>::default();
-    for region in branching_regions(rw, root) {
+    for region in regions {
         let mut pending = Vec::from_iter(region.entry(rw));
         while let Some(block) = pending.pop() {
             if !is_reached.set(block, true) {
@@ -42,8 +46,26 @@ pub fn erase_unreachable_blocks(rw: &mut Rewriter, root: Region) {
     }
 }
 
-/// The regions with several blocks, among `root` and those inside it.
-fn branching_regions(ir: &Ir, root: Region) -> Vec<Region> {
-    let inner = root.ops(ir).flat_map(|op| op.pre_order(ir)).flat_map(|op| op.regions(ir)).copied();
-    std::iter::once(root).chain(inner).filter(|region| region.blocks(ir).nth(1).is_some()).collect()
+/// All ops inside `root`, each after those inside it, and the regions with several blocks.
+fn contents(ir: &Ir, root: Region) -> (Vec<Op>, Vec<Region>) {
+    let (mut ops, mut branching) = (Vec::new(), Vec::new());
+    note_branching(ir, &[root], &mut branching);
+    for top in root.ops(ir) {
+        let mut walk = Walk::new(top);
+        while let Some(step) = walk.step(ir) {
+            match step {
+                Step::Enter(op) if op.regions(ir).is_empty() => {
+                    walk.skip(ir, op);
+                    ops.push(op);
+                }
+                Step::Enter(op) => note_branching(ir, op.regions(ir), &mut branching),
+                Step::Exit(op) => ops.push(op),
+            }
+        }
+    }
+    (ops, branching)
+}
+
+pub fn note_branching(ir: &Ir, regions: &[Region], branching: &mut Vec<Region>) {
+    branching.extend(regions.iter().filter(|region| region.blocks(ir).nth(1).is_some()));
 }

@@ -1,8 +1,10 @@
 //! Turns the text of a format into directives, with the spaces that MLIR puts between them.
 
-use irlab_ir::{Arity, OpDef, Result, Role, Slot, Spelling, bail, ensure, error, message};
+use irlab_ir::{
+    Arity, OPERAND_SIZES, OpDef, RESULT_SIZES, Result, Role, Slot, Spelling, bail, ensure, error, message,
+};
 
-use super::{ALL, CustomDirectives, Directive, Program, infer};
+use super::{ALL, CustomDirectives, Directive, Program, Spaced, infer};
 
 const MAX_GROUP_DEPTH: usize = 16;
 
@@ -13,6 +15,8 @@ pub fn compile(def: &OpDef, text: &str) -> Result<Program> {
         fields: Vec::new(),
         typed: Vec::new(),
         has_dictionary: false,
+        has_all: false,
+        spaces: 0,
         wants_space: true,
         after_punctuation: false,
     };
@@ -29,6 +33,9 @@ struct Compiler<'a> {
     fields: Vec<Slot>,
     typed: Vec<Slot>,
     has_dictionary: bool,
+    has_all: bool,
+    /// The spaces before the next directive.
+    spaces: usize,
     wants_space: bool,
     after_punctuation: bool,
 }
@@ -45,21 +52,31 @@ impl<'a> Compiler<'a> {
                 ensure!(self.fields.contains(&Slot { role, index }), "`${}` is missing", &*field.name);
             }
         }
-        let properties = self.fields.iter().filter(|slot| slot.role == Role::Property);
-        let written = properties.map(|slot| def.properties[slot.index].name.clone()).collect();
-        Ok(Program { directives, written, inferences: infer::plan(def, &self.typed)? })
+        let is_unwritten = |&index: &usize| {
+            !self.fields.contains(&Slot { role: Role::Property, index })
+                && ![OPERAND_SIZES, RESULT_SIZES].contains(&&*def.properties[index].name)
+        };
+        let unwritten = (0..def.properties.len()).filter(is_unwritten).collect();
+        Ok(Program {
+            directives,
+            unwritten,
+            has_all: self.has_all,
+            inferences: infer::plan(def, &self.typed)?,
+        })
     }
 
     /// The directives up to the end or a `)`, and the field that is marked with `^`.
-    fn sequence(&mut self, depth: usize) -> Result<(Vec<Directive>, Option<Slot>)> {
+    fn sequence(&mut self, depth: usize) -> Result<(Vec<Spaced>, Option<Slot>)> {
         let (mut directives, mut anchor) = (Vec::new(), None);
         while !self.rest.trim_start().is_empty() && !self.at(")") {
             if self.eat("`") {
                 self.literal(&mut directives)?;
             } else if self.eat("(") {
-                directives.push(self.group(depth + 1)?);
+                let spaces = std::mem::take(&mut self.spaces);
+                directives.push((spaces, self.group(depth + 1)?));
             } else if self.eat("custom<") {
-                directives.push(self.custom()?);
+                let custom = self.custom()?;
+                directives.push(self.spaced(custom));
             } else {
                 let slot = self.element(&mut directives)?;
                 if self.eat("^") {
@@ -72,7 +89,14 @@ impl<'a> Compiler<'a> {
             }
         }
         self.rest = self.rest.trim_start();
+        if self.spaces > 0 {
+            directives.push(self.spaced(Directive::Nothing));
+        }
         Ok((directives, anchor))
+    }
+
+    fn spaced(&mut self, directive: Directive) -> Spaced {
+        (std::mem::take(&mut self.spaces), directive)
     }
 
     fn group(&mut self, depth: usize) -> Result<Directive> {
@@ -115,14 +139,14 @@ impl<'a> Compiler<'a> {
         Ok(Directive::Custom(syntax))
     }
 
-    fn literal(&mut self, directives: &mut Vec<Directive>) -> Result {
+    fn literal(&mut self, directives: &mut Vec<Spaced>) -> Result {
         let (text, rest) =
             self.rest.split_once('`').ok_or_else(|| error!("a literal lacks its closing backtick"))?;
         self.rest = rest;
         match text {
-            "\\n" => directives.push(Directive::Newline),
+            "\\n" => directives.push(self.spaced(Directive::Newline)),
             "" | " " => {
-                directives.extend((text == " ").then_some(Directive::Space));
+                self.spaces += usize::from(text == " ");
                 (self.wants_space, self.after_punctuation) = (false, text.is_empty());
             }
             _ => {
@@ -135,9 +159,9 @@ impl<'a> Compiler<'a> {
                 );
                 let is_among = |set: &str| text.len() == 1 && set.contains(text);
                 if self.wants_space && !is_among(if self.after_punctuation { ">)}]," } else { "<>(){}[]," }) {
-                    directives.push(Directive::Space);
+                    self.spaces += 1;
                 }
-                directives.push(Directive::Literal(text.into()));
+                directives.push(self.spaced(Directive::Literal(text.into())));
                 (self.wants_space, self.after_punctuation) = (!is_among("<({["), token != crate::Token::Word);
             }
         }
@@ -145,12 +169,12 @@ impl<'a> Compiler<'a> {
     }
 
     /// Compiles a field or a directive, and gives the field that it shows.
-    fn element(&mut self, directives: &mut Vec<Directive>) -> Result<Option<Slot>> {
+    fn element(&mut self, directives: &mut Vec<Spaced>) -> Result<Option<Slot>> {
         let keyword = self.eat("attr-dict-with-keyword");
         if keyword || self.eat("attr-dict") {
             ensure!(!self.has_dictionary, "`attr-dict` is there twice");
             (self.has_dictionary, self.after_punctuation) = (true, false);
-            directives.push(Directive::Dictionary { keyword });
+            directives.push(self.spaced(Directive::Dictionary { keyword }));
             return Ok(None);
         }
         let (directive, slot) = self.spaced_element()?;
@@ -159,10 +183,10 @@ impl<'a> Compiler<'a> {
                 && matches!(self.def.properties[slot.index].rule.spelling, Spelling::Presence)
         };
         if !is_unwritten(slot) {
-            directives.extend((self.wants_space || !self.after_punctuation).then_some(Directive::Space));
+            self.spaces += usize::from(self.wants_space || !self.after_punctuation);
             (self.wants_space, self.after_punctuation) = (true, false);
         }
-        directives.push(directive);
+        directives.push(self.spaced(directive));
         Ok(Some(slot))
     }
 
@@ -222,7 +246,9 @@ impl<'a> Compiler<'a> {
     fn field(&mut self) -> Result<Slot> {
         for (keyword, role) in [("operands", Role::Operand), ("results", Role::Result)] {
             if self.eat(keyword) {
-                return Ok(Slot { role, index: ALL });
+                let is_one_list = matches!(self.def.fields(role), [only] if only.arity == Arity::Many);
+                self.has_all |= !is_one_list;
+                return Ok(Slot { role, index: if is_one_list { 0 } else { ALL } });
             }
         }
         self.expect("$")?;

@@ -40,5 +40,8 @@ fn infer(def: &OpDef, slot: Slot, known: &[Slot]) -> Option<Inference> {
         matches!(def.field(*other).rule, Rule::SameAs(_)) && def.field(*other).tie == Some(slot)
     };
     let copy_of = known.iter().copied().find(is_alike).filter(|_| !is_implied);
+    let is_copy =
+        |tie: &Slot| is_implied && matches!(field.rule, Rule::SameAs(_)) && tie.role != Role::Property;
+    let copy_of = field.tie.filter(is_copy).or(copy_of);
     (is_implied || copy_of.is_some()).then_some(Inference { slot, copy_of })
 }

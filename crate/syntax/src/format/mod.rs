@@ -39,16 +39,22 @@ pub(crate) fn of(def: &OpDef) -> Result<Option<&Program>> {
 const ALL: usize = usize::MAX;
 
 pub(crate) struct Program {
-    directives: Vec<Directive>,
-    /// The properties that the format writes, and so `attr-dict` does not.
-    written: Vec<Text>,
+    directives: Vec<Spaced>,
+    /// The properties that the format leaves to `attr-dict`.
+    unwritten: Vec<usize>,
+    /// Whether it has `operands` or `results`.
+    has_all: bool,
     /// How to find each type that is not written, in an order that works.
     inferences: Vec<infer::Inference>,
 }
 
+/// A directive, and how many spaces are printed before it.
+type Spaced = (usize, Directive);
+
 enum Directive {
+    /// Carries the spaces at the end of a group.
+    Nothing,
     /// Printed only.
-    Space,
     Newline,
     /// A keyword or punctuation.
     Literal(Box<str>),
@@ -65,13 +71,7 @@ enum Directive {
     /// `functional-type($inputs, $results)`
     Signature(Slot, Slot),
     /// `attr-dict` or `attr-dict-with-keyword`
-    Dictionary {
-        keyword: bool,
-    },
+    Dictionary { keyword: bool },
     /// `( … ^ … )?` or `( … ^ … ) : ( … )?`
-    Optional {
-        anchor: Slot,
-        present: Vec<Directive>,
-        absent: Vec<Directive>,
-    },
+    Optional { anchor: Slot, present: Vec<Spaced>, absent: Vec<Spaced> },
 }

@@ -1,9 +1,9 @@
 //! Parses an op by its format.
 
 use irlab_ir::builtin::DYNAMIC;
-use irlab_ir::{Arity, List, OpDef, OpState, Result, Role, Rule, Slot, Type, bail, count, ensure};
+use irlab_ir::{Arity, Arrange, List, OpDef, OpState, Result, Role, Rule, Slot, Type, bail, count, ensure};
 
-use super::{ALL, Directive, Program, property};
+use super::{ALL, Directive, Program, Spaced, property};
 use crate::{Operand, Parser, Token};
 
 /// What has been read of one op. Its parts are put in the order of their fields at the end.
@@ -17,6 +17,15 @@ struct Reading<'a, 'c> {
     successor_fields: List<usize>,
 }
 
+/// What is known of the types of one operand or result field.
+#[derive(Clone, Copy, Default)]
+struct FieldTypes {
+    first: Option<Type>,
+    written: u32,
+    /// Whether all its values have the `first` type, which the format leaves out.
+    is_implied: bool,
+}
+
 impl Program {
     pub fn parse(&self, p: &mut Parser, state: &mut OpState) -> Result {
         let (operands, types, region_fields, successor_fields) = Default::default();
@@ -28,17 +37,17 @@ impl Program {
 }
 
 impl<'c> Reading<'_, 'c> {
-    fn run(&mut self, p: &mut Parser<'c>, directives: &[Directive]) -> Result {
-        for directive in directives {
+    fn run(&mut self, p: &mut Parser<'c>, directives: &[Spaced]) -> Result {
+        for (_, directive) in directives {
             match *directive {
-                Directive::Space | Directive::Newline => {}
+                Directive::Nothing | Directive::Newline => {}
                 Directive::Literal(ref text) => p.expect(text)?,
                 Directive::Field(Slot { role: Role::Property, index }) => {
                     self.state.properties[index] = Some(property::read(p, &self.def.properties[index])?);
                 }
                 Directive::Qualified(index) => self.state.properties[index] = Some(p.attr()?),
                 Directive::Mixed(values, integers) => self.mixed(p, values, integers)?,
-Directive::Custom(syntax) => (syntax.parse)(p, self.state)?,
+                Directive::Custom(syntax) => (syntax.parse)(p, self.state)?,
                 Directive::Field(slot) => self.items(p, slot, directive)?,
                 Directive::Types(slot) => self.items(p, slot, directive)?,
                 Directive::Signature(inputs, results) => self.signature(p, inputs, results)?,
@@ -46,12 +55,14 @@ Directive::Custom(syntax) => (syntax.parse)(p, self.state)?,
                 Directive::Dictionary { keyword: false } => {}
                 Directive::Dictionary { keyword: true } => p.keyword_attr_dict(self.state)?,
                 Directive::Optional { ref present, ref absent, .. } => {
-                    let first =
-                        present.iter().find(|first| !matches!(first, Directive::Space | Directive::Newline));
-                    self.run(
-                        p,
-                        if first.is_some_and(|first| self.is_next(p, first)) { present } else { absent },
-                    )?;
+                    let first = present
+                        .iter()
+                        .find(|(_, first)| !matches!(first, Directive::Nothing | Directive::Newline));
+                    let chosen =
+                        if first.is_some_and(|(_, first)| self.is_next(p, first)) { present } else { absent };
+                    if !chosen.is_empty() {
+                        self.run(p, chosen)?;
+                    }
                 }
             }
         }
@@ -68,6 +79,7 @@ Directive::Custom(syntax) => (syntax.parse)(p, self.state)?,
         })
     }
 
+    #[inline]
     fn is_next(&self, p: &Parser, directive: &Directive) -> bool {
         match *directive {
             Directive::Literal(ref text) => p.at(text),
@@ -148,36 +160,40 @@ Directive::Custom(syntax) => (syntax.parse)(p, self.state)?,
     #[inline(never)]
     fn finish(&mut self, p: &mut Parser<'c>, program: &Program) -> Result {
         let (cx, def) = (p.cx, self.def);
-        if self.operands.iter().any(|&(field, _)| field == ALL)
-            || self.types.iter().any(|(slot, _)| slot.index == ALL)
-        {
+        if program.has_all {
             self.share_out()?;
+        }
+        if !self.operands.is_sorted_by_key(|&(field, _)| field) {
+            self.operands.arrange_by(|&(field, _)| field);
+        }
+        let operand_fields = def.fields(Role::Operand).len();
+        let number = |slot: Slot| slot.index + if slot.role == Role::Operand { 0 } else { operand_fields };
+        if !self.types.is_sorted_by_key(|&(slot, _)| number(slot)) {
+            self.types.arrange_by(|&(slot, _)| number(slot));
+        }
+        let mut fields = List::new();
+        (0..operand_fields + def.fields(Role::Result).len()).for_each(|_| fields.push(FieldTypes::default()));
+        let fields = &mut fields[..];
+        for &(slot, ty) in self.types.iter().rev() {
+            fields[number(slot)] =
+                FieldTypes { first: Some(ty), written: fields[number(slot)].written + 1, is_implied: false };
         }
         for step in &program.inferences {
             let known = |slot: Slot| match slot.role {
                 Role::Property => self.state.properties[slot.index]?.ty(cx),
-                _ => self.types_of(slot).next(),
+                _ => fields[number(slot)].first,
             };
-            let needed = match step.slot.role {
-                Role::Operand => self.operands.iter().filter(|&&(field, _)| field == step.slot.index).count(),
-                _ => 1,
+            let first = step.copy_of.map_or_else(|| def.implied_type(cx, step.slot, &known), known);
+            let is_needed = || {
+                step.slot.role == Role::Result
+                    || self.operands.iter().any(|&(field, _)| field == step.slot.index)
             };
-            match step.copy_of.map_or_else(|| def.implied_type(cx, step.slot, &known), known) {
-                Some(ty) => self.types.extend(std::iter::repeat_n((step.slot, ty), needed)),
-                None if needed == 0 => {}
-                None => return self.cannot_infer(p, step.slot),
+            if first.is_none() && is_needed() {
+                return self.cannot_infer(p, step.slot);
             }
+            fields[number(step.slot)] = FieldTypes { first, written: 0, is_implied: true };
         }
-        let sizes = (0..def.fields(Role::Operand).len()).map(|index| self.resolve(p, index));
-        let sizes = sizes.collect::<Result<List<_>>>()?;
-        self.set_sizes(p, Role::Operand, sizes);
-        let mut sizes = List::new();
-        for index in 0..def.fields(Role::Result).len() {
-            let types: List<_> = self.types_of(Slot { role: Role::Result, index }).collect();
-            self.state.results.extend_from_slice(&types);
-            sizes.push(types.len() as i64);
-        }
-        self.set_sizes(p, Role::Result, sizes);
+        self.fill_state(p, fields.split_at(operand_fields))?;
         for (index, field) in def.fields(Role::Region).iter().enumerate() {
             if field.arity == Arity::One && !self.region_fields.contains(&index) {
                 p.absent_region(self.state);
@@ -186,6 +202,41 @@ Directive::Custom(syntax) => (syntax.parse)(p, self.state)?,
         }
         sort_by_field(&mut self.state.regions, &self.region_fields);
         sort_by_field(&mut self.state.successors, &self.successor_fields);
+        Ok(())
+    }
+
+    /// Gives the state its operands and results, and the sizes of their fields.
+    fn fill_state(
+        &mut self,
+        p: &mut Parser<'c>,
+        (inputs, outputs): (&[FieldTypes], &[FieldTypes]),
+    ) -> Result {
+        let (mut operands, mut types) = (&self.operands[..], self.types.iter().map(|&(_, ty)| ty));
+        for (index, field) in inputs.iter().enumerate() {
+            let own;
+            (own, operands) =
+                operands.split_at(operands.iter().take_while(|(other, _)| *other == index).count());
+            if !field.is_implied && own.len() != field.written as usize {
+                let (given, typed) = (count(own.len(), "operand"), count(field.written as usize, "type"));
+                bail!(at own.first().map(|(_, first)| first.span), "`{}` has {} here, but {}", &*self.def.name, given, typed);
+            }
+            for &(_, operand) in own {
+                let Some(ty) = (if field.is_implied { field.first } else { types.next() }) else { break };
+                self.state.operands.push(p.resolve(operand, ty)?);
+            }
+        }
+        for field in outputs {
+            field.first.filter(|_| field.is_implied).into_iter().for_each(|ty| self.state.results.push(ty));
+            types.by_ref().take(field.written as usize).for_each(|ty| self.state.results.push(ty));
+        }
+        if let Some(property) = self.def.sizes_property(Role::Operand) {
+            let size = |index| self.operands.iter().filter(|(field, _)| *field == index).count() as i64;
+            self.state.properties[property] = Some(p.cx.int_array(32, (0..inputs.len()).map(size)));
+        }
+        if let Some(property) = self.def.sizes_property(Role::Result) {
+            let sizes = outputs.iter().map(|field| i64::from(field.written) + i64::from(field.is_implied));
+            self.state.properties[property] = Some(p.cx.int_array(32, sizes));
+        }
         Ok(())
     }
 
@@ -216,34 +267,13 @@ Directive::Custom(syntax) => (syntax.parse)(p, self.state)?,
                 Role::Operand => self.operands.iter().map(|&(field, _)| field).collect(),
                 _ => by_count(role, total)?,
             };
-            owners.sort_unstable();
+            owners.arrange();
             let (given, typed) = (count(owners.len(), "operand"), count(total, "type"));
             ensure!(owners.len() == total, "`{}` has {} here, but {}", &*def.name, given, typed);
             let slots = self.types.iter_mut().filter(|(slot, _)| *slot == all);
             slots.zip(owners).for_each(|((slot, _), owner)| slot.index = owner);
         }
         Ok(())
-    }
-
-    /// Finds the values of an operand field, and gives their number.
-    fn resolve(&mut self, p: &mut Parser<'c>, index: usize) -> Result<i64> {
-        let slot = Slot { role: Role::Operand, index };
-        let operands =
-            self.operands.iter().filter(|&&(field, _)| field == index).map(|&(_, operand)| operand);
-        let types = self.types.iter().filter(|(other, _)| *other == slot).map(|&(_, ty)| ty);
-        let (given, typed) = (operands.clone().count(), types.clone().count());
-        let span = || operands.clone().next().map(|operand| operand.span);
-        ensure!(given == typed, at span(), "`{}` has {} here, but {}", &*self.def.name, count(given, "operand"), count(typed, "type"));
-        for (operand, ty) in operands.zip(types) {
-            self.state.operands.push(p.resolve(operand, ty)?);
-        }
-        Ok(given as i64)
-    }
-
-    fn set_sizes(&mut self, p: &Parser, role: Role, sizes: List<i64>) {
-        if let Some(property) = self.def.sizes_property(role) {
-            self.state.properties[property] = Some(p.cx.int_array(32, sizes));
-        }
     }
 
     #[cold]
@@ -272,11 +302,11 @@ Directive::Custom(syntax) => (syntax.parse)(p, self.state)?,
     }
 }
 
+#[inline]
 fn sort_by_field<T: Copy>(items: &mut List<T>, fields: &[usize]) {
     if !fields.is_sorted() {
-        let of_field = |wanted| {
-            items.iter().zip(fields).filter(move |&(_, &field)| field == wanted).map(|(&item, _)| item)
-        };
-        *items = (0..=fields.iter().copied().max().unwrap_or(0)).flat_map(of_field).collect();
+        let mut pairs: Vec<_> = fields.iter().copied().zip(items.drain(..)).collect();
+        pairs.arrange_by(|&(field, _)| field);
+        items.extend(pairs.into_iter().map(|(_, item)| item));
     }
 }

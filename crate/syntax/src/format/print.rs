@@ -3,7 +3,7 @@
 use irlab_ir::builtin::DYNAMIC;
 use irlab_ir::{Ir, List, Op, Role, Slot, Type};
 
-use super::{ALL, Directive, Program, property};
+use super::{ALL, Directive, Program, Spaced, property};
 use crate::{Printer, RegionStyle};
 
 impl Program {
@@ -11,31 +11,46 @@ impl Program {
         self.run(p, ir, op, &self.directives);
     }
 
-    fn run(&self, p: &mut Printer, ir: &Ir, op: Op, directives: &[Directive]) {
-        for directive in directives {
+    fn run(&self, p: &mut Printer, ir: &Ir, op: Op, directives: &[Spaced]) {
+        for (spaces, directive) in directives {
+            (0..*spaces).for_each(|_| p.out.push(' '));
             match *directive {
-                Directive::Space => _ = p.put(" "),
+                Directive::Nothing => {}
+                Directive::Literal(ref text) if let [single @ ..128] = *text.as_bytes() => {
+                    p.out.push(single.into())
+                }
+                Directive::Field(slot @ Slot { role: Role::Operand, .. }) => {
+                    _ = p.put(&op.operand_slice(ir)[range(ir, op, slot)])
+                }
                 Directive::Newline => _ = p.newline(),
                 Directive::Literal(ref text) => _ = p.put(&**text),
                 Directive::Field(slot) => field(p, ir, op, slot),
                 Directive::Qualified(index) => _ = op.properties(ir)[index].map(|attr| p.put(attr)),
                 Directive::Mixed(values, integers) => mixed(p, ir, op, values, integers),
-Directive::Custom(syntax) => (syntax.print)(p, ir, op),
-                Directive::Types(slot) => _ = p.put(types(ir, op, slot)),
+                Directive::Custom(syntax) => (syntax.print)(p, ir, op),
+                Directive::Types(slot) => {
+                    _ = p.each(range(ir, op, slot), |p, index| _ = p.ty(type_at(ir, op, slot.role, index)))
+                }
                 Directive::Signature(inputs, results) => {
                     _ = p.signature(&types(ir, op, inputs), &types(ir, op, results))
                 }
                 Directive::Dictionary { keyword } => {
-                    let prefix = if keyword { " attributes " } else { " " };
-                    p.attributes_after(prefix, op, &|name| {
-                        self.written.iter().any(|written| written == name)
-                    });
+                    let is_set = |&index: &usize| is_present(ir, op, Slot { role: Role::Property, index });
+                    if op.dictionary(ir).is_some() || self.unwritten.iter().any(is_set) {
+                        self.dictionary(p, ir, op, keyword);
+                    }
                 }
                 Directive::Optional { anchor, ref present, ref absent } => {
                     self.run(p, ir, op, if is_present(ir, op, anchor) { present } else { absent });
                 }
             }
         }
+    }
+
+    fn dictionary(&self, p: &mut Printer, ir: &Ir, op: Op, keyword: bool) {
+        let is_written =
+            |name: &str| self.unwritten.iter().all(|&index| op.def(ir).properties[index].name != name);
+        p.attributes_after(if keyword { " attributes " } else { " " }, op, &is_written);
     }
 }
 
@@ -48,7 +63,6 @@ fn field(p: &mut Printer, ir: &Ir, op: Op, slot: Slot) {
     }
     let range = range(ir, op, slot);
     match slot.role {
-        Role::Operand => p.put(&op.operand_slice(ir)[range]),
         Role::Successor => p.put(&op.successors(ir)[range]),
         _ => p.each(&op.regions(ir)[range], |p, &region| _ = p.region(region, RegionStyle::Custom)),
     };
@@ -64,11 +78,15 @@ fn mixed(p: &mut Printer, ir: &Ir, op: Op, values: Slot, property: usize) {
 }
 
 fn types(ir: &Ir, op: Op, slot: Slot) -> List<Type> {
-    let value =
-        |index| if slot.role == Role::Operand { op.operand(ir, index) } else { op.result_at(ir, index) };
-    range(ir, op, slot).map(|index| value(index).ty(ir)).collect()
+    range(ir, op, slot).map(|index| type_at(ir, op, slot.role, index)).collect()
 }
 
+#[inline]
+fn type_at(ir: &Ir, op: Op, role: Role, index: usize) -> Type {
+    if role == Role::Operand { op.operand(ir, index) } else { op.result_at(ir, index) }.ty(ir)
+}
+
+#[inline]
 fn range(ir: &Ir, op: Op, slot: Slot) -> std::ops::Range<usize> {
     if slot.index == ALL { 0..op.count(ir, slot.role) } else { op.field_range(ir, slot) }
 }

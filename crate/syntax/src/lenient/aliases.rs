@@ -1,7 +1,7 @@
 //! Foreign text may name aliases and resources. They are printed with it, as they were written.
 
 use irlab_ir::builtin::{OpaqueAttr, OpaqueType, SourceAlias};
-use irlab_ir::{Context, Element, Ir, Name, Op};
+use irlab_ir::{Arrange, Context, Element, Ir, Name, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::text::{ForeignText, Piece};
@@ -11,7 +11,7 @@ impl Parser<'_> {
     pub(super) fn keep_alias_definitions(&mut self) {
         let cx = self.cx;
         let mut definitions = Vec::from_iter(self.read_aliases());
-        definitions.sort_unstable_by_key(|(_, range, _)| range.start);
+        definitions.arrange_by(|(_, range, _)| range.start);
         let keep = |(name, range, value): (&str, std::ops::Range<usize>, Element)| SourceAlias {
             name: cx.name(name),
             definition: cx.name(self.source[range].replace("\r\n", "\n")),
@@ -53,7 +53,7 @@ impl KeptAliases {
             }
         }
         kept.aliases.extend(all.iter().filter(|alias| !unused.contains_key(alias.name.bytes(ir))));
-        kept.resources.sort_unstable_by_key(|key| key.bytes(ir));
+        kept.resources.arrange_by(|key| key.bytes(ir));
         Some(kept)
     }
 }

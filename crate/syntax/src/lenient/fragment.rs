@@ -1,7 +1,9 @@
 //! Values and symbols that a fragment uses and never defines.
 
 use irlab_ir::builtin::SymbolRefAttr;
-use irlab_ir::{Block, Ir, List, Name, Op, OpState, Place, Result, Span, Symbols, VerifySymbolUses, error};
+use irlab_ir::{
+    Arrange, Block, Ir, List, Name, Op, OpState, Place, Result, Span, Symbols, VerifySymbolUses, error,
+};
 use rustc_hash::FxHashSet;
 
 use super::text::ForeignText;
@@ -24,10 +26,10 @@ pub(crate) fn is_unwritten(ir: &Ir, op: Op) -> bool {
 impl Parser<'_> {
     /// Defines at the start of `block` the names that were used from `offset` on and never defined.
     pub(crate) fn supply_undefined_values(&mut self, block: Block, offset: u32) {
-        let mut undefined = self.values.take_awaited(offset);
-        undefined.sort_unstable_by_key(|&(key, _)| key);
+        let mut undefined = self.take_awaited(offset);
+        undefined.arrange_by(|&(key, _)| key);
         let mut groups = Vec::from_iter(undefined.chunk_by(|(a, _), (b, _)| a.0 == b.0));
-        groups.sort_unstable_by_key(|group| group[0].1.1.start);
+        groups.arrange_by(|group| group[0].1.1.start);
         for group in groups {
             let ((name, _), (_, span)) = group[0];
             if let Err(error) = self.supply(block, name, span, group) {

@@ -17,8 +17,8 @@ mod versions;
 
 use irlab_ir::builtin::OpaqueType;
 use irlab_ir::{
-    Declared, Error, Op, OpKind, OpState, Part, Result, Severity, Span, Trait, Type, Value, count, ensure,
-    error, message, namespace, types,
+    Arrange, Declared, Error, Op, OpKind, OpState, Part, Result, Severity, Span, Trait, Type, Value, count,
+    ensure, error, message, namespace, types,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -111,13 +111,16 @@ impl<'c> Parser<'c> {
 
     /// Takes the name of a known op. Outside any function, that may be `return` or `call`.
     fn lenient_name(&mut self) -> Option<OpKind> {
+        if let Some(kind) = self.known_name() {
+            return Some(kind);
+        }
         let word = self.text();
         let implied = match word {
             "module" => self.cx.registered_op("builtin.module"),
             "return" | "call" if self.depth == 0 => self.cx.registered_op(&["func.", word].concat()),
             _ => None,
         };
-        self.custom_op(word).or(implied).inspect(|_| _ = self.bump())
+        implied.inspect(|_| self.advance())
     }
 
     fn is_foreign(&self, dialect: &str) -> bool {
@@ -225,7 +228,7 @@ impl<'c> Parser<'c> {
             self.keep_alias_definitions();
         }
         let mut dialects = Vec::from_iter(std::mem::take(&mut self.leniency.dialects));
-        dialects.sort_unstable_by_key(|(_, (span, _))| span.start);
+        dialects.arrange_by(|(_, (span, _))| span.start);
         for (dialect, (span, ops)) in dialects {
             let mut note = error!("irlab has no `{}` dialect: {} kept as text", dialect, count(ops, "op"));
             note.severity = Severity::Remark;

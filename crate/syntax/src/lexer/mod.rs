@@ -42,6 +42,8 @@ const SUFFIX: u8 = 4;
 const DIGIT: u8 = 8;
 const HEX: u8 = 16;
 const SPACE: u8 = 32;
+/// Punctuation that starts no longer token.
+const SINGLE: u8 = 64;
 
 static CLASSES: [u8; 256] = {
     let mut classes = [0; 256];
@@ -53,6 +55,8 @@ static CLASSES: [u8; 256] = {
             b'0'..=b'9' => WORD | SUFFIX | DIGIT | HEX,
             b'$' | b'.' => WORD | SUFFIX,
             b'-' => SUFFIX,
+            b':' | b',' | b'(' | b')' | b'}' | b'[' | b']' | b'<' | b'>' | b'=' | b'+' | b'*' | b'?'
+            | b'|' => SINGLE,
             b' ' | b'\t' | b'\n' | b'\r' | 0 => SPACE,
             _ => 0,
         };
@@ -80,7 +84,23 @@ pub fn is_word(name: &[u8]) -> bool {
 }
 
 /// The first token at or after `at`, with its start and its end.
-pub fn next(source: &str, mut at: usize) -> (Token, usize, usize) {
+#[inline]
+pub fn next(source: &str, at: usize) -> (Token, usize, usize) {
+    let text = source.as_bytes();
+    let at = skip(text, at, SPACE);
+    match text.get(at) {
+        _ if is(text, at, SINGLE) => (Token::Punctuation, at, at + 1),
+        _ if is(text, at, WORD_START) => (Token::Word, at, skip(text, at + 1, WORD)),
+        Some(b'%') => {
+            let (token, end) = suffixed(text, at + 1, Token::Value);
+            (token, at, end)
+        }
+        _ => next_of_any_kind(source, at),
+    }
+}
+
+#[inline(never)]
+fn next_of_any_kind(source: &str, mut at: usize) -> (Token, usize, usize) {
     let text = source.as_bytes();
     loop {
         at = skip(text, at, SPACE);
@@ -102,8 +122,8 @@ pub fn next(source: &str, mut at: usize) -> (Token, usize, usize) {
             (Token::Punctuation, at + 3)
         }
         [b'-', b'>', ..] => (Token::Punctuation, at + 2),
-        [b':' | b',' | b'(' | b')' | b'{' | b'}' | b'[' | b']' | b'<' | b'>', ..]
-        | [b'=' | b'+' | b'-' | b'*' | b'?' | b'|' | b'/', ..] => (Token::Punctuation, at + 1),
+        [b'{' | b'-' | b'/', ..] => (Token::Punctuation, at + 1),
+        _ if is(text, at, SINGLE) => (Token::Punctuation, at + 1),
         [b'^', ..] => suffixed(text, at + 1, Token::Label),
         [b'#', ..] => suffixed(text, at + 1, Token::Hash),
         [b'!', ..] => suffixed(text, at + 1, Token::Bang),
@@ -169,7 +189,7 @@ pub fn unescape(quoted: &str) -> std::borrow::Cow<'_, [u8]> {
     inside.next();
     inside.next_back();
     let mut rest = inside.as_str().as_bytes();
-    if memchr::memchr(b'\\', rest).is_none() {
+    if !rest.contains(&b'\\') {
         return rest.into();
     }
     let digit = |byte: u8| char::from(byte).to_digit(16).unwrap_or(0) as u8;

@@ -3,20 +3,25 @@
 mod operation;
 mod recover;
 mod region;
+mod scope;
 mod values;
 
 use std::ops::{Deref, DerefMut};
 
 use irlab_ir::{
-    Block, Builder, Context, Declared, Error, File, Loc, MAX_ERRORS, Op, OpKind, OpState, Place, Region,
-    Result, Severity, bail, builtin::FileLoc, message,
+    Arrange, Block, Builder, Context, Declared, Error, File, Loc, MAX_ERRORS, Op, OpKind, OpState, Place,
+    Region, Result, Severity, bail, builtin::FileLoc, message,
 };
 
 use crate::lenient::Leniency;
+use crate::read::memo::Memo;
 use crate::{Reader, Token};
 pub use region::Argument;
 pub(crate) use values::Awaited;
 pub use values::Operand;
+
+/// Few programs take less text than this for an op.
+const USUAL_OP_BYTES: usize = 36;
 
 #[derive(Clone, Default, Debug)]
 #[non_exhaustive]
@@ -44,7 +49,9 @@ pub fn parse<'c>(cx: &'c Context, file: File, source: &'c str, options: &ParseOp
         reader: Reader::new(cx, file, source, options.allow_unregistered || cx.is_lenient()),
         builder: Builder::new(cx),
         keep_names: options.keep_names,
-        values: values::Scope::default(),
+        values: scope::Scope::default(),
+        awaited: Default::default(),
+        known_ops: Default::default(),
         labels: region::Labels::default(),
         default_dialect: "builtin",
         op_loc: Loc::default(),
@@ -52,6 +59,9 @@ pub fn parse<'c>(cx: &'c Context, file: File, source: &'c str, options: &ParseOp
         failed: false,
         leniency: Leniency::new(&options.assume_pure),
     };
+    parser
+        .builder
+        .reserve((source.len() / USUAL_OP_BYTES).min(memchr::memchr_iter(b'\n', source.as_bytes()).count()));
     let (region, block) = parser.top_level();
     let root = if parser.failed { None } else { Some(parser.root(region, block, options.implicit_root)) };
     let root = root.and_then(|root| root.map_err(|error| parser.report(error)).ok());
@@ -59,7 +69,7 @@ pub fn parse<'c>(cx: &'c Context, file: File, source: &'c str, options: &ParseOp
         parser.finish_leniently(root);
     }
     let Parser { builder, mut diagnostics, .. } = parser;
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
+    diagnostics.arrange_by(|diagnostic| diagnostic.span.map(|span| span.start));
     Parsed { builder, root, diagnostics }
 }
 
@@ -68,7 +78,10 @@ pub struct Parser<'c> {
     reader: Reader<'c>,
     pub(crate) builder: Builder<'c>,
     keep_names: bool,
-    pub(crate) values: values::Scope<'c>,
+    pub(crate) values: scope::Scope<'c>,
+    awaited: values::AllAwaited<'c>,
+    /// The op that a name stands for, and the default dialect that it needs for that.
+    known_ops: Memo<'c, (OpKind, Option<&'c str>)>,
     labels: region::Labels<'c>,
     pub(crate) default_dialect: &'c str,
     /// The location of the op that is being parsed.

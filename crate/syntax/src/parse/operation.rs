@@ -2,8 +2,8 @@
 
 use irlab_ir::builtin::{DictionaryAttr, FunctionType};
 use irlab_ir::{
-    Attr, Block, Error, List, OPERAND_SIZES, OpKind, OpState, Place, RESULT_SIZES, Result, Severity, Span,
-    Type, bail, count, ensure, error, message, namespace,
+    Attr, Block, Error, List, Loc, OPERAND_SIZES, OpKind, OpState, Place, RESULT_SIZES, Result, Severity,
+    Span, Type, bail, count, ensure, error, message, namespace,
 };
 
 use crate::{DefaultDialect, Operand, Parser, Syntax, Token, format};
@@ -18,32 +18,27 @@ impl<'c> Parser<'c> {
     }
 
     fn operation(&mut self, block: Block) -> Result {
-        let names = self.result_names()?;
+        let mut names = List::new();
+        self.result_names(&mut names)?;
         let span = self.span();
-        let loc = self.builder.loc_of(span);
-        self.op_loc = loc;
-        let state = if self.cx.is_lenient() {
-            self.lenient_op(
-                names.iter().fold(0, |sum: usize, &(_, results)| sum.saturating_add(results as usize)),
-            )
-            .map_err(|error| error.at(span))?
-        } else {
-            let is_generic = self.token() == Token::String;
-            let mut state =
-                OpState::new(self.cx, if is_generic { self.generic_name()? } else { self.custom_name()? });
-            if is_generic { self.generic_form(&mut state, span) } else { self.custom_form(&mut state) }
-                .map_err(|error| error.at(span))?;
-            state
-        };
-        let loc = self.trailing_location()?.map_or(loc, |location| loc.with_attribute(location));
-        self.builder.use_loc(loc);
-        self.builder.set_place(Place::End(block));
-        self.finish(&state, &names)
+        self.op_loc = self.builder.loc_of(span);
+        let loc = self.op_loc;
+        if self.cx.is_lenient() {
+            let results =
+                names.iter().fold(0, |sum: usize, &(_, results)| sum.saturating_add(results as usize));
+            let state = self.lenient_op(results).map_err(|error| error.at(span))?;
+            return self.finish(&state, &names, block, loc);
+        }
+        let is_generic = self.token() == Token::String;
+        let mut state =
+            OpState::new(self.cx, if is_generic { self.generic_name()? } else { self.custom_name()? });
+        if is_generic { self.generic_form(&mut state, span) } else { self.custom_form(&mut state) }
+            .map_err(|error| error.at(span))?;
+        self.finish(&state, &names, block, loc)
     }
 
     /// `%a, %b:2 =`
-    fn result_names(&mut self) -> Result<List<(Operand<'c>, u32)>> {
-        let mut names = List::new();
+    fn result_names(&mut self, names: &mut List<(Operand<'c>, u32)>) -> Result {
         if self.token() == Token::Value {
             self.each(|p| {
                 let name = p.value_name()?;
@@ -58,10 +53,13 @@ impl<'c> Parser<'c> {
             })?;
             self.expect("=")?;
         }
-        Ok(names)
+        Ok(())
     }
 
-    fn finish(&mut self, state: &OpState, names: &[(Operand<'c>, u32)]) -> Result {
+    fn finish(&mut self, state: &OpState, names: &[(Operand<'c>, u32)], block: Block, loc: Loc) -> Result {
+        let loc = self.trailing_location()?.map_or(loc, |location| loc.with_attribute(location));
+        self.builder.use_loc(loc);
+        self.builder.set_place(Place::End(block));
         let op = self.builder.create_op(state);
         let Some((first, _)) = names.first() else { return Ok(()) };
         let named: u64 = names.iter().map(|&(_, results)| u64::from(results)).sum();
@@ -79,12 +77,26 @@ impl<'c> Parser<'c> {
     }
 
     pub(crate) fn custom_name(&mut self) -> Result<OpKind> {
-        if self.token() != Token::Word {
-            return Err(self.expected("an operation name"));
-        }
-        let kind = self.custom_op(self.text()).ok_or_else(|| self.unknown_op(self.text()).at(self.span()))?;
-        self.bump();
-        Ok(kind)
+        self.known_name().ok_or_else(|| match self.token() {
+            Token::Word => self.unknown_op(self.text()).at(self.span()),
+            _ => self.expected("an operation name"),
+        })
+    }
+
+    /// Takes the name of a registered op, if one is next.
+    pub(crate) fn known_name(&mut self) -> Option<OpKind> {
+        let kind = match self.known_ops.get(self.bytes()) {
+            _ if self.token() != Token::Word => return None,
+            Some(&(kind, needed)) if needed.is_none_or(|dialect| dialect == self.default_dialect) => kind,
+            _ => {
+                let (word, kind) = (self.text(), self.custom_op(self.text())?);
+                self.known_ops
+                    .set(word.as_bytes(), (kind, (!word.contains('.')).then_some(self.default_dialect)));
+                kind
+            }
+        };
+        self.advance();
+        Some(kind)
     }
 
     pub(crate) fn custom_op(&self, word: &str) -> Option<OpKind> {
@@ -131,7 +143,11 @@ impl<'c> Parser<'c> {
     }
 
     pub(crate) fn generic_name(&mut self) -> Result<OpKind> {
-        let span = self.span();
+        let (span, quoted) = (self.span(), self.bytes());
+        if let Some(&(kind, _)) = self.known_ops.get(quoted) {
+            self.advance();
+            return Ok(kind);
+        }
         let name = self.string()?;
         let name = str::from_utf8(&name).ok().filter(|name| !name.is_empty() && !name.contains('\0'));
         let Some(name) = name else {
@@ -150,6 +166,7 @@ impl<'c> Parser<'c> {
                 return Err(error.help(message!("to accept it, use `--allow-unregistered-dialect`")));
             }
         }
+        self.known_ops.set(quoted, (kind, None));
         Ok(kind)
     }
 
@@ -174,7 +191,14 @@ impl<'c> Parser<'c> {
         }
         if self.at("{") {
             for (name, value) in self.entries()? {
-                state.set(self.cx, current_name(state, self.cx, name.bytes(self.cx)), value);
+                match state.kind.def(self.cx).property_index(current_name(
+                    state,
+                    self.cx,
+                    name.bytes(self.cx),
+                )) {
+                    Some(index) => state.properties[index] = Some(value),
+                    None => state.attributes.push((name, value)),
+                }
             }
         }
         self.generic_type(state, &operands)
@@ -184,8 +208,8 @@ impl<'c> Parser<'c> {
         self.expect(":")?;
         let span = self.span();
         let (inputs, results) = self.function_type()?;
-        let (wanted, found) = (count(operands.len(), "operand type"), inputs.len());
-        ensure!(operands.len() == found, at self.span_since(span), "expected {} but had {}", wanted, found);
+        let (wanted, found) = (operands.len(), inputs.len());
+        ensure!(wanted == found, at self.span_since(span), "expected {} but had {}", count(wanted, "operand type"), found);
         state.results = results;
         self.resolve_all(operands, &inputs, &mut state.operands)
     }

@@ -1,6 +1,6 @@
 //! Regions, their blocks, and the arguments of those.
 
-use irlab_ir::{Attr, Block, List, Name, OpState, Region, Result, Span, Type, bail, error, message};
+use irlab_ir::{Arrange, Attr, Block, List, Name, OpState, Region, Result, Span, Type, bail, error, message};
 use rustc_hash::FxHashMap;
 
 use crate::{Operand, Parser, Token};
@@ -150,9 +150,12 @@ impl<'c> Parser<'c> {
     }
 
     pub(super) fn report_undefined_labels(&mut self) {
+        if self.labels.is_empty() {
+            return;
+        }
         let undefined = self.labels.iter().filter(|(_, (block, _))| block.region(&self.builder).is_none());
         let mut undefined: Vec<_> = undefined.map(|(&name, &(_, span))| (span, name)).collect();
-        undefined.sort_unstable_by_key(|(span, _)| span.start);
+        undefined.arrange_by(|(span, _)| span.start);
         for (span, name) in undefined {
             self.report(error!("reference to an undefined block `{}`", name).at(span));
         }

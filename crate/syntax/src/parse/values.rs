@@ -1,10 +1,11 @@
 //! Gives names to values, and finds them again. A name may be used before it is defined.
 
-use std::collections::hash_map::Entry;
-
-use irlab_ir::{Error, Id, List, Region, Result, Span, Type, Value, bail, count, ensure, error, message};
+use irlab_ir::{
+    Arrange, Error, Id, List, Region, Result, Span, Type, Value, bail, count, ensure, error, message,
+};
 use rustc_hash::FxHashMap;
 
+use super::scope::Binding;
 use crate::{Parser, Reader, Token};
 
 /// The name of a value, as written: `%x` or `%x#1`.
@@ -18,54 +19,8 @@ pub struct Operand<'c> {
 /// A name and a result number, with their placeholder and their first use.
 pub(crate) type Awaited<'c> = ((&'c str, u32), (Value, Span));
 
-#[derive(Default)]
-pub(crate) struct Scope<'c> {
-    defined: FxHashMap<&'c str, Binding>,
-    /// The defined names in order, so that those of a region can be forgotten at its end.
-    stack: Vec<&'c str>,
-    /// The bindings that foreign regions hide, each with the place in `stack` of what hides it.
-    hidden: Vec<(usize, &'c str, Binding)>,
-    /// Placeholders for names that are not defined yet, each with its first use.
-    awaited: FxHashMap<(&'c str, u32), (Value, Span)>,
-}
-
-#[derive(Clone, Copy)]
-struct Binding {
-    /// The first of `count` consecutive values. `None` if their definition has an error.
-    first: Option<Value>,
-    count: u32,
-    /// Where the name stands in the source.
-    offset: u32,
-}
-
-impl<'c> Scope<'c> {
-    pub fn is_defined(&self, name: &str) -> bool {
-        self.defined.contains_key(name)
-    }
-
-    /// Stops waiting for the names that were used from `offset` on.
-    pub fn take_awaited(&mut self, offset: u32) -> Vec<Awaited<'c>> {
-        self.awaited.extract_if(|_, (_, span)| span.start >= offset).collect()
-    }
-
-    pub fn mark(&self) -> usize {
-        self.stack.len()
-    }
-
-    pub fn forget_since(&mut self, mark: usize) {
-        // Clearing costs as much as the table is large, so it pays only while that is well filled.
-        if mark == 0 && self.stack.len() * 16 > self.defined.capacity() {
-            self.stack.clear();
-            return self.defined.clear();
-        }
-        for name in self.stack.drain(mark..) {
-            self.defined.remove(name);
-        }
-        while let Some((_, name, binding)) = self.hidden.pop_if(|&mut (place, ..)| place >= mark) {
-            self.defined.insert(name, binding);
-        }
-    }
-}
+/// Placeholders for names that are not defined yet, each with its first use.
+pub(super) type AllAwaited<'c> = FxHashMap<(&'c str, u32), (Value, Span)>;
 
 impl Operand<'_> {
     /// Whether both name one value.
@@ -88,15 +43,15 @@ impl<'c> Reader<'c> {
         Ok(operand)
     }
 
+    #[inline]
     pub(crate) fn value_name(&mut self) -> Result<Operand<'c>> {
         let span = self.span();
         Ok(Operand { name: self.take(Token::Value, "an SSA value such as `%x`")?, number: 0, span })
     }
-
-    }
+}
 
 impl<'c> Parser<'c> {
-/// Operands with commas between them, or none.
+    /// Operands with commas between them, or none.
     pub fn operands(&mut self) -> Result<List<Operand<'c>>> {
         let mut operands = List::new();
         if self.token() == Token::Value {
@@ -123,12 +78,24 @@ impl<'c> Parser<'c> {
 
     /// The value that `operand` names, which the op takes to be of type `ty`.
     pub fn resolve(&mut self, operand: Operand<'c>, ty: Type) -> Result<Value> {
+        match self.values.get(operand.name) {
+            Some(&mut Binding { first: Some(value), .. })
+                if operand.number == 0 && value.ty(&self.builder) == ty =>
+            {
+                Ok(value)
+            }
+            _ => self.resolve_any(operand, ty),
+        }
+    }
+
+    #[inline(never)]
+    fn resolve_any(&mut self, operand: Operand<'c>, ty: Type) -> Result<Value> {
         let Operand { name, number, span } = operand;
-        let (value, known_at, known_as) = match self.values.defined.get(name) {
-            Some(&Binding { first: None, .. }) => {
+        let (value, known_at, known_as) = match self.values.get(name) {
+            Some(&mut Binding { first: None, .. }) => {
                 return Ok(self.builder.create_placeholder(ty, self.op_loc));
             }
-            Some(&Binding { first: Some(first), count: values, offset }) => {
+            Some(&mut Binding { first: Some(first), count: values, offset }) => {
                 let definition = Span { start: offset, end: offset + name.len() as u32, ..span };
                 if number >= values {
                     let error = error!(
@@ -141,7 +108,7 @@ impl<'c> Parser<'c> {
                 (Value::from_index(first.index() + number as usize), definition, "defined")
             }
             None => {
-                let entry = self.values.awaited.entry((name, number));
+                let entry = self.awaited.entry((name, number));
                 let (value, first_use) =
                     *entry.or_insert_with(|| (self.builder.create_placeholder(ty, self.op_loc), span));
                 (value, first_use, "first used")
@@ -184,27 +151,17 @@ impl<'c> Parser<'c> {
     /// Gives a name to `count` consecutive values.
     pub(super) fn define(&mut self, operand: Operand<'c>, first: Value, count: u32) -> Result {
         let Operand { name, span, .. } = operand;
-        match self.values.defined.entry(name) {
-            Entry::Vacant(entry) => entry.insert(Binding { first: Some(first), count, offset: span.start }),
-            Entry::Occupied(entry) if self.leniency.may_shadow(entry.get().offset) => {
-                let binding = entry.into_mut();
-                self.values.hidden.push((self.values.stack.len(), name, *binding));
-                *binding = Binding { first: Some(first), count, offset: span.start };
-                binding
-            }
-            Entry::Occupied(mut entry) => {
-                let Binding { first: earlier, offset, .. } = *entry.get();
-                // Which of the two a later use means is anyone's guess.
-                entry.get_mut().first = None;
-                let earlier =
-                    earlier.map(|_| Span { start: offset, end: offset + name.len() as u32, ..span });
-                ensure!(earlier.is_some(), "");
-                let error = error!("redefinition of SSA value `{}`", name).at(span);
-                return Err(error.note(earlier, message!("previously defined here")));
-            }
-        };
-        self.values.stack.push(name);
-        if self.keep_names || !self.values.awaited.is_empty() {
+        if let Some(earlier) =
+            self.values.get(name).filter(|earlier| !self.leniency.may_shadow(earlier.offset))
+        {
+            let place = Span { start: earlier.offset, end: earlier.offset + name.len() as u32, ..span };
+            // Which of the two a later use means is anyone's guess.
+            ensure!(earlier.first.take().is_some(), "");
+            let error = error!("redefinition of SSA value `{}`", name).at(span);
+            return Err(error.note(place, message!("previously defined here")));
+        }
+        self.values.push(name, Binding { first: Some(first), count, offset: span.start });
+        if self.keep_names || !self.awaited.is_empty() {
             for number in 0..count {
                 self.introduce(
                     Operand { number, ..operand },
@@ -220,7 +177,7 @@ impl<'c> Parser<'c> {
         if self.keep_names {
             self.builder.set_value_name(value, Some(self.reader.cx.name(&name[1..])));
         }
-        let Some((placeholder, first_use)) = self.values.awaited.remove(&(name, number)) else {
+        let Some((placeholder, first_use)) = self.awaited.remove(&(name, number)) else {
             return Ok(());
         };
         let (used, defined) = (placeholder.ty(&self.builder), value.ty(&self.builder));
@@ -237,25 +194,29 @@ impl<'c> Parser<'c> {
 
     /// Defines a name whose definition has an error, so that its uses add no more.
     pub(super) fn define_broken(&mut self, name: &'c str) {
-        if let Entry::Vacant(entry) = self.values.defined.entry(name) {
-            entry.insert(Binding { first: None, count: 0, offset: 0 });
-            self.values.stack.push(name);
-            let awaited = &mut self.values.awaited;
+        if !self.values.is_defined(name) {
+            self.values.push(name, Binding { first: None, count: 0, offset: 0 });
+            let awaited = &mut self.awaited;
             let _ = (0..).take_while(|&number| awaited.remove(&(name, number)).is_some()).count();
         }
     }
 
+    /// Stops waiting for the names that were used from `offset` on.
+    pub(crate) fn take_awaited(&mut self, offset: u32) -> Vec<Awaited<'c>> {
+        self.awaited.extract_if(|_, (_, span)| span.start >= offset).collect()
+    }
+
     /// Reports the names that were used from `offset` on, and never defined.
     pub(super) fn report_undefined_values(&mut self, region: Region, offset: u32) {
-        if self.values.awaited.is_empty() {
+        if self.awaited.is_empty() {
             return;
         }
         if let Some(entry) = region.entry(&self.builder).filter(|_| self.cx.is_lenient()) {
             return self.supply_undefined_values(entry, offset);
         }
-        let undefined = self.values.take_awaited(offset).into_iter();
+        let undefined = self.take_awaited(offset).into_iter();
         let mut undefined: Vec<_> = undefined.map(|((name, _), (_, span))| (span, name)).collect();
-        undefined.sort_unstable_by_key(|(span, _)| span.start);
+        undefined.arrange_by(|(span, _)| span.start);
         for (span, name) in undefined.into_iter().take(irlab_ir::MAX_ERRORS - self.diagnostics.len()) {
             self.report(self.undefined_value(name).at(span));
         }
@@ -264,14 +225,7 @@ impl<'c> Parser<'c> {
     pub(crate) fn undefined_value(&self, name: &str) -> Error {
         let error = error!("use of undeclared SSA value name `{}`", name);
         // All short names are near each other.
-        let known = self
-            .values
-            .stack
-            .iter()
-            .rev()
-            .take(1000)
-            .copied()
-            .filter(|&other| name.len() > 3 && other != name);
+        let known = self.values.names().take(1000).filter(|&other| name.len() > 3 && other != name);
         error.suggest(name, known)
     }
 }

@@ -27,8 +27,12 @@ impl Kept {
         keeper.kept
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.anywhere.is_empty()
+    }
+
     pub fn enter(&mut self, ir: &Ir, root: Op, region: Region) {
-        if !self.anywhere.is_empty() {
+        if !self.is_empty() {
             self.within = top_level_op(ir, root, region);
         }
     }

@@ -7,9 +7,10 @@ mod region;
 
 use std::ops::{Deref, DerefMut};
 
-use irlab_ir::{Attr, Element, Ir, List, OPERAND_SIZES, Op, RESULT_SIZES, Result, Value};
+use irlab_ir::{Arrange, Attr, Element, Ir, List, OPERAND_SIZES, Op, OpDef, RESULT_SIZES, Result, Value};
 
 use crate::lenient::KeptAliases;
+use crate::write::push_start;
 use crate::{PrintOptions, Syntax, Writer, format};
 use names::Names;
 pub use printable::Printable;
@@ -87,10 +88,10 @@ impl<'a> Printer<'a> {
 
     /// Starts a line at the op's indentation.
     pub fn newline(&mut self) -> &mut Self {
-        const SPACES: &str = "\n                                ";
+        const SPACES: &str = "\n               ";
         let at_once = self.indent.min(SPACES.len() - 1);
-        self.writer.text(&SPACES[..=at_once]);
-        self.writer.out.extend(std::iter::repeat_n(' ', self.indent - at_once));
+        push_start(&mut self.writer.out, SPACES, at_once + 1);
+        (at_once..self.indent).for_each(|_| self.writer.out.push(' '));
         self
     }
 
@@ -125,7 +126,7 @@ impl<'a> Printer<'a> {
         }
         entries.extend(discardable(ir, op));
         if !entries.is_empty() {
-            entries.sort_unstable_by_key(|&(name, _)| name);
+            entries.arrange_by(|&(name, _)| name);
             self.text(prefix).entries(&entries);
         }
         self
@@ -146,10 +147,10 @@ impl<'a> Printer<'a> {
         } else if self.options.generic {
             self.generic_form(op);
         } else if let Ok(Some(format)) = format::of(def) {
-            self.custom_name(&def.name);
+            self.custom_name(def);
             format.print(self, ir, op);
         } else if let Some(Syntax { print, .. }) = def.interfaces.get() {
-            self.custom_name(&def.name);
+            self.custom_name(def);
             print(self, ir, op);
         } else {
             self.generic_form(op);
@@ -159,9 +160,10 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn custom_name(&mut self, name: &str) {
-        let short = name.strip_prefix(self.default_dialect).and_then(|rest| rest.strip_prefix('.'));
-        self.text(short.filter(|short| !short.contains('.')).unwrap_or(name));
+    fn custom_name(&mut self, def: &OpDef) {
+        let is_default = def.dialect().bytes().eq(self.default_dialect.bytes());
+        let short = is_default.then(|| def.name.get(def.dialect().len() + 1..)).flatten();
+        self.text(short.filter(|short| !short.contains('.')).unwrap_or(&def.name));
     }
 
     fn generic_form(&mut self, op: Op) {
@@ -188,7 +190,7 @@ impl<'a> Printer<'a> {
     fn properties(&mut self, op: Op) {
         let ir = self.ir;
         let mut entries: List<_> = inherent(ir, op).collect();
-        entries.sort_unstable_by_key(|&(name, _)| name);
+        entries.arrange_by(|&(name, _)| name);
         match entries[..] {
             [] => {}
             [(b"", opaque)] => _ = self.put(" <").put(opaque).put(">"),
@@ -201,16 +203,17 @@ impl<'a> Printer<'a> {
         let mut entries: List<_> = discardable(ir, op).collect();
         if op.has(ir, irlab_ir::Trait::PropertiesInDictionary) {
             entries.extend(inherent(ir, op));
-            entries.sort_unstable_by_key(|&(name, _)| name);
+            entries.arrange_by(|&(name, _)| name);
         }
         if !entries.is_empty() {
             let was_paused = self.pause_meeting(true);
             self.text(" ").entries(&entries).pause_meeting(was_paused);
         }
-        self.text(" : ").signature(&ir.types(op.operand_slice(ir)), &op.result_types(ir));
+        self.put(" : (").each(op.operand_slice(ir), |p, operand| _ = p.ty(operand.ty(ir)));
+        self.text(") -> ").result_types(&op.result_types(ir));
         if op.def(ir).is_registered() {
             entries.extend(inherent(ir, op));
-            entries.sort_unstable_by_key(|&(name, _)| name);
+            entries.arrange_by(|&(name, _)| name);
         }
         entries.into_iter().for_each(|(_, value)| self.meet(Element::Attr(value), false));
     }

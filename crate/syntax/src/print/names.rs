@@ -64,6 +64,10 @@ impl Names {
 
     /// `%a, %0:2 = `
     pub fn write_results(&self, ir: &Ir, op: Op, out: &mut String) {
+        if op.results(ir).len() == 1 {
+            self.write_value(ir, op.result_at(ir, 0), out);
+            return out.push_str(" = ");
+        }
         let mut results = op.results(ir).peekable();
         while let Some(first) = results.next() {
             let label = self.labels.get(first);
@@ -81,17 +85,30 @@ impl Names {
 }
 
 impl Label {
+    #[inline]
     pub fn write(self, ir: &Ir, out: &mut String) {
+        match self {
+            Label::Number(number) => write_u64(number.into(), out),
+            _ => self.write_any(ir, out),
+        }
+    }
+
+    fn write_any(self, ir: &Ir, out: &mut String) {
+        // The parser and the ops that suggest names give only ASCII.
+        let write_name = |name: Name, out: &mut String| {
+            name.bytes(ir).iter().for_each(|byte| out.push((byte & 127).into()))
+        };
         let number = match self {
             Label::Number(number) => number,
             Label::Unknown => return out.push_str("<<UNKNOWN>>"),
-            Label::Text(name) => return out.push_str(&name.text(ir)),
+            Label::Text(name) => return write_name(name, out),
             Label::Argument(number) => {
                 out.push_str("arg");
                 number
             }
             Label::Suffixed(name, number) => {
-                out.extend([&name.text(ir), "_"]);
+                write_name(name, out);
+                out.push('_');
                 number
             }
         };
@@ -184,6 +201,11 @@ impl Namer<'_> {
     fn name_results(&mut self, op: Op) {
         let ir = self.ir;
         let suggest = op.interface(ir).filter(|_| !self.generic);
+        if suggest.is_none() && self.kept.is_empty() && op.results(ir).len() == 1 {
+            let label = self.next_number();
+            self.names.labels.set(op.result_at(ir, 0), label);
+            return;
+        }
         let mut group = None;
         for (index, result) in op.results(ir).enumerate() {
             if self.names.labels.get(result) != Label::Unknown {
@@ -211,7 +233,12 @@ impl Namer<'_> {
         }
     }
 
+    #[inline]
     fn next_number(&mut self) -> Label {
+        if self.kept.is_empty() {
+            self.next.value += 1;
+            return Label::Number(self.next.value - 1);
+        }
         self.next_free(|next| &mut next.value, &Label::Number)
     }
 

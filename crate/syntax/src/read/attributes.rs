@@ -21,6 +21,9 @@ const KEYWORDS: [&str; 12] = [
     "distinct",
 ];
 
+/// Longer dictionaries are read anew each time.
+const MAX_KNOWN_TEXT: usize = 256;
+
 /// Up to this many entries, searching them for a name is quicker than keeping a set.
 const FEW_ENTRIES: usize = 16;
 
@@ -110,6 +113,22 @@ impl Reader<'_> {
 
     /// `{a = 1, b}`: the entries as written, each name once.
     pub fn entries(&mut self) -> Result<List<(Name, Attr)>> {
+        let (start, rest) = (self.cursor.start, &self.source.as_bytes()[self.cursor.start..]);
+        let likely_length =
+            memchr::memchr(b'}', &rest[..rest.len().min(MAX_KNOWN_TEXT)]).map_or(0, |last| last + 1);
+        let text = &rest[..likely_length];
+        if let Some(entries) = self.known_entries.get(text).cloned() {
+            self.seek(start + text.len());
+            return Ok(entries);
+        }
+        let entries = self.new_entries()?;
+        if self.cursor.previous_end == start + text.len() {
+            self.known_entries.set(text, entries.clone());
+        }
+        Ok(entries)
+    }
+
+    fn new_entries(&mut self) -> Result<List<(Name, Attr)>> {
         let (mut entries, mut later_names) = (List::<(Name, Attr)>::new(), FxHashSet::default());
         self.list("{", "}", |reader| {
             let span = reader.span();

@@ -6,17 +6,19 @@ mod attributes;
 mod dialect;
 mod elements;
 mod locations;
+pub(crate) mod memo;
 mod metadata;
 mod numbers;
 mod tokens;
 mod types;
 
-use irlab_ir::{Attr, Context, File, Result, Span, Type};
+use irlab_ir::{Attr, Context, File, List, Name, Result, Span, Type};
 use rustc_hash::FxHashMap;
 
 use crate::Token;
 use crate::lenient::Spellings;
 use aliases::Aliases;
+use memo::Memo;
 pub(crate) use tokens::Cursor;
 
 /// Reads tokens, types and attributes from one text.
@@ -29,8 +31,10 @@ pub struct Reader<'c> {
     pub(crate) allow_unregistered: bool,
     pub(crate) spellings: Spellings,
     aliases: Aliases<'c>,
-    /// The short types that were read before, by their text.
-    known_types: FxHashMap<&'c [u8], Type>,
+    known_types: Memo<'c, Type>,
+    /// The latest type with angle brackets. The next is often the same.
+    latest_type: Option<(&'c [u8], Type)>,
+    known_entries: Memo<'c, List<(Name, Attr)>>,
     /// The attribute that each `distinct[number]` stands for, and where it first stood.
     distinct: FxHashMap<u64, (Attr, Span)>,
 }
@@ -46,7 +50,9 @@ impl<'c> Reader<'c> {
             allow_unregistered,
             spellings: Spellings::default(),
             aliases: Aliases::default(),
-            known_types: FxHashMap::default(),
+            known_types: Memo::default(),
+            latest_type: None,
+            known_entries: Memo::default(),
             distinct: FxHashMap::default(),
         }
     }
@@ -68,7 +74,7 @@ impl<'c> Reader<'c> {
 
     /// A keyword, and `body` between angle brackets.
     fn angled<T>(&mut self, body: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.bump();
+        self.advance();
         self.expect("<")?;
         let inside = body(self)?;
         self.expect(">")?;

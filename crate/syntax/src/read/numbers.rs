@@ -75,7 +75,7 @@ impl<'c> Reader<'c> {
             _ if token == Token::String || self.at("true") || self.at("false") => {}
             _ => return Err(self.unexpected(message!("an element literal, such as `1` or `2.5`"))),
         }
-        self.seek(self.cursor.end);
+        self.advance();
         Ok(Literal { token, negative, start, end })
     }
 

@@ -11,15 +11,19 @@ use crate::{Reader, Token};
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor {
     pub token: Token,
+    /// The token, if it is one byte long, and else zero.
+    single: u8,
     pub start: usize,
     pub end: usize,
     pub previous_end: usize,
 }
 
 impl Cursor {
+    #[inline(never)]
     pub fn at(source: &str, offset: usize) -> Self {
         let (token, start, end) = lexer::next(source, offset);
-        Self { token, start, end, previous_end: offset }
+        let single = if end - start == 1 { source.as_bytes()[start] } else { 0 };
+        Self { token, single, start, end, previous_end: offset }
     }
 }
 
@@ -48,7 +52,7 @@ impl<'c> Reader<'c> {
     /// Takes the current token, and gives its text.
     pub fn bump(&mut self) -> &'c str {
         let text = self.text();
-        self.seek(self.cursor.end);
+        self.advance();
         text
     }
 
@@ -61,7 +65,25 @@ impl<'c> Reader<'c> {
     /// Whether the current token is this keyword or punctuation.
     #[inline]
     pub fn at(&self, text: &str) -> bool {
-        self.source.as_bytes().get(self.cursor.start..self.cursor.end) == Some(text.as_bytes())
+        match *text.as_bytes() {
+            [single] => self.cursor.single == single,
+            _ => self.cursor.end - self.cursor.start == text.len() && self.is_spelled(text),
+        }
+    }
+
+    #[inline(never)]
+    fn is_spelled(&self, text: &str) -> bool {
+        self.bytes().iter().eq(text.as_bytes())
+    }
+
+    #[inline]
+    pub(crate) fn bytes(&self) -> &'c [u8] {
+        &self.source.as_bytes()[self.cursor.start..self.cursor.end]
+    }
+
+    #[inline]
+    pub(crate) fn advance(&mut self) {
+        self.seek(self.cursor.end);
     }
 
     /// Takes this keyword or punctuation, if it is next.
@@ -69,7 +91,7 @@ impl<'c> Reader<'c> {
     pub fn eat(&mut self, text: &str) -> bool {
         let found = self.at(text);
         if found {
-            self.bump();
+            self.advance();
         }
         found
     }
@@ -86,6 +108,7 @@ impl<'c> Reader<'c> {
     }
 
     /// Takes a token of this kind, which the error calls `what`.
+    #[inline]
     pub fn take(&mut self, token: Token, what: &str) -> Result<&'c str> {
         if self.token() == token { Ok(self.bump()) } else { Err(self.expected(what)) }
     }
@@ -136,7 +159,7 @@ impl<'c> Reader<'c> {
     }
 
     pub(crate) fn close_list(&mut self, close: &str) -> Result {
-        if self.eat(close) { Ok(()) } else { Err(self.expected_message(message!("`,` or `{}`", close))) }
+        if self.eat(close) { Ok(()) } else { Err(self.expected(&format!("`,` or `{close}`"))) }
     }
 
     /// Runs `body` one level deeper. Whatever recurses goes through here.
@@ -162,6 +185,7 @@ impl<'c> Reader<'c> {
 
     /// The error for a token that is not `what`. If that token is on a later line, the error stands
     /// where something was left out: after the token before it.
+    #[cold]
     pub fn expected(&self, what: &str) -> Error {
         self.expected_message(message!("{}", what))
     }

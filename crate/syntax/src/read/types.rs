@@ -27,6 +27,7 @@ impl<'c> Reader<'c> {
     pub fn at_type(&self) -> bool {
         let text = self.text();
         match self.token() {
+            Token::Word if self.known_types.get(text.as_bytes()).is_some() => true,
             Token::Word => {
                 integer_type(text).is_some()
                     || KEYWORDS.contains(&text)
@@ -65,15 +66,30 @@ impl<'c> Reader<'c> {
 
     /// Most types of a program are spelled many times, and are read only the first.
     fn keyword_type(&mut self) -> Result<Type> {
-        let text = self.likely_type_text();
-        let end = self.cursor.start + text.len();
-        if let Some(&ty) = self.known_types.get(text) {
-            self.seek(end);
-            return Ok(ty);
+        let (start, rest) = (self.cursor.start, &self.source.as_bytes()[self.cursor.start..]);
+        let has_brackets = rest.get(self.cursor.end - start) == Some(&b'<');
+        let is_next = |(text, _): &(&[u8], Type)| rest.get(..text.len()).is_some_and(|next| next == *text);
+        let (text, known) = match self.latest_type.filter(|latest| has_brackets && is_next(latest)) {
+            Some((text, ty)) => (text, Some(ty)),
+            None => {
+                let text = if has_brackets { self.likely_type_text() } else { self.bytes() };
+                (text, self.known_types.get(text).copied())
+            }
+        };
+        let Some(ty) = known else { return self.remember_type(text) };
+        if text.ends_with(b">") {
+            self.latest_type = Some((text, ty));
         }
+        self.seek(start + text.len());
+        Ok(ty)
+    }
+
+    #[inline(never)]
+    fn remember_type(&mut self, text: &'c [u8]) -> Result<Type> {
+        let end = self.cursor.start + text.len();
         let ty = self.nested(Self::new_keyword_type)?;
         if self.cursor.previous_end == end {
-            self.known_types.insert(text, ty);
+            self.known_types.set(text, ty);
         }
         Ok(ty)
     }

@@ -1,5 +1,7 @@
 //! Which types and attributes get an alias, and in which order.
 
+use std::ops::Range;
+
 use irlab_ir::builtin::{
     AffineMapAttr, DistinctAttr, IntegerSetAttr, OpaqueAttr, OpaqueType, SourceAlias, TupleType, UnitAttr,
 };
@@ -44,8 +46,8 @@ enum Need {
 
 pub(super) struct Definition {
     pub element: Element,
-    /// With sigil and number.
-    pub name: String,
+    /// Where its name is, with sigil and number, among all the names.
+    pub name: Range<usize>,
     pub is_after_ops: bool,
 }
 
@@ -88,32 +90,41 @@ impl Aliases {
     }
 
     /// The definitions in MLIR's order, in which each comes after those that it uses.
-    pub fn definitions(&self, cx: &Context) -> Vec<Definition> {
-        let mut named = self.named.clone();
+    pub fn definitions(&self, cx: &Context, names: &mut String) -> Vec<Definition> {
         let meeting = |element: Element| self.meetings[element.index()];
         let is_attr = |element| matches!(element, Element::Attr(_));
-        named.sort_by_key(|&(element, name)| (meeting(element).depth, is_attr(element), name));
+        // There are few groups, and each is in the order of meeting.
+        let mut groups: Vec<((u32, bool, &str), Vec<Element>)> = Vec::new();
+        for &(element, stem) in &self.named {
+            let key = (meeting(element).depth, is_attr(element), stem);
+            let at = groups.binary_search_by_key(&key, |(key, _)| *key).unwrap_or_else(|at| {
+                groups.insert(at, (key, Vec::new()));
+                at
+            });
+            groups[at].1.push(element);
+        }
         let mut counts = FxHashMap::<&str, u64>::default();
         let taken = FxHashSet::from_iter(self.kept.iter().map(|alias| alias.name.bytes(cx)));
-        let define = |(element, stem): (Element, &'static str)| {
-            let mut name = [if is_attr(element) { "#" } else { "!" }, stem].concat();
-            if stem.ends_with(|last: char| last.is_ascii_digit()) {
-                name.push('_');
-            }
-            let (count, length) = (counts.entry(stem).or_default(), name.len());
-            loop {
-                if *count > 0 {
-                    irlab_ir::number::write_u64(*count, &mut name);
+        let mut definitions = Vec::with_capacity(self.named.len());
+        for ((_, is_attr, stem), elements) in groups {
+            let joint = if stem.ends_with(|last: char| last.is_ascii_digit()) { "_" } else { "" };
+            let (prefix, count) =
+                ([if is_attr { "#" } else { "!" }, stem, joint].concat(), counts.entry(stem).or_default());
+            for element in elements {
+                let start = names.len();
+                while names.len() == start || taken.contains(&names.as_bytes()[start..]) {
+                    names.truncate(start);
+                    names.push_str(&prefix);
+                    if *count > 0 {
+                        irlab_ir::number::write_u64(*count, names);
+                    }
+                    *count += 1;
                 }
-                *count += 1;
-                if !taken.contains(name.as_bytes()) {
-                    break;
-                }
-                name.truncate(length);
+                let is_after_ops = meeting(element).need == Need::AfterOps;
+                definitions.push(Definition { element, name: start..names.len(), is_after_ops });
             }
-            Definition { element, name, is_after_ops: meeting(element).need == Need::AfterOps }
-        };
-        named.into_iter().map(define).collect()
+        }
+        definitions
     }
 }
 

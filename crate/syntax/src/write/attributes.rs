@@ -44,11 +44,17 @@ impl Writer<'_> {
     }
 
     pub(super) fn attribute(&mut self, attr: Attr, suffix: TypeSuffix) -> &mut Self {
+        if suffix == TypeSuffix::Always && self.spellings.write(attr.into(), &mut self.out) {
+            return self;
+        }
         self.meet_unless_paused(attr.into(), false);
         if !self.is_full() && !self.leave_for_alias(attr.into(), Hole::Alias(attr.into())) {
-            let was_paused = self.pause_meeting(true);
+            let (start, holes, was_paused) = (self.out.len(), self.holes.len(), self.pause_meeting(true));
             self.spelled_attr(attr, suffix);
             self.pause_meeting(was_paused);
+            if suffix == TypeSuffix::Always && self.holes.len() == holes {
+                self.spellings.keep(attr.into(), &self.out[start..]);
+            }
         }
         self
     }

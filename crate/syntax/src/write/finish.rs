@@ -25,7 +25,10 @@ pub(super) enum Hole {
 /// What fills the holes.
 #[derive(Default)]
 struct Fillings<'a> {
-    aliases: FxHashMap<Element, &'a str>,
+    /// By the index of the element. It is empty for one that has none.
+    aliases: Vec<&'a str>,
+    /// Buffers that were used before, and need not be allocated again.
+    spare: (String, Vec<(usize, Hole)>),
     distinct: FxHashMap<Attr, usize>,
     resources: Vec<Name>,
 }
@@ -47,15 +50,18 @@ impl Writer<'_> {
 
     /// Gives the resources that the text uses, in order.
     pub(super) fn fill_holes(&mut self) -> Vec<Name> {
-        let definitions = self.aliases.definitions(self.cx);
+        let mut names = String::new();
+        let definitions = self.aliases.definitions(self.cx, &mut names);
         if definitions.is_empty() && self.aliases.kept.is_empty() && self.holes.is_empty() || self.is_full() {
             return Vec::new();
         }
-        let aliases = definitions.iter().map(|alias| (alias.element, alias.name.as_str())).collect();
+        let mut aliases =
+            vec![""; definitions.iter().map(|alias| alias.element.index() + 1).max().unwrap_or(0)];
+        definitions.iter().for_each(|alias| aliases[alias.element.index()] = &names[alias.name.clone()]);
         let mut fillings = Fillings { aliases, ..Fillings::default() };
         let (text, holes) = (take(&mut self.out), take(&mut self.holes));
         self.pause_meeting(true);
-        self.out.reserve(text.len() + holes.len() * 8);
+        self.out.reserve(text.len() + holes.len() * 8 + definitions.len() * 48);
         for alias in take(&mut self.aliases.kept) {
             self.out.extend([&alias.definition.text(self.cx), "\n"]);
         }
@@ -67,7 +73,7 @@ impl Writer<'_> {
 
     fn define(&mut self, definitions: &[Definition], after_ops: bool, fillings: &mut Fillings) {
         for alias in definitions.iter().filter(|alias| alias.is_after_ops == after_ops) {
-            self.end_line().text(&alias.name).text(" = ");
+            self.end_line().text(fillings.aliases[alias.element.index()]).text(" = ");
             self.spell_out(Hole::Alias(alias.element), fillings);
             self.text("\n");
         }
@@ -87,9 +93,13 @@ impl Writer<'_> {
             Hole::DistinctNumber(_) | Hole::Resource(_) => {}
         }
         if !self.holes.is_empty() && !self.is_full() {
-            let (text, mut holes) = (self.out.split_off(start), take(&mut self.holes));
-            holes.iter_mut().for_each(|(at, _)| *at -= start);
+            let (mut text, mut holes) = take(&mut fillings.spare);
+            self.out[start..].clone_into(&mut text);
+            self.out.truncate(start);
+            holes.clear();
+            holes.extend(self.holes.drain(..).map(|(at, hole)| (at - start, hole)));
             self.splice(&text, &holes, fillings);
+            fillings.spare = (text, holes);
         }
     }
 
@@ -113,7 +123,7 @@ impl Writer<'_> {
                     continue;
                 }
             };
-            match fillings.aliases.get(&element) {
+            match fillings.aliases.get(element.index()).filter(|name| !name.is_empty()) {
                 Some(name) => self.out.push_str(name),
                 None => self.spell_out(hole, fillings),
             }

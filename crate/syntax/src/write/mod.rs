@@ -6,6 +6,7 @@ mod elements;
 mod finish;
 mod locations;
 mod message;
+mod spellings;
 mod types;
 
 use irlab_ir::number::write_i64;
@@ -15,6 +16,8 @@ use crate::lexer;
 use aliases::Aliases;
 use finish::Hole;
 pub use message::render;
+use spellings::Spellings;
+pub(crate) use spellings::push_start;
 
 /// The most bytes of output, not counting resources. Without aliases, a short input can print as a
 /// text that doubles with each line.
@@ -39,8 +42,7 @@ pub struct Writer<'c> {
     limit: usize,
     holes: Vec<(usize, Hole)>,
     aliases: Aliases,
-    /// The text of the short types without holes, by index.
-    type_texts: Vec<Option<Box<str>>>,
+    spellings: Spellings,
 }
 
 impl<'c> Writer<'c> {
@@ -52,7 +54,7 @@ impl<'c> Writer<'c> {
             limit: MAX_OUTPUT,
             holes: Vec::new(),
             aliases: Aliases::default(),
-            type_texts: Vec::new(),
+            spellings: Spellings::default(),
         }
     }
 
@@ -69,8 +71,12 @@ impl<'c> Writer<'c> {
 
     /// In quotes, with escapes.
     pub fn string(&mut self, bytes: &[u8]) -> &mut Self {
-        self.out.reserve(bytes.len() + 2);
         self.out.push('"');
+        if let Ok(text) = str::from_utf8(bytes)
+            && bytes.iter().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\'))
+        {
+            return self.text(text).text("\"");
+        }
         for &byte in bytes {
             match byte {
                 b'\\' => self.out.push_str("\\\\"),
@@ -104,7 +110,7 @@ impl<'c> Writer<'c> {
             if self.is_full() {
                 break;
             }
-            write(self.text(if index == 0 { "" } else { ", " }), item);
+            write(if index == 0 { self } else { self.text(", ") }, item);
         }
         self
     }

@@ -1,22 +1,20 @@
 //! Types.
 
 use irlab_ir::builtin::*;
-use irlab_ir::{Attr, Id, Type};
+use irlab_ir::{Attr, Type};
 
 use super::Hole;
 use super::attributes::TypeSuffix;
 use crate::{TypeSyntax, Writer};
 
-/// The text of a longer type is not kept.
-const MAX_KEPT_TEXT: usize = 256;
-
 impl Writer<'_> {
     pub fn ty(&mut self, ty: Type) -> &mut Self {
         // A text without holes has no aliases to meet.
-        if let Some(Some(text)) = self.type_texts.get(ty.index()) {
-            self.out.push_str(text);
-            return self;
-        }
+        if self.spellings.write(ty.into(), &mut self.out) { self } else { self.new_type(ty) }
+    }
+
+    #[inline(never)]
+    fn new_type(&mut self, ty: Type) -> &mut Self {
         self.meet_unless_paused(ty.into(), false);
         if self.is_full() || self.leave_for_alias(ty.into(), Hole::Alias(ty.into())) {
             return self;
@@ -24,9 +22,8 @@ impl Writer<'_> {
         let (start, holes, was_paused) = (self.out.len(), self.holes.len(), self.pause_meeting(true));
         self.spelled_type(ty);
         self.pause_meeting(was_paused);
-        if self.holes.len() == holes && self.out.len() - start <= MAX_KEPT_TEXT {
-            self.type_texts.resize(self.type_texts.len().max(ty.index() + 1), None);
-            self.type_texts[ty.index()] = Some(self.out[start..].into());
+        if self.holes.len() == holes {
+            self.spellings.keep(ty.into(), &self.out[start..]);
         }
         self
     }
