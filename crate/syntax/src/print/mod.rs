@@ -139,7 +139,16 @@ impl<'a> Printer<'a> {
             self.meet(Element::Attr(location), true);
         }
         self.names.write_results(ir, op, &mut self.writer.out);
-        let def = op.def(ir);
+        self.bare_op(op);
+        if let Some(location) = location {
+            self.text(" ").trailing_location(location, true);
+        }
+    }
+
+    /// Prints an op without its results and its location.
+    #[inline]
+    pub fn bare_op(&mut self, op: Op) {
+        let (ir, def) = (self.ir, op.def(self.ir));
         if !def.is_registered() {
             if !self.foreign_op(op) {
                 self.generic_form(op);
@@ -154,9 +163,6 @@ impl<'a> Printer<'a> {
             print(self, ir, op);
         } else {
             self.generic_form(op);
-        }
-        if let Some(location) = location {
-            self.text(" ").trailing_location(location, true);
         }
     }
 
