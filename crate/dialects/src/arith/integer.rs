@@ -33,7 +33,7 @@ ops! {
     /// Subtracts an integer from another.
     SubI = "arith.subi": Wrapping { fold: subtract }
     /// Multiplies two integers.
-    MulI = "arith.muli": Wrapping + Commutative { fold: multiply }
+    MulI = "arith.muli": Wrapping + Commutative { fold: multiply, names: name_product }
     /// Divides signed integers, rounding toward zero.
     DivSI = "arith.divsi": Truncating { fold: divide(Signed), implements: SIGNED_DIVISION }
     /// Divides unsigned integers, rounding down.
@@ -121,6 +121,21 @@ impl IntBinary {
     fn either_way(self, f: &Folder, find: impl Fn(Value, Value) -> Option<Value>) -> Option<Folded> {
         let (lhs, rhs) = self.sides(f);
         find(lhs, rhs).or_else(|| find(rhs, lhs)).map(Folded::from)
+    }
+}
+
+/// `%c4_vscale`
+fn name_product(ir: &Ir, op: IntBinary, _: usize, name: &mut String) {
+    let (lhs, rhs) = op.sides(ir);
+    let factor = |(scale, factor): (Value, Value)| {
+        scale.producer::<crate::vector::VScale>(ir).and_then(|_| factor.constant_int(ir))
+    };
+    if lhs.ty(ir).is_index(ir)
+        && let Some(factor) = [(lhs, rhs), (rhs, lhs)].into_iter().find_map(factor)
+    {
+        name.push('c');
+        irlab_ir::number::write_i64(factor, name);
+        name.push_str("_vscale");
     }
 }
 

@@ -15,14 +15,21 @@ fn verify(ir: &Ir, op: Broadcast) -> Result {
     keeps_element(1)(ir, op.op())?;
     let (from, to) = (op.source(ir).ty(ir), result_type(ir, op));
     ensure!(dims(ir, from).len() <= dims(ir, to).len(), "has a source rank higher than the destination rank");
-    ensure!(can_broadcast(ir, from, to), "has a dimension mismatch: only a fixed size of 1 can be stretched, so {} cannot become {}", from, to);
+    ensure!(
+        can_broadcast(ir, from, to),
+        "has a dimension mismatch: only a fixed size of 1 can be stretched, so {} cannot become {}",
+        from,
+        to
+    );
     Ok(())
 }
 
 pub(super) fn can_broadcast(cx: &Context, from: Type, to: Type) -> bool {
     let (source, result) = (dims(cx, from), dims(cx, to));
     let fits = |(&source, &result): (&Dim, &Dim)| source == result || source == UNIT;
-    to.is::<VectorType>(cx) && source.len() <= result.len() && source.iter().rev().zip(result.iter().rev()).all(fits)
+    to.is::<VectorType>(cx)
+        && source.len() <= result.len()
+        && source.iter().rev().zip(result.iter().rev()).all(fits)
 }
 
 /// What a vector is a broadcast of. A shape cast that adds leading dimensions is one too.
@@ -50,7 +57,9 @@ fn fold(f: &Folder, op: Broadcast) -> Option<Folded> {
     }
     if let Some(cast) = source.producer::<ShapeCast>(f) {
         let (before, after) = (dims_of(f, cast.source(f)), dims_of(f, source));
-        if can_broadcast(f, cast.source(f).ty(f), ty) && (before.ends_with(&after) || after.ends_with(&before)) {
+        if can_broadcast(f, cast.source(f).ty(f), ty)
+            && (before.ends_with(&after) || after.ends_with(&before))
+        {
             return Some(Folded::operands(&[cast.source(f)]));
         }
     }

@@ -42,9 +42,17 @@ fn verify_bitcast(ir: &Ir, cast: Conversion) -> Result {
     let sides = [cast.source(ir), cast.result(ir)];
     let [from, to] = sides.map(|side| sizes(ir, side));
     ensure!(from.len() == to.len(), "requires the same rank for source and result");
-    ensure!(from.iter().zip(to).rev().skip(1).all(|(a, b)| a == b), "has a dimension size mismatch: only the last may change");
+    ensure!(
+        from.iter().zip(to).rev().skip(1).all(|(a, b)| a == b),
+        "has a dimension size mismatch: only the last may change"
+    );
     let [from, to] = sides.map(|side| row_bits(ir, side.ty(ir)));
-    ensure!(from == to, "requires the same bitwidth in the last dimension of source and result, not {} and {}", from, to);
+    ensure!(
+        from == to,
+        "requires the same bitwidth in the last dimension of source and result, not {} and {}",
+        from,
+        to
+    );
     Ok(())
 }
 
@@ -57,14 +65,19 @@ pub(super) fn row_bits(cx: &Context, ty: Type) -> i64 {
 fn verify_type_cast(ir: &Ir, cast: Conversion) -> Result {
     let [from, to] = [cast.source(ir), cast.result(ir)].map(|side| ranked(ir, side));
     let is_plain = |memref: &MemRefType| {
-        is_identity(ir, memref) || crate::memref::Layout::of(ir, memref) == Some(crate::memref::Layout::contiguous(&memref.shape))
+        is_identity(ir, memref)
+            || crate::memref::Layout::of(ir, memref) == Some(crate::memref::Layout::contiguous(&memref.shape))
     };
     ensure!(!from.shape.contains(&DYNAMIC), "expects its operand to have a static shape");
     ensure!(is_plain(from) && is_plain(to), "expects operand and result to be memrefs with identity layout");
     let spaces = [cast.source(ir), cast.result(ir)].map(|side| memory_space(ir, side.ty(ir)));
     ensure!(spaces[0] == spaces[1], "expects its result in the same memory space");
-    ensure!(scalar(ir, from.element) == scalar(ir, to.element), "expects result and operand with same underlying scalar type");
-    let whole = |memref: &MemRefType| [&memref.shape[..], memref.element.shape(ir).unwrap_or_default()].concat();
+    ensure!(
+        scalar(ir, from.element) == scalar(ir, to.element),
+        "expects result and operand with same underlying scalar type"
+    );
+    let whole =
+        |memref: &MemRefType| [&memref.shape[..], memref.element.shape(ir).unwrap_or_default()].concat();
     ensure!(whole(from) == whole(to), "expects concatenated result and operand shapes to be equal");
     Ok(())
 }
@@ -75,7 +88,9 @@ fn fold_shape_cast(f: &Folder, cast: Conversion) -> Option<Folded> {
         return Some(source.into());
     }
     let inner = source.producer::<ShapeCast>(f).map(|inner| inner.source(f));
-    let inner = inner.or_else(|| source.producer::<Transpose>(f).filter(|inner| inner.keeps_order(f)).map(|inner| inner.source(f)));
+    let inner = inner.or_else(|| {
+        source.producer::<Transpose>(f).filter(|inner| inner.keeps_order(f)).map(|inner| inner.source(f))
+    });
     if let Some(inner) = inner {
         return Some(Folded::operands(&[inner]));
     }
@@ -92,10 +107,12 @@ fn fold_bitcast(f: &Folder, cast: Conversion) -> Option<Folded> {
     }
     // Whatever the order of bytes, a splat of narrow numbers is one of wide ones.
     let (from, to) = (scalar(f, source.ty(f)), scalar(f, ty));
-    let is_halves = from.float_format(f) == Some(FloatFormat::F16) && to.float_format(f) == Some(FloatFormat::F32);
+    let is_halves =
+        from.float_format(f) == Some(FloatFormat::F16) && to.float_format(f) == Some(FloatFormat::F32);
     let (narrow, wide) = (from.scalar_width(f)?, to.scalar_width(f)?);
     let is_whole = narrow < wide && wide <= 1024 && wide.checked_rem(narrow) == Some(0);
-    if !is_whole || !is_halves && !(from.is::<IntegerType>(f) && to.is::<IntegerType>(f)) {
+    let are_ints = from.is::<IntegerType>(f) && to.is::<IntegerType>(f);
+    if !(is_whole && (is_halves || are_ints)) {
         return None;
     }
     let part = f.int(source).or_else(|| f.float(source).map(Float::to_int_bits))?.zext(wide);
@@ -120,8 +137,14 @@ patterns!(
         let bounds = mask_bounds(rw, cast.source(rw)).or_miss("the operand is not made from bounds")?;
         let from = dims_of(rw, cast.source(rw));
         let rank = from.iter().rposition(|&dim| dim != UNIT).unwrap_or(0) + 1;
-        require(from.get(..rank) == Some(&dims_of(rw, cast.result(rw))), "it does more than drop the trailing dimensions of size 1")?;
-        require(bounds[rank..].iter().all(|bound| bound.constant(rw) == Some(1)), "a dropped dimension may be masked off")?;
+        require(
+            from.get(..rank) == Some(&dims_of(rw, cast.result(rw))),
+            "it does more than drop the trailing dimensions of size 1",
+        )?;
+        require(
+            bounds[rank..].iter().all(|bound| bound.constant(rw) == Some(1)),
+            "a dropped dimension may be masked off",
+        )?;
         replace_by_mask(rw, cast.op(), &bounds[..rank])
     }
 
@@ -135,7 +158,9 @@ patterns!(
         require(can_broadcast(rw, source.ty(rw), ty), "the source cannot be broadcast to the result")?;
         let [own, before, after] = [source, cast.source(rw), cast.result(rw)].map(|value| dims_of(rw, value));
         let inner = |all: &[Dim], rank: usize| vector_of(rw, &all[all.len() - rank..], ty);
-        let keeps_stride = |(rank, &dim): (usize, &Dim)| dim == UNIT || have_one_volume(rw, inner(&before, rank), inner(&after, rank));
+        let keeps_stride = |(rank, &dim): (usize, &Dim)| {
+            dim == UNIT || have_one_volume(rw, inner(&before, rank), inner(&after, rank))
+        };
         require(own.iter().rev().enumerate().all(keeps_stride), "the elements would come in another order")?;
         replace_by_broadcast(rw, cast, source)
     }

@@ -55,30 +55,57 @@ impl Contract {
         let mut all = List::new();
         for (index, (&map, &operand)) in maps.iter().zip(self.operand_slice(ir)).enumerate() {
             let (map, dims) = (Map::decode(ir, map).filter(|map| map.symbols == 0), dims_of(ir, operand));
-            let Some(map) = map.filter(|map| map.dims as usize == loops.len() && map.results.len() == dims.len()) else {
-                bail!("expected indexing map {} to have {}, no symbols, and {}", index, count(loops.len(), "input"), count(dims.len(), "output"))
+            let Some(map) =
+                map.filter(|map| map.dims as usize == loops.len() && map.results.len() == dims.len())
+            else {
+                bail!(
+                    "expected indexing map {} to have {}, no symbols, and {}",
+                    index,
+                    count(loops.len(), "input"),
+                    count(dims.len(), "output")
+                )
             };
-            let Some(picked) = map.picked() else { bail!("expected indexing map {} to be a projected permutation of its inputs", index) };
+            let Some(picked) = map.picked() else {
+                bail!("expected indexing map {} to be a projected permutation of its inputs", index)
+            };
             for (&position, dim) in picked.iter().zip(dims) {
-                ensure!(index < 2 || loops[position].is_some(), "expected all dimensions to be either a LHS or a RHS dimension");
-                ensure!(loops[position].get_or_insert(dim).0 == dim.0, "has operands that disagree on the size of dimension {}", position);
+                ensure!(
+                    index < 2 || loops[position].is_some(),
+                    "expected all dimensions to be either a LHS or a RHS dimension"
+                );
+                ensure!(
+                    loops[position].get_or_insert(dim).0 == dim.0,
+                    "has operands that disagree on the size of dimension {}",
+                    position
+                );
             }
             all.push(picked);
         }
         let loops = loops.into_iter().collect::<Option<_>>();
-        Ok((loops.ok_or_else(|| error!("expected all dimensions to be either a LHS or a RHS dimension"))?, all))
+        Ok((
+            loops.ok_or_else(|| error!("expected all dimensions to be either a LHS or a RHS dimension"))?,
+            all,
+        ))
     }
 }
 
 fn verify_contract(ir: &Ir, op: Contract) -> Result {
     let [lhs, rhs] = [op.lhs(ir), op.rhs(ir)].map(|operand| scalar(ir, operand.ty(ir)));
     ensure!(lhs == rhs, "requires that lhs and rhs have same element type, not {} and {}", lhs, rhs);
-    ensure!(!lhs.is::<IntegerType>(ir) || lhs.signless_width(ir).is_some(), "only supports signless integer types");
+    ensure!(
+        !lhs.is::<IntegerType>(ir) || lhs.signless_width(ir).is_some(),
+        "only supports signless integer types"
+    );
     let ((loops, picked), iterations) = (op.loops(ir)?, op.iterator_types(ir));
-    let is_summed = |index: &usize| iterations[*index] == Iteration::Reduction && picked[0].contains(index) && picked[1].contains(index);
+    let is_summed = |index: &usize| {
+        iterations[*index] == Iteration::Reduction && picked[0].contains(index) && picked[1].contains(index)
+    };
     let summed = (0..loops.len()).filter(is_summed).count();
     ensure!(summed > 0, "expected at least one contracting dimension pair");
-    ensure!((summed == loops.len()) != is_vector(ir, op.acc(ir)), "has an invalid accumulator/result vector shape: it is a scalar exactly if every dimension is summed over");
+    ensure!(
+        (summed == loops.len()) != is_vector(ir, op.acc(ir)),
+        "has an invalid accumulator/result vector shape: it is a scalar exactly if every dimension is summed over"
+    );
     op.combiner(ir).verify(ir, op.acc(ir).ty(ir))
 }
 
@@ -87,10 +114,16 @@ const TRAITS: [&str; 3] = ["indexing_maps", "iterator_types", "kind"];
 /// `{indexing_maps = […], iterator_types = ["parallel", …]} %a, %b, %c : A, B into C`
 fn parse_contract(p: &mut Parser, state: &mut OpState) -> Result {
     let (cx, start) = (p.cx, p.span());
-    let Some(traits) = p.attr()?.get::<DictionaryAttr>(cx) else { bail!(at start, "expected a dictionary with `indexing_maps` and `iterator_types`") };
+    let Some(traits) = p.attr()?.get::<DictionaryAttr>(cx) else {
+        bail!(at start, "expected a dictionary with `indexing_maps` and `iterator_types`")
+    };
     for &(name, mut value) in &traits.entries {
         if let Some(words) = Array::decode(cx, value).filter(|_| name.text(cx) == TRAITS[1]) {
-            let iteration = |&word: &Attr| word.string(cx).and_then(|word| Iteration::from_keyword(&word.text(cx))).map_or(word, |it| it.into_attr(cx));
+            let iteration = |&word: &Attr| {
+                word.string(cx)
+                    .and_then(|word| Iteration::from_keyword(&word.text(cx)))
+                    .map_or(word, |it| it.into_attr(cx))
+            };
             value = ArrayAttr { elements: words.iter().map(iteration).collect() }.intern(cx);
         }
         state.set(cx, name.bytes(cx), value);
@@ -101,6 +134,8 @@ fn parse_contract(p: &mut Parser, state: &mut OpState) -> Result {
     let mut types = p.separated(|r| r.ty())?;
     p.expect("into")?;
     state.results.push(p.ty()?);
+    // MLIR passes over a third type, that of the accumulator.
+    types.truncate(2);
     types.push(state.results[0]);
     p.resolve_all(&operands, &types, &mut state.operands)
 }
@@ -108,7 +143,11 @@ fn parse_contract(p: &mut Parser, state: &mut OpState) -> Result {
 fn print_contract(p: &mut Printer, ir: &Ir, op: Contract) {
     p.put(" {indexing_maps = [").put(op.indexing_maps(ir)).put("], iterator_types = [");
     p.each(op.iterator_types(ir), |p, iteration| _ = p.string(iteration.keyword().as_bytes()));
-    p.put("], kind = ").put(op.combiner(ir).into_attr(ir)).put("} ").put(op.operands(ir)).attr_dict(op.op(), &TRAITS);
+    p.put("], kind = ")
+        .put(op.combiner(ir).into_attr(ir))
+        .put("} ")
+        .put(op.operands(ir))
+        .attr_dict(op.op(), &TRAITS);
     p.put(" : ").put(ir.types(&op.operand_slice(ir)[..2])).put(" into ").put(result_type(ir, op));
 }
 
@@ -144,7 +183,10 @@ fn verify_outer_product(ir: &Ir, op: OuterProduct) -> Result {
     let (lhs, rhs) = (op.lhs(ir).ty(ir), op.rhs(ir).ty(ir));
     ensure!(dims(ir, lhs).len() == 1, "expected 1-d vector for operand #1");
     ensure!(dims(ir, rhs).len() == 1 || !rhs.is::<VectorType>(ir), "expected 1-d vector for operand #2");
-    ensure!(is_fixed(ir, lhs) || !is_fixed(ir, rhs) || !rhs.is::<VectorType>(ir), "expected either both or only #2 operand dim to be scalable");
+    ensure!(
+        is_fixed(ir, lhs) || !is_fixed(ir, rhs) || !rhs.is::<VectorType>(ir),
+        "expected either both or only #2 operand dim to be scalable"
+    );
     expect_type("result", result_type(ir, op), outer_product_type(ir, lhs, rhs))?;
     op.combiner(ir).verify(ir, lhs)
 }
@@ -153,12 +195,18 @@ patterns!(
     /// contract(a, b, 0) + c  =>  contract(a, b, c)
     #[roots(AddI, AddF)]
     fn add_into_contraction(rw: &mut Rewriter, add: Op) -> Matched {
-        let is_zero = |acc: Value| rw.is_int(acc, Int::is_zero) || rw.float(acc).is_some_and(|zero| zero.is_zero() && !zero.is_negative());
+        let is_zero = |acc: Value| {
+            rw.is_int(acc, Int::is_zero)
+                || rw.float(acc).is_some_and(|zero| zero.is_zero() && !zero.is_negative())
+        };
         let sum_at = |side: usize| {
             let sum: Contract = add.operand(rw, side).producer(rw)?;
-            (sum.combiner(rw) == Combiner::Add && is_zero(sum.acc(rw))).then(|| (sum, add.operand(rw, 1 - side)))
+            (sum.combiner(rw) == Combiner::Add && is_zero(sum.acc(rw)))
+                .then(|| (sum, add.operand(rw, 1 - side)))
         };
-        let (sum, other) = sum_at(0).or_else(|| sum_at(1)).or_miss("neither operand is a contraction that starts from zero")?;
+        let (sum, other) = sum_at(0)
+            .or_else(|| sum_at(1))
+            .or_miss("neither operand is a contraction that starts from zero")?;
         let mut state = sum.state(rw);
         state.operands[2] = other;
         rw.use_loc(sum.loc(rw));

@@ -38,7 +38,13 @@ ops! {
 
 fn one_per_element(ir: &Ir, values: &[Value], vector: Value) -> Result {
     let (ty, wanted) = (vector.ty(ir), volume(sizes(ir, vector)));
-    ensure!(values.len() as i64 == wanted, "has {}, but {} has {}", count(values.len(), "element"), ty, wanted);
+    ensure!(
+        values.len() as i64 == wanted,
+        "has {}, but {} has {}",
+        count(values.len(), "element"),
+        ty,
+        wanted
+    );
     match_types("element", &ir.types(values), "the vector holds", &vec![scalar(ir, ty); values.len()])
 }
 
@@ -57,7 +63,9 @@ fn parse_to_elements(p: &mut Parser, state: &mut OpState) -> Result {
     p.expect(":")?;
     let (start, ty) = (p.span(), p.ty()?);
     let elements = ty.element_count(p.cx).filter(|&count| count <= MAX_ELEMENTS && ty.is::<VectorType>(p.cx));
-    let Some(elements) = elements else { bail!(at start, "expected a vector of at most {} elements, not {}", MAX_ELEMENTS, ty) };
+    let Some(elements) = elements else {
+        bail!(at start, "expected a vector of at most {} elements, not {}", MAX_ELEMENTS, ty)
+    };
     state.results.resize(elements as usize, scalar(p.cx, ty));
     p.resolve(source, ty).map(|source| state.operands.push(source))
 }
@@ -82,7 +90,8 @@ fn fold_from_elements(f: &Folder, op: FromElements) -> Option<Folded> {
         return (*parts.elements(f) == *elements).then(|| parts.source(f).into());
     }
     let constants: List<Attr> = elements.iter().map(|&element| f.constant(element)).collect::<Option<_>>()?;
-    picked(f, ty, &|position| (constants[linear(position, sizes(f, op.result(f))) as usize], 0)).map(Folded::from)
+    picked(f, ty, &|position| (constants[linear(position, sizes(f, op.result(f))) as usize], 0))
+        .map(Folded::from)
 }
 
 fn fold_to_elements(f: &Folder, op: ToElements) -> Option<Folded> {
@@ -101,7 +110,8 @@ patterns!(
         let parts = elements_of(rw, broadcast.source(rw))?;
         let origin = |index| {
             let position = position_of(index, shape);
-            let within = position[shape.len() - own.len()..].iter().zip(own).map(|(index, size)| index % size);
+            let within =
+                position[shape.len() - own.len()..].iter().zip(own).map(|(index, size)| index % size);
             parts[linear(&List::from_iter(within), own) as usize]
         };
         rw.replace(op, (0..volume(shape)).map(origin))
@@ -118,16 +128,26 @@ patterns!(
     fn join_extracted_elements(rw: &mut Rewriter, op: FromElements) -> Matched {
         let elements = op.elements(rw);
         let first: Extract = rw.producer(elements[0], "an element is not extracted")?;
-        let (source, start) = (first.source(rw), first.fixed_position(rw).or_miss("a position is not static")?);
+        let (source, start) =
+            (first.source(rw), first.fixed_position(rw).or_miss("a position is not static")?);
         let shape = sizes(rw, source);
         let kept = (0..=shape.len()).rfind(|&kept| volume(&shape[kept..]) == elements.len() as i64);
-        let kept = kept.filter(|&kept| start[kept..].iter().all(|&index| index == 0) && is_fixed(rw, source.ty(rw)));
+        let kept =
+            kept.filter(|&kept| start[kept..].iter().all(|&index| index == 0) && is_fixed(rw, source.ty(rw)));
         let kept = kept.or_miss("the elements do not make up a whole part of their source")?;
         let is_next = |(index, element): (i64, &Value)| {
-            let position = element.producer::<Extract>(rw).filter(|it| it.source(rw) == source).and_then(|it| it.fixed_position(rw));
-            position.is_some_and(|position| position[..kept] == start[..kept] && linear(&position[kept..], &shape[kept..]) == index)
+            let position = element
+                .producer::<Extract>(rw)
+                .filter(|it| it.source(rw) == source)
+                .and_then(|it| it.fixed_position(rw));
+            position.is_some_and(|position| {
+                position[..kept] == start[..kept] && linear(&position[kept..], &shape[kept..]) == index
+            })
         };
-        require((0..).zip(&elements).all(is_next) && elements.len() > 1, "the elements are not those of one vector, in order")?;
+        require(
+            (0..).zip(&elements).all(is_next) && elements.len() > 1,
+            "the elements are not those of one vector, in order",
+        )?;
         let part = rw.folded(Extract::at(rw, source, &start[..kept]));
         replace_by_shape_cast(rw, op, part)
     }
@@ -143,7 +163,8 @@ patterns!(
             let is_unsigned = predicate.is_equality() || predicate.reading() == Reading::Unsigned;
             (is_decided && is_unsigned).then(|| (user, predicate.holds(Less)))
         };
-        let (cmp, holds) = steps.users(rw).find_map(decide).or_miss("no comparison of it is the same in every lane")?;
+        let (cmp, holds) =
+            steps.users(rw).find_map(decide).or_miss("no comparison of it is the same in every lane")?;
         let known = splat_constant(rw, result_type(rw, cmp), holds.into())?;
         rw.replace(cmp, [known])
     }

@@ -52,9 +52,18 @@ pub(super) fn fixed(position: List<i64>) -> Option<List<i64>> {
 pub(super) fn verify_part(ir: &Ir, vector: Value, integers: &[i64], values: &[Value], part: Type) -> Result {
     Mixed::verify_list("position", integers.len(), integers, values)?;
     let dims = dims_of(ir, vector);
-    ensure!(integers.len() <= dims.len(), "expected a position of rank no greater than the vector's, which is {}", dims.len());
+    ensure!(
+        integers.len() <= dims.len(),
+        "expected a position of rank no greater than the vector's, which is {}",
+        dims.len()
+    );
     for (&index, &(size, _)) in integers.iter().zip(&dims) {
-        ensure!(index == DYNAMIC || (POISON..size).contains(&index), "expected a position from 0 to below {}, or -1 for poison, not {}", size, index);
+        ensure!(
+            index == DYNAMIC || (POISON..size).contains(&index),
+            "expected a position from 0 to below {}, or -1 for poison, not {}",
+            size,
+            index
+        );
     }
     let wanted = vector_or_scalar(ir, &dims[integers.len()..], vector.ty(ir));
     let is_single = !wanted.is::<VectorType>(ir) && part == vector_of(ir, &[UNIT], wanted);
@@ -68,14 +77,19 @@ fn verify(ir: &Ir, op: Extract) -> Result {
 
 /// The position with each constant index in it, unless that is out of bounds.
 pub(super) fn with_constants(f: &Folder, position: &[Mixed], vector: Value) -> List<Mixed> {
-    let known = |(&index, &size): (&Mixed, &i64)| index.constant(f).filter(|index| (POISON..size).contains(index)).map_or(index, Mixed::Static);
+    let known = |(&index, &size): (&Mixed, &i64)| {
+        index.constant(f).filter(|index| (POISON..size).contains(index)).map_or(index, Mixed::Static)
+    };
     position.iter().zip(sizes(f, vector)).map(known).collect()
 }
 
 /// An op that stays, with these operands before its position.
 pub(super) fn repositioned(cx: &Context, operands: &[Value], position: &[Mixed]) -> Folded {
     let (integers, values) = Mixed::split(position);
-    Folded::InPlace(operands.iter().copied().chain(values).collect(), vec![("static_position", cx.int_array(64, integers))])
+    Folded::InPlace(
+        operands.iter().copied().chain(values).collect(),
+        vec![("static_position", cx.int_array(64, integers))],
+    )
 }
 
 fn fold(f: &Folder, op: Extract) -> Option<Folded> {
@@ -89,7 +103,12 @@ fn fold(f: &Folder, op: Extract) -> Option<Folded> {
     }
     let integers = fixed(Mixed::split(&position).0);
     if let Some(dense) = dense(f, f.constant(source)).filter(|dense| dense.is_splat(f)) {
-        return if is_vector(f, op.result(f)) { spread(f, f.constant(source), ty) } else { dense.value(f, 0) }.map(Folded::from);
+        return if is_vector(f, op.result(f)) {
+            spread(f, f.constant(source), ty)
+        } else {
+            dense.value(f, 0)
+        }
+        .map(Folded::from);
     }
     if let Some((constant, at)) = f.constant(source).zip(integers.as_ref()) {
         let (start, shape) = (linear(at, sizes(f, source)), sizes(f, op.result(f)));
@@ -107,7 +126,12 @@ fn fold(f: &Folder, op: Extract) -> Option<Folded> {
 }
 
 /// An earlier value that has the same part, and the position there.
-fn origin(ir: &Ir, source: Value, position: &[Mixed], integers: Option<List<i64>>) -> Option<(Value, List<Mixed>)> {
+fn origin(
+    ir: &Ir,
+    source: Value,
+    position: &[Mixed],
+    integers: Option<List<i64>>,
+) -> Option<(Value, List<Mixed>)> {
     if let Some(found) = before_broadcast(ir, source, position) {
         return Some(found);
     }
@@ -116,7 +140,8 @@ fn origin(ir: &Ir, source: Value, position: &[Mixed], integers: Option<List<i64>
     let (whole, at) = match op.name(ir) {
         Extract::NAME => {
             let outer = op.cast::<Extract>(ir)?.fixed_position(ir)?;
-            let whole = Some(op.operand(ir, 0)).filter(|&whole| sizes(ir, whole).len() == outer.len() + shape.len())?;
+            let whole = Some(op.operand(ir, 0))
+                .filter(|&whole| sizes(ir, whole).len() == outer.len() + shape.len())?;
             (whole, outer.into_iter().chain(at).collect())
         }
         Insert::NAME | Transpose::NAME => before_inserts(ir, source, &at)?,
@@ -124,21 +149,29 @@ fn origin(ir: &Ir, source: Value, position: &[Mixed], integers: Option<List<i64>
         ShapeCast::NAME => {
             let whole = op.operand(ir, 0);
             let outer = dims_of(ir, whole).strip_suffix(&dims_of(ir, source)[at.len()..])?.len();
-            let is_known = |value: Value, rank: usize| dims_of(ir, value)[..rank].iter().skip(1).all(|dim| !dim.1);
-            whole.ty(ir).element_count(ir).filter(|_| is_known(whole, outer) && is_known(source, at.len()))?;
+            let is_known =
+                |value: Value, rank: usize| dims_of(ir, value)[..rank].iter().skip(1).all(|dim| !dim.1);
+            whole
+                .ty(ir)
+                .element_count(ir)
+                .filter(|_| is_known(whole, outer) && is_known(source, at.len()))?;
             (whole, position_of(linear(&at, &shape[..at.len()]), &sizes(ir, whole)[..outer]))
         }
         ExtractStridedSlice::NAME => {
             let (whole, offsets) = (op.operand(ir, 0), op.cast::<ExtractStridedSlice>(ir)?.offsets(ir));
             let offsets = offsets.into_iter().chain(std::iter::repeat(0));
-            (shape[at.len()..] == sizes(ir, whole)[at.len()..]).then(|| (whole, at.iter().zip(offsets).map(|(a, b)| a + b).collect()))?
+            (shape[at.len()..] == sizes(ir, whole)[at.len()..])
+                .then(|| (whole, at.iter().zip(offsets).map(|(a, b)| a + b).collect()))?
         }
         InsertStridedSlice::NAME => {
-            let part: List<i64> = shape.iter().enumerate().map(|(dim, &size)| if dim < at.len() { 1 } else { size }).collect();
+            let part: List<i64> =
+                shape.iter().enumerate().map(|(dim, &size)| if dim < at.len() { 1 } else { size }).collect();
             let (whole, inner) = inserted_around(ir, source, &at, &part)?;
             (whole, List::from_slice(&inner[..inner.len().checked_sub(shape.len() - at.len())?]))
         }
-        FromElements::NAME if at.len() == shape.len() => (op.operand(ir, linear(&at, shape) as usize), List::new()),
+        FromElements::NAME if at.len() == shape.len() => {
+            (op.operand(ir, linear(&at, shape) as usize), List::new())
+        }
         _ => return None,
     };
     Some((whole, Mixed::list(&at, &[])))
@@ -159,7 +192,11 @@ fn before_inserts(ir: &Ir, source: Value, at: &[i64]) -> Option<(Value, List<i64
     let (mut position, mut whole) = ([at, &inner].concat(), source);
     for _ in 0..REACH {
         if let Some(transpose) = whole.producer::<Transpose>(ir) {
-            transpose.permutation(ir).into_iter().zip(position.clone()).for_each(|(dim, index)| position[dim as usize] = index);
+            transpose
+                .permutation(ir)
+                .into_iter()
+                .zip(position.clone())
+                .for_each(|(dim, index)| position[dim as usize] = index);
             whole = transpose.source(ir);
             continue;
         }
@@ -183,7 +220,10 @@ patterns!(
     fn extract_from_broadcast(rw: &mut Rewriter, op: Extract) -> Matched {
         let input = broadcast_source(rw, op.source(rw)).or_miss("the operand is not a broadcast")?;
         let is_inside = sizes(rw, input).len() + op.position(rw).len() <= sizes(rw, op.source(rw)).len();
-        require(is_inside && can_broadcast(rw, input.ty(rw), result_type(rw, op)), "the result is smaller than what is broadcast")?;
+        require(
+            is_inside && can_broadcast(rw, input.ty(rw), result_type(rw, op)),
+            "the result is smaller than what is broadcast",
+        )?;
         replace_by_broadcast(rw, op, input)
     }
 
@@ -209,7 +249,10 @@ patterns!(
     /// extract(shape_cast(x))  =>  shape_cast(x), if that has all the elements
     fn extract_all_of_shape_cast(rw: &mut Rewriter, op: Extract) -> Matched {
         let cast: ShapeCast = rw.producer(op.source(rw), "the operand is not a shape cast")?;
-        require(have_one_volume(rw, cast.source(rw).ty(rw), result_type(rw, op)), "it takes only some of the elements")?;
+        require(
+            have_one_volume(rw, cast.source(rw).ty(rw), result_type(rw, op)),
+            "it takes only some of the elements",
+        )?;
         replace_by_shape_cast(rw, op, cast.source(rw))
     }
 
@@ -217,8 +260,13 @@ patterns!(
     fn extract_from_elements(rw: &mut Rewriter, op: Extract) -> Matched {
         let made: FromElements = rw.producer(op.source(rw), "the operand is not made from its elements")?;
         let position = op.fixed_position(rw).filter(|_| is_vector(rw, op.result(rw)));
-        let start = linear(&position.or_miss("it takes no vector at a static position")?, sizes(rw, op.source(rw)));
-        let elements = made.elements(rw).into_iter().skip(start as usize).take(volume(sizes(rw, op.result(rw))) as usize);
+        let start =
+            linear(&position.or_miss("it takes no vector at a static position")?, sizes(rw, op.source(rw)));
+        let elements = made
+            .elements(rw)
+            .into_iter()
+            .skip(start as usize)
+            .take(volume(sizes(rw, op.result(rw))) as usize);
         rw.replace_with(op, FromElements::of(elements).result(result_type(rw, op)))
     }
 );

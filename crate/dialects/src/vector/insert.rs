@@ -54,43 +54,64 @@ fn fold(f: &Folder, op: Insert) -> Option<Folded> {
     }
     let constant = || {
         let (new, old, at) = (f.constant(value)?, f.constant(dest)?, fixed(Mixed::split(&position).0)?);
-        let shape = Some(sizes(f, dest)).filter(|shape| volume(shape) <= SHARED_CONSTANT_LIMIT || op.result(f).has_one_use(f))?;
+        let shape = Some(sizes(f, dest))
+            .filter(|shape| volume(shape) <= SHARED_CONSTANT_LIMIT || op.result(f).has_one_use(f))?;
         picked(f, dest.ty(f), &|position| match position.strip_prefix(&at[..]) {
             Some(inner) => (new, linear(inner, &shape[at.len()..])),
             None => (old, linear(position, shape)),
         })
     };
-    constant().map(Folded::from).or_else(|| (position != written).then(|| repositioned(f, &[value, dest], &position)))
+    constant()
+        .map(Folded::from)
+        .or_else(|| (position != written).then(|| repositioned(f, &[value, dest], &position)))
 }
 
 patterns!(
     /// insert(v, w), where v has as many elements as w  =>  broadcast(v)
     fn insert_everything(rw: &mut Rewriter, op: Insert) -> Matched {
-        require(have_one_volume(rw, op.value(rw).ty(rw), op.dest(rw).ty(rw)), "some elements of the destination stay")?;
+        require(
+            have_one_volume(rw, op.value(rw).ty(rw), op.dest(rw).ty(rw)),
+            "some elements of the destination stay",
+        )?;
         replace_by_broadcast(rw, op, op.value(rw))
     }
 
     /// A chain of inserts that sets every element  =>  from_elements
     fn join_inserts(rw: &mut Rewriter, op: Insert) -> Matched {
         let (result, shape) = (op.result(rw), sizes(rw, op.dest(rw)));
-        require(is_fixed(rw, result.ty(rw)) && volume(shape) <= MAX_ELEMENTS, "the vector is scalable or too long")?;
-        require(!result.uses(rw).any(|found| found.index == 1 && found.op.is::<Insert>(rw)), "the chain goes on")?;
+        require(
+            is_fixed(rw, result.ty(rw)) && volume(shape) <= MAX_ELEMENTS,
+            "the vector is scalable or too long",
+        )?;
+        require(
+            !result.uses(rw).any(|found| found.index == 1 && found.op.is::<Insert>(rw)),
+            "the chain goes on",
+        )?;
         let (mut chain, mut link) = (Vec::new(), Some(op));
         while let Some(insert) = link {
             require(insert == op || insert.result(rw).has_one_use(rw), "a vector on the way has other uses")?;
-            let start = linear(&fixed(insert.static_position(rw)).or_miss("a position is not static")?, shape);
+            let start =
+                linear(&fixed(insert.static_position(rw)).or_miss("a position is not static")?, shape);
             chain.push((start as usize, volume(sizes(rw, insert.value(rw))) as usize, insert.value(rw)));
             link = insert.dest(rw).producer(rw);
         }
-        require(chain.iter().map(|link| link.1 as i64).sum::<i64>() >= volume(shape), "some elements of the destination stay")?;
+        require(
+            chain.iter().map(|link| link.1 as i64).sum::<i64>() >= volume(shape),
+            "some elements of the destination stay",
+        )?;
         let mut is_set = vec![false; volume(shape) as usize];
         let mut left = is_set.len();
         let last = chain.iter().position(|&(start, length, _)| {
-            left -= is_set[start..][..length].iter_mut().map(|is_set| usize::from(!std::mem::replace(is_set, true))).sum::<usize>();
+            left -= is_set[start..][..length]
+                .iter_mut()
+                .map(|is_set| usize::from(!std::mem::replace(is_set, true)))
+                .sum::<usize>();
             left == 0
         });
         let mut elements = vec![result; is_set.len()];
-        for &(start, length, value) in chain[..=last.or_miss("some elements of the destination stay")?].iter().rev() {
+        for &(start, length, value) in
+            chain[..=last.or_miss("some elements of the destination stay")?].iter().rev()
+        {
             elements[start..][..length].copy_from_slice(&elements_of(rw, value)?);
         }
         rw.replace_with(op, FromElements::of(elements).result(result.ty(rw)))

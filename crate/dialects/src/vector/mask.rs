@@ -72,10 +72,21 @@ fn verify_constant_mask(ir: &Ir, op: ConstantMask) -> Result {
     let bounds = op.mask_dim_sizes(ir);
     one_bound_per_dimension(ir, op.op(), bounds.len())?;
     for (&bound, (size, is_scalable)) in bounds.iter().zip(bounded_dims(ir, op.result(ir))) {
-        ensure!((0..=size).contains(&bound), "has the bound {} out of bounds of a dimension of size {}", bound, size);
-        ensure!(!is_scalable || bound == 0 || bound == size, "only supports 'none set' or 'all set' scalable dimensions");
+        ensure!(
+            (0..=size).contains(&bound),
+            "has the bound {} out of bounds of a dimension of size {}",
+            bound,
+            size
+        );
+        ensure!(
+            !is_scalable || bound == 0 || bound == size,
+            "only supports 'none set' or 'all set' scalable dimensions"
+        );
     }
-    ensure!(!bounds.contains(&0) || bounds.iter().all(|&bound| bound == 0), "expected all bounds to be zero, since one is");
+    ensure!(
+        !bounds.contains(&0) || bounds.iter().all(|&bound| bound == 0),
+        "expected all bounds to be zero, since one is"
+    );
     Ok(())
 }
 
@@ -86,7 +97,9 @@ fn fold_constant_mask(f: &Folder, op: ConstantMask) -> Option<Folded> {
 /// The bounds that a mask is made from: all static, or all values.
 pub fn mask_bounds(ir: &Ir, mask: Value) -> Option<List<Mixed>> {
     let constant = mask.producer::<ConstantMask>(ir).map(|op| Mixed::list(&op.mask_dim_sizes(ir), &[]));
-    constant.or_else(|| Some(mask.producer::<CreateMask>(ir)?.bounds(ir).into_iter().map(Mixed::Dynamic).collect()))
+    constant.or_else(|| {
+        Some(mask.producer::<CreateMask>(ir)?.bounds(ir).into_iter().map(Mixed::Dynamic).collect())
+    })
 }
 
 pub(super) fn replace_by_mask(rw: &mut Rewriter, op: Op, bounds: &[Mixed]) -> Matched {
@@ -106,7 +119,11 @@ pub fn mask_value(ir: &Ir, mask: Value) -> Option<bool> {
     if bounds.iter().any(|bound| bound.constant(ir).is_some_and(|bound| bound <= 0)) {
         return Some(false);
     }
-    bounds.iter().zip(bounded_dims(ir, mask)).all(|(&bound, dim)| bound == Mixed::Static(dim.0)).then_some(true)
+    bounds
+        .iter()
+        .zip(bounded_dims(ir, mask))
+        .all(|(&bound, dim)| bound == Mixed::Static(dim.0))
+        .then_some(true)
 }
 
 /// `%mask, %passthru { op } : vector<4xi1> -> vector<4xf32>`
@@ -115,7 +132,10 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     let passthru = p.eat(",").then(|| p.operand()).transpose()?;
     let region = p.region(state, &[])?;
     let builder = p.builder();
-    let only = region.only_block(builder).filter(|block| block.has_one_op(builder)).and_then(|block| block.first(builder));
+    let only = region
+        .only_block(builder)
+        .filter(|block| block.has_one_op(builder))
+        .and_then(|block| block.first(builder));
     builder.ensure_terminator(state.kind, region);
     if let Some((masked, end)) = only.and_then(|masked| Some((masked, masked.next(builder)?))) {
         builder.set_operands(end, &List::from_iter(masked.results(builder)));
@@ -126,7 +146,9 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     state.results = if p.eat("->") { p.result_types()? } else { List::new() };
     state.operands.push(p.resolve(mask, ty)?);
     let Some(passthru) = passthru else { return Ok(()) };
-    let Some(&ty) = state.results.first() else { bail!(at passthru.span, "`vector.mask` expects a result if passthru operand is provided") };
+    let Some(&ty) = state.results.first() else {
+        bail!(at passthru.span, "`vector.mask` expects a result if passthru operand is provided")
+    };
     p.resolve(passthru, ty).map(|passthru| state.operands.push(passthru))
 }
 
@@ -143,20 +165,37 @@ fn verify(ir: &Ir, op: Mask) -> Result {
     crate::shared::flow::has_no_arguments(ir, op.op())?;
     let ops: List<Op> = op.body(ir).ops(ir).take(3).collect();
     ensure!(ops.len() < 3, "expects only one operation to mask");
-    let Some(end) = ops.last().filter(|end| end.is::<Yield>(ir)) else { bail!("expects a `vector.yield` at the end of its region") };
+    let Some(end) = ops.last().filter(|end| end.is::<Yield>(ir)) else {
+        bail!("expects a `vector.yield` at the end of its region")
+    };
     match_types("result", &op.result_types(ir), "its region yields", &ir.types(end.operand_slice(ir)))?;
     if let Some(passthru) = op.passthru(ir) {
         match_types("passthru value", &[passthru.ty(ir)], "its results are", &op.result_types(ir))?;
     }
     let Some(masked) = op.masked(ir) else { return Ok(()) };
-    ensure!(masked.interface::<Maskable>(ir).is_some(), "expects a maskable operation, which `{}` is not", masked.name(ir));
-    ensure!(masked.results(ir).eq(end.operands(ir)), "expects its region to yield exactly the results of the masked operation");
-    ensure!(op.passthru(ir).is_none() || masked.is::<TransferRead>(ir), "doesn't expect a passthru argument for `{}`", masked.name(ir));
+    ensure!(
+        masked.interface::<Maskable>(ir).is_some(),
+        "expects a maskable operation, which `{}` is not",
+        masked.name(ir)
+    );
+    ensure!(
+        masked.results(ir).eq(end.operands(ir)),
+        "expects its region to yield exactly the results of the masked operation"
+    );
+    ensure!(
+        op.passthru(ir).is_none() || masked.is::<TransferRead>(ir),
+        "doesn't expect a passthru argument for `{}`",
+        masked.name(ir)
+    );
     Ok(())
 }
 
 fn verify_mask_type(ir: &Ir, op: Mask) -> Result {
-    let Some((masked, Maskable(dims))) = op.masked(ir).and_then(|masked| Some((masked, masked.interface(ir)?))) else { return Ok(()) };
+    let Some((masked, Maskable(dims))) =
+        op.masked(ir).and_then(|masked| Some((masked, masked.interface(ir)?)))
+    else {
+        return Ok(());
+    };
     expect_type("mask", op.mask(ir).ty(ir), vector_of(ir, &dims(ir, masked), ir.bool_type()))
 }
 
@@ -177,7 +216,8 @@ patterns!(
             Some(bound) => (!is_scalable || bound < 0).then(|| Mixed::Static(bound.clamp(0, size))),
             None => vscale_factor(rw, bound).filter(|&factor| factor >= size).map(|_| Mixed::Static(size)),
         };
-        let bounds: Option<List<Mixed>> = op.bounds(rw).into_iter().zip(bounded_dims(rw, op.result(rw))).map(fix).collect();
+        let bounds: Option<List<Mixed>> =
+            op.bounds(rw).into_iter().zip(bounded_dims(rw, op.result(rw))).map(fix).collect();
         replace_by_mask(rw, op.op(), &bounds.or_miss("a bound is not known")?)
     }
 
@@ -188,7 +228,10 @@ patterns!(
             require(mask_value(rw, op.mask(rw)) == Some(true), "some lanes may be masked off")?;
             rw.move_op(masked, Place::Before(op.op()));
         } else if let Some(passthru) = op.passthru(rw) {
-            require(bools_like(rw, passthru.ty(rw)) == op.mask(rw).ty(rw), "the mask has another shape than the value")?;
+            require(
+                bools_like(rw, passthru.ty(rw)) == op.mask(rw).ty(rw),
+                "the mask has another shape than the value",
+            )?;
             values[0] = rw.value(Select::of([op.mask(rw), values[0], passthru]));
         }
         rw.replace(op, values)

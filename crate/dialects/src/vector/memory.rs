@@ -115,8 +115,12 @@ fn verify_element(ir: &Ir, base: Value, vector: Type) -> Result {
 /// Checks a memref and its indices against the vector that is there.
 fn verify_plain(ir: &Ir, place: &[Value], vector: Type) -> Result {
     let memref = crate::memref::ranked(ir, place[0]);
-    let is_packed = Layout::of(ir, memref).is_some_and(|layout| layout.strides.last().is_none_or(|&stride| stride == 1));
-    ensure!(is_packed || dims(ir, vector).iter().all(|&dim| dim == UNIT), "requires that the most minor memref dim has unit stride");
+    let is_packed =
+        Layout::of(ir, memref).is_some_and(|layout| layout.strides.last().is_none_or(|&stride| stride == 1));
+    ensure!(
+        is_packed || dims(ir, vector).iter().all(|&dim| dim == UNIT),
+        "requires that the most minor memref dim has unit stride"
+    );
     if memref.element.is::<VectorType>(ir) {
         expect_type("vector", vector, memref.element)?;
     } else {
@@ -134,7 +138,12 @@ fn verify_masked(guides: usize) -> impl Fn(&Ir, Op) -> Result {
         verify_element(ir, base, vector.ty(ir))?;
         verify_indices(ir, base, operands.len() - guides - 2)?;
         for &guide in operands.iter().rev().skip(1).take(guides) {
-            ensure!(sizes(ir, guide) == sizes(ir, vector), "expected the shape of {} to match that of {}", guide.ty(ir), vector.ty(ir));
+            ensure!(
+                sizes(ir, guide) == sizes(ir, vector),
+                "expected the shape of {} to match that of {}",
+                guide.ty(ir),
+                vector.ty(ir)
+            );
         }
         let wanted = if op.is::<Scatter>(ir) { base } else { vector }.ty(ir);
         op.results(ir).try_for_each(|result| expect_type("result", result.ty(ir), wanted))
@@ -143,8 +152,16 @@ fn verify_masked(guides: usize) -> impl Fn(&Ir, Op) -> Result {
 
 /// Whether a vector is 0, 1, 2 and so on.
 fn counts_up(ir: &Ir, offsets: Value) -> bool {
-    let constant = || Some(dense(ir, offsets.constant(ir))?.ints(ir)?.map(|it| it.to_i64()).eq((0..sizes(ir, offsets)[0]).map(Some)));
-    matches!(dims_of(ir, offsets)[..], [(_, false)]) && (offsets.producer::<Step>(ir).is_some() || constant() == Some(true))
+    let constant = || {
+        Some(
+            dense(ir, offsets.constant(ir))?
+                .ints(ir)?
+                .map(|it| it.to_i64())
+                .eq((0..sizes(ir, offsets)[0]).map(Some)),
+        )
+    };
+    matches!(dims_of(ir, offsets)[..], [(_, false)])
+        && (offsets.producer::<Step>(ir).is_some() || constant() == Some(true))
 }
 
 patterns!(
@@ -152,7 +169,10 @@ patterns!(
     #[roots(MaskedLoad, MaskedStore, ExpandLoad, CompressStore, Gather, Scatter)]
     fn access_no_lane(rw: &mut Rewriter, op: Op) -> Matched {
         let [base, .., mask, vector] = *op.operand_slice(rw) else { return miss("it has no mask") };
-        require(mask_value(rw, mask) == Some(false) && Mask::around(rw, op).is_none(), "the mask may set a lane")?;
+        require(
+            mask_value(rw, mask) == Some(false) && Mask::around(rw, op).is_none(),
+            "the mask may set a lane",
+        )?;
         let same = if op.is::<Scatter>(rw) { base } else { vector };
         rw.replace(op, op.results(rw).map(|_| same))
     }
@@ -173,7 +193,10 @@ patterns!(
     /// A gather or scatter at offsets 0, 1, 2, …  =>  a masked load or store
     #[roots(Gather, Scatter)]
     fn access_neighbours(rw: &mut Rewriter, op: Scattered) -> Matched {
-        require(op.base(rw).ty(rw).is::<MemRefType>(rw) && Mask::around(rw, op.op()).is_none(), "it is on a tensor, or masked twice")?;
+        require(
+            op.base(rw).ty(rw).is::<MemRefType>(rw) && Mask::around(rw, op.op()).is_none(),
+            "it is on a tensor, or masked twice",
+        )?;
         require(counts_up(rw, op.offsets(rw)), "the offsets do not count up from zero")?;
         let operands = [op.base(rw)].into_iter().chain(op.indices(rw)).chain([op.mask(rw), op.value(rw)]);
         if op.is::<Scatter>(rw) {

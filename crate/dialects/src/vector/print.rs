@@ -33,6 +33,9 @@ ops! {
 
 fn verify(ir: &Ir, print: Print) -> Result {
     let is_alone = print.source(ir).is_none() && print.punctuation(ir) == Punctuation::Newline;
-    ensure!(print.text(ir).is_none() || is_alone, "prints a string, so it can have neither a value nor punctuation");
+    ensure!(
+        print.text(ir).is_none() || is_alone,
+        "prints a string, so it can have neither a value nor punctuation"
+    );
     Ok(())
 }

@@ -78,7 +78,12 @@ impl Combiner {
 
     pub(super) fn verify(self, cx: &Context, ty: Type) -> Result {
         let element = scalar(cx, ty);
-        ensure!(self.op_name(cx, element).is_some(), "has an unsupported reduction type {} for kind `{}`", element, self.keyword());
+        ensure!(
+            self.op_name(cx, element).is_some(),
+            "has an unsupported reduction type {} for kind `{}`",
+            element,
+            self.keyword()
+        );
         Ok(())
     }
 
@@ -86,7 +91,9 @@ impl Combiner {
     pub fn apply(self, rw: &mut Rewriter, lhs: Value, rhs: Value, fastmath: FastMath) -> Matched<Value> {
         let (cx, ty) = (rw.cx(), lhs.ty(rw));
         let element = scalar(cx, ty);
-        let name = self.op_name(cx, element).filter(|_| !element.is::<IntegerType>(cx) || element.signless_width(cx).is_some());
+        let name = self
+            .op_name(cx, element)
+            .filter(|_| !element.is::<IntegerType>(cx) || element.signless_width(cx).is_some());
         let mut state = OpState::new(cx, cx.op_kind(name.or_miss("no op combines values of this type")?));
         (state.operands, state.results) = (List::from_slice(&[lhs, rhs]), List::from_slice(&[ty]));
         if element.is::<FloatType>(cx) {
@@ -133,7 +140,11 @@ fn squeezed(rw: &mut Rewriter, vector: Value, ty: Type) -> Value {
 }
 
 /// Replaces a reduction of single elements, with its mask, by one step of combining.
-fn combine_once(rw: &mut Rewriter, op: Op, combine: &dyn Fn(&mut Rewriter, Value) -> Matched<Value>) -> Matched {
+fn combine_once(
+    rw: &mut Rewriter,
+    op: Op,
+    combine: &dyn Fn(&mut Rewriter, Value) -> Matched<Value>,
+) -> Matched {
     let (ty, mask) = (result_type(rw, op), Mask::around(rw, op));
     let root = mask.map_or(op, Mask::op);
     rw.set_place(Place::Before(root));
@@ -160,7 +171,12 @@ patterns!(
     /// multi_reduction(v, acc), along dimensions of size 1  =>  acc combined with shape_cast(v)
     fn reduce_unit_dimensions(rw: &mut Rewriter, op: MultiReduction) -> Matched {
         let dims = dims_of(rw, op.source(rw));
-        require(op.reduction_dims(rw).iter().all(|&index| dims[index as usize] == UNIT), "a reduced dimension has several elements")?;
-        combine_once(rw, op.op(), &|rw, element| op.combiner(rw).apply(rw, op.acc(rw), element, FastMath::NONE))
+        require(
+            op.reduction_dims(rw).iter().all(|&index| dims[index as usize] == UNIT),
+            "a reduced dimension has several elements",
+        )?;
+        combine_once(rw, op.op(), &|rw, element| {
+            op.combiner(rw).apply(rw, op.acc(rw), element, FastMath::NONE)
+        })
     }
 );

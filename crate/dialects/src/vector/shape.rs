@@ -26,7 +26,8 @@ pub(super) const MAX_ELEMENTS: i64 = 1 << 16;
 
 /// The dimensions of a vector. Any other type has none.
 pub fn dims(cx: &Context, ty: Type) -> List<Dim> {
-    let zip = |vector: &VectorType| vector.shape.iter().copied().zip(vector.scalable.iter().copied()).collect();
+    let zip =
+        |vector: &VectorType| vector.shape.iter().copied().zip(vector.scalable.iter().copied()).collect();
     ty.get(cx).map(zip).unwrap_or_default()
 }
 
@@ -75,7 +76,10 @@ pub fn volume(shape: &[i64]) -> i64 {
 /// The number of elements before a position, whose last indices may be left out.
 pub fn linear(position: &[i64], shape: &[i64]) -> i64 {
     let indices = position.iter().chain(std::iter::repeat(&0));
-    shape.iter().zip(indices).fold(0, |before: i64, (&size, &index)| before.saturating_mul(size).saturating_add(index))
+    shape
+        .iter()
+        .zip(indices)
+        .fold(0, |before: i64, (&size, &index)| before.saturating_mul(size).saturating_add(index))
 }
 
 /// The position that has so many elements before it.
@@ -93,7 +97,12 @@ pub(super) fn keeps_element(operands: usize) -> impl Fn(&Ir, Op) -> Result {
         let wanted = scalar(ir, result_type(ir, op));
         for operand in &op.operand_slice(ir)[..operands] {
             let found = scalar(ir, operand.ty(ir));
-            ensure!(found == wanted, "has different source and result element types: {} and {}", found, wanted);
+            ensure!(
+                found == wanted,
+                "has different source and result element types: {} and {}",
+                found,
+                wanted
+            );
         }
         Ok(())
     }
@@ -104,7 +113,7 @@ pub(super) fn expect_type(noun: &str, found: Type, wanted: Type) -> Result {
     Ok(())
 }
 
-pub(super) fn dense<'c>(cx: &'c Context, constant: Option<Attr>) -> Option<&'c DenseElementsAttr> {
+pub(super) fn dense(cx: &Context, constant: Option<Attr>) -> Option<&DenseElementsAttr> {
     constant?.get(cx)
 }
 

@@ -36,7 +36,12 @@ fn verify_halves(ir: &Ir, half: Value, whole: Value) -> Result {
     let (size, is_scalable) = doubled.pop().unwrap_or(UNIT);
     doubled.push((size.saturating_mul(2), is_scalable));
     let (half, whole) = (half.ty(ir), whole.ty(ir));
-    ensure!(vector_of(ir, &doubled, half) == whole, "requires {} to be {} with twice the last dimension", whole, half);
+    ensure!(
+        vector_of(ir, &doubled, half) == whole,
+        "requires {} to be {} with twice the last dimension",
+        whole,
+        half
+    );
     Ok(())
 }
 
@@ -48,7 +53,8 @@ impl Shuffle {
     /// The operand and the position there that a part of the result comes from.
     pub fn origin(self, ir: &Ir, index: i64) -> Option<(Value, List<i64>)> {
         let (chosen, length) = (*self.mask(ir).get(index as usize)?, length(ir, self.v1(ir)));
-        let (source, index) = if chosen < length { (self.v1(ir), chosen) } else { (self.v2(ir), chosen - length) };
+        let (source, index) =
+            if chosen < length { (self.v1(ir), chosen) } else { (self.v2(ir), chosen - length) };
         let position = sizes(ir, source).first().map(|_| index);
         (position.is_some() || index != POISON).then(|| (source, position.into_iter().collect()))
     }
@@ -86,7 +92,10 @@ fn verify(ir: &Ir, op: Shuffle) -> Result {
     keeps_element(2)(ir, op.op())?;
     let (v1, v2, mask) = (op.v1(ir), op.v2(ir), op.mask(ir));
     ensure!(sizes(ir, v1).len() == sizes(ir, v2).len(), "has a rank mismatch between its operands");
-    ensure!(sizes(ir, v1).get(1..) == sizes(ir, v2).get(1..), "has a dimension mismatch: only the first may differ");
+    ensure!(
+        sizes(ir, v1).get(1..) == sizes(ir, v2).get(1..),
+        "has a dimension mismatch: only the first may differ"
+    );
     ensure!(!mask.is_empty(), "has an invalid mask length: it picks nothing");
     let limit = length(ir, v1).saturating_add(length(ir, v2));
     if let Some(&index) = mask.iter().find(|index| !(POISON..limit).contains(index)) {
@@ -119,15 +128,24 @@ patterns!(
     /// shuffle(a, b, [0, n, 1, n + 1, …])  =>  interleave(a, b)
     fn shuffle_in_turn(rw: &mut Rewriter, op: Shuffle) -> Matched {
         let (v1, v2, mask) = (op.v1(rw), op.v2(rw), op.mask(rw));
-        require(v1.ty(rw) == v2.ty(rw) && sizes(rw, v1).len() == 1, "the operands are not of one type of rank 1")?;
+        require(
+            v1.ty(rw) == v2.ty(rw) && sizes(rw, v1).len() <= 1,
+            "the operands are not of one type of rank 0 or 1",
+        )?;
         let n = length(rw, v1);
-        require(mask.iter().copied().eq((0..n).flat_map(|index| [index, n.saturating_add(index)])), "it does not take from each in turn")?;
+        require(
+            mask.iter().copied().eq((0..n).flat_map(|index| [index, n.saturating_add(index)])),
+            "it does not take from each in turn",
+        )?;
         rw.replace_with(op, Interleave::of([v1, v2]).result(result_type(rw, op)))
     }
 
     /// shuffle(a, b, [0]), of rank 0  =>  broadcast(a)
     fn shuffle_one_element(rw: &mut Rewriter, op: Shuffle) -> Matched {
-        require(sizes(rw, op.v1(rw)).is_empty() && op.mask(rw).len() == 1, "it does not pick one vector of rank 0")?;
+        require(
+            sizes(rw, op.v1(rw)).is_empty() && op.mask(rw).len() == 1,
+            "it does not pick one vector of rank 0",
+        )?;
         replace_by_broadcast(rw, op, op.operand(rw, usize::from(op.mask(rw)[0] != 0)))
     }
 );

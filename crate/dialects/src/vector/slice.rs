@@ -57,15 +57,21 @@ ops! {
 }
 
 fn numbers(cx: &Context, numbers: &[i64]) -> Attr {
-    ArrayAttr { elements: numbers.iter().map(|&number| cx.int_attr(cx.int_type(64), number)).collect() }.intern(cx)
+    ArrayAttr { elements: numbers.iter().map(|&number| cx.int_attr(cx.int_type(64), number)).collect() }
+        .intern(cx)
 }
 
 impl ExtractStridedSlice {
     fn new(ir: &Ir, source: Value, offsets: &[i64], lengths: &[i64]) -> Draft<Self> {
         let mut dims = dims_of(ir, source);
         dims.iter_mut().zip(lengths).for_each(|(dim, &length)| dim.0 = length);
-        let draft = Self::of([source]).with("offsets", numbers(ir, offsets)).with("sizes", numbers(ir, lengths));
-        draft.with("strides", numbers(ir, &vec![1; offsets.len()])).result(vector_of(ir, &dims, source.ty(ir)))
+        let draft =
+            Self::of([source]).with("offsets", numbers(ir, offsets)).with("sizes", numbers(ir, lengths));
+        draft.with("strides", numbers(ir, &vec![1; offsets.len()])).result(vector_of(
+            ir,
+            &dims,
+            source.ty(ir),
+        ))
     }
 
     /// The offsets in all dimensions.
@@ -79,34 +85,57 @@ impl ExtractStridedSlice {
 fn verify_run(ir: &Ir, op: Op, run: Value) -> Result {
     keeps_element(1)(ir, op)?;
     let position = op.attribute(ir, "pos").and_then(|position| signless(ir, position, 64)).unwrap_or(0);
-    ensure!(position % sizes(ir, run)[0] == 0, "requires a position that is a multiple of the length of {}", run.ty(ir));
+    ensure!(
+        position % sizes(ir, run)[0] == 0,
+        "requires a position that is a multiple of the length of {}",
+        run.ty(ir)
+    );
     Ok(())
 }
 
 fn verify_box(offsets: &[i64], lengths: &[i64], strides: &[i64], within: &[Dim]) -> Result {
     ensure!(strides.iter().all(|&stride| stride == 1), "expected all strides to be 1");
-    for (index, ((&offset, &length), &(size, is_scalable))) in offsets.iter().zip(lengths).zip(within).enumerate() {
-        ensure!(offset >= 0 && length > 0 && length <= size - offset, "expected dimension {} of the slice to be confined to [0, {})", index, size);
-        ensure!(!is_scalable || length == size, "expected the slice to have all of the scalable dimension {}", index);
+    for (index, ((&offset, &length), &(size, is_scalable))) in
+        offsets.iter().zip(lengths).zip(within).enumerate()
+    {
+        ensure!(
+            offset >= 0 && length > 0 && length <= size - offset,
+            "expected dimension {} of the slice to be confined to [0, {})",
+            index,
+            size
+        );
+        ensure!(
+            !is_scalable || length == size,
+            "expected the slice to have all of the scalable dimension {}",
+            index
+        );
     }
     Ok(())
 }
 
 fn verify_extract(ir: &Ir, op: ExtractStridedSlice) -> Result {
-    let (offsets, lengths, strides, dims) = (op.offsets(ir), op.sizes(ir), op.strides(ir), dims_of(ir, op.source(ir)));
-    ensure!(offsets.len() == lengths.len() && offsets.len() == strides.len(), "expected offsets, sizes and strides of the same size");
+    let (offsets, lengths, strides, dims) =
+        (op.offsets(ir), op.sizes(ir), op.strides(ir), dims_of(ir, op.source(ir)));
+    ensure!(
+        offsets.len() == lengths.len() && offsets.len() == strides.len(),
+        "expected offsets, sizes and strides of the same size"
+    );
     ensure!(offsets.len() <= dims.len(), "expected no more offsets than the vector's rank");
     verify_box(&offsets, &lengths, &strides, &dims)?;
-    let sliced = dims.iter().enumerate().map(|(index, dim)| (lengths.get(index).copied().unwrap_or(dim.0), dim.1));
+    let sliced =
+        dims.iter().enumerate().map(|(index, dim)| (lengths.get(index).copied().unwrap_or(dim.0), dim.1));
     expect_type("result", result_type(ir, op), vector_of(ir, &List::from_iter(sliced), op.source(ir).ty(ir)))
 }
 
 fn verify_insert(ir: &Ir, op: InsertStridedSlice) -> Result {
     keeps_element(1)(ir, op.op())?;
-    let (offsets, strides, part, whole) = (op.offsets(ir), op.strides(ir), dims_of(ir, op.value(ir)), dims_of(ir, op.dest(ir)));
+    let (offsets, strides, part, whole) =
+        (op.offsets(ir), op.strides(ir), dims_of(ir, op.value(ir)), dims_of(ir, op.dest(ir)));
     ensure!(offsets.len() == whole.len(), "expected offsets of same size as destination vector rank");
     ensure!(strides.len() == part.len(), "expected strides of same size as source vector rank");
-    let Some(outer) = whole.len().checked_sub(part.len()) else { bail!("expected source rank to be no greater than destination rank") };
+    let Some(outer) = whole.len().checked_sub(part.len()) else {
+        bail!("expected source rank to be no greater than destination rank")
+    };
     ensure!(part.iter().zip(&whole[outer..]).all(|(a, b)| a.1 == b.1), "has mismatching scalable flags");
     let leading: List<Dim> = whole[..outer].iter().map(|dim| (dim.0, false)).collect();
     verify_box(&offsets, &op.lengths(ir), &strides, &[&leading[..], &whole[outer..]].concat())
@@ -121,10 +150,19 @@ impl InsertStridedSlice {
 }
 
 /// The inserted slice that holds a box of a vector, and the box's corner in that.
-pub(super) fn inserted_around(ir: &Ir, mut vector: Value, corner: &[i64], lengths: &[i64]) -> Option<(Value, List<i64>)> {
+pub(super) fn inserted_around(
+    ir: &Ir,
+    mut vector: Value,
+    corner: &[i64],
+    lengths: &[i64],
+) -> Option<(Value, List<i64>)> {
     for _ in 0..REACH {
         let insert: InsertStridedSlice = vector.producer(ir)?;
-        let starts = corner.iter().chain(std::iter::repeat(&0)).zip(insert.offsets(ir)).map(|(start, offset)| start - offset);
+        let starts = corner
+            .iter()
+            .chain(std::iter::repeat(&0))
+            .zip(insert.offsets(ir))
+            .map(|(start, offset)| start - offset);
         let (starts, room): (List<i64>, _) = (starts.collect(), insert.lengths(ir));
         let mut spans = (0..room.len()).map(|dim| (starts[dim], starts[dim] + lengths[dim], room[dim]));
         if spans.clone().all(|(start, end, room)| start >= 0 && end <= room) {
@@ -146,7 +184,10 @@ fn fold_extract(f: &Folder, op: ExtractStridedSlice) -> Option<Folded> {
     if let Some((value, inner)) = inserted_around(f, source, &corner, sizes(f, op.result(f)))
         && inner.len() == rank
     {
-        return Some(Folded::InPlace(List::from_slice(&[value]), vec![("offsets", numbers(f, &inner[..given]))]));
+        return Some(Folded::InPlace(
+            List::from_slice(&[value]),
+            vec![("offsets", numbers(f, &inner[..given]))],
+        ));
     }
     let (constant, shape) = (f.constant(source)?, sizes(f, source));
     let pick = |position: &[i64]| (constant, linear(position, shape) + linear(&corner, shape));
@@ -157,18 +198,26 @@ patterns!(
     /// insert_strided_slice(extract_strided_slice(v), v), at the same offsets  =>  v
     fn put_slice_back(rw: &mut Rewriter, op: InsertStridedSlice) -> Matched {
         let slice: ExtractStridedSlice = rw.producer(op.value(rw), "the value is not a slice")?;
-        require(slice.source(rw) == op.dest(rw) && slice.corner(rw) == op.offsets(rw), "the slice comes from elsewhere")?;
+        require(
+            slice.source(rw) == op.dest(rw) && slice.corner(rw) == op.offsets(rw),
+            "the slice comes from elsewhere",
+        )?;
         rw.replace(op, [op.dest(rw)])
     }
 
     /// insert_strided_slice(constant, constant)  =>  constant
     fn insert_constant_slice(rw: &mut Rewriter, op: InsertStridedSlice) -> Matched {
         let (dest, shape) = (op.dest(rw), sizes(rw, op.dest(rw)));
-        let (new, old) = op.value(rw).constant(rw).zip(dest.constant(rw)).or_miss("an operand is not a constant")?;
-        require(volume(shape) <= SHARED_CONSTANT_LIMIT || dest.has_one_use(rw), "a long constant would be copied")?;
+        let (new, old) =
+            op.value(rw).constant(rw).zip(dest.constant(rw)).or_miss("an operand is not a constant")?;
+        require(
+            volume(shape) <= SHARED_CONSTANT_LIMIT || dest.has_one_use(rw),
+            "a long constant would be copied",
+        )?;
         let (offsets, lengths) = (op.offsets(rw), op.lengths(rw));
         let both = picked(rw, dest.ty(rw), &|position| {
-            let inner: List<i64> = position.iter().zip(&offsets).map(|(index, offset)| index - offset).collect();
+            let inner: List<i64> =
+                position.iter().zip(&offsets).map(|(index, offset)| index - offset).collect();
             let is_inside = inner.iter().zip(&lengths).all(|(index, &length)| (0..length).contains(index));
             if is_inside { (new, linear(&inner, &lengths)) } else { (old, linear(position, shape)) }
         });
@@ -192,12 +241,14 @@ patterns!(
 
     /// extract_strided_slice(broadcast(x))  =>  broadcast(extract_strided_slice(x))
     fn slice_broadcast(rw: &mut Rewriter, op: ExtractStridedSlice) -> Matched {
-        let mut source = rw.producer::<Broadcast>(op.source(rw), "the operand is not a broadcast")?.source(rw);
+        let mut source =
+            rw.producer::<Broadcast>(op.source(rw), "the operand is not a broadcast")?.source(rw);
         let (own, wanted) = (dims_of(rw, source), sizes(rw, op.result(rw)));
         let outer = wanted.len() - own.len();
         if own.iter().zip(&wanted[outer..]).any(|(&dim, &size)| dim != UNIT && dim.0 != size) {
             let given = op.offsets(rw).into_iter().zip(op.sizes(rw)).skip(outer);
-            let (offsets, lengths): (List<i64>, List<i64>) = given.zip(own).map(|(range, dim)| if dim == UNIT { (0, 1) } else { range }).unzip();
+            let (offsets, lengths): (List<i64>, List<i64>) =
+                given.zip(own).map(|(range, dim)| if dim == UNIT { (0, 1) } else { range }).unzip();
             source = rw.value(ExtractStridedSlice::new(rw, source, &offsets, &lengths));
         }
         replace_by_broadcast(rw, op, source)
@@ -207,8 +258,12 @@ patterns!(
     fn slice_whole_rows(rw: &mut Rewriter, op: ExtractStridedSlice) -> Matched {
         let (source, lengths, shape) = (op.source(rw), op.sizes(rw), sizes(rw, op.source(rw)));
         require(is_fixed(rw, source.ty(rw)), "the vector is scalable")?;
-        let mut outer = lengths.iter().zip(shape).rposition(|(a, b)| a != b).or_miss("it takes everything")? + 1;
-        require(outer < shape.len() && lengths[..outer].iter().all(|&length| length == 1), "the elements are not one whole part")?;
+        let mut outer =
+            lengths.iter().zip(shape).rposition(|(a, b)| a != b).or_miss("it takes everything")? + 1;
+        require(
+            outer < shape.len() && lengths[..outer].iter().all(|&length| length == 1),
+            "the elements are not one whole part",
+        )?;
         while outer + 1 < lengths.len() && lengths[outer] == 1 {
             outer += 1;
         }

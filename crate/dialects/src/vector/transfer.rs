@@ -57,11 +57,13 @@ impl Transfer {
     }
 
     pub fn indices(self, ir: &Ir) -> List<Value> {
-        self.cast::<TransferRead>(ir).map_or_else(|| TransferWrite::wrap(self.op()).dest_indices(ir), |read| read.source_indices(ir))
+        self.cast::<TransferRead>(ir)
+            .map_or_else(|| TransferWrite::wrap(self.op()).dest_indices(ir), |read| read.source_indices(ir))
     }
 
     pub fn mask(self, ir: &Ir) -> Option<Value> {
-        self.cast::<TransferRead>(ir).map_or_else(|| TransferWrite::wrap(self.op()).write_mask(ir), |read| read.read_mask(ir))
+        self.cast::<TransferRead>(ir)
+            .map_or_else(|| TransferWrite::wrap(self.op()).write_mask(ir), |read| read.read_mask(ir))
     }
 
     pub fn axes(self, ir: &Ir) -> Axes {
@@ -113,8 +115,13 @@ fn parse(p: &mut Parser, state: &mut OpState, is_write: bool) -> Result {
     let (start, types) = (p.span(), p.separated(|r| r.ty())?);
     ensure!(types.len() == 2, at start, "a transfer requires two types: that of its source, and that of its destination");
     let (storage, vector) = (types[usize::from(is_write)], types[usize::from(!is_write)]);
-    let rank = storage.shape(cx).filter(|_| !storage.is::<VectorType>(cx) && vector.is::<VectorType>(cx)).map(<[i64]>::len);
-    let Some(rank) = rank else { bail!(at start, "a transfer requires a vector, and a memref or ranked tensor type") };
+    let rank = storage
+        .shape(cx)
+        .filter(|_| !storage.is::<VectorType>(cx) && vector.is::<VectorType>(cx))
+        .map(<[i64]>::len);
+    let Some(rank) = rank else {
+        bail!(at start, "a transfer requires a vector, and a memref or ranked tensor type")
+    };
     let given = state.properties[0].and_then(|map| Map::decode(cx, map)).cloned();
     let Some(map) = given.or_else(|| minor_identity(rank, transfer_rank(cx, storage, vector)?)) else {
         bail!(at start, "expected a custom `permutation_map`, since {} has a higher rank than {}", vector, storage)
@@ -129,7 +136,11 @@ fn parse(p: &mut Parser, state: &mut OpState, is_write: bool) -> Result {
     p.resolve_alike(padding.as_slice(), storage.element_or_self(cx), &mut state.operands)?;
     p.resolve_alike(mask.as_slice(), mask_type, &mut state.operands)?;
     state.set(cx, OPERAND_SIZES, operand_sizes(cx, is_write, indices.len(), mask.is_some()));
-    state.results.extend(if is_write { Some(storage).filter(|ty| ty.is::<TensorType>(cx)) } else { Some(vector) });
+    state.results.extend(if is_write {
+        Some(storage).filter(|ty| ty.is::<TensorType>(cx))
+    } else {
+        Some(vector)
+    });
     Ok(())
 }
 
@@ -153,17 +164,41 @@ fn verify(ir: &Ir, op: Transfer) -> Result {
     let (base, vector, map) = (op.base(ir).ty(ir), op.vector(ir).ty(ir), op.permutation_map(ir));
     let (element, rank) = (base.element_or_self(ir), sizes(ir, op.base(ir)).len());
     verify_indices(ir, op.base(ir), op.indices(ir).len())?;
-    ensure!(op.attribute(ir, "masked").is_none(), "has the attribute `masked`, which `in_bounds` has replaced");
+    ensure!(
+        op.attribute(ir, "masked").is_none(),
+        "has the attribute `masked`, which `in_bounds` has replaced"
+    );
     let is_whole = row_bits(ir, vector).checked_rem(row_bits(ir, element)).is_none_or(|rest| rest == 0);
-    ensure!(is_whole, "requires the bitwidth of the last dimension of {} to be a multiple of that of {}", vector, element);
-    ensure!(Some(map.results.len()) == transfer_rank(ir, base, vector), "requires a permutation_map with result dims of the same rank as the vector type");
-    ensure!(map.symbols == 0 && map.dims as usize == rank, "requires a permutation_map with {} and no symbols", count(rank, "input dim"));
-    ensure!(op.in_bounds(ir).len() == map.results.len(), "expects one entry of `in_bounds` for each result of the permutation_map");
+    ensure!(
+        is_whole,
+        "requires the bitwidth of the last dimension of {} to be a multiple of that of {}",
+        vector,
+        element
+    );
+    ensure!(
+        Some(map.results.len()) == transfer_rank(ir, base, vector),
+        "requires a permutation_map with result dims of the same rank as the vector type"
+    );
+    ensure!(
+        map.symbols == 0 && map.dims as usize == rank,
+        "requires a permutation_map with {} and no symbols",
+        count(rank, "input dim")
+    );
+    ensure!(
+        op.in_bounds(ir).len() == map.results.len(),
+        "expects one entry of `in_bounds` for each result of the permutation_map"
+    );
     let mut is_taken = vec![false; rank];
     for result in &map.results {
         match result.as_dim() {
-            Some(axis) => ensure!(!std::mem::replace(&mut is_taken[axis], true), "requires a permutation_map that is a permutation, but `d{}` is used twice", axis),
-            None if result.as_constant() == Some(0) => ensure!(!op.is_write(ir), "should not have broadcast dimensions"),
+            Some(axis) => ensure!(
+                !std::mem::replace(&mut is_taken[axis], true),
+                "requires a permutation_map that is a permutation, but `d{}` is used twice",
+                axis
+            ),
+            None if result.as_constant() == Some(0) => {
+                ensure!(!op.is_write(ir), "should not have broadcast dimensions")
+            }
             None => bail!("requires a projected permutation_map, each of whose results is a dim or 0"),
         }
     }
@@ -175,7 +210,12 @@ fn verify(ir: &Ir, op: Transfer) -> Result {
         Some(read) => expect_type("padding", read.padding(ir).ty(ir), element),
         None => {
             let wanted = Some(base).filter(|base| base.is::<TensorType>(ir));
-            crate::shared::checks::match_types("result", &op.result_types(ir), "its destination calls for", wanted.as_slice())
+            crate::shared::checks::match_types(
+                "result",
+                &op.result_types(ir),
+                "its destination calls for",
+                wanted.as_slice(),
+            )
         }
     }
 }

@@ -36,7 +36,12 @@ impl Transpose {
 
 fn verify(ir: &Ir, op: Transpose) -> Result {
     let (order, source) = (op.permutation(ir), dims_of(ir, op.source(ir)));
-    ensure!(order.len() == source.len(), "has a transposition length mismatch: {} for rank {}", order.len(), source.len());
+    ensure!(
+        order.len() == source.len(),
+        "has a transposition length mismatch: {} for rank {}",
+        order.len(),
+        source.len()
+    );
     let mut is_taken = vec![false; source.len()];
     for &index in &order {
         let Some(is_taken) = usize::try_from(index).ok().and_then(|index| is_taken.get_mut(index)) else {
@@ -45,7 +50,8 @@ fn verify(ir: &Ir, op: Transpose) -> Result {
         ensure!(!std::mem::replace(is_taken, true), "has a duplicate position index: {}", index);
     }
     keeps_element(1)(ir, op.op())?;
-    let (found, wanted) = (result_type(ir, op), vector_of(ir, &permuted(&source, &order), op.source(ir).ty(ir)));
+    let (found, wanted) =
+        (result_type(ir, op), vector_of(ir, &permuted(&source, &order), op.source(ir).ty(ir)));
     if found.shape(ir) == wanted.shape(ir) { Ok(()) } else { expect_type("result", found, wanted) }
 }
 
@@ -73,14 +79,18 @@ patterns!(
     /// transpose(transpose(x))  =>  transpose(x)
     fn merge_transposes(rw: &mut Rewriter, op: Transpose) -> Matched {
         let inner: Transpose = rw.producer(op.source(rw), "the operand is not transposed")?;
-        rw.replace_with(op, Transpose::new(rw, inner.source(rw), permuted(&inner.permutation(rw), &op.permutation(rw))))
+        rw.replace_with(
+            op,
+            Transpose::new(rw, inner.source(rw), permuted(&inner.permutation(rw), &op.permutation(rw))),
+        )
     }
 
     /// transpose(from_elements(…))  =>  from_elements(…), in the new order
     fn transpose_elements(rw: &mut Rewriter, op: Transpose) -> Matched {
         let made: FromElements = rw.producer(op.source(rw), "the operand is not made from its elements")?;
         let (elements, shape) = (made.elements(rw), sizes(rw, op.result(rw)));
-        let moved = (0..volume(shape)).map(|index| elements[op.origin(rw, &position_of(index, shape)) as usize]);
+        let moved =
+            (0..volume(shape)).map(|index| elements[op.origin(rw, &position_of(index, shape)) as usize]);
         rw.replace_with(op, FromElements::of(List::from_iter(moved)).result(result_type(rw, op)))
     }
 

@@ -134,14 +134,10 @@ impl<'a> Printer<'a> {
 
     fn operation(&mut self, op: Op) {
         let ir = self.ir;
-        let location = self.options.locations.then(|| op.loc(ir).attribute(ir));
-        if let Some(location) = location {
-            self.meet(Element::Attr(location), true);
-        }
         self.names.write_results(ir, op, &mut self.writer.out);
         self.bare_op(op);
-        if let Some(location) = location {
-            self.text(" ").trailing_location(location, true);
+        if self.options.locations {
+            self.text(" ").trailing_location(op.loc(ir).attribute(ir), true);
         }
     }
 
@@ -149,6 +145,9 @@ impl<'a> Printer<'a> {
     #[inline]
     pub fn bare_op(&mut self, op: Op) {
         let (ir, def) = (self.ir, op.def(self.ir));
+        if self.options.locations {
+            self.meet(Element::Attr(op.loc(ir).attribute(ir)), true);
+        }
         if !def.is_registered() {
             if !self.foreign_op(op) {
                 self.generic_form(op);
