@@ -33,6 +33,9 @@ pub struct Syntax {
 /// The interface of an op in whose regions the ops of one dialect need no prefix.
 pub struct DefaultDialect(pub &'static str);
 
+/// The interface of an op that suggests a name for each numbered argument of its entry block.
+pub struct ArgumentNames(pub fn(&Ir, Op, usize) -> &'static str);
+
 /// The interface of an op that suggests names for its results. The function writes the name of the
 /// numbered result, or nothing.
 pub struct ResultNames(pub fn(&Ir, Op, usize, &mut String));

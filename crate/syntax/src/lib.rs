@@ -18,7 +18,7 @@ mod show;
 mod write;
 
 pub use format::{CustomDirectives, Format, check_format};
-pub use hooks::{Alias, AttrSyntax, DefaultDialect, ResultNames, Syntax, TypeSyntax};
+pub use hooks::{Alias, ArgumentNames, AttrSyntax, DefaultDialect, ResultNames, Syntax, TypeSyntax};
 pub use lexer::Token;
 pub use parse::{Argument, Operand, ParseOptions, Parsed, Parser, parse};
 pub use print::{Printable, Printer, RegionStyle, print};

@@ -153,10 +153,10 @@ fn print(p: &mut Printer, ir: &Ir, op: Access) {
     op.moved(ir).filter(|_| is_vector(op.name(ir))).map(|vector| p.put(", ").put(vector));
 }
 
-pub(super) fn verify_element(ir: &Ir, memref: Value, subscripts: &Applied) -> Result {
+pub(super) fn verify_element(ir: &Ir, memref: Value, subscripts: &Applied, is_lax: bool) -> Result {
     let (given, rank) = (subscripts.map.results.len(), memref::ranked(ir, memref).shape.len());
     ensure!(given == rank, "has {}, but the memref rank is {}", count(given, "subscript"), rank);
-    subscripts.verify(ir, true)
+    subscripts.verify(ir, is_lax)
 }
 
 fn verify(ir: &Ir, op: Access) -> Result {
@@ -169,7 +169,7 @@ fn verify(ir: &Ir, op: Access) -> Result {
             vector
         );
     }
-    verify_element(ir, op.memref(ir), &op.subscripts(ir))
+    verify_element(ir, op.memref(ir), &op.subscripts(ir), op.is::<Prefetch>(ir))
 }
 
 /// An element of a constant global is a constant.

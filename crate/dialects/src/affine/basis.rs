@@ -202,12 +202,18 @@ patterns!(
         for (start, &(first, size)) in digits.iter().enumerate() {
             let Some(source) = first.producer::<Delinearize>(rw) else { continue };
             let (made, from) = (source.sized_digits(rw), first.position(rw));
-            let is_free = start == 0 && (from == 0 || op.disjoint(rw)) || size == made[from].1;
+            let is_free =
+                size == made[from].1 || from == 0 && (start == 0 || op.disjoint(rw) && made[0].1.is_none());
             let length =
                 1 + digits[start + 1..].iter().zip(&made[from + 1..]).take_while(|(a, b)| a == b).count();
             if !is_free || length == 1 {
                 continue;
             }
+            let is_early = |size: &Value| irlab_ir::Dominance::default().is_available(rw, *size, source.op());
+            require(
+                Mixed::split(size.as_slice()).1.iter().all(is_early),
+                "a size is computed after the digits",
+            )?;
             rw.set_place(Place::Before(source.op()));
             let product = |rw: &mut Rewriter, run: &[Digit]| {
                 let factors: List<Mixed> = sizes(run).into_iter().collect::<Option<_>>()?;
@@ -215,10 +221,11 @@ patterns!(
                     all.iter().fold(1.into(), |product, size| product * size.clone())
                 }))
             };
-            let own = product(rw, &made[from..from + length]);
+            let size = product(rw, &digits[start..start + length]);
             let mut coarser = sizes(&made);
             coarser.drain(from + 1..from + length);
-            coarser[from] = own;
+            // A digit of size 1 would be taken to be 0, which the linearization need not promise.
+            coarser[from] = size.filter(|_| from > 0 || !is_unit(rw, size));
             let mut parts = if length == made.len() {
                 List::from_slice(&[source.index(rw)])
             } else {
@@ -231,7 +238,7 @@ patterns!(
                 parts.insert_from_slice(from, &finer);
             }
             rw.focus(op.op());
-            let size = if size == made[from].1 { own } else { product(rw, &digits[start..start + length]) };
+
             let shorter = [&digits[..start], &[(merged, size)], &digits[start + length..]].concat();
             rw.replace_with(op, Linearize::new(rw, &shorter, op.disjoint(rw)))?;
             return if length < made.len() { rw.replace(source, parts) } else { Ok(()) };

@@ -67,7 +67,7 @@ fn verify(ir: &Ir, op: Op) -> Result {
     Transfer::of(ir, op)?
         .elements
         .iter()
-        .try_for_each(|(memref, subscripts)| verify_element(ir, *memref, subscripts))
+        .try_for_each(|(memref, subscripts)| verify_element(ir, *memref, subscripts, true))
 }
 
 fn effects(ir: &Ir, op: Op) -> List<Effect> {

@@ -190,7 +190,11 @@ fn print_bound(p: &mut Printer, Applied { map, operands }: Applied, extreme: &st
 
 fn print(p: &mut Printer, ir: &Ir, op: For) {
     let arguments = arguments(ir, op.body(ir));
-    print_bound(p.put(" ").put(arguments[0]).put(" = "), op.lower(ir), "max ");
+    print_bound(
+        p.put(" ").put(arguments[0]).argument_location(arguments[0]).put(" = "),
+        op.lower(ir),
+        "max ",
+    );
     print_bound(p.put(" to "), op.upper(ir), "min ");
     if op.step(ir) != 1 {
         p.put(" step ").put(op.step(ir));

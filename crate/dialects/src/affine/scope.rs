@@ -97,11 +97,11 @@ impl Applied {
         Ok(())
     }
 
-    /// Checks that each operand may be what the map takes it as. A subscript may take a dimension as a symbol.
-    pub(super) fn verify(&self, ir: &Ir, is_subscript: bool) -> Result {
+    /// Checks that each operand may be what the map takes it as. With `is_lax`, a dimension will do for a symbol.
+    pub(super) fn verify(&self, ir: &Ir, is_lax: bool) -> Result {
         self.verify_count()?;
         for (index, &operand) in self.operands.iter().enumerate() {
-            let is_dim = is_subscript || index < self.map.dims as usize;
+            let is_dim = is_lax || index < self.map.dims as usize;
             if qualifies(ir, operand, if is_dim { Wanted::Dim } else { Wanted::Symbol }) == Some(false) {
                 let noun = if is_dim { "dimension" } else { "symbol" };
                 let help = message!(

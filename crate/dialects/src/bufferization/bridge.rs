@@ -8,6 +8,9 @@ use crate::shared::destination::{self, Destinations};
 use crate::shared::mixed::Mixed;
 use crate::tensor;
 
+/// How many users of a buffer are looked at to see that none writes.
+const MAX_READERS: usize = 100;
+
 ops! {
     /// A tensor that gets a new buffer of its own, and may start as a copy of another.
     AllocTensor = "bufferization.alloc_tensor" {
@@ -145,7 +148,13 @@ patterns!(
     /// load(to_buffer(t), i)  =>  t[i], where the buffer is only read
     fn load_from_tensor(rw: &mut Rewriter, load: memref::Load) -> Matched {
         let source: ToBuffer = rw.producer(load.memref(rw), "the memref is not the buffer of a tensor")?;
-        require(source.read_only(rw), "the buffer may be written")?;
+        let reads = |(seen, user): (usize, Op)| {
+            seen < MAX_READERS && (user.is::<memref::Load>(rw) || user.is::<memref::Dim>(rw))
+        };
+        require(
+            source.read_only(rw) || source.buffer(rw).users(rw).enumerate().all(reads),
+            "the buffer may be written",
+        )?;
         require(source.tensor(rw).ty(rw).is::<TensorType>(rw), "the tensor is unranked")?;
         rw.replace_with(load, tensor::Extract::of([source.tensor(rw)]).field(&load.indices(rw)))
     }

@@ -1,13 +1,45 @@
 //! Computations on whole tensors and buffers, stated by their indexing and their body.
 
+mod composite;
+mod contraction;
+mod fill;
+mod generic;
+mod named;
+mod pack;
+mod pack_patterns;
+mod primitive;
+mod recipe;
+mod structured;
+
+use irlab_ir::VerifyAttribute;
+
+use crate::declare::records::Records;
 use crate::prelude::*;
+pub use composite::Softmax;
+pub use contraction::{BatchMatmul, BatchReduceMatmul, Contract, Matmul};
+pub use fill::{Copy, Fill};
+pub use generic::{Generic, Iteration, LoopIndex, Yield};
+pub use pack::{Pack, UnPack};
+pub use primitive::{Broadcast, MapElements, Reduce, Transpose};
+pub use structured::{Indexing, Structured};
+
+pub const PATTERNS: CanonicalPatterns = CanonicalPatterns(&[
+    structured::PATTERNS,
+    pack_patterns::PATTERNS,
+    generic::PATTERNS,
+    fill::PATTERNS,
+    primitive::PATTERNS,
+]);
 
 pub fn dialect() -> Dialect {
-    dialect_of(
-        "linalg",
-        "Computations on whole tensors and buffers, stated by their indexing and their body.",
-        &[],
-        &[],
-        &[],
-    )
+    const ALL: &[&[irlab_ir::OpSpec]] =
+        &[composite::OPS, contraction::OPS, fill::OPS, generic::OPS, named::OPS, named::TABLE, pack::OPS, primitive::OPS];
+    const RECORDS: Records = Records(&[&[Iteration::SCHEMA, recipe::Function::SCHEMA, recipe::Casting::SCHEMA], recipe::RECORDS]);
+    let summary = "Computations on whole tensors and buffers, stated by their indexing and their body.";
+    dialect_of("linalg", summary, ALL, &[], &[&RECORDS, &Materialize(crate::arith::materialize), &PATTERNS, &VerifyAttribute(verify_attribute)])
+}
+
+fn verify_attribute(_: &Ir, _: Op, name: &str, _: Attr) -> Result {
+    ensure!(name == named::MEMO, "has `{}`, which is not supported by the linalg dialect", name);
+    Ok(())
 }

@@ -54,6 +54,12 @@ pub fn collapsed(cx: &Context, source: &MemRefType, groups: &Groups) -> Option<M
 
 fn verify_expand(ir: &Ir, op: ExpandShape) -> Result {
     let (source, result) = (ranked(ir, op.source(ir)), ranked(ir, op.result(ir)));
+    let sizes = op.static_output_shape(ir);
+    if let Some(index) =
+        result.shape.iter().zip(sizes).position(|(&size, given)| size != DYNAMIC && size != given)
+    {
+        bail!("has an invalid output shape at position {}: it differs from the result type", index);
+    }
     has_type(ir, **op, "expanded", expanded(ir, source, &op.groups(ir), result.shape.clone()))
 }
 

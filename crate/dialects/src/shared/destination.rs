@@ -35,20 +35,20 @@ pub fn verify(ir: &Ir, op: Op) -> Result {
 }
 
 /// Gives an op other operands, and casts its results back from the types that follow from those.
-pub fn retype(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Matched {
+pub fn retype(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Matched<Op> {
     let mut state = op.state(rw);
     (state.operands, state.results) = (operands.into(), result_types(rw, &operands[destinations(rw, op)]));
     let new = super::flow::remake(rw, op, state);
     let results =
         new.results(rw).zip(op.result_types(rw)).map(|(result, ty)| tensor::cast_to(rw, result, ty));
     let results = List::from_iter(results);
-    rw.replace(op, results)
+    rw.replace(op, results).map(|()| new)
 }
 
-/// op(cast(x))  =>  cast(op(x)), for each cast that only forgets
-pub fn absorb_casts(rw: &mut Rewriter, op: Op) -> Matched {
-    let better = |&operand: &Value| tensor::better_known(rw, operand).unwrap_or(operand);
-    let operands: List<Value> = op.operand_slice(rw).iter().map(better).collect();
-    require(*operands != *op.operand_slice(rw), "no operand is a cast that only forgets")?;
-    retype(rw, op, &operands)
+/// The operands of an op, without the casts that only forget. It misses if there is none.
+pub fn without_casts(ir: &Ir, op: Op) -> Matched<List<Value>> {
+    let better = |&operand: &Value| tensor::better_known(ir, operand).unwrap_or(operand);
+    let operands: List<Value> = op.operand_slice(ir).iter().map(better).collect();
+    require(*operands != *op.operand_slice(ir), "no operand is a cast that only forgets")?;
+    Ok(operands)
 }

@@ -106,11 +106,7 @@ fn name(ir: &Ir, op: Op, _: usize, name: &mut String) {
 fn verify_expansion(ir: &Ir, op: Expansion) -> Result {
     let ([source, result], sizes) = (op.shapes(ir), op.static_output_shape(ir));
     Groups::verify(&op.reassociation(ir), result, source)?;
-    Mixed::verify_list("output size", result.len(), &sizes, &op.output_shape(ir))?;
-    let wrong = (0..sizes.len()).find(|&index| result[index] != DYNAMIC && result[index] != sizes[index]);
-    wrong.map_or(Ok(()), |index| {
-        Err(error!("has an invalid output shape at position {}: it differs from the result type", index))
-    })
+    Mixed::verify_list("output size", result.len(), &sizes, &op.output_shape(ir))
 }
 
 /// A reshape that changes nothing, or that undoes the one before it, gives what was there.
@@ -213,6 +209,9 @@ patterns!(
         sides.rotate_left(grows.into());
         let [(long, long_groups), (short, short_groups)] = sides;
         let mut sizes = List::<usize>::new();
+        if long_groups.0.is_empty() {
+            sizes.extend(Groups::between(long, short).iter().flat_map(Groups::iter).map(|group| group.len()));
+        }
         for (many, few) in
             long_groups.iter().map(|group| &long[group]).zip(short_groups.iter().map(|group| &short[group]))
         {

@@ -27,7 +27,7 @@ ops! {
     Bitcast = "tensor.bitcast": Retype { operands: { source: OfNumbers } results: { dest: OfNumbers } }
 }
 
-fn may_have_one_shape(cx: &Context, a: Type, b: Type) -> bool {
+pub fn may_have_one_shape(cx: &Context, a: Type, b: Type) -> bool {
     a.shape(cx).zip(b.shape(cx)).is_none_or(|(a, b)| have_one_shape(a, b))
 }
 
@@ -115,7 +115,7 @@ patterns!(
 );
 
 /// The type that a cast asserts, if it forgets nothing.
-pub(super) fn asserted_type(ir: &Ir, cast: Cast) -> Matched<Type> {
+pub fn asserted_type(ir: &Ir, cast: Cast) -> Matched<Type> {
     let ty = cast.dest(ir).ty(ir);
     require(is_as_static(ir, ty, cast.source(ir).ty(ir)), "the cast forgets something").map(|()| ty)
 }

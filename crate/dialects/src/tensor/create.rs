@@ -53,7 +53,7 @@ ops! {
         terminator: Yield,
         format: "$sizes $body attr-dict `:` type($result)",
         verify: has_sizes_from(0),
-        verify: verify_element_region,
+        verify_regions: verify_element_region,
         names: named("generated"),
     }
 

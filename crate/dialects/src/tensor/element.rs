@@ -4,7 +4,7 @@ use super::{Cast, FromElements, shape, with_shape};
 use crate::arith::IndexCast;
 use crate::memref::one_index_per_dimension;
 use crate::prelude::*;
-use crate::shared::destination::{Destinations, absorb_casts};
+use crate::shared::destination::{Destinations, retype, without_casts};
 
 type_rules! {
     /// a ranked tensor of signless integers or indices
@@ -180,6 +180,6 @@ patterns!(
 
     /// insert(x, cast(t))  =>  cast(insert(x, t))
     fn insert_before_cast(rw: &mut Rewriter, op: Insert) -> Matched {
-        absorb_casts(rw, op.op())
+        retype(rw, op.op(), &without_casts(rw, op.op())?).map(drop)
     }
 );

@@ -1,3 +1,4 @@
+use irlab_ir::affine::{AffineExpr, AffineMap};
 use irlab_ir::{Mapping, OPERAND_SIZES};
 
 use super::cast::asserted_type;
@@ -20,7 +21,7 @@ ops! {
         format: "$source (`nofold` $nofold^)? `low` `[` mixed($low, $static_low) `]` `high` `[` mixed($high, $static_high) `]` \
             $body attr-dict `:` type($source) `to` type($result)",
         verify: verify,
-        verify: verify_element_region,
+        verify_regions: verify_element_region,
         fold: fold,
         names: named("padded"),
     }
@@ -39,6 +40,19 @@ impl Pad {
         let body = Body::of(ir, self.body(ir))?;
         Some(body.end.operand(ir, 0))
             .filter(|value| value.block(ir) != Some(body.block) || value.constant(ir).is_some())
+    }
+
+    /// The sizes of its result.
+    pub fn padded_sizes(self, rw: &mut Rewriter) -> List<Mixed> {
+        let ([low, high], declared) = (self.padding(rw), shape(rw, self.result(rw)));
+let size = |(at, &declared): (usize, &i64)| match declared {
+            DYNAMIC => {
+                let own = super::size(rw, self.source(rw), at);
+                sum(rw, &[own, low[at], high[at]])
+            }
+            _ => Mixed::Static(declared),
+        };
+        declared.iter().enumerate().map(size).collect()
     }
 
     /// Makes a copy of it with another source, padding and shape.
@@ -97,6 +111,12 @@ fn fold(f: &Folder, op: Pad) -> Option<Folded> {
         || op.static_high(f).iter().any(|&high| high < 0 && high != DYNAMIC);
     (ty.static_shape(f).is_some() && ty == op.source(f).ty(f) && !op.nofold(f) && !shifts)
         .then(|| op.source(f).into())
+}
+
+fn sum(rw: &mut Rewriter, terms: &[Mixed]) -> Mixed {
+    let all = AffineMap::identity(terms.len() as u32);
+    let results = vec![all.results.iter().fold(0.into(), |sum: AffineExpr, term| sum + term.clone())];
+    Applied::of_mixed(&AffineMap { results, ..all }, terms).composed(rw).build(rw)
 }
 
 fn is_zero(ir: &Ir, amounts: &[Mixed]) -> bool {
@@ -198,14 +218,10 @@ patterns!(
             first.concat().iter().all(|amount| amount.constant(rw).is_none_or(|amount| amount >= 0)),
             "the first removes elements",
         )?;
-        let both = irlab_ir::affine::AffineMap::identity(2);
-        let sum = irlab_ir::affine::AffineMap {
-            results: vec![both.results[0].clone() + both.results[1].clone()],
-            ..both
-        };
+        
         for side in [1, 0] {
             for (amount, &more) in padding[side].iter_mut().zip(&first[side]) {
-                *amount = Applied::of_mixed(&sum, &[*amount, more]).composed(rw).build(rw);
+                *amount = sum(rw, &[*amount, more]);
             }
         }
         let padded = op.copy(rw, earlier.source(rw), &padding, shape(rw, op.result(rw)))?;

@@ -103,6 +103,7 @@ impl<'a> Flattener<'a> {
         let (lhs, rhs) = (self.flatten(left)?, self.flatten(right)?);
         match (op, right.as_constant()) {
             (Add, _) => add(lhs, &rhs, 1),
+            (Mod, None) if self.is_rounded_down(&lhs, right) => Some(vec![0]),
             (_, None) => self.term(AffineExpr::binary(op, self.sum(&lhs)?, self.sum(&rhs)?)),
             (Mul, Some(factor)) => add(Vec::new(), &lhs, factor),
             (_, Some(..=0)) => None,
@@ -121,6 +122,22 @@ impl<'a> Flattener<'a> {
                 if op == Mod { add(lhs, &quotient, -divisor) } else { Some(quotient) }
             }
         }
+    }
+
+    /// Whether a sum is `x - x mod modulus`.
+    fn is_rounded_down(&self, flat: &[i64], modulus: &AffineExpr) -> bool {
+        let remainder = |index: usize| {
+            let (x, _) = self.terms[index]
+                .operands(Mod)
+                .filter(|&(_, other)| other == modulus && flat[index + 1] == -1)?;
+            Some((index, self.map.linear(x)?))
+        };
+        (0..flat.len() - 1).filter_map(remainder).any(|(index, mut x)| {
+            x.rotate_right(1);
+            add(unit(index), flat, 1)
+                .and_then(|sum| add(sum, &x, -1))
+                .is_some_and(|rest| rest.iter().all(|&factor| factor == 0))
+        })
     }
 
     fn term(&mut self, expr: AffineExpr) -> Option<Flat> {

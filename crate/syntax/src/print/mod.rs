@@ -86,6 +86,13 @@ impl<'a> Printer<'a> {
         self.put("(").put(values).put(" : ").put(types).put(")")
     }
 
+    /// Prints something whose lines are one step further in.
+    pub fn indented(&mut self, print: &dyn Fn(&mut Self)) {
+        self.indent += 2;
+        print(self);
+        self.indent -= 2;
+    }
+
     /// Starts a line at the op's indentation.
     pub fn newline(&mut self) -> &mut Self {
         const SPACES: &str = "\n               ";
@@ -226,12 +233,19 @@ impl<'a> Printer<'a> {
     /// `%x: i32 {attributes} loc(…)`
     pub fn argument(&mut self, argument: Value, attributes: Option<Attr>) -> &mut Self {
         let ir = self.ir;
-        let location = self.options.locations.then(|| argument.loc(ir).attribute(ir));
         self.put(argument).put(": ").put(argument.ty(ir));
         if let Some(attributes) = attributes {
-            self.put(" ").put(attributes);
+            // MLIR makes no alias for what only these name.
+            let was_paused = self.pause_meeting(true);
+            self.put(" ").put(attributes).pause_meeting(was_paused);
         }
-        if let Some(location) = location {
+        self.argument_location(argument)
+    }
+
+    /// ` loc(…)`, if locations are printed.
+    pub fn argument_location(&mut self, argument: Value) -> &mut Self {
+        let ir = self.ir;
+        if let Some(location) = self.options.locations.then(|| argument.loc(ir).attribute(ir)) {
             self.meet(Element::Attr(location), false);
             self.text(" ").trailing_location(location, false);
         }

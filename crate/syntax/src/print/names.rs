@@ -187,7 +187,18 @@ impl Namer<'_> {
             }
             for &argument in block.argument_slice(ir) {
                 if self.names.labels.get(argument) == Label::Unknown {
-                    let label = if position == 0 { self.next_argument() } else { self.next_number() };
+                    let label = match region
+                        .parent(ir)
+                        .filter(|_| !self.generic)
+                        .and_then(|op| Some((op, op.interface(ir)?)))
+                    {
+                        _ if position > 0 => self.next_number(),
+                        Some((op, crate::ArgumentNames(suggest))) => {
+                            self.hint.replace_range(.., suggest(ir, op, argument.position(ir)));
+                            self.claim_hint()
+                        }
+                        None => self.next_argument(),
+                    };
                     self.names.labels.set(argument, label);
                 }
             }
