@@ -51,9 +51,14 @@ ops! {
 
 fn verify_softmax(ir: &Ir, op: Softmax) -> Result {
     let (input, output) = (op.input(ir), op.output(ir));
-    let fits = have_one_shape(shape(ir, input), shape(ir, output)) && input.ty(ir).element(ir) == output.ty(ir).element(ir);
+    let fits = have_one_shape(shape(ir, input), shape(ir, output))
+        && input.ty(ir).element(ir) == output.ty(ir).element(ir);
     ensure!(fits, "has an output, {}, that is incompatible with its input, {}", output.ty(ir), input.ty(ir));
-    ensure!((0..shape(ir, input).len() as i64).contains(&op.dimension(ir)), "has an incorrect dimension for {}", input.ty(ir));
+    ensure!(
+        (0..shape(ir, input).len() as i64).contains(&op.dimension(ir)),
+        "has an incorrect dimension for {}",
+        input.ty(ir)
+    );
     Ok(())
 }
 
@@ -62,22 +67,43 @@ fn verify_winograd(ir: &Ir, op: Winograd) -> Result {
     let (tile, given, ty) = (m + r - 1, shape(ir, op.output(ir)), op.output(ir).ty(ir));
     let wanted = match (op.name(ir), shape(ir, op.input(ir)), given) {
         (WinogradFilter::NAME, &[f, h, w, c], _) => {
-            ensure!([h, w].iter().all(|&size| size == r || size == 1) && h.max(w) == r, "expects a filter whose height and width are {} or 1, and not both 1", r);
+            ensure!(
+                [h, w].iter().all(|&size| size == r || size == 1) && h.max(w) == r,
+                "expects a filter whose height and width are {} or 1, and not both 1",
+                r
+            );
             vec![if h == r { tile } else { 1 }, if w == r { tile } else { 1 }, c, f]
         }
         (WinogradInput::NAME, &[n, h, w, c], &[alpha_h, alpha_w, ..]) => {
-            let side = |size: i64, alpha| if size == DYNAMIC { (tile, DYNAMIC) } else if alpha == 1 { (1, size) } else { (tile, (size - (r - 1)).max(0) / m) };
+            let side = |size: i64, alpha| {
+                if size == DYNAMIC {
+                    (tile, DYNAMIC)
+                } else if alpha == 1 {
+                    (1, size)
+                } else {
+                    (tile, (size - (r - 1)).max(0) / m)
+                }
+            };
             let (h, w) = (side(h, alpha_h), side(w, alpha_w));
             vec![h.0, w.0, h.1, w.1, n, c]
         }
         (WinogradOutput::NAME, &[alpha_h, alpha_w, h, w, n, f], _) => {
-            ensure!([alpha_h, alpha_w].iter().all(|alpha| [1, tile, DYNAMIC].contains(alpha)), "expects input tiles whose height and width are {} or 1", tile);
+            ensure!(
+                [alpha_h, alpha_w].iter().all(|alpha| [1, tile, DYNAMIC].contains(alpha)),
+                "expects input tiles whose height and width are {} or 1",
+                tile
+            );
             let side = |tiles, alpha| crate::memref::times(tiles, if alpha == tile { m } else { alpha });
             vec![n, side(h, alpha_h), side(w, alpha_w), f]
         }
         _ => bail!("cannot transform {} into {}: a rank is wrong", op.input(ir).ty(ir), ty),
     };
     let wanted = with_shape(ir, op.input(ir).ty(ir), &wanted);
-    ensure!(wanted.element(ir) == ty.element(ir) && crate::tensor::may_have_one_shape(ir, wanted, ty), "expected its output to be {}, not {}", wanted, ty);
+    ensure!(
+        wanted.element(ir) == ty.element(ir) && crate::tensor::may_have_one_shape(ir, wanted, ty),
+        "expected its output to be {}, not {}",
+        wanted,
+        ty
+    );
     Ok(())
 }

@@ -37,16 +37,33 @@ fn loops_of(ir: &Ir, op: Structured) -> Result<[List<usize>; 3]> {
 fn verify_matrices(ir: &Ir, op: Structured) -> Result {
     let usual = op.interface::<Recipe>(ir).map(|recipe| recipe.maps(&|_, _| 1)).unwrap_or_default();
     let is_batched = !op.is::<Matmul>(ir);
-    for (index, (given, usual)) in loops_of(ir, op)?.iter().zip(usual.iter().filter_map(|map| map.picked())).enumerate() {
-        ensure!(given.iter().all(|at| usual.contains(at)), "has an unexpected result dim in indexing map #{}, outside its default ones", index);
+    for (index, (given, usual)) in
+        loops_of(ir, op)?.iter().zip(usual.iter().filter_map(|map| map.picked())).enumerate()
+    {
+        ensure!(
+            given.iter().all(|at| usual.contains(at)),
+            "has an unexpected result dim in indexing map #{}, outside its default ones",
+            index
+        );
         if index == 2 {
-            ensure!(!is_batched || *given == usual, "has an invalid output map: only its inputs may be transposed or broadcast");
+            ensure!(
+                !is_batched || *given == usual,
+                "has an invalid output map: only its inputs may be transposed or broadcast"
+            );
         } else if given.len() < usual.len() {
             let is_kept = |at: &usize| usual.contains(at) && given.contains(at);
             let in_order = usual.iter().copied().filter(is_kept).eq(given.iter().copied());
-            ensure!(in_order && given.contains(&(2 + usize::from(is_batched))), "has an invalid broadcast in indexing map #{}: it must keep the reduction, and the order", index);
+            ensure!(
+                in_order && given.contains(&(2 + usize::from(is_batched))),
+                "has an invalid broadcast in indexing map #{}: it must keep the reduction, and the order",
+                index
+            );
         } else {
-            ensure!(!is_batched || given[0] == 0, "has an invalid batch dimension in indexing map #{}: it must come first", index);
+            ensure!(
+                !is_batched || given[0] == 0,
+                "has an invalid batch dimension in indexing map #{}: it must come first",
+                index
+            );
         }
     }
     Ok(())
@@ -55,8 +72,11 @@ fn verify_matrices(ir: &Ir, op: Structured) -> Result {
 fn verify_contract(ir: &Ir, op: Structured) -> Result {
     let ([lhs, rhs, _], reduces) = (loops_of(ir, op)?, op.indexing(ir).reduces);
     for (at, &reduces) in reduces.iter().enumerate() {
-        let (left, right) = (lhs.contains(&at), rhs.contains(&at));
-        ensure!(if reduces { left && right } else { left || right }, "has a loop, d{}, that is neither contracted by both inputs nor parallel in an input and the output", at);
+        ensure!(
+            !reduces || lhs.contains(&at) && rhs.contains(&at),
+            "has a loop, d{}, that is neither an index of both inputs nor of the output",
+            at
+        );
     }
     ensure!(reduces.contains(&true), "has no contracting dimension");
     Ok(())

@@ -24,7 +24,10 @@ ops! {
 
 fn verify_fill(ir: &Ir, op: Fill) -> Result {
     let is_scalar = |&value: &Value| super::structured::element(ir, value) == value.ty(ir);
-    ensure!(op.outputs(ir).len() == 1 && matches!(op.inputs(ir), [value] if is_scalar(value)), "expected one scalar input and one output");
+    ensure!(
+        op.outputs(ir).len() == 1 && matches!(op.inputs(ir), [value] if is_scalar(value)),
+        "expected one scalar input and one output"
+    );
     Ok(())
 }
 
@@ -54,7 +57,11 @@ pub fn are_equal(ir: &Ir, a: Value, b: Value) -> bool {
 /// Whether constants show that two slices have no element in common.
 fn are_disjoint(a: &Slice, b: &Slice) -> bool {
     let span = |slice: &Slice, at: usize| {
-        let [Mixed::Static(offset), Mixed::Static(size), Mixed::Static(stride @ 1..)] = slice.parts().map(|part| part[at]) else { return None };
+        let [Mixed::Static(offset), Mixed::Static(size), Mixed::Static(stride @ 1..)] =
+            slice.parts().map(|part| part[at])
+        else {
+            return None;
+        };
         Some((offset, offset.checked_add((size - 1).checked_mul(stride)?)?))
     };
     (0..a.sizes.len()).filter_map(|at| span(a, at).zip(span(b, at))).any(|(a, b)| a.1 < b.0 || b.1 < a.0)
@@ -86,8 +93,14 @@ patterns!(
 
     /// concat(fill(x, a), fill(x, b))  =>  fill(x, concat(a, b))
     fn fill_after_concat(rw: &mut Rewriter, op: Concat) -> Matched {
-        let (fills, mut state) = (op.inputs(rw).into_iter().map(|input| filled(rw, input)).collect::<Matched<List<_>>>()?, op.state(rw));
-        require(fills.iter().all(|&(value, _)| are_equal(rw, value, fills[0].0)), "the inputs are filled with different values")?;
+        let (fills, mut state) = (
+            op.inputs(rw).into_iter().map(|input| filled(rw, input)).collect::<Matched<List<_>>>()?,
+            op.state(rw),
+        );
+        require(
+            fills.iter().all(|&(value, _)| are_equal(rw, value, fills[0].0)),
+            "the inputs are filled with different values",
+        )?;
         state.operands = fills.iter().map(|&(_, output)| output).collect();
         let whole = rw.create_op(&state).result_at(rw, 0);
         replace_by_fill(rw, op.op(), fills[0].0, whole)
@@ -101,7 +114,10 @@ patterns!(
     /// pack(fill(x), t)  =>  fill(x, t), unless it pads with another value
     fn fill_packed(rw: &mut Rewriter, op: Pack) -> Matched {
         let (value, _) = filled(rw, op.source(rw))?;
-        require(op.padding_value(rw).is_none_or(|padding| are_equal(rw, padding, value)), "it pads with another value")?;
+        require(
+            op.padding_value(rw).is_none_or(|padding| are_equal(rw, padding, value)),
+            "it pads with another value",
+        )?;
         require(op.dest(rw).has_one_use(rw), "its destination has other uses")?;
         replace_by_fill(rw, op.op(), value, op.dest(rw))
     }
@@ -131,16 +147,24 @@ patterns!(
         let (mut slice, [low, high], mut under) = (op.slice(rw), pad.padding(rw), op.dest(rw));
         let is_dense = slice.strides.iter().all(|stride| stride.constant(rw) == Some(1));
         require(low.len() == slice.sizes.len() && is_dense, "the slice drops dimensions or skips elements")?;
-        require(low.iter().chain(&high).all(|amount| amount.constant(rw).is_none_or(|amount| amount >= 0)), "the pad removes elements")?;
+        require(
+            low.iter().chain(&high).all(|amount| amount.constant(rw).is_none_or(|amount| amount >= 0)),
+            "the pad removes elements",
+        )?;
         for _ in 0..REACH {
-            let Some(earlier) = under.producer::<InsertSlice>(rw).filter(|earlier| are_disjoint(&earlier.slice(rw), &slice)) else { break };
+            let Some(earlier) =
+                under.producer::<InsertSlice>(rw).filter(|earlier| are_disjoint(&earlier.slice(rw), &slice))
+            else {
+                break;
+            };
             under = earlier.dest(rw);
         }
         require(pad.filler(rw) == Some(filled(rw, under)?.0), "it pads with another value")?;
         for (offset, low) in slice.offsets.iter_mut().zip(low) {
             *offset = compute(rw, &[low, *offset], &|s| s[0].clone() + s[1].clone());
         }
-        slice.sizes = (0..sizes(rw, pad.source(rw)).len()).map(|at| tensor::size(rw, pad.source(rw), at)).collect();
+        slice.sizes =
+            (0..sizes(rw, pad.source(rw)).len()).map(|at| tensor::size(rw, pad.source(rw), at)).collect();
         let source = tensor::cast_to_shape(rw, pad.source(rw), &Mixed::split(&slice.sizes).0);
         rw.replace_with(op, slice.draft_after::<InsertSlice>(&[source, op.dest(rw)]))
     }

@@ -65,7 +65,8 @@ pub fn maps_attr(cx: &Context, maps: &[AffineMap]) -> Attr {
 impl Generic {
     /// Makes one whose region has no block yet.
     pub fn build(rw: &mut Rewriter, inputs: &[Value], outputs: &[Value], indexing: &Indexing) -> Self {
-        let kind = |&reduces: &bool| if reduces { Iteration::Reduction } else { Iteration::Parallel }.into_attr(rw);
+        let kind =
+            |&reduces: &bool| if reduces { Iteration::Reduction } else { Iteration::Parallel }.into_attr(rw);
         let kinds = ArrayAttr { elements: indexing.reduces.iter().map(kind).collect() }.intern(rw);
         let draft = Self::of([]).field(inputs).field(outputs).results(&result_types(rw, outputs));
         rw.create(draft.with("indexing_maps", maps_attr(rw, &indexing.maps)).with("iterator_types", kinds))
@@ -75,7 +76,8 @@ impl Generic {
 impl Structured {
     /// Gives it a block with an argument for each operand, into which new ops go.
     pub fn start_body(self, rw: &mut Rewriter) -> List<Value> {
-        let elements: List<Type> = self.operand_slice(rw).iter().map(|&operand| element(rw, operand)).collect();
+        let elements: List<Type> =
+            self.operand_slice(rw).iter().map(|&operand| element(rw, operand)).collect();
         let block = rw.append_block(self.body(rw), &elements);
         rw.set_place(Place::End(block));
         block.arguments(rw)
@@ -97,7 +99,11 @@ fn parse_header(p: &mut Parser, state: &mut OpState) -> Result {
     };
     for &(name, mut value) in entries {
         if let (b"iterator_types", Some(kinds)) = (name.bytes(cx), Array::decode(cx, value)) {
-            let decode = |&kind: &Attr| kind.string(cx).and_then(|kind| Iteration::from_keyword(&kind.text(cx))).map_or(kind, |kind| kind.into_attr(cx));
+            let decode = |&kind: &Attr| {
+                kind.string(cx)
+                    .and_then(|kind| Iteration::from_keyword(&kind.text(cx)))
+                    .map_or(kind, |kind| kind.into_attr(cx))
+            };
             value = ArrayAttr { elements: kinds.iter().map(decode).collect() }.intern(cx);
             ensure!(Iterations::decode(cx, value).is_some(), at p.span_since(start), r#"unexpected iterator_type: each is "parallel" or "reduction""#);
         }
@@ -126,26 +132,40 @@ fn print(p: &mut Printer, ir: &Ir, op: Generic) {
 
 fn enclosing(ir: &Ir, op: Op) -> Result<Option<Structured>> {
     let parent = op.parent(ir).and_then(|parent| Structured::of(ir, parent));
-    ensure!(parent.is_some() || ir.is_lenient(), "expected its parent op to be a structured op, such as `linalg.generic`");
+    ensure!(
+        parent.is_some() || ir.is_lenient(),
+        "expected its parent op to be a structured op, such as `linalg.generic`"
+    );
     Ok(parent)
 }
 
 fn verify_yield(ir: &Ir, end: Op) -> Result {
     let Some(parent) = enclosing(ir, end)? else { return Ok(()) };
     let wanted: List<Type> = parent.outputs(ir).iter().map(|&output| element(ir, output)).collect();
-    match_types("yield value", &ir.types(end.operand_slice(ir)), "the outputs of the enclosing op need", &wanted)
+    match_types(
+        "yield value",
+        &ir.types(end.operand_slice(ir)),
+        "the outputs of the enclosing op need",
+        &wanted,
+    )
 }
 
 fn verify_index(ir: &Ir, op: LoopIndex) -> Result {
     let Some(parent) = enclosing(ir, op.op())? else { return Ok(()) };
     let loops = parent.indexing(ir).reduces.len();
-    ensure!((0..loops as i64).contains(&op.dim(ir)), "expected dim ({}) to be one of the {} of the enclosing op", op.dim(ir), count(loops, "loop"));
+    ensure!(
+        (0..loops as i64).contains(&op.dim(ir)),
+        "expected dim ({}) to be one of the {} of the enclosing op",
+        op.dim(ir),
+        count(loops, "loop")
+    );
     Ok(())
 }
 
 fn fold_index(f: &Folder, op: LoopIndex) -> Option<Folded> {
     let parent = Structured::of(f, op.parent(f)?)?;
-    (*parent.static_extents(f, &parent.indexing(f))?.get(op.dim(f) as usize)? == 1).then(|| Mixed::Static(0).known(f).into())
+    (*parent.static_extents(f, &parent.indexing(f))?.get(op.dim(f) as usize)? == 1)
+        .then(|| Mixed::Static(0).known(f).into())
 }
 
 patterns!(
@@ -153,17 +173,28 @@ patterns!(
     #[roots(Generic, Broadcast)]
     fn skip_identity(rw: &mut Rewriter, op: Structured) -> Matched {
         let body = body(rw, op.body(rw))?;
-        let operand = |value: &Value| (value.block(rw) == Some(body.block)).then(|| op.operand(rw, value.position(rw)));
+        let operand =
+            |value: &Value| (value.block(rw) == Some(body.block)).then(|| op.operand(rw, value.position(rw)));
         require(body.is_empty(rw), "its body computes something")?;
-        let sources: List<Value> = body.end.operand_slice(rw).iter().map(operand).collect::<Option<_>>().or_miss("it yields a value from outside")?;
+        let sources: List<Value> = body
+            .end
+            .operand_slice(rw)
+            .iter()
+            .map(operand)
+            .collect::<Option<_>>()
+            .or_miss("it yields a value from outside")?;
         let maps = op.indexing(rw).maps;
         require(maps.iter().all(|map| *map == maps[0] && map.picked().is_some()), "it moves elements")?;
         if !op.is_on_tensors(rw) {
-            return require(*sources == *op.outputs(rw), "it copies to another buffer").and_then(|()| rw.replace(op, []));
+            return require(*sources == *op.outputs(rw), "it copies to another buffer")
+                .and_then(|()| rw.replace(op, []));
         }
         let mut results = List::new();
         for (source, ty) in sources.into_iter().zip(op.result_types(rw)) {
-            require(is_tensor(rw, source.ty(rw)) && tensor::may_have_one_shape(rw, source.ty(rw), ty), "it yields no element of a tensor of that shape")?;
+            require(
+                is_tensor(rw, source.ty(rw)) && tensor::may_have_one_shape(rw, source.ty(rw), ty),
+                "it yields no element of a tensor of that shape",
+            )?;
             results.push(tensor::cast_to(rw, source, ty));
         }
         rw.replace(op, results)

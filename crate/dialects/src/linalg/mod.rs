@@ -32,11 +32,26 @@ pub const PATTERNS: CanonicalPatterns = CanonicalPatterns(&[
 ]);
 
 pub fn dialect() -> Dialect {
-    const ALL: &[&[irlab_ir::OpSpec]] =
-        &[composite::OPS, contraction::OPS, fill::OPS, generic::OPS, named::OPS, named::TABLE, pack::OPS, primitive::OPS];
-    const RECORDS: Records = Records(&[&[Iteration::SCHEMA, recipe::Function::SCHEMA, recipe::Casting::SCHEMA], recipe::RECORDS]);
+    const ALL: &[&[irlab_ir::OpSpec]] = &[
+        composite::OPS,
+        contraction::OPS,
+        fill::OPS,
+        generic::OPS,
+        named::OPS,
+        named::TABLE,
+        pack::OPS,
+        primitive::OPS,
+    ];
+    const RECORDS: Records =
+        Records(&[&[Iteration::SCHEMA, recipe::Function::SCHEMA, recipe::Casting::SCHEMA], recipe::RECORDS]);
     let summary = "Computations on whole tensors and buffers, stated by their indexing and their body.";
-    dialect_of("linalg", summary, ALL, &[], &[&RECORDS, &Materialize(crate::arith::materialize), &PATTERNS, &VerifyAttribute(verify_attribute)])
+    dialect_of(
+        "linalg",
+        summary,
+        ALL,
+        &[],
+        &[&RECORDS, &Materialize(crate::arith::materialize), &PATTERNS, &VerifyAttribute(verify_attribute)],
+    )
 }
 
 fn verify_attribute(_: &Ir, _: Op, name: &str, _: Attr) -> Result {

@@ -5,7 +5,9 @@ use irlab_ir::{Clause, OPERAND_SIZES, OpSpec};
 
 use super::generic::{Maps, maps_attr};
 use super::recipe::{Casting, Function, Recipe, build_body};
-use super::structured::{HasIndexing, Segmented, parse_operands, print_entries, print_operands, print_results, sizes};
+use super::structured::{
+    HasIndexing, Segmented, parse_operands, print_entries, print_operands, print_results, sizes,
+};
 use super::{Indexing, Structured};
 use crate::declare::Base;
 use crate::prelude::*;
@@ -175,12 +177,20 @@ fn property(cx: &Context, state: &OpState, name: &str) -> Option<Attr> {
 
 /// The maps that an op has unless it lists others.
 fn default_maps(ir: &Ir, state: &OpState) -> Vec<AffineMap> {
-    if let Some(recipe) = state.kind.def(ir).interfaces.get::<Recipe>().filter(|recipe| !recipe.indexing.is_empty()) {
-        let given = |name: &str, window: usize| Factors::decode(ir, property(ir, state, name)?)?.value(ir, window as i64)?.int(ir)?.to_i64();
+    if let Some(recipe) =
+        state.kind.def(ir).interfaces.get::<Recipe>().filter(|recipe| !recipe.indexing.is_empty())
+    {
+        let given = |name: &str, window: usize| {
+            Factors::decode(ir, property(ir, state, name)?)?.value(ir, window as i64)?.int(ir)?.to_i64()
+        };
         return recipe.maps(&|name, window| given(name, window).unwrap_or(1));
     }
     let loops = state.operands.last().map_or(0, |&output| sizes(ir, output).len());
-    state.operands.iter().map(|&operand| AffineMap::picking(loops, 0..if sizes(ir, operand).is_empty() { 0 } else { loops })).collect()
+    state
+        .operands
+        .iter()
+        .map(|&operand| AffineMap::picking(loops, 0..if sizes(ir, operand).is_empty() { 0 } else { loops }))
+        .collect()
 }
 
 fn indexing(ir: &Ir, op: Op) -> Indexing {
@@ -196,7 +206,12 @@ fn indexing(ir: &Ir, op: Op) -> Indexing {
 fn verify_factors(ir: &Ir, op: Windowed) -> Result {
     let windows = op.interface(ir).map_or(0, Recipe::windows);
     for factors in op.strides(ir).into_iter().chain(op.dilations(ir)) {
-        ensure!(factors.ty.element_count(ir) == Some(windows as i64), "needs {} and as many dilations, not {}", count(windows, "stride"), factors.ty);
+        ensure!(
+            factors.ty.element_count(ir) == Some(windows as i64),
+            "needs {} and as many dilations, not {}",
+            count(windows, "stride"),
+            factors.ty
+        );
     }
     Ok(())
 }
@@ -204,15 +219,24 @@ fn verify_factors(ir: &Ir, op: Windowed) -> Result {
 /// Gives the state of a named op its body, and the maps that go without saying.
 pub fn complete(rw: &mut Rewriter, state: &mut OpState) -> Result {
     let (cx, def) = (rw.cx(), state.kind.def(rw.cx()));
-    let (recipe, function) = (def.interfaces.get::<Recipe>(), property(cx, state, "kind").and_then(|kind| Function::decode(cx, kind)));
-    let applied = function.map(|function| ["0 1 2 "[..function.arity() * 2].into(), function.keyword()].concat());
+    let (recipe, function) = (
+        def.interfaces.get::<Recipe>(),
+        property(cx, state, "kind").and_then(|kind| Function::decode(cx, kind)),
+    );
+    let applied =
+        function.map(|function| ["0 1 2 "[..function.arity() * 2].into(), function.keyword()].concat());
     let body = applied.as_deref().or(recipe.map(|recipe| recipe.body)).unwrap_or("0");
     let wanted = match recipe.filter(|recipe| !recipe.indexing.is_empty()) {
         Some(recipe) => recipe.indexing.matches(' ').count(),
         None if body == PRODUCT => 3,
         None => 1 + body.matches(char::is_numeric).count(),
     };
-    ensure!(state.operands.len() == wanted, "expects {}, the last of which is its output, but has {}", count(wanted, "operand"), state.operands.len());
+    ensure!(
+        state.operands.len() == wanted,
+        "expects {}, the last of which is its output, but has {}",
+        count(wanted, "operand"),
+        state.operands.len()
+    );
     let usual = maps_attr(cx, &default_maps(rw, state));
     if def.property_index(MAPS.as_bytes()).is_some() {
         state.set(cx, MAPS, property(cx, state, MAPS).unwrap_or(usual));
@@ -228,7 +252,8 @@ pub fn complete(rw: &mut Rewriter, state: &mut OpState) -> Result {
 /// Makes a named op of one input and one output.
 pub fn build(rw: &mut Rewriter, name: &str, operands: [Value; 2], list: Option<Attr>) -> Matched<Structured> {
     let mut state = OpState::new(rw, rw.op_kind(name));
-    (state.operands, state.results) = (operands[..].into(), crate::shared::destination::result_types(rw, &operands[1..]));
+    (state.operands, state.results) =
+        (operands[..].into(), crate::shared::destination::result_types(rw, &operands[1..]));
     match list {
         Some(list) => state.properties[0] = Some(list),
         None => state.set(rw, OPERAND_SIZES, rw.int_array(32, [1, 1])),
@@ -249,7 +274,8 @@ pub fn finish_parsing(p: &mut Parser, state: &mut OpState) -> Result {
 fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     let (cx, def) = (p.cx, state.kind.def(p.cx));
     if def.name == ElementwiseOp::NAME {
-        let (start, kind) = (p.span(), p.expect("kind").and_then(|()| p.expect("=")).and_then(|()| p.attr())?);
+        let (start, kind) =
+            (p.span(), p.expect("kind").and_then(|()| p.expect("=")).and_then(|()| p.attr())?);
         ensure!(Function::decode(cx, kind).is_some(), at p.span_since(start), "expected a `#linalg.elementwise_kind`");
         state.set(cx, "kind", kind);
     }
@@ -267,9 +293,10 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
 fn print(p: &mut Printer, ir: &Ir, op: Structured) {
     let state = op.state(ir);
     property(ir, &state, "kind").map(|kind| p.put(" kind=").put(kind));
-    let is_unusual = |&maps: &Attr| op.is::<super::Contract>(ir) || maps != maps_attr(ir, &default_maps(ir, &state));
+    let is_unusual =
+        |&maps: &Attr| op.is::<super::Contract>(ir) || maps != maps_attr(ir, &default_maps(ir, &state));
     property(ir, &state, MAPS).filter(is_unusual).map(|maps| p.put(" indexing_maps = ").put(maps));
     print_entries(p, ir, op.op(), &|name, _| !["kind", MAPS, MEMO, OPERAND_SIZES].contains(&name));
-print_operands(p, ir, op);
+    print_operands(p, ir, op);
     print_results(p, ir, op);
 }

@@ -65,8 +65,15 @@ impl Relayout {
     /// For each outer dimension of the tiled tensor, that of the plain one and the size of its tiles, if it has any.
     pub(super) fn outer_dimensions(self, ir: &Ir) -> List<(usize, Option<Mixed>)> {
         let order = self.outer_dims_perm(ir).filter(|order| !order.is_empty());
-        let (order, tiled, tiles) = (order.unwrap_or_else(|| (0..self.shapes(ir)[0].len() as i64).collect()), self.inner_dims_pos(ir), self.tiles(ir));
-        order.iter().map(|at| (*at as usize, tiled.iter().position(|other| other == at).map(|index| tiles[index]))).collect()
+        let (order, tiled, tiles) = (
+            order.unwrap_or_else(|| (0..self.shapes(ir)[0].len() as i64).collect()),
+            self.inner_dims_pos(ir),
+            self.tiles(ir),
+        );
+        order
+            .iter()
+            .map(|at| (*at as usize, tiled.iter().position(|other| other == at).map(|index| tiles[index])))
+            .collect()
     }
 
     /// Whether some tile is known not to be full.
@@ -85,31 +92,63 @@ pub(super) fn verify_any(ir: &Ir, op: Op) -> Result {
 }
 
 fn verify(ir: &Ir, op: Relayout) -> Result {
-    let ([plain, packed], tiled, order) = (op.shapes(ir), op.inner_dims_pos(ir), op.outer_dims_perm(ir).unwrap_or_default());
-    let are_dimensions = |list: &[i64]| (0..plain.len() as i64).filter(|at| list.contains(at)).count() == list.len();
-    ensure!(are_dimensions(&tiled), "has an invalid inner_dims_pos vector: it must name distinct dimensions of the unpacked tensor");
-    ensure!(order.is_empty() || order.len() == plain.len() && are_dimensions(&order), "outer_dims_perm must be a permutation or empty");
+    let ([plain, packed], tiled, order) =
+        (op.shapes(ir), op.inner_dims_pos(ir), op.outer_dims_perm(ir).unwrap_or_default());
+    let are_dimensions =
+        |list: &[i64]| (0..plain.len() as i64).filter(|at| list.contains(at)).count() == list.len();
+    ensure!(
+        are_dimensions(&tiled),
+        "has an invalid inner_dims_pos vector: it must name distinct dimensions of the unpacked tensor"
+    );
+    ensure!(
+        order.is_empty() || order.len() == plain.len() && are_dimensions(&order),
+        "outer_dims_perm must be a permutation or empty"
+    );
     Mixed::verify_list("tile size", tiled.len(), &op.static_inner_tiles(ir), op.tile_values(ir))?;
     let tiles = op.tiles(ir);
-    ensure!(tiles.iter().all(|tile| tile.constant(ir).is_none_or(|size| size > 0 || size < 0 && matches!(tile, Mixed::Dynamic(_)))), "has an invalid zero tile factor, or a negative one");
+    ensure!(
+        tiles.iter().all(|tile| tile.constant(ir) != Some(0) && !matches!(tile, Mixed::Static(..0))),
+        "has an invalid zero tile factor, or a negative one"
+    );
     let outer = op.outer_dimensions(ir).into_iter().map(|(at, tile)| match tile.map(Mixed::size) {
         Some(tile) if tile == DYNAMIC || plain[at] == DYNAMIC => DYNAMIC,
         Some(tile) => (plain[at] as u64).div_ceil(tile as u64) as i64,
         None => plain[at],
     });
-    let (wanted, ty) = (List::from_iter(outer.chain(tiles.iter().map(|tile| tile.size()))), op.operand(ir, op.sides(ir)[1]).ty(ir));
-    ensure!(have_one_shape(&wanted, packed), "expected {} for the packed domain value, got {}", with_shape(ir, ty, &wanted), ty);
-    let fits = |(tile, &size): (&Mixed, &i64)| size == DYNAMIC || tile.constant(ir) == Some(size);
-    ensure!(tiles.iter().zip(&packed[plain.len()..]).all(fits), "has a mismatch between its inner tile sizes and the last dimensions of {}", ty);
+    let (wanted, ty) = (
+        List::from_iter(outer.chain(tiles.iter().map(|tile| tile.size()))),
+        op.operand(ir, op.sides(ir)[1]).ty(ir),
+    );
+    ensure!(
+        have_one_shape(&wanted, packed),
+        "expected {} for the packed domain value, got {}",
+        with_shape(ir, ty, &wanted),
+        ty
+    );
+
+    ensure!(
+        *op.static_inner_tiles(ir) == packed[plain.len()..],
+        "has a mismatch between its inner tile sizes and the last dimensions of {}",
+        ty
+    );
     let element = op.source(ir).ty(ir).element_or_self(ir);
     match op.padding(ir).map(|padding| padding.ty(ir)) {
-        Some(given) => ensure!(given == element, "expected a padding_value of {}, but got {}", element, given),
-        None => ensure!(op.is::<UnPack>(ir) || !op.has_partial_tile(ir), "needs a padding_value, since not all its tiles are full"),
+        Some(given) => {
+            ensure!(given == element, "expected a padding_value of {}, but got {}", element, given)
+        }
+        None => ensure!(
+            op.is::<UnPack>(ir) || !op.has_partial_tile(ir),
+            "needs a padding_value, since not all its tiles are full"
+        ),
     }
     Ok(())
 }
 
 fn fold_pack(f: &Folder, op: Pack) -> Option<Folded> {
-    let pads_alike = |padding: Value| Some(crate::tensor::element_at(f, f.constant(op.source(f))?, None)? == f.constant(padding)?);
-    op.padding_value(f).is_none_or(|padding| pads_alike(padding) == Some(true)).then(|| resize_splat(f, op.op()))?
+    let pads_alike = |padding: Value| {
+        Some(crate::tensor::element_at(f, f.constant(op.source(f))?, None)? == f.constant(padding)?)
+    };
+    op.padding_value(f)
+        .is_none_or(|padding| pads_alike(padding) == Some(true))
+        .then(|| resize_splat(f, op.op()))?
 }

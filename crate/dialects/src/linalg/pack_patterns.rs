@@ -15,7 +15,11 @@ impl Relayout {
         rw.set_operands(self.op(), &[&self.operand_slice(rw)[..2], padding.as_slice(), &values].concat());
         rw.set_attribute(self.op(), "static_inner_tiles", Some(rw.int_array(64, integers)));
         if self.is::<Pack>(rw) {
-            rw.set_attribute(self.op(), OPERAND_SIZES, Some(rw.int_array(32, [1, 1, padding.is_some().into(), values.len() as i64])));
+            rw.set_attribute(
+                self.op(),
+                OPERAND_SIZES,
+                Some(rw.int_array(32, [1, 1, padding.is_some().into(), values.len() as i64])),
+            );
         }
     }
 
@@ -41,10 +45,17 @@ patterns!(
     #[roots(Pack, UnPack)]
     fn cancel_relayouts(rw: &mut Rewriter, op: Relayout) -> Matched {
         let source = op.source(rw);
-        let earlier = if op.is::<Pack>(rw) { source.producer::<UnPack>(rw).map(|op| *op) } else { source.producer::<Pack>(rw).map(|op| *op) };
+        let earlier = if op.is::<Pack>(rw) {
+            source.producer::<UnPack>(rw).map(|op| *op)
+        } else {
+            source.producer::<Pack>(rw).map(|op| *op)
+        };
         let earlier = earlier.or_miss("the source is not made by the opposite op")?;
         let outline = |op: Relayout| {
-            let (order, tiles) = (op.outer_dimensions(rw).into_iter().map(|(at, _)| at), op.tiles(rw).into_iter().map(|tile| tile.folded(rw)));
+            let (order, tiles) = (
+                op.outer_dimensions(rw).into_iter().map(|(at, _)| at),
+                op.tiles(rw).into_iter().map(|tile| tile.folded(rw)),
+            );
             (List::from_iter(order), op.inner_dims_pos(rw), List::from_iter(tiles))
         };
         require(op.padding(rw).or(earlier.padding(rw)).is_none(), "the pack pads")?;
@@ -55,8 +66,13 @@ patterns!(
     /// pack with a padding value, whose tiles are all full  =>  pack without
     fn drop_needless_padding(rw: &mut Rewriter, op: Pack) -> Matched {
         op.padding_value(rw).or_miss("it has no padding value")?;
-        let is_static = |&(at, tile): &(usize, Option<Mixed>)| tile.is_none_or(|tile| tile.size() != DYNAMIC && op.shapes(rw)[0][at] != DYNAMIC);
-        require(op.outer_dimensions(rw).iter().all(is_static) && !op.has_partial_tile(rw), "a tile may not be full")?;
+        let is_static = |&(at, tile): &(usize, Option<Mixed>)| {
+            tile.is_none_or(|tile| tile.size() != DYNAMIC && op.shapes(rw)[0][at] != DYNAMIC)
+        };
+        require(
+            op.outer_dimensions(rw).iter().all(is_static) && !op.has_partial_tile(rw),
+            "a tile may not be full",
+        )?;
         op.set_tiling(rw, None, &op.tiles(rw));
         Ok(())
     }
@@ -64,7 +80,8 @@ patterns!(
     /// unpack into op(…, t)  =>  unpack into t, since all elements are replaced
     fn unpack_into_origin(rw: &mut Rewriter, op: UnPack) -> Matched {
         let (dest, tied) = (op.dest(rw), tied_operand(rw, op.dest(rw)));
-        let (producer, index) = dest.defining_op(rw).zip(tied).or_miss("the destination has none of its own")?;
+        let (producer, index) =
+            dest.defining_op(rw).zip(tied).or_miss("the destination has none of its own")?;
         rw.set_operand(op, 1, producer.operand(rw, index));
         Ok(())
     }
@@ -72,14 +89,18 @@ patterns!(
     /// extract_slice(unpack into t)  =>  unpack into extract_slice(t), where that only drops padding
     fn unpack_into_slice(rw: &mut Rewriter, op: UnPack) -> Matched {
         let user = op.result(rw).users(rw).next().filter(|_| op.result(rw).has_one_use(rw));
-        let part: ExtractSlice = user.and_then(|user| user.cast(rw)).or_miss("its only user is not a slice")?;
+        let part: ExtractSlice =
+            user.and_then(|user| user.cast(rw)).or_miss("its only user is not a slice")?;
         let (sizes, [plain, packed]) = (shape(rw, part.result(rw)), op.shapes(rw));
         let keeps_tiles = |(&(at, tile), &count): (&(usize, Option<Mixed>), &i64)| {
             let tile = tile.map_or(1, Mixed::size);
             tile > 0 && sizes[at] >= 0 && (sizes[at] as u64).div_ceil(tile as u64) as i64 == count
         };
         let is_prefix = sizes.len() == plain.len() && part.slice(rw).is_prefix(rw);
-        require(is_prefix && op.outer_dimensions(rw).iter().zip(packed).all(keeps_tiles), "the slice may drop more than padding")?;
+        require(
+            is_prefix && op.outer_dimensions(rw).iter().zip(packed).all(keeps_tiles),
+            "the slice may drop more than padding",
+        )?;
         let slice = part.slice(rw).folded(rw);
         require(slice.parts().concat().iter().all(|item| item.size() != DYNAMIC), "the slice is not static")?;
         let dest = rw.value(slice.draft::<ExtractSlice>(op.dest(rw), part.result(rw).ty(rw)));
@@ -92,11 +113,14 @@ patterns!(
     #[roots(Pack, UnPack)]
     fn share_untiled_sizes(rw: &mut Rewriter, op: Relayout) -> Matched {
         let [mut plain, mut packed] = op.shapes(rw).map(List::from_slice);
-        for ((at, _), size) in op.outer_dimensions(rw).into_iter().zip(&mut packed).filter(|((_, tile), _)| tile.is_none()) {
+        for ((at, _), size) in
+            op.outer_dimensions(rw).into_iter().zip(&mut packed).filter(|((_, tile), _)| tile.is_none())
+        {
             *size = plain[at].max(*size);
             plain[at] = *size;
         }
-        let (mut operands, shapes) = (op.operands(rw), if op.is::<Pack>(rw) { [plain, packed] } else { [packed, plain] });
+        let (mut operands, shapes) =
+            (op.operands(rw), if op.is::<Pack>(rw) { [plain, packed] } else { [packed, plain] });
         (0..2).for_each(|side| operands[side] = tensor::cast_to_shape(rw, operands[side], &shapes[side]));
         require(operands != op.operands(rw), "neither tells more than the other")?;
         retype(rw, op.op(), &operands).map(drop)

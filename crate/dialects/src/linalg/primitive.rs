@@ -1,11 +1,11 @@
 //! The structured ops whose indexing is simple: map, reduce, transpose and broadcast.
 
-use irlab_ir::affine::AffineMap;
 use irlab_ir::View;
+use irlab_ir::affine::AffineMap;
 use irlab_syntax::ArgumentNames;
 
 use super::generic::is_input;
-use super::structured::{HasIndexing, element, parse_operands, print_entries, print_operands, sizes};
+use super::structured::{self, HasIndexing, element, parse_operands, print_entries, print_operands, sizes};
 use super::{Indexing, Structured, Yield, named};
 use crate::arith::FastMath;
 use crate::prelude::*;
@@ -22,6 +22,7 @@ families! {
     /// Has a body that may be written as the name of its one op.
     WithPayload: Structured {
         syntax: (parse_with_payload, print_with_payload),
+verify: structured::verify_arguments,
         implements: ArgumentNames(|ir, op, index| if is_input(ir, op, index) { "in" } else { "init" }),
     }
 
@@ -78,7 +79,10 @@ impl Reduce {
     fn maps(self, ir: &Ir) -> Indexing {
         let rank = self.operand_slice(ir).first().map_or(0, |&input| sizes(ir, input).len());
         let mut maps = vec![AffineMap::picking(rank, 0..rank); self.inputs(ir).len()];
-        maps.resize(self.operand_slice(ir).len(), AffineMap::picking(rank, others(rank, &self.dimensions(ir))));
+        maps.resize(
+            self.operand_slice(ir).len(),
+            AffineMap::picking(rank, others(rank, &self.dimensions(ir))),
+        );
         Indexing::reducing_to_last(maps)
     }
 }
@@ -90,33 +94,55 @@ impl Rearrangement {
         if self.is::<Broadcast>(ir) {
             return others(rank, &listed);
         }
-        (0..rank as i64).filter_map(|from| listed.iter().take(rank).position(|&other| other == from)).collect()
+        (0..rank as i64)
+            .filter_map(|from| listed.iter().take(rank).position(|&other| other == from))
+            .collect()
     }
 
     fn maps(self, ir: &Ir) -> Indexing {
         let rank = sizes(ir, self.init(ir)).len();
-        Indexing::reducing_to_last(vec![AffineMap::picking(rank, self.targets(ir)), AffineMap::picking(rank, 0..rank)])
+        Indexing::reducing_to_last(vec![
+            AffineMap::picking(rank, self.targets(ir)),
+            AffineMap::picking(rank, 0..rank),
+        ])
     }
 }
 
 fn have_one_shape(ir: &Ir, arrays: &[Value], noun: &str) -> Result {
     let other = arrays.iter().find(|&&array| sizes(ir, array) != sizes(ir, arrays[0]));
-    other.map_or(Ok(()), |other| Err(error!("expects all {} to have the same shape, unlike {} and {}", noun, arrays[0].ty(ir), other.ty(ir))))
+    other.map_or(Ok(()), |other| {
+        Err(error!(
+            "expects all {} to have the same shape, unlike {} and {}",
+            noun,
+            arrays[0].ty(ir),
+            other.ty(ir)
+        ))
+    })
 }
 
 /// Checks that the dimensions of `part` are these of `whole`.
 fn verify_picks(ir: &Ir, part: Value, whole: Value, picked: &[usize]) -> Result {
     let wanted: List<i64> = picked.iter().map(|&at| sizes(ir, whole)[at]).collect();
-    ensure!(*wanted == *sizes(ir, part), "expected {} to have the shape of {}, to match {}", part.ty(ir), tensor::with_shape(ir, part.ty(ir), &wanted), whole.ty(ir));
+    ensure!(
+        *wanted == *sizes(ir, part),
+        "expected {} to have the shape of {}, to match {}",
+        part.ty(ir),
+        tensor::with_shape(ir, part.ty(ir), &wanted),
+        whole.ty(ir)
+    );
     Ok(())
 }
 
 fn verify_reduce(ir: &Ir, op: Reduce) -> Result {
     let (inputs, outputs, dimensions) = (op.inputs(ir), op.outputs(ir), op.dimensions(ir));
-    ensure!(!inputs.is_empty() && inputs.len() == outputs.len(), "needs one input or more, and an output for each");
+    ensure!(
+        !inputs.is_empty() && inputs.len() == outputs.len(),
+        "needs one input or more, and an output for each"
+    );
     have_one_shape(ir, inputs, "inputs").and_then(|()| have_one_shape(ir, outputs, "outputs"))?;
     let rank = sizes(ir, inputs[0]).len();
-    let is_valid = dimensions.is_sorted_by(|a, b| a < b) && dimensions.iter().all(|at| (0..rank as i64).contains(at));
+    let is_valid =
+        dimensions.is_sorted_by(|a, b| a < b) && dimensions.iter().all(|at| (0..rank as i64).contains(at));
     ensure!(is_valid, "needs dimensions in increasing order, each below the rank of its inputs, {}", rank);
     verify_picks(ir, outputs[0], inputs[0], &others(rank, &dimensions))
 }
@@ -124,9 +150,17 @@ fn verify_reduce(ir: &Ir, op: Reduce) -> Result {
 fn verify_rearrangement(ir: &Ir, op: Rearrangement) -> Result {
     let (rank, listed, targets) = (sizes(ir, op.init(ir)).len(), list(ir, op.op()).len(), op.targets(ir));
     if op.is::<Broadcast>(ir) {
-        ensure!(targets.len() + listed == rank, "needs distinct dimensions, each below the rank of its output, {}", rank);
+        ensure!(
+            targets.len() + listed == rank,
+            "needs distinct dimensions, each below the rank of its output, {}",
+            rank
+        );
     } else {
-        ensure!(targets.len() == rank && listed == rank, "permutation is not valid for the {} of its output", count(rank, "dimension"));
+        ensure!(
+            targets.len() == rank && listed == rank,
+            "permutation is not valid for the {} of its output",
+            count(rank, "dimension")
+        );
     }
     verify_picks(ir, op.input(ir), op.init(ir), &targets)
 }
@@ -153,8 +187,6 @@ fn print_common(p: &mut Printer, ir: &Ir, op: Structured) {
 fn parse_rearrangement(p: &mut Parser, state: &mut OpState) -> Result {
     parse_common(p, state).and_then(|()| named::finish_parsing(p, state))
 }
-
-
 
 /// The operands of the op that a short form names. A map leaves out its output, and a reduction has it first.
 fn payload_operands(name: &str, mut arguments: List<Value>) -> List<Value> {
@@ -199,12 +231,19 @@ fn parse_short_form(p: &mut Parser, state: &mut OpState) -> Result {
 fn print_with_payload(p: &mut Printer, ir: &Ir, op: Structured) {
     let arguments = arguments(ir, op.body(ir));
     let payload = Body::of(ir, op.body(ir)).and_then(|body| {
-        let only = body.end.previous(ir).filter(|only| only.previous(ir).is_none() && only.regions(ir).is_empty())?;
-        let takes_all = !only.operand_slice(ir).is_empty() && only.operands(ir) == payload_operands(op.name(ir), arguments.clone());
-        (takes_all && only.results(ir).eq(body.end.operands(ir)) && only.results(ir).len() == 1).then_some(only)
+        let only = body
+            .end
+            .previous(ir)
+            .filter(|only| only.previous(ir).is_none() && only.regions(ir).is_empty())?;
+        let takes_all = !only.operand_slice(ir).is_empty()
+            && only.operands(ir) == payload_operands(op.name(ir), arguments.clone());
+        (takes_all && only.results(ir).eq(body.end.operands(ir)) && only.results(ir).len() == 1)
+            .then_some(only)
     });
     if let Some(payload) = payload {
-        print_entries(p.put(" { ").put(payload.name(ir)), ir, payload, &|_, value| value.get(ir) != Some(&FastMath::NONE));
+        print_entries(p.put(" { ").put(payload.name(ir)), ir, payload, &|_, value| {
+            value.get(ir) != Some(&FastMath::NONE)
+        });
         return print_common(p.put(" }"), ir, op);
     }
     print_common(p, ir, op);
@@ -229,7 +268,13 @@ patterns!(
     fn merge_transposes(rw: &mut Rewriter, op: Transpose) -> Matched {
         let earlier: Transpose = rw.producer(op.input(rw), "the input is not transposed")?;
         let first = earlier.permutation(rw);
-        replace(rw, *op, Transpose::NAME, earlier.input(rw), op.permutation(rw).iter().map(|&at| first[at as usize]).collect())
+        replace(
+            rw,
+            *op,
+            Transpose::NAME,
+            earlier.input(rw),
+            op.permutation(rw).iter().map(|&at| first[at as usize]).collect(),
+        )
     }
 
     /// transpose(broadcast(t))  =>  broadcast(transpose(t))
@@ -237,12 +282,26 @@ patterns!(
         let earlier: Broadcast = rw.producer(op.input(rw), "the input is not broadcast")?;
         require(op.input(rw).has_one_use(rw), "the broadcast has other uses")?;
         let (source, kept, targets) = (earlier.input(rw), earlier.targets(rw), op.targets(rw));
-        let order: List<usize> = op.permutation(rw).iter().filter_map(|&from| kept.iter().position(|&at| at as i64 == from)).collect();
+        let order: List<usize> = op
+            .permutation(rw)
+            .iter()
+            .filter_map(|&from| kept.iter().position(|&at| at as i64 == from))
+            .collect();
         let own = tensor::sizes(rw, source);
-        let empty = rw.value(tensor::Empty::new(rw, source.ty(rw), &List::from_iter(order.iter().map(|&at| own[at]))));
+        let empty = rw.value(tensor::Empty::new(
+            rw,
+            source.ty(rw),
+            &List::from_iter(order.iter().map(|&at| own[at])),
+        ));
         let order = rw.int_array(64, order.iter().map(|&at| at as i64));
         let transposed = named::build(rw, Transpose::NAME, [source, empty], Some(order))?.result_at(rw, 0);
-        replace(rw, *op, Broadcast::NAME, transposed, earlier.dimensions(rw).iter().map(|&at| targets[at as usize] as i64).collect())
+        replace(
+            rw,
+            *op,
+            Broadcast::NAME,
+            transposed,
+            earlier.dimensions(rw).iter().map(|&at| targets[at as usize] as i64).collect(),
+        )
     }
 
     /// broadcast(broadcast(t))  =>  broadcast(t)

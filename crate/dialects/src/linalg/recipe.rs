@@ -1,7 +1,7 @@
 //! One way to state a named op: by its indexing and its body, each in a few words.
 
 use irlab_ir::affine::{AffineExpr, AffineMap};
-use irlab_ir::number::{FloatFormat, Rounding};
+use irlab_ir::number::FloatFormat;
 
 use super::structured::element;
 use super::{LoopIndex, Yield};
@@ -60,7 +60,9 @@ impl Recipe {
             for (letter, index) in word.chars().filter_map(|letter| Some((letter, variable(letter)?))) {
                 let offset = variable(letter.to_ascii_uppercase()).filter(|_| operand == 0);
                 results.push(match offset.and_then(|offset| Some((offset, windows.next()?))) {
-                    Some((offset, window)) => index * factor("strides", window) + offset * factor("dilations", window),
+                    Some((offset, window)) => {
+                        index * factor("strides", window) + offset * factor("dilations", window)
+                    }
                     None => index,
                 });
             }
@@ -109,12 +111,22 @@ impl Function {
     fn build(self, rw: &mut Rewriter, mut operands: Vec<Value>) -> Result<Value> {
         let types = rw.types(&operands[usize::from(self == Self::Select)..]);
         let ty = types[0];
-        let class = [ty.is::<FloatType>(rw), ty.signless_width(rw) > Some(1), ty == rw.bool_type(), ty.is::<ComplexType>(rw)];
+        let class = [
+            ty.is::<FloatType>(rw),
+            ty.signless_width(rw) > Some(1),
+            ty == rw.bool_type(),
+            ty.is::<ComplexType>(rw),
+        ];
         let name = class.iter().position(|&is_so| is_so).map_or("", |class| self.ops()[class]);
-        ensure!(!name.is_empty() && types.iter().all(|&other| other == ty), "cannot compute `{}` of {}", self.keyword(), types);
+        ensure!(
+            !name.is_empty() && types.iter().all(|&other| other == ty),
+            "cannot compute `{}` of {}",
+            self.keyword(),
+            types
+        );
         match self {
             Self::Square => operands.push(operands[0]),
-            Self::Reciprocal => operands.insert(0, float(rw, ty, 0x3FF0_0000_0000_0000)),
+            Self::Reciprocal => operands.insert(0, float(rw, ty, 1.0)),
             _ => {}
         }
         Ok(make(rw, name, &operands, ty))
@@ -127,59 +139,92 @@ fn make(rw: &mut Rewriter, name: &str, operands: &[Value], ty: Type) -> Value {
     rw.create_op(&state).result_at(rw, 0)
 }
 
-/// The constant of a float type that is nearest to the `f64` with these bits.
-fn float(rw: &mut Rewriter, ty: Type, bits: i64) -> Value {
-    let value = Float::from_int_bits(FloatFormat::F64, &Int::new(64, bits));
-    rw.value(Constant::new(rw.float_attr(value.convert(ty.float_format(rw).unwrap_or(FloatFormat::F64), Rounding::NearestEven).value)))
+/// The constant of a float type that is nearest to a number.
+fn float(rw: &mut Rewriter, ty: Type, value: f64) -> Value {
+    let format = ty.float_format(rw).unwrap_or(FloatFormat::F64);
+    rw.value(Constant::new(rw.float_attr(Float::from_f64(format, value))))
 }
 
 fn convert(rw: &mut Rewriter, value: Value, to: Type, casting: Casting) -> Result<Value> {
     let from = value.ty(rw);
     let pick = |signed, unsigned| if casting == Casting::Signed { signed } else { unsigned };
-    let (widths, is_float) = (from.scalar_width(rw).zip(to.scalar_width(rw)), |ty: Type| ty.is::<FloatType>(rw));
+    let (widths, is_float) =
+        (from.scalar_width(rw).zip(to.scalar_width(rw)), |ty: Type| ty.is::<FloatType>(rw));
     let name = match (widths.filter(|_| !to.is_index(rw)), is_float(from), is_float(to)) {
         _ if from == to => return Ok(value),
         _ if let Some(&ComplexType { element }) = to.get(rw) => {
-            let mut part = |name| match from.get(rw) {
-                Some(&ComplexType { element: own }) => make(rw, name, &[value], own),
-                None if name == "complex.re" => value,
-                None => float(rw, element, 0),
+            let parts = match from.get(rw) {
+                Some(&ComplexType { element: own }) => {
+                    let [re, im] = ["complex.re", "complex.im"].map(|part| make(rw, part, &[value], own));
+                    [convert(rw, re, element, casting)?, convert(rw, im, element, casting)?]
+                }
+                None => [convert(rw, value, element, casting)?, float(rw, element, 0.0)],
             };
-            let parts = [part("complex.re"), part("complex.im")];
-            let parts = [convert(rw, parts[0], element, casting)?, convert(rw, parts[1], element, casting)?];
             return Ok(make(rw, "complex.create", &parts, to));
         }
         (Some(_), false, false) if from.is_index(rw) => "arith.index_cast",
         (Some(_), false, true) if !from.is_index(rw) => pick("arith.sitofp", "arith.uitofp"),
         (Some(_), true, false) => pick("arith.fptosi", "arith.fptoui"),
-        (Some((a, b)), false, false) if a != b => if a < b { pick("arith.extsi", "arith.extui") } else { "arith.trunci" },
-        (Some((a, b)), true, true) if a != b => if a < b { "arith.extf" } else { "arith.truncf" },
+        (Some((a, b)), false, false) if a != b => {
+            if a < b {
+                pick("arith.extsi", "arith.extui")
+            } else {
+                "arith.trunci"
+            }
+        }
+        (Some((a, b)), true, true) if a != b => {
+            if a < b {
+                "arith.extf"
+            } else {
+                "arith.truncf"
+            }
+        }
         _ => bail!("cannot convert {} to {}", from, to),
     };
     Ok(make(rw, name, &[value], to))
 }
 
 /// Fills a region with a body in the notation of a [`Recipe`], for an op with these operands.
-pub fn build_body(rw: &mut Rewriter, region: Region, operands: &[Value], body: &str, casting: Casting) -> Result {
+pub fn build_body(
+    rw: &mut Rewriter,
+    region: Region,
+    operands: &[Value],
+    body: &str,
+    casting: Casting,
+) -> Result {
     let elements: List<Type> = operands.iter().map(|&operand| element(rw, operand)).collect();
     let (block, place, mut stack) = (rw.append_block(region, &elements), rw.place(), Vec::new());
     rw.set_place(Place::End(block));
-    let built = body.split(' ').try_for_each(|word| step(rw, block, word, casting, &mut stack).map(|value| stack.push(value)));
+    let built = body
+        .split(' ')
+        .try_for_each(|word| step(rw, block, word, casting, &mut stack).map(|value| stack.push(value)));
     rw.create(Yield::of(stack));
     rw.set_place(place);
     built
 }
 
-fn step(rw: &mut Rewriter, block: Block, word: &str, casting: Casting, stack: &mut Vec<Value>) -> Result<Value> {
+fn step(
+    rw: &mut Rewriter,
+    block: Block,
+    word: &str,
+    casting: Casting,
+    stack: &mut Vec<Value>,
+) -> Result<Value> {
     let (arguments, number) = (block.arguments(rw), word.trim_start_matches(['#', '@']).parse::<i64>());
     let output = arguments[arguments.len() - 1].ty(rw);
     let (to, casting) = match (word, number) {
-        (_, Ok(number)) if word.starts_with('#') => return Ok(rw.value(Constant::new(rw.int_attr(rw.int_type(64), number)))),
-        (_, Ok(number)) if word.starts_with('@') => return Ok(rw.value(LoopIndex::of([]).with("dim", rw.int_attr(rw.int_type(64), number)))),
+        (_, Ok(number)) if word.starts_with('#') => {
+            return Ok(rw.value(Constant::new(rw.int_attr(rw.int_type(64), number))));
+        }
+        (_, Ok(number)) if word.starts_with('@') => {
+            return Ok(rw.value(LoopIndex::of([]).with("dim", rw.int_attr(rw.int_type(64), number))));
+        }
         (_, Ok(number)) => return Ok(arguments[number as usize]),
-        _ if let Some(function) = Function::from_keyword(word) => return function.build(rw, stack.split_off(stack.len() - function.arity())),
+        _ if let Some(function) = Function::from_keyword(word) => {
+            return function.build(rw, stack.split_off(stack.len() - function.arity()));
+        }
         // About 2^-32.
-        ("scale", _) => return Ok(float(rw, rw.float_type(FloatFormat::F64), 0x3DEFFFFFF79322D5)),
+        ("scale", _) => return Ok(float(rw, rw.float_type(FloatFormat::F64), 2.3283064e-10)),
         ("i32", _) => (rw.int_type(32), casting),
         ("f64", _) => (rw.float_type(FloatFormat::F64), casting),
         ("ucast", _) => (output, Casting::Unsigned),

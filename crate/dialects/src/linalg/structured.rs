@@ -51,7 +51,11 @@ impl Indexing {
     /// Maps with a reduction for each loop that the last does not use.
     pub fn reducing_to_last(maps: Vec<AffineMap>) -> Self {
         let mut reduces = List::from_elem(true, maps.last().map_or(0, |map| map.dims as usize));
-        maps.last().iter().flat_map(|map| &map.results).filter_map(AffineExpr::as_dim).for_each(|at| reduces[at] = false);
+        maps.last()
+            .iter()
+            .flat_map(|map| &map.results)
+            .filter_map(AffineExpr::as_dim)
+            .for_each(|at| reduces[at] = false);
         Self { maps, reduces }
     }
 
@@ -59,7 +63,9 @@ impl Indexing {
     pub fn extents(&self) -> Option<List<(usize, usize)>> {
         let mut found = List::from_elem(None, self.reduces.len());
         for (operand, map) in self.maps.iter().enumerate() {
-            for (dimension, position) in map.results.iter().enumerate().filter_map(|(at, result)| Some((at, result.as_dim()?))) {
+            for (dimension, position) in
+                map.results.iter().enumerate().filter_map(|(at, result)| Some((at, result.as_dim()?)))
+            {
                 found.get_mut(position)?.get_or_insert((operand, dimension));
             }
         }
@@ -89,7 +95,8 @@ impl Structured {
     }
 
     pub fn indexing(self, ir: &Ir) -> Indexing {
-        let HasIndexing(indexing) = self.interface(ir).unwrap_or_else(|| crate::declare::Located::unverified());
+        let HasIndexing(indexing) =
+            self.interface(ir).unwrap_or_else(|| crate::declare::Located::unverified());
         indexing(ir, self.op())
     }
 
@@ -112,21 +119,32 @@ impl Structured {
 
     /// The number of points of each loop, as far as the types tell.
     pub fn static_extents(self, ir: &Ir, indexing: &Indexing) -> Option<List<i64>> {
-        let size = |(operand, at): (usize, usize)| sizes(ir, *self.operand_slice(ir).get(operand)?).get(at).copied();
+        let size =
+            |(operand, at): (usize, usize)| sizes(ir, *self.operand_slice(ir).get(operand)?).get(at).copied();
         indexing.extents()?.into_iter().map(size).collect()
     }
 
     /// The number of points of each loop.
     pub fn extents(self, rw: &mut Rewriter, indexing: &Indexing) -> Matched<List<Mixed>> {
         let all: Vec<_> = self.operands(rw).into_iter().map(|operand| tensor::sizes(rw, operand)).collect();
-        Ok(indexing.extents().or_miss("a loop has no size")?.into_iter().map(|(operand, at)| all[operand][at]).collect())
+        Ok(indexing
+            .extents()
+            .or_miss("a loop has no size")?
+            .into_iter()
+            .map(|(operand, at)| all[operand][at])
+            .collect())
     }
 }
 
 fn effects(ir: &Ir, op: Structured) -> List<Effect> {
     let (mut effects, inputs) = (List::new(), op.inputs(ir).len());
-    for (index, &buffer) in op.operand_slice(ir).iter().enumerate().filter(|&(_, &operand)| is_buffer(ir, operand)) {
-        effects.extend((index < inputs || op.reads(ir, index)).then_some(Effect { kind: EffectKind::Read, on: Some(buffer) }));
+    for (index, &buffer) in
+        op.operand_slice(ir).iter().enumerate().filter(|&(_, &operand)| is_buffer(ir, operand))
+    {
+        effects.extend(
+            (index < inputs || op.reads(ir, index))
+                .then_some(Effect { kind: EffectKind::Read, on: Some(buffer) }),
+        );
         effects.extend((index >= inputs).then_some(Effect { kind: EffectKind::Write, on: Some(buffer) }));
     }
     effects
@@ -135,35 +153,69 @@ fn effects(ir: &Ir, op: Structured) -> List<Effect> {
 fn verify(ir: &Ir, op: Structured) -> Result {
     let (operands, indexing) = (op.operand_slice(ir), op.indexing(ir));
     let has_buffer = operands.iter().any(|&operand| is_buffer(ir, operand));
-    ensure!(operands.is_empty() || has_buffer != op.is_on_tensors(ir), "expected to have pure tensor or buffer semantics");
+    ensure!(
+        operands.is_empty() || has_buffer != op.is_on_tensors(ir),
+        "expected to have pure tensor or buffer semantics"
+    );
     let (maps, loops) = (&indexing.maps, indexing.reduces.len());
-    ensure!(maps.len() == operands.len(), "has {}, but {}", count(maps.len(), "indexing map"), count(operands.len(), "operand"));
+    ensure!(
+        maps.len() == operands.len(),
+        "has {}, but {}",
+        count(maps.len(), "indexing map"),
+        count(operands.len(), "operand")
+    );
     for (index, (map, &operand)) in maps.iter().zip(operands).enumerate() {
         ensure!(map.symbols == 0, "has unexpected symbols in indexing_map #{}", index);
-        ensure!(map.dims as usize == loops, "expected indexing_map #{} to have {} to match the number of loops", index, count(loops, "dim"));
+        ensure!(
+            map.dims as usize == loops,
+            "expected indexing_map #{} to have {} to match the number of loops",
+            index,
+            count(loops, "dim")
+        );
         let (ty, rank) = (operand.ty(ir), map.results.len());
         let is_ranked = ty.element(ir).is_none() || ty.shape(ir).is_some();
-        ensure!(is_ranked && sizes(ir, operand).len() == rank, "expected the rank of {} to match the result rank of indexing_map #{}, {}", ty, index, rank);
+        ensure!(
+            is_ranked && sizes(ir, operand).len() == rank,
+            "expected the rank of {} to match the result rank of indexing_map #{}, {}",
+            ty,
+            index,
+            rank
+        );
     }
     let Some(extents) = op.static_extents(ir, &indexing) else {
-        bail!("has indexing maps that are non-invertible: each loop must be, by itself, an index of some operand")
+        bail!(
+            "has indexing maps that are non-invertible: each loop must be, by itself, an index of some operand"
+        )
     };
     if !extents.contains(&DYNAMIC) {
-        (0..operands.len()).try_for_each(|index| verify_bounds(&extents, &maps[index], sizes(ir, operands[index]), index))?;
+        (0..operands.len())
+            .try_for_each(|index| verify_bounds(&extents, &maps[index], sizes(ir, operands[index]), index))?;
     }
-    let elements: List<Type> = operands.iter().map(|&operand| element(ir, operand)).collect();
-    match_types("block argument", &ir.types(&arguments(ir, op.body(ir))), "its operands need", &elements)?;
+    verify_arguments(ir, op)?;
     let end = op.body(ir).entry(ir).and_then(|entry| entry.last(ir));
     ensure!(end.is_some_and(|end| end.is::<super::Yield>(ir)), "expects its body to end with `linalg.yield`");
     Ok(())
 }
 
+pub fn verify_arguments(ir: &Ir, op: Structured) -> Result {
+    let elements: List<Type> = op.operand_slice(ir).iter().map(|&operand| element(ir, operand)).collect();
+    match_types("block argument", &ir.types(&arguments(ir, op.body(ir))), "its operands need", &elements)
+}
+
 /// Checks the indices of an operand at the first and at the last point of the loops.
 fn verify_bounds(extents: &[i64], map: &AffineMap, sizes: &[i64], operand: usize) -> Result {
-    for (at, (result, &size)) in map.results.iter().zip(sizes).enumerate().filter(|&(_, (_, &size))| size > 0) {
-        let ends = result.evaluate(&|_| Some(0)).zip(result.evaluate(&|variable: Variable| Some(extents[map.position(variable)] - 1)));
+    for (at, (result, &size)) in map.results.iter().zip(sizes).enumerate().filter(|&(_, (_, &size))| size > 0)
+    {
+        let ends = result
+            .evaluate(&|_| Some(0))
+            .zip(result.evaluate(&|variable: Variable| Some(extents[map.position(variable)] - 1)));
         let Some((first, last)) = ends else { continue };
-        ensure!(first.min(last) >= 0, "has an unexpected result less than 0 at expression #{} in {}", at, map.to_string());
+        ensure!(
+            first.min(last) >= 0,
+            "has an unexpected result less than 0 at expression #{} in {}",
+            at,
+            map.to_string()
+        );
         let (needed, is_exact) = (first.max(last).saturating_add(1), result.as_dim().is_some());
         ensure!(
             needed == size || needed < size && !is_exact,
@@ -189,7 +241,11 @@ pub fn parse_operands(p: &mut Parser, state: &mut OpState) -> Result<usize> {
         p.typed_operands(&mut state.operands)?;
     }
     if state.kind.def(p.cx).sizes_property(Role::Operand).is_some() {
-        state.set(p.cx, OPERAND_SIZES, p.cx.int_array(32, [inputs as i64, (state.operands.len() - inputs) as i64]));
+        state.set(
+            p.cx,
+            OPERAND_SIZES,
+            p.cx.int_array(32, [inputs as i64, (state.operands.len() - inputs) as i64]),
+        );
     }
     Ok(inputs)
 }
@@ -205,7 +261,8 @@ pub fn print_operands(p: &mut Printer, ir: &Ir, op: Structured) {
 /// Prints those of the properties and attributes of an op that `is_shown` picks, even if they are the default.
 pub fn print_entries(p: &mut Printer, ir: &Ir, op: Op, is_shown: &dyn Fn(&str, Attr) -> bool) {
     let properties = op.def(ir).properties.iter().zip(op.properties(ir));
-    let mut entries: List<_> = properties.filter_map(|(property, &value)| Some((ir.name(&*property.name), value?))).collect();
+    let mut entries: List<_> =
+        properties.filter_map(|(property, &value)| Some((ir.name(&*property.name), value?))).collect();
     entries.extend_from_slice(op.attributes(ir));
     entries.retain(|&mut (name, value)| is_shown(&name.text(ir), value));
     if !entries.is_empty() {
@@ -246,18 +303,30 @@ patterns!(
     /// A structured op on a buffer that has no elements  =>  nothing
     #[roots(AnyOp)]
     fn erase_empty_nest(rw: &mut Rewriter, op: Op) -> Matched {
-        let (op, indexing) = Structured::of(rw, op).filter(|op| !op.is_on_tensors(rw)).map(|op| (op, op.indexing(rw))).or_miss(UNSTRUCTURED)?;
+        let (op, indexing) = Structured::of(rw, op)
+            .filter(|op| !op.is_on_tensors(rw))
+            .map(|op| (op, op.indexing(rw)))
+            .or_miss(UNSTRUCTURED)?;
         let is_empty = |(&operand, map): (&Value, &AffineMap)| {
-            sizes(rw, operand).iter().zip(&map.results).any(|(&size, index)| size == 0 && index.as_dim().is_some())
+            sizes(rw, operand)
+                .iter()
+                .zip(&map.results)
+                .any(|(&size, index)| size == 0 && index.as_dim().is_some())
         };
-        require(op.operand_slice(rw).iter().zip(&indexing.maps).any(is_empty), "no loop is known to be empty")?;
+        require(
+            op.operand_slice(rw).iter().zip(&indexing.maps).any(is_empty),
+            "no loop is known to be empty",
+        )?;
         rw.replace(op, [])
     }
 
     /// cast(op(a, b))  =>  op(a, cast(b)), where the cast asserts sizes
     fn cast_destination(rw: &mut Rewriter, cast: tensor::Cast) -> Matched {
         let (result, ty) = (cast.source(rw), tensor::asserted_type(rw, cast)?);
-        let op = result.defining_op(rw).and_then(|op| Structured::of(rw, op)).or_miss("the source is not of a structured op")?;
+        let op = result
+            .defining_op(rw)
+            .and_then(|op| Structured::of(rw, op))
+            .or_miss("the source is not of a structured op")?;
         require(op.block(rw) == cast.block(rw), "the cast may not run when the op does")?;
         let (mut operands, index) = (op.operands(rw), op.inputs(rw).len() + result.position(rw));
         rw.focus(op.op());
@@ -271,9 +340,16 @@ patterns!(
     fn share_static_sizes(rw: &mut Rewriter, op: Op) -> Matched {
         let op = Structured::of(rw, op).filter(|op| op.is_on_tensors(rw)).or_miss(UNSTRUCTURED)?;
         let mut operands = op.operands(rw);
-        require(operands.iter().any(|&operand| sizes(rw, operand).contains(&DYNAMIC)), "all sizes are static")?;
+        require(
+            operands.iter().any(|&operand| sizes(rw, operand).contains(&DYNAMIC)),
+            "all sizes are static",
+        )?;
         let Indexing { maps, reduces } = op.indexing(rw);
-        let loops: Vec<List<usize>> = maps.iter().map(AffineMap::picked).collect::<Option<_>>().or_miss("an index is not a plain loop")?;
+        let loops: Vec<List<usize>> = maps
+            .iter()
+            .map(AffineMap::picked)
+            .collect::<Option<_>>()
+            .or_miss("an index is not a plain loop")?;
         let mut extents = List::<i64>::from_elem(DYNAMIC, reduces.len());
         for (&operand, loops) in operands.iter().zip(&loops).rev() {
             let known = sizes(rw, tensor::better_known(rw, operand).unwrap_or(operand)).iter().zip(loops);
@@ -281,7 +357,11 @@ patterns!(
         }
         for (operand, loops) in operands.iter_mut().zip(&loops).filter(|(_, loops)| !loops.is_empty()) {
             let refined = |(&size, &at): (&i64, &usize)| if size == DYNAMIC { extents[at] } else { size };
-            *operand = tensor::cast_to_shape(rw, *operand, &List::from_iter(sizes(rw, *operand).iter().zip(loops).map(refined)));
+            *operand = tensor::cast_to_shape(
+                rw,
+                *operand,
+                &List::from_iter(sizes(rw, *operand).iter().zip(loops).map(refined)),
+            );
         }
         require(operands != op.operands(rw), "no operand tells more than another")?;
         retype(rw, op.op(), &operands).map(drop)

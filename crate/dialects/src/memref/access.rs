@@ -110,6 +110,32 @@ pub fn one_index_per_dimension(position: usize) -> impl Fn(&Ir, Op) -> Result {
 }
 
 impl AtomicKind {
+    /// The op that combines two values in this way.
+    pub fn op_name(self) -> Option<String> {
+        let irlab_ir::Spelling::Keyword(_, cases) = Self::RULE.spelling else { return None };
+        let suffix = if matches!(self, Self::MaxS | Self::MaxU | Self::MinS | Self::MinU) { "i" } else { "" };
+        (self != Self::Assign).then(|| ["arith.", cases[self as usize].0, suffix].concat())
+    }
+
+    /// The value that changes nothing when it is combined with another.
+    pub fn identity(self, cx: &Context, ty: Type) -> Option<Attr> {
+        if let Some(format) = ty.float_format(cx) {
+            return Some(cx.float_attr(match self {
+                Self::AddF | Self::MulF => Float::from_f64(format, f64::from(self == Self::MulF)),
+                Self::MaximumF | Self::MinimumF => Float::infinity(format, self == Self::MaximumF)?,
+                _ => Float::nan(format)?.with_sign(self == Self::MaxNumF),
+            }));
+        }
+        let width = ty.signless_width(cx)?;
+        let value = match self {
+            Self::MaxS => Int::min_value(width, Reading::Signed),
+            Self::MinS => Int::max_value(width, Reading::Signed),
+            Self::AndI | Self::MinU => Int::new(width, -1),
+            _ => Int::new(width, (self == Self::MulI).into()),
+        };
+        Some(IntegerAttr { value, ty }.intern(cx))
+    }
+
     pub fn is_float(self) -> bool {
         use AtomicKind::{AddF, MaxNumF, MaximumF, MinNumF, MinimumF, MulF};
         matches!(self, AddF | MulF | MaximumF | MaxNumF | MinimumF | MinNumF)

@@ -45,7 +45,7 @@ impl Pad {
     /// The sizes of its result.
     pub fn padded_sizes(self, rw: &mut Rewriter) -> List<Mixed> {
         let ([low, high], declared) = (self.padding(rw), shape(rw, self.result(rw)));
-let size = |(at, &declared): (usize, &i64)| match declared {
+        let size = |(at, &declared): (usize, &i64)| match declared {
             DYNAMIC => {
                 let own = super::size(rw, self.source(rw), at);
                 sum(rw, &[own, low[at], high[at]])
@@ -218,7 +218,7 @@ patterns!(
             first.concat().iter().all(|amount| amount.constant(rw).is_none_or(|amount| amount >= 0)),
             "the first removes elements",
         )?;
-        
+
         for side in [1, 0] {
             for (amount, &more) in padding[side].iter_mut().zip(&first[side]) {
                 *amount = sum(rw, &[*amount, more]);
