@@ -152,8 +152,13 @@ patterns!(
     }
 
     /// f(g(x))  =>  (f ∘ g)(x), with constants put in and like terms gathered
-    #[roots(Apply, Min, Max)]
-    fn compose_maps(rw: &mut Rewriter, op: Evaluation) -> Matched {
+    fn compose_maps(rw: &mut Rewriter, op: Apply) -> Matched {
+        replace_map(rw, op.op(), 0, op.applied(rw).simplified(rw))
+    }
+
+    /// min(f(g(x)))  =>  min((f ∘ g)(x)), and the same for max
+    #[roots(Min, Max)]
+    fn compose_into_extreme(rw: &mut Rewriter, op: Evaluation) -> Matched {
         replace_map(rw, op.op(), 0, op.applied(rw).simplified(rw))
     }
 

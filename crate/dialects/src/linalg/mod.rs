@@ -21,7 +21,7 @@ pub use fill::{Copy, Fill};
 pub use generic::{Generic, Iteration, LoopIndex, Yield};
 pub use pack::{Pack, UnPack};
 pub use primitive::{Broadcast, MapElements, Reduce, Transpose};
-pub use structured::{Indexing, Structured};
+pub use structured::{AnyLinalgOp, Indexing, Structured};
 
 pub const PATTERNS: CanonicalPatterns = CanonicalPatterns(&[
     structured::PATTERNS,

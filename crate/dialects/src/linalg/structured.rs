@@ -278,21 +278,21 @@ pub fn print_results(p: &mut Printer, ir: &Ir, op: Structured) {
 
 /// The root of a pattern for all ops of the dialect.
 #[derive(Clone, Copy)]
-struct AnyOp(Op);
+pub struct AnyLinalgOp(Op);
 
-impl From<AnyOp> for Op {
-    fn from(any: AnyOp) -> Op {
+impl From<AnyLinalgOp> for Op {
+    fn from(any: AnyLinalgOp) -> Op {
         any.0
     }
 }
 
-impl View for AnyOp {
+impl View for AnyLinalgOp {
     fn wrap(op: Op) -> Self {
         Self(op)
     }
 }
 
-impl TypedOp for AnyOp {
+impl TypedOp for AnyLinalgOp {
     const NAME: &str = "linalg";
     const SPEC: OpSpec = OpSpec { name: Self::NAME, summary: "", clauses: &[] };
 }
@@ -301,7 +301,7 @@ const UNSTRUCTURED: &str = "it is not a structured op";
 
 patterns!(
     /// A structured op on a buffer that has no elements  =>  nothing
-    #[roots(AnyOp)]
+    #[roots(AnyLinalgOp)]
     fn erase_empty_nest(rw: &mut Rewriter, op: Op) -> Matched {
         let (op, indexing) = Structured::of(rw, op)
             .filter(|op| !op.is_on_tensors(rw))
@@ -336,7 +336,7 @@ patterns!(
     }
 
     /// op(a, b)  =>  op(a, cast(b)), with the sizes of the loops that a tells
-    #[roots(AnyOp)]
+    #[roots(AnyLinalgOp)]
     fn share_static_sizes(rw: &mut Rewriter, op: Op) -> Matched {
         let op = Structured::of(rw, op).filter(|op| op.is_on_tensors(rw)).or_miss(UNSTRUCTURED)?;
         let mut operands = op.operands(rw);
@@ -368,7 +368,7 @@ patterns!(
     }
 
     /// op(cast(t))  =>  cast(op(t))
-    #[roots(AnyOp)]
+    #[roots(AnyLinalgOp)]
     fn compute_before_cast(rw: &mut Rewriter, op: Op) -> Matched {
         require(!op.is::<Pack>(rw) && !op.is::<UnPack>(rw), "its tiles depend on its types")?;
         retype(rw, op, &destination::without_casts(rw, op)?).map(drop)

@@ -94,7 +94,7 @@ impl ExtractStridedMetadata {
 }
 
 /// The offset, sizes and strides of a memref, each made static if its type or a constant tells.
-pub(super) fn with_static_parts(ir: &Ir, slice: Slice, memref: &MemRefType) -> Slice {
+pub fn with_static_parts(ir: &Ir, slice: Slice, memref: &MemRefType) -> Slice {
     let Some(Layout { strides, offset }) = Layout::of(ir, memref) else { return slice };
     let merge = |list: &[Mixed], known: &[i64]| {
         list.iter()

@@ -1,5 +1,41 @@
 //! The passes that take tensors and `linalg` to buffers and loops.
 
-use irlab_rewrite::PassDef;
+mod expand_indices;
+mod linalg_to_loops;
+mod lower_affine;
+mod strided_metadata;
 
-pub const PASSES: &[PassDef] = &[];
+use irlab_dialects::prelude::*;
+use irlab_rewrite::{GreedyConfig, PassDef, Pattern, PatternSet, Runner, Simplify, apply_greedily};
+
+pub const PASSES: &[PassDef] = &[
+    linalg_to_loops::GENERALIZE,
+    linalg_to_loops::TO_AFFINE,
+    linalg_to_loops::TO_SCF,
+    lower_affine::PASS,
+    strided_metadata::PASS,
+];
+
+/// Applies patterns, and the canonical ones of these names, as most of MLIR's passes do: from the last op up.
+fn greedily(cx: &Context, canonical: &[&str], own: &[&'static [Pattern]]) -> Result<Runner> {
+    let borrowed = PatternSet::canonical(cx).filter(|pattern| canonical.contains(&&*pattern.name));
+    let mut patterns = crate::fold_like_patterns(cx);
+    own.iter().copied().flatten().chain(borrowed).for_each(|pattern| patterns.add(pattern.clone()));
+    let mut config = GreedyConfig::default();
+    (config.top_down, config.simplify) = (false, Simplify::Aggressive);
+    Ok(Box::new(move |rw, root, _| {
+        apply_greedily(rw, root, &patterns, &config);
+        Ok(())
+    }))
+}
+
+/// Makes the op of this name, whose result has the type of its last operand.
+fn make(rw: &mut Rewriter, name: &str, operands: &[Value]) -> Value {
+    let mut state = OpState::new(rw, rw.op_kind(name));
+    (state.operands, state.results) = (operands.into(), rw.types(&operands[operands.len() - 1..]));
+    rw.create_op(&state).result_at(rw, 0)
+}
+
+fn index(rw: &mut Rewriter, value: i64) -> Value {
+    irlab_dialects::shared::mixed::Mixed::Static(value).value(rw)
+}
