@@ -35,9 +35,10 @@ const PASSES: &[PassDef] = &[
 ];
 
 /// The canonical patterns that MLIR has as folds, and so applies before it converts an op.
+const FOLD_LIKE: &[&str] = &["swap_negated_branches", "use_static_metadata", "extract_before_cast"];
+
 fn fold_like_patterns(cx: &irlab_ir::Context) -> PatternSet {
-    const NAMES: [&str; 3] = ["swap_negated_branches", "use_static_metadata", "extract_before_cast"];
-    PatternSet::canonical(cx).filter(|pattern| NAMES.contains(&&*pattern.name)).cloned().collect()
+    PatternSet::canonical(cx).filter(|pattern| FOLD_LIKE.contains(&&*pattern.name)).cloned().collect()
 }
 
 /// An option of most lowerings in `mlir-opt`.

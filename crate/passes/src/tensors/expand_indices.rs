@@ -14,7 +14,9 @@ const FLAGS: &str = "overflowFlags";
 /// What one step of each digit but the last is worth.
 fn strides(rw: &mut Rewriter, digits: &[(Value, Option<Mixed>)], is_unsigned: bool) -> List<Value> {
     let flags = Overflow { bits: Overflow::NSW.bits | if is_unsigned { Overflow::NUW.bits } else { 0 } };
-    let times = |rw: &mut Rewriter, a: Option<Value>, b| a.map_or(b, |a| rw.value(MulI::of([a, b]).with(FLAGS, flags)));
+    let times = |rw: &mut Rewriter, a: Option<Value>, b| {
+        a.map_or(b, |a| rw.value(MulI::of([a, b]).with(FLAGS, flags)))
+    };
     let (mut strides, mut dynamic, mut factor) = (List::new(), None, 1i64);
     for size in digits.iter().skip(1).rev().filter_map(|&(_, size)| size) {
         match size {
@@ -32,8 +34,18 @@ fn strides(rw: &mut Rewriter, digits: &[(Value, Option<Mixed>)], is_unsigned: bo
 
 /// How many of the loops around an op a value is fixed in.
 fn loops_fixed_in(ir: &Ir, value: Value, op: Op) -> usize {
-    const LOOPS: [&str; 6] = [scf::For::NAME, scf::While::NAME, scf::Parallel::NAME, scf::Forall::NAME, affine::For::NAME, affine::Parallel::NAME];
-    op.ancestors(ir).filter(|around| LOOPS.contains(&around.name(ir))).take_while(|&around| is_outside(ir, value, around)).count()
+    const LOOPS: [&str; 6] = [
+        scf::For::NAME,
+        scf::While::NAME,
+        scf::Parallel::NAME,
+        scf::Forall::NAME,
+        affine::For::NAME,
+        affine::Parallel::NAME,
+    ];
+    op.ancestors(ir)
+        .filter(|around| LOOPS.contains(&around.name(ir)))
+        .take_while(|&around| is_outside(ir, value, around))
+        .count()
 }
 
 patterns!(
@@ -54,13 +66,19 @@ patterns!(
 
     /// linearize(a, b)  =>  a * stride + b, with the terms first that loops do not change
     fn expand_linearize(rw: &mut Rewriter, op: Linearize) -> Matched {
-        let (strides, mut terms) = (strides(rw, &op.sized_digits(rw), op.disjoint(rw)), Vec::<(usize, Value)>::new());
+        let (strides, mut terms) =
+            (strides(rw, &op.sized_digits(rw), op.disjoint(rw)), Vec::<(usize, Value)>::new());
         for (position, digit) in op.digits(rw).into_iter().enumerate() {
-            let term = strides.get(position).map_or(digit, |&stride| rw.value(MulI::of([digit, stride]).with(FLAGS, Overflow::NSW)));
+            let term = strides
+                .get(position)
+                .map_or(digit, |&stride| rw.value(MulI::of([digit, stride]).with(FLAGS, Overflow::NSW)));
             let fixed = loops_fixed_in(rw, digit, op.op());
             terms.insert(terms.partition_point(|&(other, _)| other >= fixed), (fixed, term));
         }
-        let sum = terms.into_iter().map(|(_, term)| term).reduce(|a, b| rw.value(AddI::of([a, b]).with(FLAGS, Overflow::NSW)));
+        let sum = terms
+            .into_iter()
+            .map(|(_, term)| term)
+            .reduce(|a, b| rw.value(AddI::of([a, b]).with(FLAGS, Overflow::NSW)));
         rw.replace(op, [sum.or_miss("it has no digits")?])
     }
 );

@@ -10,26 +10,29 @@ use irlab_rewrite::PassDef;
 
 use super::{greedily, index};
 
-pub const GENERALIZE: PassDef =
-    PassDef::new("linalg-generalize-named-ops", "Turn each named linalg op into a `linalg.generic`.", |cx, _| greedily(cx, &[], &PATTERNS[..1]))
-        .titled("LinalgGeneralizeNamedOpsPass");
+pub const GENERALIZE: PassDef = PassDef::new(
+    "linalg-generalize-named-ops",
+    "Turn each named linalg op into a `linalg.generic`.",
+    |cx, _| greedily(cx, &[], &PATTERNS[..1]),
+)
+.titled("LinalgGeneralizeNamedOpsPass");
 
 pub const TO_SCF: PassDef =
-    PassDef::new("convert-linalg-to-loops", "Lower linalg ops on buffers to `scf.for` loops.", |cx, _| greedily(cx, TIDY, &PATTERNS[1..2]))
-        .titled("ConvertLinalgToLoopsPass")
-        .lowering(&["linalg"], &["affine", "arith", "memref", "scf"]);
+    PassDef::new("convert-linalg-to-loops", "Lower linalg ops on buffers to `scf.for` loops.", |cx, _| {
+        greedily(cx, TIDY, &PATTERNS[1..2])
+    })
+    .titled("ConvertLinalgToLoopsPass")
+    .lowering(&["linalg"], &["affine", "arith", "memref", "scf"]);
 
-pub const TO_AFFINE: PassDef =
-    PassDef::new("convert-linalg-to-affine-loops", "Lower linalg ops on buffers to `affine.for` loops.", |cx, _| greedily(cx, TIDY, &PATTERNS[2..]))
-        .titled("ConvertLinalgToAffineLoopsPass");
+pub const TO_AFFINE: PassDef = PassDef::new(
+    "convert-linalg-to-affine-loops",
+    "Lower linalg ops on buffers to `affine.for` loops.",
+    |cx, _| greedily(cx, TIDY, &PATTERNS[2..]),
+)
+.titled("ConvertLinalgToAffineLoopsPass");
 
 /// The canonical patterns that tidy up what the lowering makes.
-const TIDY: &[&str] = &[
-    "compose_maps",
-    "ask_origin_for_size",
-    "extract_reshaped_size",
-    "load_reshaped_size",
-];
+const TIDY: &[&str] = &["compose_maps", "ask_origin_for_size", "extract_reshaped_size", "load_reshaped_size"];
 
 patterns!(
     /// A named op  =>  a `linalg.generic` with its maps and its body
@@ -58,13 +61,20 @@ patterns!(
 fn lower(rw: &mut Rewriter, op: Op, is_affine: bool) -> Matched {
     let op = Structured::of(rw, op).or_miss("it is not a structured op")?;
     let is_buffer = |ir: &Ir, operand: Value| operand.ty(ir).is::<MemRefType>(ir);
-    require(!op.is_on_tensors(rw) && op.outputs(rw).iter().all(|&output| is_buffer(rw, output)), "it works on tensors: bufferize it first")?;
+    require(
+        !op.is_on_tensors(rw) && op.outputs(rw).iter().all(|&output| is_buffer(rw, output)),
+        "it works on tensors: bufferize it first",
+    )?;
     let (indexing, body) = (op.indexing(rw), scf::body(rw, op.body(rw))?);
     let extents = op.extents(rw, &indexing)?;
     let variables = if is_affine { affine_nest(rw, &extents)? } else { nest(rw, &extents)? };
     let subscripts = |rw: &mut Rewriter, operand: usize| -> List<Value> {
         let all = Applied::new(&indexing.maps[operand], &variables);
-        all.map.results.chunks(1).map(|result| rw.value(Apply::new(all.with_results(result).canonical(rw)))).collect()
+        all.map
+            .results
+            .chunks(1)
+            .map(|result| rw.value(Apply::new(all.with_results(result).canonical(rw))))
+            .collect()
     };
     let (operands, mut mapping) = (op.operands(rw), Mapping::default());
     for (position, (&operand, argument)) in operands.iter().zip(body.block.arguments(rw)).enumerate() {
@@ -96,7 +106,8 @@ fn lower(rw: &mut Rewriter, op: Op, is_affine: bool) -> Matched {
 
 /// Makes loops from zero to these extents, and gives their variables. New ops go into the innermost.
 fn nest(rw: &mut Rewriter, extents: &[Mixed]) -> Matched<List<Value>> {
-    let bounds: Vec<_> = extents.iter().map(|extent| [index(rw, 0), extent.value(rw), index(rw, 1)]).collect();
+    let bounds: Vec<_> =
+        extents.iter().map(|extent| [index(rw, 0), extent.value(rw), index(rw, 1)]).collect();
     let enter = |bounds| {
         let op = rw.create(scf::For::of(bounds).results(&[]));
         let block = rw.append_block(op.body(rw), &[rw.index_type()]);
@@ -113,7 +124,10 @@ fn affine_nest(rw: &mut Rewriter, extents: &[Mixed]) -> Matched<List<Value>> {
             Mixed::Static(size) => Applied::constant(size),
             Mixed::Dynamic(size) => Applied::of_dims(&[size]),
         };
-        require(upper.operands.iter().all(|&size| affine::is_dim(rw, size)), "a size cannot be the bound of an affine loop")?;
+        require(
+            upper.operands.iter().all(|&size| affine::is_dim(rw, size)),
+            "a size cannot be the bound of an affine loop",
+        )?;
         let op = affine::For::build(rw, Applied::constant(0), upper, 1);
         rw.set_place(Place::Before(scf::body(rw, op.body(rw))?.end));
         Ok(op.variable(rw))

@@ -1,10 +1,12 @@
 //! Lowers affine loops and accesses to `scf` and `memref`, and their maps to `arith`.
 
 use irlab_dialects::affine::{
-    Access, Applied, Apply, DmaStart, DmaWait, Evaluation, For, If, Load, Max, Min, Parallel, Prefetch, Store, Transfer,
-    VectorLoad, VectorStore, Yield,
+    Access, Applied, Apply, DmaStart, DmaWait, Evaluation, For, If, Load, Max, Min, Parallel, Prefetch,
+    Store, Transfer, VectorLoad, VectorStore, Yield,
 };
-use irlab_dialects::arith::{AddI, AndI, CmpI, Constant, DivSI, IntPredicate, MaxSI, MinSI, MulI, Overflow, RemSI, Select, SubI};
+use irlab_dialects::arith::{
+    AddI, AndI, CmpI, Constant, DivSI, IntPredicate, MaxSI, MinSI, MulI, Overflow, RemSI, Select, SubI,
+};
 use irlab_dialects::builtin::UnrealizedCast;
 use irlab_dialects::prelude::*;
 use irlab_dialects::{memref, scf};
@@ -13,13 +15,18 @@ use irlab_rewrite::{Conversion, Legality, PassDef, PassOptions, PatternSet, Runn
 
 use super::{index, make};
 
-pub const PASS: PassDef = PassDef::new("lower-affine", "Lower affine loops, accesses and maps to `scf`, `memref` and `arith`.", prepare)
-    .titled("LowerAffinePass")
-    .lowering(&["affine"], &["arith", "memref", "scf"]);
+pub const PASS: PassDef = PassDef::new(
+    "lower-affine",
+    "Lower affine loops, accesses and maps to `scf`, `memref` and `arith`.",
+    prepare,
+)
+.titled("LowerAffinePass")
+.lowering(&["affine"], &["arith", "memref", "scf"]);
 
 fn prepare(cx: &Context, _: &PassOptions) -> Result<Runner> {
     let target = Target::default().with(Legality::Legal, ["arith", "memref", "scf", "vector"]);
-    let (patterns, cast) = (PatternSet::of(&[PATTERNS, super::expand_indices::PATTERNS]), cx.op_kind(UnrealizedCast::NAME));
+    let (patterns, cast) =
+        (PatternSet::of(&[PATTERNS, super::expand_indices::PATTERNS]), cx.op_kind(UnrealizedCast::NAME));
     Ok(Box::new(move |rw, root, _| Conversion::new(&target, &patterns, cast).apply_partial(rw, root)))
 }
 
@@ -29,7 +36,10 @@ fn expand(rw: &mut Rewriter, applied: &Applied, expr: &AffineExpr) -> Matched<Va
         AffineKind::Variable(variable) => Ok(applied.operand(*variable)),
         AffineKind::Binary(op, left, right) => {
             let divides = !matches!(op, AffineOp::Add | AffineOp::Mul);
-            require(!divides || right.as_constant().is_none_or(|divisor| divisor > 0), "it divides by a number that is not positive")?;
+            require(
+                !divides || right.as_constant().is_none_or(|divisor| divisor > 0),
+                "it divides by a number that is not positive",
+            )?;
             let (left, right) = (expand(rw, applied, left)?, expand(rw, applied, right)?);
             Ok(combine(rw, *op, left, right))
         }
@@ -76,7 +86,10 @@ fn expand_all(rw: &mut Rewriter, applied: &Applied) -> Matched<List<Value>> {
 
 /// The results of a map, combined by the op of this name.
 fn extreme(rw: &mut Rewriter, applied: &Applied, name: &str) -> Matched<Value> {
-    expand_all(rw, applied)?.into_iter().reduce(|a, b| make(rw, name, &[a, b])).or_miss("the map has no results")
+    expand_all(rw, applied)?
+        .into_iter()
+        .reduce(|a, b| make(rw, name, &[a, b]))
+        .or_miss("the map has no results")
 }
 
 /// Replaces an op by one of another name, which has its results and these operands.
@@ -109,13 +122,19 @@ patterns!(
             VectorLoad::NAME => "vector.load",
             _ => "vector.store",
         };
-        replace_by(rw, op.op(), name, op.stored(rw).into_iter().chain([op.memref(rw)]).chain(indices).collect())
+        replace_by(
+            rw,
+            op.op(),
+            name,
+            op.stored(rw).into_iter().chain([op.memref(rw)]).chain(indices).collect(),
+        )
     }
 
     /// A transfer at affine subscripts  =>  arithmetic, and the transfer at its results
     #[roots(DmaStart, DmaWait)]
     fn lower_transfer(rw: &mut Rewriter, op: Op) -> Matched {
-        let (Transfer { elements, counts }, mut operands) = (Transfer::of(rw, op).ok().or_miss("its operands do not fit")?, List::new());
+        let (Transfer { elements, counts }, mut operands) =
+            (Transfer::of(rw, op).ok().or_miss("its operands do not fit")?, List::new());
         for (position, (memref, subscripts)) in elements.iter().enumerate() {
             // The number of elements comes before the tag of a start, and after that of a wait.
             operands.extend((position == 2).then_some(counts[0]).into_iter().chain([*memref]));
@@ -128,7 +147,11 @@ patterns!(
 
     /// affine.for  =>  scf.for
     fn lower_affine_for(rw: &mut Rewriter, op: For) -> Matched {
-        let bounds = [extreme(rw, &op.lower(rw), MaxSI::NAME)?, extreme(rw, &op.upper(rw), MinSI::NAME)?, index(rw, op.step(rw))];
+        let bounds = [
+            extreme(rw, &op.lower(rw), MaxSI::NAME)?,
+            extreme(rw, &op.upper(rw), MinSI::NAME)?,
+            index(rw, op.step(rw)),
+        ];
         replace_by(rw, op.op(), scf::For::NAME, bounds.into_iter().chain(op.initial(rw)).collect())
     }
 
@@ -137,7 +160,11 @@ patterns!(
         let (applied, zero, mut all) = (op.applied(rw), index(rw, 0), None);
         for constraint in &op.condition(rw).constraints {
             let value = expand(rw, &applied, &constraint.expr)?;
-            let holds = rw.value(CmpI::new(if constraint.is_equality { IntPredicate::Eq } else { IntPredicate::Sge }, value, zero));
+            let holds = rw.value(CmpI::new(
+                if constraint.is_equality { IntPredicate::Eq } else { IntPredicate::Sge },
+                value,
+                zero,
+            ));
             all = Some(all.map_or(holds, |earlier| rw.value(AndI::of([earlier, holds]))));
         }
         replace_by(rw, op.op(), scf::If::NAME, List::from_slice(&[all.or_miss("it has no constraints")?]))
@@ -154,7 +181,8 @@ patterns!(
         let steps: List<Value> = op.steps(rw).into_iter().map(|step| index(rw, step)).collect();
         let (mut initial, mut combiners) = (List::new(), Vec::new());
         for (kind, ty) in op.reductions(rw).into_iter().zip(op.result_types(rw)) {
-            let (name, identity) = kind.op_name().zip(kind.identity(rw, ty)).or_miss("a reduction has no identity")?;
+            let (name, identity) =
+                kind.op_name().zip(kind.identity(rw, ty)).or_miss("a reduction has no identity")?;
             initial.push(rw.value(Constant::new(identity)));
             combiners.push((name, ty));
         }
@@ -175,7 +203,10 @@ patterns!(
 
     /// affine.yield  =>  scf.yield
     fn lower_affine_yield(rw: &mut Rewriter, op: Yield) -> Matched {
-        require(op.parent(rw).is_some_and(|parent| parent.def(rw).dialect() == "scf"), "the op around it stays")?;
+        require(
+            op.parent(rw).is_some_and(|parent| parent.def(rw).dialect() == "scf"),
+            "the op around it stays",
+        )?;
         rw.replace_with(op, scf::Yield::of(op.operands(rw)))
     }
 );

@@ -18,9 +18,9 @@ pub const PASSES: &[PassDef] = &[
 
 /// Applies patterns, and the canonical ones of these names, as most of MLIR's passes do: from the last op up.
 fn greedily(cx: &Context, canonical: &[&str], own: &[&'static [Pattern]]) -> Result<Runner> {
-    let borrowed = PatternSet::canonical(cx).filter(|pattern| canonical.contains(&&*pattern.name));
-    let mut patterns = crate::fold_like_patterns(cx);
-    own.iter().copied().flatten().chain(borrowed).for_each(|pattern| patterns.add(pattern.clone()));
+    let is_wanted = |name: &str| canonical.contains(&name) || crate::FOLD_LIKE.contains(&name);
+    let borrowed = PatternSet::canonical(cx).filter(|pattern| is_wanted(&pattern.name));
+    let patterns: PatternSet = own.iter().copied().flatten().chain(borrowed).cloned().collect();
     let mut config = GreedyConfig::default();
     (config.top_down, config.simplify) = (false, Simplify::Aggressive);
     Ok(Box::new(move |rw, root, _| {

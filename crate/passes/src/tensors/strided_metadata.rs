@@ -2,8 +2,9 @@
 
 use irlab_dialects::affine::compute;
 use irlab_dialects::memref::{
-    Alloc, Alloca, AssumeAlignment, Cast, CollapseShape, ExpandShape, ExtractAlignedPointer, ExtractStridedMetadata,
-    GetGlobal, Layout, MemorySpaceCast, ReinterpretCast, Reshape, SubView, is_identity, ranked,
+    Alloc, Alloca, AssumeAlignment, Cast, CollapseShape, ExpandShape, ExtractAlignedPointer,
+    ExtractStridedMetadata, GetGlobal, Layout, MemorySpaceCast, ReinterpretCast, Reshape, SubView,
+    is_identity, ranked,
 };
 use irlab_dialects::prelude::*;
 use irlab_dialects::shared::mixed::Mixed::{self, Static};
@@ -25,7 +26,11 @@ fn base_type(ir: &Ir, memref: Value) -> Type {
 
 /// The buffer of a memref, and its offset, sizes and strides.
 fn extract(rw: &mut Rewriter, memref: Value) -> Matched<(Value, Slice)> {
-    let ty = memref.ty(rw).get::<MemRefType>(rw).filter(|ty| Layout::of(rw, ty).is_some()).or_miss("the source is not strided")?;
+    let ty = memref
+        .ty(rw)
+        .get::<MemRefType>(rw)
+        .filter(|ty| Layout::of(rw, ty).is_some())
+        .or_miss("the source is not strided")?;
     let mut types = vec![rw.index_type(); 2 + 2 * ty.shape.len()];
     types[0] = base_type(rw, memref);
     let op = rw.create(ExtractStridedMetadata::of([memref]).results(&types));
@@ -33,31 +38,52 @@ fn extract(rw: &mut Rewriter, memref: Value) -> Matched<(Value, Slice)> {
 }
 
 fn product(rw: &mut Rewriter, factors: &[Mixed]) -> Mixed {
-    compute(rw, factors, &|all| all.iter().fold(1.into(), |product: AffineExpr, factor| product * factor.clone()))
+    compute(rw, factors, &|all| {
+        all.iter().fold(1.into(), |product: AffineExpr, factor| product * factor.clone())
+    })
 }
 
 fn subview(rw: &mut Rewriter, op: SubView, whole: Slice) -> Matched<Slice> {
     let (part, is_kept) = (op.slice(rw), op.kept_dimensions(rw).or_miss("its type does not fit")?);
-    let strides: List<Mixed> = part.strides.iter().zip(&whole.strides).map(|(&step, &stride)| product(rw, &[step, stride])).collect();
+    let strides: List<Mixed> = part
+        .strides
+        .iter()
+        .zip(&whole.strides)
+        .map(|(&step, &stride)| product(rw, &[step, stride]))
+        .collect();
     let terms = part.offsets.iter().zip(&whole.strides).flat_map(|(&offset, &stride)| [offset, stride]);
     let terms: List<Mixed> = whole.offsets.iter().copied().chain(terms).collect();
-    let offset = compute(rw, &terms, &|all| all[1..].chunks(2).fold(all[0].clone(), |sum, pair| sum + pair[0].clone() * pair[1].clone()));
-    Ok(Slice { offsets: List::from_slice(&[offset]), sizes: keep(&part.sizes, &is_kept), strides: keep(&strides, &is_kept) })
+    let offset = compute(rw, &terms, &|all| {
+        all[1..].chunks(2).fold(all[0].clone(), |sum, pair| sum + pair[0].clone() * pair[1].clone())
+    });
+    Ok(Slice {
+        offsets: List::from_slice(&[offset]),
+        sizes: keep(&part.sizes, &is_kept),
+        strides: keep(&strides, &is_kept),
+    })
 }
 
 fn expansion(rw: &mut Rewriter, op: ExpandShape, whole: Slice) -> Slice {
     let shape = &ranked(rw, op.result(rw)).shape;
     let (mut sizes, mut strides) = (op.sizes(rw), List::from_elem(Static(1), shape.len()));
     for ((group, &size), &stride) in op.groups(rw).iter().zip(&whole.sizes).zip(&whole.strides) {
-        let known = |range: std::ops::Range<usize>| shape[range].iter().filter(|&&size| size != DYNAMIC).fold(1i64, |all, &size| all.wrapping_mul(size));
-        let (dynamic, all) = (List::from_iter(group.clone().filter(|&at| shape[at] == DYNAMIC)), known(group.clone()));
+        let known = |range: std::ops::Range<usize>| {
+            shape[range]
+                .iter()
+                .filter(|&&size| size != DYNAMIC)
+                .fold(1i64, |all, &size| all.wrapping_mul(size))
+        };
+        let (dynamic, all) =
+            (List::from_iter(group.clone().filter(|&at| shape[at] == DYNAMIC)), known(group.clone()));
         // One dynamic size follows from that of the source. Of several, only the op can tell.
         let only = dynamic.first().copied().filter(|_| dynamic.len() == 1 && all > 0);
         only.into_iter().for_each(|at| sizes[at] = compute(rw, &[size], &|s| s[0].clone().floor_div(all)));
         for at in group.clone() {
             let inner = known(at + 1..group.end);
             strides[at] = match only {
-                Some(only) if at < only => compute(rw, &[size, stride], &|s| (s[0].clone() * inner).floor_div(all) * s[1].clone()),
+                Some(only) if at < only => {
+                    compute(rw, &[size, stride], &|s| (s[0].clone() * inner).floor_div(all) * s[1].clone())
+                }
                 _ => product(rw, &[&sizes[at + 1..group.end], &[stride]].concat()),
             };
         }
@@ -68,9 +94,11 @@ fn expansion(rw: &mut Rewriter, op: ExpandShape, whole: Slice) -> Slice {
 fn collapse(rw: &mut Rewriter, op: CollapseShape, whole: Slice) -> Slice {
     let (mut sizes, mut strides) = (List::new(), List::new());
     for group in op.groups(rw).iter() {
-        sizes.push(whole.sizes[group.clone()].iter().fold(Static(1), |all, &size| product(rw, &[size, all])));
+        sizes.push(product(rw, &whole.sizes[group.clone()]));
         // The stride of a dimension of size 1 means nothing.
-        strides.push(whole.strides[group.clone().rfind(|&at| whole.sizes[at] != Static(1)).unwrap_or(group.start)]);
+        strides.push(
+            whole.strides[group.clone().rfind(|&at| whole.sizes[at] != Static(1)).unwrap_or(group.start)],
+        );
     }
     Slice { sizes, strides, ..whole }
 }
@@ -91,10 +119,12 @@ fn resolve_buffer(rw: &mut Rewriter, op: Op) -> Matched<(Value, Slice)> {
     let (buffer, zero) = (op.result_at(rw, 0), List::from_slice(&[Static(0)]));
     require(is_identity(rw, ranked(rw, buffer)), "the buffer has a layout")?;
     let sizes = Mixed::list(&ranked(rw, buffer).shape, op.operand_slice(rw));
-    let mut strides: List<Mixed> = (0..sizes.len()).rev().map(|at| product(rw, &List::from_iter(sizes[at + 1..].iter().rev().copied()))).collect();
+    let mut strides: List<Mixed> = (0..sizes.len()).rev().map(|at| product(rw, &sizes[at + 1..])).collect();
     strides.reverse();
-    let (origin, ty) = (Slice { offsets: zero.clone(), sizes: List::new(), strides: List::new() }, base_type(rw, buffer));
-    let base = if buffer.ty(rw) == ty { buffer } else { rw.value(origin.draft::<ReinterpretCast>(buffer, ty)) };
+    let (origin, ty) =
+        (Slice { offsets: zero.clone(), sizes: List::new(), strides: List::new() }, base_type(rw, buffer));
+    let base =
+        if buffer.ty(rw) == ty { buffer } else { rw.value(origin.draft::<ReinterpretCast>(buffer, ty)) };
     Ok((base, Slice { offsets: zero, sizes, strides }))
 }
 
@@ -109,6 +139,11 @@ patterns!(
     /// extract_strided_metadata(op(m))  =>  what follows from the op and from the metadata of m
     fn resolve_metadata(rw: &mut Rewriter, op: ExtractStridedMetadata) -> Matched {
         let source = op.source(rw).defining_op(rw).or_miss("the source is not the result of an op")?;
+        let start = op
+            .previous(rw)
+            .map(Place::After)
+            .or(op.block(rw).map(Place::Start))
+            .or_miss("it is in no block")?;
         let (mut base, slice) = match source.name(rw) {
             SubView::NAME | ExpandShape::NAME | CollapseShape::NAME => resolve(rw, source)?,
             Alloc::NAME | Alloca::NAME | GetGlobal::NAME => resolve_buffer(rw, source)?,
@@ -120,18 +155,31 @@ patterns!(
         if source.is::<MemorySpaceCast>(rw) {
             base = rw.value(MemorySpaceCast::of([base]).result(op.base(rw).ty(rw)));
         }
-        let numbers: List<Value> = slice.parts().concat().into_iter().map(|number| number.value(rw)).collect();
+        // Constants come first, where the fold of the op would put them.
+        rw.set_place(start);
+        let numbers: List<Value> =
+            slice.parts().concat().into_iter().map(|number| number.value(rw)).collect();
         rw.replace(op, [base].into_iter().chain(numbers))
     }
 
     /// The address of a view of m  =>  that of m
     fn take_address_of_buffer(rw: &mut Rewriter, op: ExtractAlignedPointer) -> Matched {
         const VIEWS: [&str; 8] = [
-            SubView::NAME, ExpandShape::NAME, CollapseShape::NAME, ReinterpretCast::NAME, Cast::NAME, Reshape::NAME,
-            AssumeAlignment::NAME, ExtractStridedMetadata::NAME,
+            SubView::NAME,
+            ExpandShape::NAME,
+            CollapseShape::NAME,
+            ReinterpretCast::NAME,
+            Cast::NAME,
+            Reshape::NAME,
+            AssumeAlignment::NAME,
+            ExtractStridedMetadata::NAME,
         ];
         let view = op.source(rw).defining_op(rw).filter(|view| VIEWS.contains(&view.name(rw)));
-        rw.set_operand(op, 0, view.or_miss("the source is not a view that keeps the address")?.operand(rw, 0));
+        rw.set_operand(
+            op,
+            0,
+            view.or_miss("the source is not a view that keeps the address")?.operand(rw, 0),
+        );
         Ok(())
     }
 );
