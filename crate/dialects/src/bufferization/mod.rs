@@ -1,13 +1,14 @@
 //! The ops that stand between tensors and buffers while a program is taken from the one to the other.
 
 mod bridge;
+mod interface;
 mod ownership;
 
 use irlab_ir::VerifyAttribute;
 
 use crate::prelude::*;
 use crate::shared::function::{Parameter, VerifyParameterAttribute};
-pub use {bridge::*, ownership::*};
+pub use {bridge::*, interface::*, ownership::*};
 
 pub const OPS: &[&[irlab_ir::OpSpec]] = &[bridge::OPS, ownership::OPS];
 

@@ -113,6 +113,18 @@ impl Structured {
         self.body(ir).entry(ir).is_some_and(|entry| entry.argument(ir, operand).is_used(ir))
     }
 
+    /// Whether it touches each element of an operand exactly once.
+    pub fn covers(self, ir: &Ir, operand: usize) -> bool {
+        let Indexing { maps, reduces } = self.indexing(ir);
+        maps[operand].picked().is_some_and(|loops| loops.len() == reduces.len())
+    }
+
+    /// Whether each point of its loops has an element of its own in two operands, at the same indices.
+    pub fn is_elementwise_on(self, ir: &Ir, [a, b]: [usize; 2]) -> bool {
+        let maps = self.indexing(ir).maps;
+        maps[a] == maps[b] && self.covers(ir, a)
+    }
+
     pub fn is_on_tensors(self, ir: &Ir) -> bool {
         self.operand_slice(ir).iter().any(|operand| is_tensor(ir, operand.ty(ir)))
     }

@@ -13,13 +13,13 @@ use super::{greedily, index};
 pub const GENERALIZE: PassDef = PassDef::new(
     "linalg-generalize-named-ops",
     "Turn each named linalg op into a `linalg.generic`.",
-    |cx, _| greedily(cx, &[], &PATTERNS[..1]),
+    |cx, _| greedily(cx, &[], &PATTERNS[..1], false),
 )
 .titled("LinalgGeneralizeNamedOpsPass");
 
 pub const TO_SCF: PassDef =
     PassDef::new("convert-linalg-to-loops", "Lower linalg ops on buffers to `scf.for` loops.", |cx, _| {
-        greedily(cx, TIDY, &PATTERNS[1..2])
+        greedily(cx, TIDY, &PATTERNS[1..2], false)
     })
     .titled("ConvertLinalgToLoopsPass")
     .lowering(&["linalg"], &["affine", "arith", "memref", "scf"]);
@@ -27,7 +27,7 @@ pub const TO_SCF: PassDef =
 pub const TO_AFFINE: PassDef = PassDef::new(
     "convert-linalg-to-affine-loops",
     "Lower linalg ops on buffers to `affine.for` loops.",
-    |cx, _| greedily(cx, TIDY, &PATTERNS[2..]),
+    |cx, _| greedily(cx, TIDY, &PATTERNS[2..], false),
 )
 .titled("ConvertLinalgToAffineLoopsPass");
 

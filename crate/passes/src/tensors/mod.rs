@@ -1,28 +1,31 @@
 //! The passes that take tensors and `linalg` to buffers and loops.
 
+mod bufferize;
 mod expand_indices;
+mod fuse_elementwise;
 mod linalg_to_loops;
 mod lower_affine;
 mod strided_metadata;
+mod to_linalg;
 
 use irlab_dialects::prelude::*;
 use irlab_rewrite::{GreedyConfig, PassDef, Pattern, PatternSet, Runner, Simplify, apply_greedily};
 
 pub const PASSES: &[PassDef] = &[
-    linalg_to_loops::GENERALIZE,
+    bufferize::PASS, fuse_elementwise::PASS, linalg_to_loops::GENERALIZE,
     linalg_to_loops::TO_AFFINE,
     linalg_to_loops::TO_SCF,
     lower_affine::PASS,
-    strided_metadata::PASS,
+    strided_metadata::PASS, to_linalg::ELEMENTWISE, to_linalg::EMPTY, to_linalg::TENSOR,
 ];
 
-/// Applies patterns, and the canonical ones of these names, as most of MLIR's passes do: from the last op up.
-fn greedily(cx: &Context, canonical: &[&str], own: &[&'static [Pattern]]) -> Result<Runner> {
+/// Applies patterns, and the canonical ones of these names, until nothing changes.
+fn greedily(cx: &Context, canonical: &[&str], own: &[&'static [Pattern]], top_down: bool) -> Result<Runner> {
     let is_wanted = |name: &str| canonical.contains(&name) || crate::FOLD_LIKE.contains(&name);
     let borrowed = PatternSet::canonical(cx).filter(|pattern| is_wanted(&pattern.name));
     let patterns: PatternSet = own.iter().copied().flatten().chain(borrowed).cloned().collect();
     let mut config = GreedyConfig::default();
-    (config.top_down, config.simplify) = (false, Simplify::Aggressive);
+    (config.top_down, config.simplify) = (top_down, Simplify::Aggressive);
     Ok(Box::new(move |rw, root, _| {
         apply_greedily(rw, root, &patterns, &config);
         Ok(())

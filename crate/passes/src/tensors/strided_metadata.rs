@@ -15,7 +15,7 @@ use irlab_rewrite::PassDef;
 pub const PASS: PassDef = PassDef::new(
     "expand-strided-metadata",
     "Turn subviews and reshapes of memrefs into arithmetic and `memref.reinterpret_cast`.",
-    |cx, _| super::greedily(cx, &[], PATTERNS),
+    |cx, _| super::greedily(cx, &[], PATTERNS, false),
 )
 .titled("ExpandStridedMetadataPass")
 .lowering(&[SubView::NAME, ExpandShape::NAME, CollapseShape::NAME], &["affine", "arith", "memref"]);
