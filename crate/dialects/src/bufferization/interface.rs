@@ -50,7 +50,13 @@ impl Access {
     /// That of an op that reads its operands, and updates those that are its destinations.
     pub fn in_destination_style(ir: &Ir, Use { op, index }: Use) -> Self {
         let outputs = destinations(ir, op);
-        let earlier = op.operand_slice(ir)[outputs.start.min(index)..index].iter().filter(|operand| is_tensor(ir, operand.ty(ir)));
-        Self::new(true, outputs.contains(&index), outputs.contains(&index).then(|| (earlier.count(), Part::Whole)))
+        let earlier = op.operand_slice(ir)[outputs.start.min(index)..index]
+            .iter()
+            .filter(|operand| is_tensor(ir, operand.ty(ir)));
+        Self::new(
+            true,
+            outputs.contains(&index),
+            outputs.contains(&index).then(|| (earlier.count(), Part::Whole)),
+        )
     }
 }

@@ -37,7 +37,8 @@ const TIDY: &[&str] = &[
 /// their results must have no uses.
 fn drop_operands(rw: &mut Rewriter, op: Generic, is_kept: &[bool]) -> Matched {
     require(is_kept.contains(&false), "it needs each operand")?;
-    let (body, inputs, indexing) = (body(rw, op.body(rw))?, op.inputs(rw).len(), without(&op.indexing(rw), is_kept));
+    let (body, inputs, indexing) =
+        (body(rw, op.body(rw))?, op.inputs(rw).len(), without(&op.indexing(rw), is_kept));
     let (ins, outs) = is_kept.split_at(inputs);
     let new = Generic::build(rw, &keep(op.inputs(rw), ins), &keep(op.outputs(rw), outs), &indexing);
     for name in ["doc", "library_call"] {
@@ -47,7 +48,10 @@ fn drop_operands(rw: &mut Rewriter, op: Generic, is_kept: &[bool]) -> Matched {
     rw.set_operands(body.end, &keep(body.end.operand_slice(rw), outs));
     rw.erase_arguments(body.block, |index| !is_kept[index]);
     rw.move_block(body.block, new.body(rw), None);
-    keep(&op.results(rw), outs).into_iter().zip(new.results(rw)).for_each(|(old, new)| rw.replace_value(old, new));
+    keep(&op.results(rw), outs)
+        .into_iter()
+        .zip(new.results(rw))
+        .for_each(|(old, new)| rw.replace_value(old, new));
     rw.erase(op);
     Ok(())
 }
@@ -69,34 +73,51 @@ fn fuse(rw: &mut Rewriter, consumer: Generic, position: usize) -> Matched {
     let fused = consumer.operand(rw, position);
     let producer: Generic = rw.producer(fused, "no input comes from a `linalg.generic`")?;
     let (theirs, ours, made) = (producer.indexing(rw), consumer.indexing(rw), producer.inputs(rw).len());
-    require(producer.results(rw).iter().flat_map(|result| result.uses(rw)).take(2).count() == 1, "the producer has other uses")?;
+    require(
+        producer.results(rw).iter().flat_map(|result| result.uses(rw)).take(2).count() == 1,
+        "the producer has other uses",
+    )?;
     require(!theirs.reduces.contains(&true), "the producer reduces")?;
     require(producer.is_effect_free(rw), "the producer touches memory")?;
-    let order = theirs.maps[made + fused.position(rw)].picked().filter(|order| order.len() == theirs.reduces.len());
+    let order =
+        theirs.maps[made + fused.position(rw)].picked().filter(|order| order.len() == theirs.reduces.len());
     let order = order.or_miss("the producer does not write each element once")?;
-    let inverse = AffineMap::picking(order.len(), (0..order.len()).filter_map(|at| order.iter().position(|&other| other == at)));
+    let inverse = AffineMap::picking(
+        order.len(),
+        (0..order.len()).filter_map(|at| order.iter().position(|&other| other == at)),
+    );
     let loops = inverse.after(&ours.maps[position]);
 
     // An output of the producer that its body reads, or that alone gives a loop its size, becomes an input.
     let mut is_kept: List<bool> = List::from_elem(true, theirs.maps.len());
-    (made..is_kept.len()).filter(|&index| !producer.reads(rw, index)).for_each(|index| _ = try_drop(&theirs, &mut is_kept, index));
+    (made..is_kept.len())
+        .filter(|&index| !producer.reads(rw, index))
+        .for_each(|index| _ = try_drop(&theirs, &mut is_kept, index));
     let (mut operands, mut maps) = (consumer.operands(rw).into_vec(), ours.maps.clone());
     operands.splice(position..=position, keep(producer.operand_slice(rw), &is_kept));
     maps.splice(position..=position, without(&theirs, &is_kept).maps.iter().map(|map| map.after(&loops)));
     let indexing = Indexing { maps, ..ours };
     require(indexing.extents().is_some(), "some loop would lose its size")?;
-    require(indexing.maps.iter().flat_map(|map| &map.results).all(|index| index.is_small()), "an index would grow too large")?;
+    require(
+        indexing.maps.iter().flat_map(|map| &map.results).all(|index| index.is_small()),
+        "an index would grow too large",
+    )?;
 
     let (inputs, outputs) = operands.split_at(operands.len() - consumer.outputs(rw).len());
     let new = Generic::build(rw, inputs, outputs, &indexing);
     let (mut arguments, mut mapping) = (new.start_body(rw).into_vec(), Mapping::default());
     let (first, second) = (body(rw, producer.body(rw))?, body(rw, consumer.body(rw))?);
     let taken = keep(first.block.argument_slice(rw), &is_kept);
-    taken.iter().zip(arguments.drain(position..position + taken.len())).for_each(|(&old, new)| mapping.insert(old, new));
+    taken
+        .iter()
+        .zip(arguments.drain(position..position + taken.len()))
+        .for_each(|(&old, new)| mapping.insert(old, new));
     let inner: Vec<Op> = first.block.ops(rw).filter(|&op| op != first.end).collect();
     let asked: Vec<LoopIndex> = inner.iter().filter_map(|op| op.cast(rw)).collect();
     let wanted = if asked.is_empty() { 0 } else { loops.dims.into() };
-    let indices: List<Value> = (0..wanted).map(|at| rw.value(LoopIndex::of([]).with("dim", rw.int_attr(rw.int_type(64), at)))).collect();
+    let indices: List<Value> = (0..wanted)
+        .map(|at| rw.value(LoopIndex::of([]).with("dim", rw.int_attr(rw.int_type(64), at))))
+        .collect();
     for index in asked {
         let own = Applied::new(&loops, &indices).with_results(&loops.results[index.dim(rw) as usize..][..1]);
         mapping.insert(index.result(rw), rw.value(Apply::new(own)));
@@ -145,13 +166,21 @@ patterns!(
         let block = body(rw, op.body(rw))?.block;
         let scalar = |position: usize| {
             let constant = op.operand(rw, position).constant(rw)?;
-            let scalar = constant.get::<DenseElementsAttr>(rw).map_or(Some(constant), |dense| dense.splat_value(rw))?;
-            let fits = scalar.ty(rw) == Some(block.argument(rw, position).ty(rw)) && lane_width(rw, scalar.ty(rw)?).is_some();
+            let scalar = constant
+                .get::<DenseElementsAttr>(rw)
+                .map_or(Some(constant), |dense| dense.splat_value(rw))?;
+            let fits = scalar.ty(rw) == Some(block.argument(rw, position).ty(rw))
+                && lane_width(rw, scalar.ty(rw)?).is_some();
             (fits && try_drop(&indexing, &mut is_kept, position)).then_some((position, scalar))
         };
-        let (position, scalar) = (0..op.inputs(rw).len()).find_map(scalar).or_miss("no input is a constant that can go")?;
-        let constant = irlab_dialects::arith::materialize(rw, scalar, block.argument(rw, position).ty(rw)).and_then(|op| op.cast::<Constant>(rw));
-        rw.replace_uses(block.argument(rw, position), constant.or_miss("no op can hold the constant")?.result(rw));
+        let (position, scalar) =
+            (0..op.inputs(rw).len()).find_map(scalar).or_miss("no input is a constant that can go")?;
+        let constant = irlab_dialects::arith::materialize(rw, scalar, block.argument(rw, position).ty(rw))
+            .and_then(|op| op.cast::<Constant>(rw));
+        rw.replace_uses(
+            block.argument(rw, position),
+            constant.or_miss("no op can hold the constant")?.result(rw),
+        );
         drop_operands(rw, op, &is_kept)
     }
 
@@ -160,7 +189,11 @@ patterns!(
         let before = rw.revision();
         for position in op.inputs(rw).len()..op.operand_slice(rw).len() {
             let output = op.operand(rw, position);
-            if !op.reads(rw, position) && output.ty(rw).is::<TensorType>(rw) && output.producer::<Empty>(rw).is_none() && op.covers(rw, position) {
+            if !op.reads(rw, position)
+                && output.ty(rw).is::<TensorType>(rw)
+                && output.producer::<Empty>(rw).is_none()
+                && op.covers(rw, position)
+            {
                 let sizes = tensor::sizes(rw, output);
                 let empty = rw.value(Empty::new(rw, output.ty(rw), &sizes));
                 rw.set_operand(op, position, empty);
@@ -171,19 +204,29 @@ patterns!(
 
     /// An operand that is not read or that repeats another, and a result that is not used  =>  nothing
     fn drop_needless_operands(rw: &mut Rewriter, op: Generic) -> Matched {
-        let (body, indexing, operands, inputs) = (body(rw, op.body(rw))?, op.indexing(rw), op.operands(rw), op.inputs(rw).len());
+        let (body, indexing, operands, inputs) =
+            (body(rw, op.body(rw))?, op.indexing(rw), op.operands(rw), op.inputs(rw).len());
         let mut is_kept = List::from_elem(true, operands.len());
         for position in 0..if op.is_on_tensors(rw) { operands.len() } else { inputs } {
             let (argument, output) = (body.block.argument(rw, position), position.checked_sub(inputs));
             let is_dead = match output {
-                Some(output) => !op.result_at(rw, output).is_used(rw) && argument.uses(rw).all(|found| found == Use { op: body.end, index: output }),
+                Some(output) => {
+                    !op.result_at(rw, output).is_used(rw)
+                        && argument.uses(rw).all(|found| found == Use { op: body.end, index: output })
+                }
                 None => !argument.is_used(rw),
             };
             if is_dead && try_drop(&indexing, &mut is_kept, position) {
                 continue;
             }
-            let is_twin = |&other: &usize| is_kept[other] && operands[other] == operands[position] && indexing.maps[other] == indexing.maps[position];
-            let yields_alike = |&other: &usize| body.end.operand(rw, other - inputs) == body.end.operand(rw, position - inputs);
+            let is_twin = |&other: &usize| {
+                is_kept[other]
+                    && operands[other] == operands[position]
+                    && indexing.maps[other] == indexing.maps[position]
+            };
+            let yields_alike = |&other: &usize| {
+                body.end.operand(rw, other - inputs) == body.end.operand(rw, position - inputs)
+            };
             let twin = match output {
                 None => (0..position).find(is_twin),
                 Some(_) if argument.is_used(rw) || indexing.reduces.contains(&true) => None,
@@ -192,7 +235,9 @@ patterns!(
             if let Some(twin) = twin {
                 is_kept[position] = false;
                 rw.replace_uses(argument, body.block.argument(rw, twin));
-                output.into_iter().for_each(|output| rw.replace_uses(op.result_at(rw, output), op.result_at(rw, twin - inputs)));
+                output.into_iter().for_each(|output| {
+                    rw.replace_uses(op.result_at(rw, output), op.result_at(rw, twin - inputs))
+                });
             }
         }
         drop_operands(rw, op, &is_kept)

@@ -12,11 +12,16 @@ use irlab_dialects::prelude::*;
 use irlab_rewrite::{GreedyConfig, PassDef, Pattern, PatternSet, Runner, Simplify, apply_greedily};
 
 pub const PASSES: &[PassDef] = &[
-    bufferize::PASS, fuse_elementwise::PASS, linalg_to_loops::GENERALIZE,
+    bufferize::PASS,
+    fuse_elementwise::PASS,
+    linalg_to_loops::GENERALIZE,
     linalg_to_loops::TO_AFFINE,
     linalg_to_loops::TO_SCF,
     lower_affine::PASS,
-    strided_metadata::PASS, to_linalg::ELEMENTWISE, to_linalg::EMPTY, to_linalg::TENSOR,
+    strided_metadata::PASS,
+    to_linalg::ELEMENTWISE,
+    to_linalg::EMPTY,
+    to_linalg::TENSOR,
 ];
 
 /// Applies patterns, and the canonical ones of these names, until nothing changes.

@@ -12,17 +12,33 @@ use irlab_dialects::tensor::{self, Empty, Generate, InsertSlice, Pad};
 use irlab_ir::affine::AffineMap;
 use irlab_rewrite::{Conversion, Legality, PassDef, Pattern, PatternSet, Runner, Target};
 
-pub const ELEMENTWISE: PassDef = PassDef::new("convert-elementwise-to-linalg", "Turn each element-wise op on tensors into a `linalg.generic`.", |cx, _| {
-    let legality = |ir: &Ir, op| Some(if is_elementwise(ir, op) { Legality::Illegal } else { Legality::Legal });
-    let pattern = Pattern::new("map_elementwise", "", "An element-wise op on tensors  =>  a `linalg.generic` of that op", map_elementwise);
-    convert(cx, Target::default().with_other_condition(legality), PatternSet::from_iter([pattern]))
-})
+pub const ELEMENTWISE: PassDef = PassDef::new(
+    "convert-elementwise-to-linalg",
+    "Turn each element-wise op on tensors into a `linalg.generic`.",
+    |cx, _| {
+        let legality =
+            |ir: &Ir, op| Some(if is_elementwise(ir, op) { Legality::Illegal } else { Legality::Legal });
+        let pattern = Pattern::new(
+            "map_elementwise",
+            "",
+            "An element-wise op on tensors  =>  a `linalg.generic` of that op",
+            map_elementwise,
+        );
+        convert(cx, Target::default().with_other_condition(legality), PatternSet::from_iter([pattern]))
+    },
+)
 .titled("ConvertElementwiseToLinalgPass");
 
-pub const TENSOR: PassDef = PassDef::new("convert-tensor-to-linalg", "Turn each `tensor.pad` into a fill and an insertion.", |cx, _| {
-    let target = Target::default().with(Legality::Legal, ["affine", "arith", "linalg", "tensor"]).with(Legality::Illegal, [Pad::NAME]);
-    convert(cx, target, PatternSet::of(&[&PATTERNS[..1]]))
-})
+pub const TENSOR: PassDef = PassDef::new(
+    "convert-tensor-to-linalg",
+    "Turn each `tensor.pad` into a fill and an insertion.",
+    |cx, _| {
+        let target = Target::default()
+            .with(Legality::Legal, ["affine", "arith", "linalg", "tensor"])
+            .with(Legality::Illegal, [Pad::NAME]);
+        convert(cx, target, PatternSet::of(&[&PATTERNS[..1]]))
+    },
+)
 .titled("ConvertTensorToLinalgPass");
 
 pub const EMPTY: PassDef = PassDef::new(
@@ -40,12 +56,15 @@ fn convert(cx: &Context, target: Target, patterns: PatternSet) -> Result<Runner>
 /// Whether it works on each element of ranked tensors.
 pub fn is_elementwise(ir: &Ir, op: Op) -> bool {
     let is_ranked = |value: Value| value.ty(ir).is::<TensorType>(ir);
-    op.has(ir, Trait::Elementwise) && op.operands(ir).into_iter().any(is_ranked) && op.results(ir).all(is_ranked)
+    op.has(ir, Trait::Elementwise)
+        && op.operands(ir).into_iter().any(is_ranked)
+        && op.results(ir).all(is_ranked)
 }
 
 fn map_elementwise(rw: &mut Rewriter, op: Op) -> Matched {
     let (operands, mut outputs) = (op.operands(rw), List::new());
-    let model = *operands.iter().find(|operand| operand.ty(rw).is::<TensorType>(rw)).or_miss("it has no tensor")?;
+    let model =
+        *operands.iter().find(|operand| operand.ty(rw).is::<TensorType>(rw)).or_miss("it has no tensor")?;
     for ty in op.result_types(rw) {
         let output = operands.iter().copied().find(|operand| operand.ty(rw) == ty).unwrap_or_else(|| {
             let sizes = tensor::sizes(rw, model);
@@ -68,9 +87,14 @@ patterns!(
     /// pad(t, x)  =>  insert_slice(t, fill(x))
     fn decompose_pad(rw: &mut Rewriter, op: Pad) -> Matched {
         let ([low, high], source, ty) = (op.padding(rw), op.source(rw), op.result(rw).ty(rw));
-        require(low.iter().chain(&high).all(|amount| !matches!(amount, Mixed::Static(..0))), "it removes elements")?;
+        require(
+            low.iter().chain(&high).all(|amount| !matches!(amount, Mixed::Static(..0))),
+            "it removes elements",
+        )?;
         let mut sizes = List::new();
-        for (at, _) in tensor::shape(rw, op.result(rw)).iter().enumerate().filter(|&(_, &size)| size == DYNAMIC) {
+        for (at, _) in
+            tensor::shape(rw, op.result(rw)).iter().enumerate().filter(|&(_, &size)| size == DYNAMIC)
+        {
             let own = tensor::size(rw, source, at).value(rw);
             sizes.push([low[at], high[at]].into_iter().fold(own, |sum, amount| {
                 let amount = amount.value(rw);
@@ -81,7 +105,8 @@ patterns!(
         let background = match op.filler(rw) {
             Some(filler) => {
                 let inner = filler.defining_op(rw).filter(|inner| inner.parent(rw) == Some(op.op()));
-                let filler = inner.map_or(filler, |inner| rw.clone_op(inner, &mut Default::default()).result_at(rw, 0));
+                let filler = inner
+                    .map_or(filler, |inner| rw.clone_op(inner, &mut Default::default()).result_at(rw, 0));
                 Fill::build(rw, filler, empty)?.result_at(rw, 0)
             }
             None => {

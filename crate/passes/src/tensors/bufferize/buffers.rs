@@ -7,7 +7,12 @@ use irlab_dialects::tensor;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The memref with the shape and the elements of a type, in this layout and memory space.
-pub fn buffer_type(cx: &Context, like: Type, layout: Option<Attr>, memory_space: Option<Attr>) -> Matched<Type> {
+pub fn buffer_type(
+    cx: &Context,
+    like: Type,
+    layout: Option<Attr>,
+    memory_space: Option<Attr>,
+) -> Matched<Type> {
     let element = like.element_or_self(cx);
     let ty = match like.shape(cx) {
         Some(shape) => MemRefType::new(cx, shape.into(), element, layout, memory_space).checked(cx),
@@ -35,7 +40,10 @@ pub fn is_plain(cx: &Context, ty: Type) -> bool {
 
 /// The same buffer under another type.
 pub fn cast(rw: &mut Rewriter, buffer: Value, ty: Type) -> Matched<Value> {
-    require(buffer.ty(rw) == ty || memref::can_cast(rw, buffer.ty(rw), ty), "its buffers have types that do not fit together")?;
+    require(
+        buffer.ty(rw) == ty || memref::can_cast(rw, buffer.ty(rw), ty),
+        "its buffers have types that do not fit together",
+    )?;
     Ok(if buffer.ty(rw) == ty { buffer } else { rw.value(memref::Cast::of([buffer]).result(ty)) })
 }
 
@@ -58,7 +66,8 @@ pub fn is_contiguous(cx: &Context, memref: &MemRefType, groups: &[std::ops::Rang
             span != DYNAMIC && span == layout.strides[pair[0]]
         })
     };
-    memref.layout.is_none() || Layout::of(cx, memref).is_some_and(|layout| groups.iter().all(|group| is_run(&layout, group)))
+    memref.layout.is_none()
+        || Layout::of(cx, memref).is_some_and(|layout| groups.iter().all(|group| is_run(&layout, group)))
 }
 
 /// The constant globals that hold tensors.
@@ -71,29 +80,55 @@ pub struct Globals {
 
 impl Globals {
     /// The buffer of a constant, for an op.
-    pub fn get(&mut self, rw: &mut Rewriter, user: Op, value: Attr, alignment: Option<Attr>) -> Matched<Value> {
+    pub fn get(
+        &mut self,
+        rw: &mut Rewriter,
+        user: Op,
+        value: Attr,
+        alignment: Option<Attr>,
+    ) -> Matched<Value> {
         let table = Symbols::nearest_table(rw, user).or_miss("there is no module to hold a global")?;
         let ty = buffer_type(rw, user.result_at(rw, 0).ty(rw), None, None)?;
         let name = match self.by_value.get(&(table, value)) {
             Some(&name) => name,
             None => self.define(rw, table, value, ty, alignment)?,
         };
-        Ok(rw.value(GetGlobal::of([]).with("name", SymbolRefAttr { root: name, nested: List::new() }.intern(rw)).result(ty)))
+        Ok(rw.value(
+            GetGlobal::of([])
+                .with("name", SymbolRefAttr { root: name, nested: List::new() }.intern(rw))
+                .result(ty),
+        ))
     }
 
-    fn define(&mut self, rw: &mut Rewriter, table: Op, value: Attr, ty: Type, alignment: Option<Attr>) -> Matched<Name> {
+    fn define(
+        &mut self,
+        rw: &mut Rewriter,
+        table: Op,
+        value: Attr,
+        ty: Type,
+        alignment: Option<Attr>,
+    ) -> Matched<Name> {
         let (body, place) = (table.regions(rw)[0].entry(rw).or_miss("the module has no block")?, rw.place());
-        let (taken, made) = self.names.entry(table).or_insert_with(|| (body.ops(rw).filter_map(|op| op.symbol_name(rw)).collect(), 0));
+        let (taken, made) = self
+            .names
+            .entry(table)
+            .or_insert_with(|| (body.ops(rw).filter_map(|op| op.symbol_name(rw)).collect(), 0));
         let mut writer = Writer::new(rw.cx(), Default::default());
         writer.ty(ty);
-        let text = writer.finish().unwrap_or_default().replacen("memref", "__constant_", 1).replace(['<', '>'], "");
+        let text =
+            writer.finish().unwrap_or_default().replacen("memref", "__constant_", 1).replace(['<', '>'], "");
         let mut name = rw.name(&text);
         while !taken.insert(name) {
             name = rw.name([&text, "_", &made.to_string()].concat());
             *made += 1;
         }
-        let draft = Global::of([]).with("sym_name", rw.string_attr(name)).with("sym_visibility", rw.string_attr(rw.name("private")));
-        let draft = draft.with("type", TypeAttr { value: ty }.intern(rw)).with("initial_value", value).with("constant", UnitAttr {}.intern(rw));
+        let draft = Global::of([])
+            .with("sym_name", rw.string_attr(name))
+            .with("sym_visibility", rw.string_attr(rw.name("private")));
+        let draft = draft
+            .with("type", TypeAttr { value: ty }.intern(rw))
+            .with("initial_value", value)
+            .with("constant", UnitAttr {}.intern(rw));
         rw.set_place(Place::Start(body));
         let global = rw.create(draft);
         rw.set_attribute(global.op(), "alignment", alignment);

@@ -31,7 +31,8 @@ patterns!(
 
     /// from_elements(a, b)  =>  insert(b, insert(a, empty))
     fn decompose_elements(rw: &mut Rewriter, op: FromElements) -> Matched {
-        let (shape, mut whole) = (tensor::shape(rw, op.result(rw)), rw.value(Empty::of([]).result(op.result(rw).ty(rw))));
+        let (shape, mut whole) =
+            (tensor::shape(rw, op.result(rw)), rw.value(Empty::of([]).result(op.result(rw).ty(rw))));
         let longest = shape.iter().copied().max().unwrap_or(0).min(op.operand_slice(rw).len() as i64);
         let numbers: Vec<Value> = (0..longest).map(|number| index(rw, number)).collect();
         for (mut position, element) in op.elements(rw).into_iter().enumerate() {
@@ -47,10 +48,20 @@ patterns!(
 
     /// generate(f)  =>  a `linalg.generic` of f into an empty tensor
     fn decompose_generate(rw: &mut Rewriter, op: Generate) -> Matched {
-        let (empty, rank) = (rw.value(Empty::of(op.sizes(rw)).result(op.result(rw).ty(rw))), tensor::shape(rw, op.result(rw)).len());
-        let generic = Generic::build(rw, &[], &[empty], &Indexing::reducing_to_last(vec![AffineMap::picking(rank, 0..rank)]));
+        let (empty, rank) = (
+            rw.value(Empty::of(op.sizes(rw)).result(op.result(rw).ty(rw))),
+            tensor::shape(rw, op.result(rw)).len(),
+        );
+        let generic = Generic::build(
+            rw,
+            &[],
+            &[empty],
+            &Indexing::reducing_to_last(vec![AffineMap::picking(rank, 0..rank)]),
+        );
         generic.start_body(rw);
-        let indices: List<Value> = (0..rank as i64).map(|at| rw.value(LoopIndex::of([]).with("dim", rw.int_attr(rw.int_type(64), at)))).collect();
+        let indices: List<Value> = (0..rank as i64)
+            .map(|at| rw.value(LoopIndex::of([]).with("dim", rw.int_attr(rw.int_type(64), at))))
+            .collect();
         let element = body(rw, op.body(rw))?.inline(rw, rw.place(), &indices);
         rw.create(linalg::Yield::of(element));
         rw.replace(op, generic.results(rw))

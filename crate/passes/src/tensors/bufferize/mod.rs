@@ -18,14 +18,24 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use analysis::Summary;
 
-pub const PASS: PassDef = PassDef::new("one-shot-bufferize", "Give each tensor a buffer, and write in place where no old value is still read.", prepare)
-    .titled("OneShotBufferizePass")
-    .with_options(OPTIONS)
-    .lowering(&["tensor", "bufferization"], &["arith", "linalg", "memref"]);
+pub const PASS: PassDef = PassDef::new(
+    "one-shot-bufferize",
+    "Give each tensor a buffer, and write in place where no old value is still read.",
+    prepare,
+)
+.titled("OneShotBufferizePass")
+.with_options(OPTIONS)
+.lowering(&["tensor", "bufferization"], &["arith", "linalg", "memref"]);
 
-const LAYOUTS: OptionKind = OptionKind::Choice(&["infer-layout-map", "identity-layout-map", "fully-dynamic-layout-map"]);
+const LAYOUTS: OptionKind =
+    OptionKind::Choice(&["infer-layout-map", "identity-layout-map", "fully-dynamic-layout-map"]);
 
-const fn option(name: &'static str, kind: OptionKind, default: &'static str, summary: &'static str) -> OptionDef {
+const fn option(
+    name: &'static str,
+    kind: OptionKind,
+    default: &'static str,
+    summary: &'static str,
+) -> OptionDef {
     OptionDef { name, summary, kind, default }
 }
 
@@ -75,7 +85,10 @@ fn prepare(_: &Context, given: &PassOptions) -> Result<Runner> {
         infers_results: given.text("function-boundary-type-conversion") == "infer-layout-map",
         has_plain_unknowns: given.text("unknown-type-conversion") == "identity-layout-map",
     };
-    ensure!(options.alignment == 0 || options.alignment > 0 && options.alignment.count_ones() == 1, "`buffer-alignment` must be a power of two, or 0");
+    ensure!(
+        options.alignment == 0 || options.alignment > 0 && options.alignment.count_ones() == 1,
+        "`buffer-alignment` must be a power of two, or 0"
+    );
     Ok(Box::new(move |rw, root, _| rw.transaction("bufferize", |rw| run(rw, root, &options))))
 }
 
@@ -98,11 +111,16 @@ impl Program<'_> {
     /// The functions inside `root`, each after those that it calls, as far as recursion allows.
     fn callees_first(&mut self, ir: &Ir, root: Op) -> Vec<Op> {
         let (mut symbols, mut order, mut is_done) = (Symbols::default(), Vec::new(), FxHashMap::default());
-        for call in root.pre_order(ir).filter_map(|op| op.cast::<Call>(ir)).filter(|_| self.options.crosses_functions) {
+        for call in
+            root.pre_order(ir).filter_map(|op| op.cast::<Call>(ir)).filter(|_| self.options.crosses_functions)
+        {
             let callee = symbols.resolve(ir, call.op(), call.callee(ir)).and_then(|op| op.cast::<Func>(ir));
-            self.callees.extend(callee.filter(|callee| root.contains(ir, callee.op())).map(|callee| (call.op(), callee)));
+            self.callees.extend(
+                callee.filter(|callee| root.contains(ir, callee.op())).map(|callee| (call.op(), callee)),
+            );
         }
-        let mut pending: Vec<(Op, bool)> = root.pre_order(ir).filter(|op| op.is::<Func>(ir)).map(|op| (op, false)).collect();
+        let mut pending: Vec<(Op, bool)> =
+            root.pre_order(ir).filter(|op| op.is::<Func>(ir)).map(|op| (op, false)).collect();
         pending.reverse();
         while let Some((function, is_exit)) = pending.pop() {
             match is_done.get(&function) {
@@ -114,7 +132,9 @@ impl Program<'_> {
                 }
                 None => {
                     pending.push((function, true));
-                    pending.extend(function.pre_order(ir).filter_map(|op| Some((self.callees.get(&op)?.op(), false))));
+                    pending.extend(
+                        function.pre_order(ir).filter_map(|op| Some((self.callees.get(&op)?.op(), false))),
+                    );
                 }
             }
             is_done.insert(function, is_exit);
@@ -129,5 +149,8 @@ fn has_tensor_type(ir: &Ir, value: Value) -> bool {
 
 /// The uses of tensors by an op.
 fn tensor_uses(ir: &Ir, op: Op) -> List<Use> {
-    (0..op.operand_slice(ir).len()).filter(|&index| has_tensor_type(ir, op.operand(ir, index))).map(|index| Use { op, index }).collect()
+    (0..op.operand_slice(ir).len())
+        .filter(|&index| has_tensor_type(ir, op.operand(ir, index)))
+        .map(|index| Use { op, index })
+        .collect()
 }

@@ -1,7 +1,8 @@
 //! [`Bufferizable`] for the ops of the dialects that come with irlab.
 
 use irlab_dialects::bufferization::{
-    Access, AllocTensor, Bufferizable, DeallocTensor, MaterializeInDestination, Part, ToBuffer, ToTensor, cast_or_copy,
+    Access, AllocTensor, Bufferizable, DeallocTensor, MaterializeInDestination, Part, ToBuffer, ToTensor,
+    cast_or_copy,
 };
 use irlab_dialects::linalg::{Softmax, Structured};
 use irlab_dialects::prelude::*;
@@ -83,8 +84,12 @@ fn reshape_access(_: &Ir, found: Use) -> Access {
 /// The same op on the buffers. Its tensor results are the buffers that it writes.
 fn same_op(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Made {
     let mut state = op.state(rw);
-    let outputs = Some(destinations(rw, op)).filter(|outputs| !outputs.is_empty()).unwrap_or(0..operands.len());
-    let written: List<Value> = outputs.filter(|&index| operands[index] != op.operand(rw, index)).map(|index| operands[index]).collect();
+    let outputs =
+        Some(destinations(rw, op)).filter(|outputs| !outputs.is_empty()).unwrap_or(0..operands.len());
+    let written: List<Value> = outputs
+        .filter(|&index| operands[index] != op.operand(rw, index))
+        .map(|index| operands[index])
+        .collect();
     state.operands = operands.into();
     state.results.retain(|&mut ty| !is_tensor(rw, ty));
     let new = remake(rw, op, state);
@@ -111,7 +116,10 @@ fn allocate(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Made {
         return one(duplicate(rw, operands[0], memory_space)?);
     }
     require(result_type(rw, op).is::<TensorType>(rw), "no buffer of unknown rank can be made")?;
-    let (sizes, ty) = (given.map_or(operands.into(), |op| op.sizes(rw)), buffer_type(rw, result_type(rw, op), None, memory_space)?);
+    let (sizes, ty) = (
+        given.map_or(operands.into(), |op| op.sizes(rw)),
+        buffer_type(rw, result_type(rw, op), None, memory_space)?,
+    );
     one(rw.value(memref::Alloc::of([]).field(&sizes).result(ty)))
 }
 
@@ -123,7 +131,8 @@ fn free(rw: &mut Rewriter, _: Op, operands: &[Value]) -> Made {
 fn retype(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Made {
     let (from, to) = (operands[0].ty(rw), result_type(rw, op));
     let layout = from.get::<MemRefType>(rw).map(|from| from.layout);
-    let layout = layout.unwrap_or(general_type(rw, to, false)?.get::<MemRefType>(rw).and_then(|general| general.layout));
+    let layout = layout
+        .unwrap_or(general_type(rw, to, false)?.get::<MemRefType>(rw).and_then(|general| general.layout));
     one(cast(rw, operands[0], buffer_type(rw, to, layout, memref::memory_space(rw, from))?)?)
 }
 
@@ -146,22 +155,45 @@ fn insert_slice(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Made {
 fn reshape(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Made {
     let (mut source, ty) = (operands[0], result_type(rw, op));
     if let Some(op) = op.cast::<tensor::ExpandShape>(rw) {
-        let view = memref::expanded(rw, memref::ranked(rw, source), &op.groups(rw), tensor::shape(rw, op.result(rw)).into());
+        let view = memref::expanded(
+            rw,
+            memref::ranked(rw, source),
+            &op.groups(rw),
+            tensor::shape(rw, op.result(rw)).into(),
+        );
         let declared = tensor::shape(rw, op.result(rw)).iter().zip(op.sizes(rw));
-        let sizes: List<_> = declared.map(|(&size, given)| if size == DYNAMIC { given } else { irlab_dialects::shared::mixed::Mixed::Static(size) }).collect();
-        return one(Expansion::build(rw, source, op.groups(rw), &sizes, view.or_miss("the source is not strided")?.intern(rw)));
+        let sizes: List<_> = declared
+            .map(
+                |(&size, given)| {
+                    if size == DYNAMIC { given } else { irlab_dialects::shared::mixed::Mixed::Static(size) }
+                },
+            )
+            .collect();
+        return one(Expansion::build(
+            rw,
+            source,
+            op.groups(rw),
+            &sizes,
+            view.or_miss("the source is not strided")?.intern(rw),
+        ));
     }
     if let Some(op) = op.cast::<tensor::CollapseShape>(rw) {
         if !is_contiguous(rw, memref::ranked(rw, source), &op.groups(rw).0) {
             source = duplicate(rw, source, None)?;
         }
-        let view = memref::collapsed(rw, memref::ranked(rw, source), &op.groups(rw)).or_miss("the source is not contiguous")?;
+        let view = memref::collapsed(rw, memref::ranked(rw, source), &op.groups(rw))
+            .or_miss("the source is not contiguous")?;
         return one(Collapse::build(rw, source, op.groups(rw), view.intern(rw)));
     }
     if !is_plain(rw, source.ty(rw)) {
         source = duplicate(rw, source, None)?;
     }
-    one(rw.value(memref::Reshape::of([source, operands[1]]).result(buffer_type(rw, ty, None, memref::memory_space(rw, source.ty(rw)))?)))
+    one(rw.value(memref::Reshape::of([source, operands[1]]).result(buffer_type(
+        rw,
+        ty,
+        None,
+        memref::memory_space(rw, source.ty(rw)),
+    )?)))
 }
 
 fn select(rw: &mut Rewriter, _: Op, operands: &[Value]) -> Made {
@@ -173,7 +205,12 @@ fn select(rw: &mut Rewriter, _: Op, operands: &[Value]) -> Made {
 /// Without `restrict`, something else may write to the buffer while the tensor is in use.
 fn to_tensor(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Made {
     let from = operands[0].ty(rw);
-    let ty = buffer_type(rw, result_type(rw, op), from.get::<MemRefType>(rw).and_then(|from| from.layout), memref::memory_space(rw, from))?;
+    let ty = buffer_type(
+        rw,
+        result_type(rw, op),
+        from.get::<MemRefType>(rw).and_then(|from| from.layout),
+        memref::memory_space(rw, from),
+    )?;
     let buffer = cast(rw, operands[0], ty)?;
     one(if ToTensor::wrap(op).restrict(rw) { buffer } else { duplicate(rw, buffer, None)? })
 }

@@ -32,9 +32,18 @@ pub fn run(rw: &mut Rewriter, scope: Op, facts: &Facts, program: &mut Program) -
             Event::Start(block) => block.parent(rw).unwrap_or(scope),
         };
         let is_concerned = match event {
-            Event::Start(block) => block.argument_slice(rw).iter().any(|&argument| has_tensor_type(rw, argument)),
+            Event::Start(block) => {
+                block.argument_slice(rw).iter().any(|&argument| has_tensor_type(rw, argument))
+            }
             Event::Exit(_) if op.regions(rw).is_empty() => false,
-            _ => op.is::<Func>(rw) || op.operands(rw).into_iter().chain(op.results(rw)).any(|value| has_tensor_type(rw, value)),
+            _ => {
+                op.is::<Func>(rw)
+                    || op
+                        .operands(rw)
+                        .into_iter()
+                        .chain(op.results(rw))
+                        .any(|value| has_tensor_type(rw, value))
+            }
         };
         if !is_concerned || !op.is_alive(rw) && !matches!(event, Event::Start(_)) {
             continue;
@@ -46,12 +55,17 @@ pub fn run(rw: &mut Rewriter, scope: Op, facts: &Facts, program: &mut Program) -
             Event::Exit(op) => rewriting.exit(rw, op),
         });
         done.map_err(|reason| {
-            let help = if is_elementwise(rw, op) { "run `convert-elementwise-to-linalg` first" } else { "`allow-unknown-ops` leaves it on tensors" };
+            let help = if is_elementwise(rw, op) {
+                "run `convert-elementwise-to-linalg` first"
+            } else {
+                "`allow-unknown-ops` leaves it on tensors"
+            };
             let error = error!("`{}` op was not bufferized: {}", op.name(rw), &*reason.0).at(op.span(rw));
             if reason.0 == UNKNOWN { error.help(message!("{}", help)) } else { error }
         })?;
     }
-    let unused: Vec<Op> = rewriting.stand_ins.0.into_iter().filter(|op| op.is_alive(rw) && !op.is_used(rw)).collect();
+    let unused: Vec<Op> =
+        rewriting.stand_ins.0.into_iter().filter(|op| op.is_alive(rw) && !op.is_used(rw)).collect();
     if !unused.is_empty() {
         rw.step("erase-unused-tensors", |rw| unused.into_iter().for_each(|op| rw.erase(op)));
     }
@@ -72,7 +86,11 @@ impl Rewriting<'_, '_> {
             None if has_tensor_type(rw, value) => {
                 // The analysis lets nothing write to a tensor that has no buffer of its own.
                 let draft = ToBuffer::of([value]).with("read_only", UnitAttr {}.intern(rw));
-                Ok(rw.value(draft.result(general_type(rw, value.ty(rw), self.program.options.has_plain_unknowns)?)))
+                Ok(rw.value(draft.result(general_type(
+                    rw,
+                    value.ty(rw),
+                    self.program.options.has_plain_unknowns,
+                )?)))
             }
             None => Ok(value),
         }
@@ -88,7 +106,12 @@ impl Rewriting<'_, '_> {
     /// Makes a result or an argument a buffer of this type.
     fn retype(&mut self, rw: &mut Rewriter, value: Value, ty: Type) {
         let place = rw.place();
-        value.defining_op(rw).map(Place::After).or(value.block(rw).map(Place::Start)).into_iter().for_each(|after| rw.set_place(after));
+        value
+            .defining_op(rw)
+            .map(Place::After)
+            .or(value.block(rw).map(Place::Start))
+            .into_iter()
+            .for_each(|after| rw.set_place(after));
         let tensor = self.stand_in(rw, value, value.ty(rw));
         rw.replace_uses_where(value, tensor, |ir, found| Some(found.op) != tensor.defining_op(ir));
         rw.set_type(value, ty);
@@ -107,13 +130,19 @@ impl Rewriting<'_, '_> {
         let mut values = List::new();
         for (result, &buffer) in op.results(rw).zip(buffers) {
             rw.inherit(result, buffer);
-            values.push(if has_tensor_type(rw, result) { self.stand_in(rw, buffer, result.ty(rw)) } else { buffer });
+            values.push(if has_tensor_type(rw, result) {
+                self.stand_in(rw, buffer, result.ty(rw))
+            } else {
+                buffer
+            });
         }
         rw.replace(op, values)
     }
 
     fn alignment(&self, cx: &Context) -> Option<Attr> {
-        Some(self.program.options.alignment).filter(|&bytes| bytes > 0).map(|bytes| cx.int_attr(cx.int_type(64), bytes))
+        Some(self.program.options.alignment)
+            .filter(|&bytes| bytes > 0)
+            .map(|bytes| cx.int_attr(cx.int_type(64), bytes))
     }
 
     /// The types of the arguments of a function on buffers, and of its results unless those are inferred.
@@ -124,8 +153,14 @@ impl Rewriting<'_, '_> {
             None => general_type(ir, ty, self.program.options.has_plain_signatures),
         };
         let FunctionType { inputs, results } = function.function_type(ir);
-        let inputs = inputs.iter().enumerate().map(|(index, &ty)| convert(ty, argument_attribute(ir, function, index, LAYOUT)));
-        Ok(FunctionType { inputs: inputs.collect::<Matched<_>>()?, results: results.iter().map(|&ty| convert(ty, None)).collect::<Matched<_>>()? })
+        let inputs = inputs
+            .iter()
+            .enumerate()
+            .map(|(index, &ty)| convert(ty, argument_attribute(ir, function, index, LAYOUT)));
+        Ok(FunctionType {
+            inputs: inputs.collect::<Matched<_>>()?,
+            results: results.iter().map(|&ty| convert(ty, None)).collect::<Matched<_>>()?,
+        })
     }
 
     fn enter(&mut self, rw: &mut Rewriter, op: Op) -> Matched {
@@ -140,7 +175,8 @@ impl Rewriting<'_, '_> {
         }
         if let Some(&callee) = self.program.callees.get(&op) {
             let FunctionType { inputs, results } = self.signature(rw, callee)?;
-            uses.into_iter().try_for_each(|found| self.pass(rw, found, Some(inputs[found.index])).map(drop))?;
+            uses.into_iter()
+                .try_for_each(|found| self.pass(rw, found, Some(inputs[found.index])).map(drop))?;
             for (result, ty) in op.results(rw).zip(results) {
                 if has_tensor_type(rw, result) {
                     self.retype(rw, result, ty);
@@ -158,21 +194,38 @@ impl Rewriting<'_, '_> {
             return uses.into_iter().try_for_each(|found| self.pass(rw, found, None).map(drop));
         }
         if !op.successors(rw).is_empty() && op.successors(rw).iter().all(|&block| is_branched_to(rw, block)) {
-            let general = |rw: &Rewriter, found: Use| general_type(rw, op.operand(rw, found.index).ty(rw), false);
-            return uses.into_iter().try_for_each(|found| self.pass(rw, found, Some(general(rw, found)?)).map(drop));
+            let general =
+                |rw: &Rewriter, found: Use| general_type(rw, op.operand(rw, found.index).ty(rw), false);
+            return uses
+                .into_iter()
+                .try_for_each(|found| self.pass(rw, found, Some(general(rw, found)?)).map(drop));
         }
         let is_boundary = op.is::<Func>(rw) || op.is::<Call>(rw) || op.is::<Return>(rw);
         require(is_boundary || options.allows_unknown || timeline::edges(rw, op).is_some(), UNKNOWN)
     }
 
-    fn apply(&mut self, rw: &mut Rewriter, op: Op, rewrite: fn(&mut Rewriter, Op, &[Value]) -> Matched<List<Value>>) -> Matched {
+    fn apply(
+        &mut self,
+        rw: &mut Rewriter,
+        op: Op,
+        rewrite: fn(&mut Rewriter, Op, &[Value]) -> Matched<List<Value>>,
+    ) -> Matched {
         // The parallel writes of a thread are made just before its end.
         let anchor = op.parent(rw).filter(|parent| parent.is::<InParallel>(rw)).unwrap_or(op);
         let earlier = anchor.previous(rw);
         rw.set_place(Place::Before(anchor));
-        let operands = op.operands(rw).into_iter().map(|operand| self.buffer(rw, operand)).collect::<Matched<List<_>>>()?;
-        let results = if self.facts.idle.contains(&op) { List::from_slice(&operands[1..2]) } else { rewrite(rw, op, &operands)? };
-        let made = std::iter::successors(anchor.previous(rw), |op| op.previous(rw)).take_while(|&op| Some(op) != earlier);
+        let operands = op
+            .operands(rw)
+            .into_iter()
+            .map(|operand| self.buffer(rw, operand))
+            .collect::<Matched<List<_>>>()?;
+        let results = if self.facts.idle.contains(&op) {
+            List::from_slice(&operands[1..2])
+        } else {
+            rewrite(rw, op, &operands)?
+        };
+        let made = std::iter::successors(anchor.previous(rw), |op| op.previous(rw))
+            .take_while(|&op| Some(op) != earlier);
         for allocation in made.filter(|op| op.is::<Alloc>(rw)).collect::<List<_>>() {
             rw.set_attribute(allocation, "alignment", self.alignment(rw));
         }
@@ -185,10 +238,15 @@ impl Rewriting<'_, '_> {
             if !has_tensor_type(rw, source.operand(rw, index)) {
                 continue;
             }
-            let (buffer, is_changing) = (self.pass(rw, Use { op: source, index }, None)?, self.facts.changing.contains(&argument));
+            let (buffer, is_changing) =
+                (self.pass(rw, Use { op: source, index }, None)?, self.facts.changing.contains(&argument));
             if has_tensor_type(rw, argument) {
                 let ty = buffer.ty(rw);
-                self.retype(rw, argument, if is_changing { general_type(rw, ty, is_plain(rw, ty))? } else { ty });
+                self.retype(
+                    rw,
+                    argument,
+                    if is_changing { general_type(rw, ty, is_plain(rw, ty))? } else { ty },
+                );
             }
             let convert = if is_changing { cast_or_copy } else { cast };
             let buffer = convert(rw, buffer, argument.ty(rw))?;
@@ -199,7 +257,8 @@ impl Rewriting<'_, '_> {
 
     /// The threads of a forall write straight to the buffers of its outputs.
     fn share_buffers(&mut self, rw: &mut Rewriter, op: Forall) -> Matched {
-        let (body, outputs, variables) = (scf::body(rw, op.body(rw))?, op.outputs(rw), op.static_step(rw).len());
+        let (body, outputs, variables) =
+            (scf::body(rw, op.body(rw))?, op.outputs(rw), op.static_step(rw).len());
         for (position, &output) in outputs.iter().enumerate() {
             let buffer = self.buffer(rw, output)?;
             let tensor = self.stand_in(rw, buffer, output.ty(rw));
@@ -209,20 +268,32 @@ impl Rewriting<'_, '_> {
         rw.erase_arguments(body.block, |index| index >= variables);
         let bounds = [op.lower(rw), op.upper(rw), op.step(rw), List::new()];
         rw.set_operands(op.op(), &bounds.concat());
-        rw.set_attribute(op.op(), OPERAND_SIZES, Some(rw.int_array(32, bounds.map(|part| part.len() as i64))));
+        rw.set_attribute(
+            op.op(),
+            OPERAND_SIZES,
+            Some(rw.int_array(32, bounds.map(|part| part.len() as i64))),
+        );
         rebuild(rw, op.op(), &[], &[]);
         Ok(())
     }
 
     fn start(&mut self, rw: &mut Rewriter, block: Block) -> Matched {
-        let function = block.parent(rw).and_then(|op| op.cast::<Func>(rw)).filter(|_| self.program.options.crosses_functions && block.is_entry(rw));
-        let inputs = function.map(|function| self.signature(rw, function)).transpose()?.map(|signature| signature.inputs);
+        let function = block
+            .parent(rw)
+            .and_then(|op| op.cast::<Func>(rw))
+            .filter(|_| self.program.options.crosses_functions && block.is_entry(rw));
+        let inputs = function
+            .map(|function| self.signature(rw, function))
+            .transpose()?
+            .map(|signature| signature.inputs);
         if inputs.is_none() && !is_branched_to(rw, block) {
             return Ok(());
         }
         for (index, argument) in block.arguments(rw).into_iter().enumerate() {
             if has_tensor_type(rw, argument) {
-                let ty = inputs.as_ref().map_or_else(|| general_type(rw, argument.ty(rw), false), |inputs| Ok(inputs[index]))?;
+                let ty = inputs
+                    .as_ref()
+                    .map_or_else(|| general_type(rw, argument.ty(rw), false), |inputs| Ok(inputs[index]))?;
                 self.retype(rw, argument, ty);
             }
         }
@@ -244,8 +315,11 @@ impl Rewriting<'_, '_> {
     fn exit(&mut self, rw: &mut Rewriter, op: Op) -> Matched {
         if let Some(function) = op.cast::<Func>(rw).filter(|_| self.program.options.crosses_functions) {
             let mut signature = self.signature(rw, function)?;
-            let returns: Vec<Return> = function.body(rw).blocks(rw).filter_map(|block| block.last(rw)?.cast(rw)).collect();
-            let is_inferred = self.program.options.infers_results && !returns.is_empty() && !self.program.recursive.contains(&op);
+            let returns: Vec<Return> =
+                function.body(rw).blocks(rw).filter_map(|block| block.last(rw)?.cast(rw)).collect();
+            let is_inferred = self.program.options.infers_results
+                && !returns.is_empty()
+                && !self.program.recursive.contains(&op);
             for (index, ty) in signature.results.iter_mut().enumerate() {
                 let uses: List<Use> = returns.iter().map(|end| Use { op: end.op(), index }).collect();
                 *ty = self.unify(rw, &uses, (!is_inferred).then_some(*ty))?;

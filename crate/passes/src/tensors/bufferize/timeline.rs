@@ -22,7 +22,8 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn of(ir: &Ir, scope: Op) -> Self {
-        let (mut events, mut spans, mut dominance) = (Vec::new(), FxHashMap::<Op, (usize, usize)>::default(), Dominance::default());
+        let (mut events, mut spans, mut dominance) =
+            (Vec::new(), FxHashMap::<Op, (usize, usize)>::default(), Dominance::default());
         let mut pending = vec![Event::Enter(scope)];
         while let Some(event) = pending.pop() {
             let first = pending.len();
@@ -36,7 +37,11 @@ impl Timeline {
                             continue;
                         }
                         let tree = dominance.tree(ir, region);
-                        pending.extend(tree.pre_order().chain(region.blocks(ir).filter(|&block| !tree.contains(block))).map(Event::Start));
+                        pending.extend(
+                            tree.pre_order()
+                                .chain(region.blocks(ir).filter(|&block| !tree.contains(block)))
+                                .map(Event::Start),
+                        );
                     }
                     pending.push(Event::Exit(op));
                 }
@@ -59,14 +64,23 @@ impl Timeline {
     pub fn need(&self, ir: &Ir, value: Value, user: Op) -> (usize, usize) {
         let home = value.block(ir).and_then(|block| block.parent(ir));
         let around = user.ancestors(ir).skip(1).take_while(|&op| Some(op) != home);
-        around.filter(|&op| !is_choice(ir, op)).last().map_or((self.span(user).0, self.span(user).0), |outermost| self.span(outermost))
+        around
+            .filter(|&op| !is_choice(ir, op))
+            .last()
+            .map_or((self.span(user).0, self.span(user).0), |outermost| self.span(outermost))
     }
 
     /// Whether two ops are in different branches of one op.
     pub fn are_exclusive(&self, ir: &Ir, a: Op, b: Op) -> bool {
-        let holds = |outer: &Op, inner: Op| (self.span(*outer).0..self.span(*outer).1).contains(&self.span(inner).0);
-        let Some(common) = a.ancestors(ir).find(|outer| holds(outer, b)).filter(|&common| is_choice(ir, common)) else { return false };
-        let [a, b] = [a, b].map(|op| op.ancestors(ir).find(|op| op.parent(ir) == Some(common)).and_then(|op| op.region(ir)));
+        let holds =
+            |outer: &Op, inner: Op| (self.span(*outer).0..self.span(*outer).1).contains(&self.span(inner).0);
+        let Some(common) =
+            a.ancestors(ir).find(|outer| holds(outer, b)).filter(|&common| is_choice(ir, common))
+        else {
+            return false;
+        };
+        let [a, b] = [a, b]
+            .map(|op| op.ancestors(ir).find(|op| op.parent(ir) == Some(common)).and_then(|op| op.region(ir)));
         a.is_some() && b.is_some() && a != b
     }
 }
@@ -99,11 +113,16 @@ pub fn sources(ir: &Ir, op: Op) -> Vec<List<Use>> {
 
 /// The block arguments to which a terminator passes its operands from some position on, within its op.
 pub fn passed_on(ir: &Ir, end: Op) -> Option<Edge> {
-    let is_inner = |edge: &Edge| edge.source == end && edge.inputs.iter().all(|input| input.defining_op(ir).is_none());
+    let is_inner =
+        |edge: &Edge| edge.source == end && edge.inputs.iter().all(|input| input.defining_op(ir).is_none());
     edges(ir, end.parent(ir)?)?.into_iter().find(is_inner)
 }
 
 /// Whether an op is the terminator of a region of an op whose flow is known.
 pub fn is_in_flow(ir: &Ir, op: Op) -> bool {
-    op.has(ir, Trait::Terminator) && op.parent(ir).and_then(|parent| edges(ir, parent)).is_some_and(|edges| edges.iter().any(|edge| edge.source == op))
+    op.has(ir, Trait::Terminator)
+        && op
+            .parent(ir)
+            .and_then(|parent| edges(ir, parent))
+            .is_some_and(|edges| edges.iter().any(|edge| edge.source == op))
 }
