@@ -93,7 +93,7 @@ pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &
     Outcome { output, problems, log: log.finish() }
 }
 
-/// How many ops of each kind the result has, unless the run fails.
+/// How many ops of each kind that a lowering may consume the result has, unless the run fails.
 pub(crate) fn census(source: &str, options: &Options) -> Option<BTreeMap<String, usize>> {
     check_size(source.len()).ok()?;
     let (source, silent, mut counts) = (Source::new(STDIN_NAME, source), Options::default(), BTreeMap::new());
@@ -103,7 +103,8 @@ pub(crate) fn census(source: &str, options: &Options) -> Option<BTreeMap<String,
         let log = &mut Log::new(&silent, &NoHost);
         let (ir, root) =
             transform(&engine, &cx, pipeline.ok()?, &chunk, options, log, &mut Vec::new()).ok()?;
-        root.pre_order(&ir).for_each(|op| *counts.entry(op.name(&ir).into()).or_default() += 1);
+        let kinds = root.pre_order(&ir).flat_map(|op| crate::lowering::kinds_of(&ir, op));
+        kinds.for_each(|kind| *counts.entry(kind.into()).or_default() += 1);
     }
     Some(counts)
 }

@@ -4,12 +4,27 @@
 use std::collections::BTreeMap;
 
 use irlab_dialects::builtin::Module;
-use irlab_ir::{TypedOp, namespace};
+use irlab_dialects::func::Func;
+use irlab_dialects::prelude::is_tensor;
+use irlab_ir::{Ir, Op, TypedOp, namespace};
+use irlab_passes::{ELEMENTWISE_ON_TENSORS, is_elementwise};
 use irlab_rewrite::PassDef;
 
 use crate::{Options, engine};
 
 const GOAL: &str = "llvm";
+/// In what a pass consumes, this stands for all ops on tensors as well as for the dialect.
+const TENSORS: &str = "tensor";
+
+/// The name of an op, and the other names under which a pass may consume it.
+pub(crate) fn kinds_of<'c>(ir: &Ir<'c>, op: Op) -> impl Iterator<Item = &'c str> {
+    let signature = op.cast::<Func>(ir).map(|function| &function.function_type(ir).inputs[..]);
+    let has_tensor =
+        op.result_types(ir).iter().chain(signature.unwrap_or_default()).any(|&ty| is_tensor(ir, ty));
+    let kinds =
+        [(true, op.name(ir)), (has_tensor, TENSORS), (is_elementwise(ir, op), ELEMENTWISE_ON_TENSORS)];
+    kinds.into_iter().filter_map(|(is_so, kind)| is_so.then_some(kind))
+}
 
 /// What stands between a pipeline's result and the `llvm` dialect.
 #[derive(Clone, Debug)]
@@ -41,7 +56,7 @@ pub struct Leftover {
 #[non_exhaustive]
 #[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
 pub struct Addition {
-    /// Its name.
+    /// Its name, with the options that it needs.
     pub pass: String,
     /// How many steps come before it.
     pub position: usize,
@@ -83,8 +98,10 @@ pub fn advise_lowering(source: &str, steps: &[String], options: &Options) -> Opt
             (best, remaining) = (plan, left);
         }
     }
-    let left =
-        found.into_iter().map(|(op, count)| Leftover { is_solved: !remaining.contains_key(&op), op, count });
+    let left = found
+        .into_iter()
+        .filter(|(op, _)| op != TENSORS && op != ELEMENTWISE_ON_TENSORS)
+        .map(|(op, count)| Leftover { is_solved: !remaining.contains_key(&op), op, count });
     Some(LoweringAdvice { left: left.collect(), additions: best.additions })
 }
 
@@ -113,9 +130,17 @@ impl Plan {
         let producer = self.steps.iter().rposition(|step| any(step, &|pass| covers(pass.produces, name)));
         let earliest = start.max(producer.map_or(0, |producer| producer + 1));
         let later = &self.steps[earliest..];
-        let consumers = irlab_passes::all().filter(|pass| covers(pass.consumes, name));
-        let Some(pass) = consumers.min_by_key(|pass| pass.consumes.len()) else { return };
-        if later.iter().any(|step| any(step, &|other| covers(other.consumes, name))) {
+        // A pass that names an op knows better than those that take its whole dialect.
+        let is_named = irlab_passes::all().any(|pass| pass.consumes.contains(&name));
+        let consumes = |pass: &PassDef| {
+            if is_named { pass.consumes.contains(&name) } else { covers(pass.consumes, name) }
+        };
+        let Some(pass) =
+            irlab_passes::all().filter(|pass| consumes(pass)).min_by_key(|pass| pass.consumes.len())
+        else {
+            return;
+        };
+        if later.iter().any(|step| any(step, &consumes)) {
             return;
         }
         // What does not reach the goal in one step goes before all that do.
@@ -126,8 +151,13 @@ impl Plan {
         };
         let position =
             earliest + later.iter().position(|step| any(step, &must_follow)).unwrap_or(later.len());
-        self.steps.insert(position, pass.name.into());
-        self.additions.push(Addition { pass: pass.name.into(), position });
+        let step = [
+            pass.name,
+            if pass.consumes.contains(&TENSORS) { "{bufferize-function-boundaries}" } else { "" },
+        ]
+        .concat();
+        self.steps.insert(position, step.clone());
+        self.additions.push(Addition { pass: step, position });
         pass.produces.iter().for_each(|made| self.lower(made, position + 1));
     }
 }

@@ -13,6 +13,8 @@ mod to_llvm;
 
 use irlab_rewrite::{OptionDef, OptionKind, PassDef, PatternSet};
 
+pub use tensors::{ELEMENTWISE_ON_TENSORS, is_elementwise};
+
 /// Every pass.
 pub fn all() -> impl Iterator<Item = &'static PassDef> {
     [PASSES, affine::PASSES, tensors::PASSES].into_iter().flatten()

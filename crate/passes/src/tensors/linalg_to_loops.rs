@@ -22,7 +22,7 @@ pub const TO_SCF: PassDef =
         greedily(cx, TIDY, &PATTERNS[1..2], false)
     })
     .titled("ConvertLinalgToLoopsPass")
-    .lowering(&["linalg"], &["affine", "arith", "memref", "scf"]);
+    .lowering(&["linalg"], &["affine", "arith", "memref.load", "scf"]);
 
 pub const TO_AFFINE: PassDef = PassDef::new(
     "convert-linalg-to-affine-loops",

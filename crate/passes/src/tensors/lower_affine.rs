@@ -21,7 +21,7 @@ pub const PASS: PassDef = PassDef::new(
     prepare,
 )
 .titled("LowerAffinePass")
-.lowering(&["affine"], &["arith", "memref", "scf"]);
+.lowering(&["affine"], &["arith", "memref.load", "scf"]);
 
 fn prepare(cx: &Context, _: &PassOptions) -> Result<Runner> {
     let target = Target::default().with(Legality::Legal, ["arith", "memref", "scf", "vector"]);

@@ -11,6 +11,8 @@ mod to_linalg;
 use irlab_dialects::prelude::*;
 use irlab_rewrite::{GreedyConfig, PassDef, Pattern, PatternSet, Runner, Simplify, apply_greedily};
 
+pub use to_linalg::{ELEMENTWISE_ON_TENSORS, is_elementwise};
+
 pub const PASSES: &[PassDef] = &[
     bufferize::PASS,
     fuse_elementwise::PASS,

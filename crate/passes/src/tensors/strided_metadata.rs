@@ -18,7 +18,10 @@ pub const PASS: PassDef = PassDef::new(
     |cx, _| super::greedily(cx, &[], PATTERNS, false),
 )
 .titled("ExpandStridedMetadataPass")
-.lowering(&[SubView::NAME, ExpandShape::NAME, CollapseShape::NAME], &["affine", "arith", "memref"]);
+.lowering(
+    &[SubView::NAME, ExpandShape::NAME, CollapseShape::NAME],
+    &["affine", "arith", ReinterpretCast::NAME],
+);
 
 fn base_type(ir: &Ir, memref: Value) -> Type {
     MemRefType { shape: List::new(), layout: None, ..*ranked(ir, memref) }.intern(ir)

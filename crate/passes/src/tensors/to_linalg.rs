@@ -12,6 +12,9 @@ use irlab_dialects::tensor::{self, Empty, Generate, InsertSlice, Pad};
 use irlab_ir::affine::AffineMap;
 use irlab_rewrite::{Conversion, Legality, PassDef, Pattern, PatternSet, Runner, Target};
 
+/// Stands for all element-wise ops on tensors, in what a pass consumes.
+pub const ELEMENTWISE_ON_TENSORS: &str = "elementwise";
+
 pub const ELEMENTWISE: PassDef = PassDef::new(
     "convert-elementwise-to-linalg",
     "Turn each element-wise op on tensors into a `linalg.generic`.",
@@ -27,7 +30,8 @@ pub const ELEMENTWISE: PassDef = PassDef::new(
         convert(cx, Target::default().with_other_condition(legality), PatternSet::from_iter([pattern]))
     },
 )
-.titled("ConvertElementwiseToLinalgPass");
+.titled("ConvertElementwiseToLinalgPass")
+.lowering(&[ELEMENTWISE_ON_TENSORS], &["linalg", "tensor"]);
 
 pub const TENSOR: PassDef = PassDef::new(
     "convert-tensor-to-linalg",
@@ -86,7 +90,9 @@ fn map_elementwise(rw: &mut Rewriter, op: Op) -> Matched {
 patterns!(
     /// pad(t, x)  =>  insert_slice(t, fill(x))
     fn decompose_pad(rw: &mut Rewriter, op: Pad) -> Matched {
-        let ([low, high], source, ty) = (op.padding(rw), op.source(rw), op.result(rw).ty(rw));
+        let [low, high] =
+            op.padding(rw).map(|side| List::from_iter(side.iter().map(|amount| amount.folded(rw))));
+        let (source, ty) = (op.source(rw), op.result(rw).ty(rw));
         require(
             low.iter().chain(&high).all(|amount| !matches!(amount, Mixed::Static(..0))),
             "it removes elements",

@@ -10,14 +10,14 @@ use irlab_dialects::bufferization::{
 use irlab_dialects::func::{Func, Return};
 use irlab_dialects::linalg::Structured;
 use irlab_dialects::prelude::*;
-use irlab_dialects::scf::{Forall, InParallel};
+use irlab_dialects::scf::Forall;
 use irlab_dialects::shared::flow::Edge;
 use irlab_dialects::shared::slice::Slice;
 use irlab_dialects::tensor::{self, Empty, InsertSlice, ParallelInsertSlice};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::timeline::{self, Event, Timeline};
-use super::{Program, has_tensor_type, models, tensor_uses};
+use super::{Program, anchor, has_tensor_type, models, tensor_uses};
 
 /// What a function does with buffers, for its callers.
 #[derive(Default)]
@@ -56,6 +56,8 @@ struct View {
     within: Option<(usize, Part)>,
     /// When its buffer came to be.
     born: usize,
+    /// The views that are slices of it.
+    slices: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -173,7 +175,7 @@ impl Analysis<'_> {
     }
 
     fn new_view(&mut self, within: Option<(usize, Part)>, born: usize) -> usize {
-        self.views.push(View { within, born });
+        self.views.push(View { within, born, slices: Vec::new() });
         self.views.len() - 1
     }
 
@@ -188,12 +190,14 @@ impl Analysis<'_> {
     }
 
     fn part_of(&mut self, place: Place, part: Part) -> Place {
-        match part {
-            Part::Whole => place,
-            part => {
-                Place { view: self.new_view(Some((place.view, part)), self.views[place.view].born), ..place }
-            }
-        }
+        let is_same = |&&view: &&usize| matches!((&self.views[view].within, &part), (Some((_, Part::Slice(a))), Part::Slice(b)) if a == b);
+        let known = self.views[place.view].slices.iter().rev().take(REACH).find(is_same).copied();
+        let view = known.or(matches!(part, Part::Whole).then_some(place.view)).unwrap_or_else(|| {
+            let view = self.new_view(Some((place.view, part)), self.views[place.view].born);
+            self.views[place.view].slices.push(view);
+            view
+        });
+        Place { view, ..place }
     }
 
     /// The place of a tensor that is in one of two.
@@ -242,12 +246,13 @@ impl Analysis<'_> {
             return until > self.now;
         }
         if by.op == write.op {
-            let is_aligned = |op: Structured| {
-                self.places[&value].view == view && op.is_elementwise_on(ir, [by.index, write.index])
+            let is_elementwise = |op: Structured| op.is_elementwise_on(ir, [by.index, write.index]);
+            let is_aligned = || {
+                self.places[&value].view == view
+                    && (by.op.is::<MaterializeInDestination>(ir)
+                        || Structured::of(ir, by.op).is_some_and(is_elementwise))
             };
-            return by != write
-                && by.op.operand(ir, by.index) == value
-                && !Structured::of(ir, by.op).is_some_and(is_aligned);
+            return by != write && by.op.operand(ir, by.index) == value && !is_aligned();
         }
         let around = std::iter::successors(Some(view), |&view| Some(self.views[view].within.as_ref()?.0));
         let is_replaced =
@@ -297,7 +302,7 @@ impl Analysis<'_> {
         let ranked = given.producer::<tensor::Cast>(rw).filter(|_| given.ty(rw).is::<UnrankedTensorType>(rw));
         let old = ranked.map_or(given, |cast| cast.source(rw));
         ensure!(old.ty(rw).is::<TensorType>(rw), at op.span(rw), "`{}` needs a copy of an unranked tensor, for which no buffer can be made", op.name(rw));
-        rw.focus(op.parent(rw).filter(|parent| parent.is::<InParallel>(rw)).unwrap_or(op));
+        rw.focus(anchor(rw, op));
         rw.step("copy-before-write", |rw| {
             let draft = if needs_elements && !self.blank.contains(&old) {
                 AllocTensor::of([]).field(&[]).field(&[old])

@@ -13,6 +13,8 @@ mod timeline;
 
 use irlab_dialects::func::{Call, Func};
 use irlab_dialects::prelude::*;
+use irlab_dialects::scf::InParallel;
+use irlab_dialects::vector::Mask;
 use irlab_rewrite::{OptionDef, OptionKind, PassDef, PassOptions, Runner};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,7 +27,7 @@ pub const PASS: PassDef = PassDef::new(
 )
 .titled("OneShotBufferizePass")
 .with_options(OPTIONS)
-.lowering(&["tensor", "bufferization"], &["arith", "linalg", "memref"]);
+.lowering(&["tensor", "bufferization"], &["arith", "linalg", "memref.alloc", "memref.subview"]);
 
 const LAYOUTS: OptionKind =
     OptionKind::Choice(&["infer-layout-map", "identity-layout-map", "fully-dynamic-layout-map"]);
@@ -141,6 +143,11 @@ impl Program<'_> {
         }
         order
     }
+}
+
+/// The op before which those go that an op needs, since its own region may hold no others.
+fn anchor(ir: &Ir, op: Op) -> Op {
+    op.parent(ir).filter(|parent| parent.is::<InParallel>(ir) || parent.is::<Mask>(ir)).unwrap_or(op)
 }
 
 fn has_tensor_type(ir: &Ir, value: Value) -> bool {

@@ -6,8 +6,9 @@ use irlab_dialects::bufferization::{LAYOUT, ToBuffer, ToTensor, cast_or_copy};
 use irlab_dialects::func::{Call, Func, Return};
 use irlab_dialects::memref::Alloc;
 use irlab_dialects::prelude::*;
-use irlab_dialects::scf::{self, Forall, InParallel};
+use irlab_dialects::scf::{self, Forall};
 use irlab_dialects::shared::flow::{Edge, rebuild};
+use irlab_dialects::vector::Mask;
 use irlab_ir::OPERAND_SIZES;
 use rustc_hash::FxHashSet;
 
@@ -210,8 +211,7 @@ impl Rewriting<'_, '_> {
         op: Op,
         rewrite: fn(&mut Rewriter, Op, &[Value]) -> Matched<List<Value>>,
     ) -> Matched {
-        // The parallel writes of a thread are made just before its end.
-        let anchor = op.parent(rw).filter(|parent| parent.is::<InParallel>(rw)).unwrap_or(op);
+        let anchor = super::anchor(rw, op);
         let earlier = anchor.previous(rw);
         rw.set_place(Place::Before(anchor));
         let operands = op
@@ -219,6 +219,9 @@ impl Rewriting<'_, '_> {
             .into_iter()
             .map(|operand| self.buffer(rw, operand))
             .collect::<Matched<List<_>>>()?;
+        if anchor.is::<Mask>(rw) {
+            rw.set_place(Place::Before(op));
+        }
         let results = if self.facts.idle.contains(&op) {
             List::from_slice(&operands[1..2])
         } else {
@@ -260,10 +263,16 @@ impl Rewriting<'_, '_> {
         let (body, outputs, variables) =
             (scf::body(rw, op.body(rw))?, op.outputs(rw), op.static_step(rw).len());
         for (position, &output) in outputs.iter().enumerate() {
+            rw.set_place(Place::Before(op.op()));
             let buffer = self.buffer(rw, output)?;
-            let tensor = self.stand_in(rw, buffer, output.ty(rw));
-            rw.replace_uses(body.block.argument(rw, variables + position), tensor);
-            rw.replace_uses(op.result_at(rw, position), tensor);
+            for (place, old) in [
+                (Place::Start(body.block), body.block.argument(rw, variables + position)),
+                (Place::After(op.op()), op.result_at(rw, position)),
+            ] {
+                rw.set_place(place);
+                let tensor = self.stand_in(rw, buffer, output.ty(rw));
+                rw.replace_uses(old, tensor);
+            }
         }
         rw.erase_arguments(body.block, |index| index >= variables);
         let bounds = [op.lower(rw), op.upper(rw), op.step(rw), List::new()];
@@ -312,7 +321,21 @@ impl Rewriting<'_, '_> {
         Ok(ty)
     }
 
+    /// A masked write to a buffer has no result.
+    fn drop_masked_result(&mut self, rw: &mut Rewriter, op: Op) -> Matched {
+        let (end, result) = (scf::body(rw, op.regions(rw)[0])?.end, op.result_at(rw, 0));
+        rw.set_place(Place::After(op));
+        let tensor = self.stand_in(rw, end.operand(rw, 0), result.ty(rw));
+        rw.replace_uses(result, tensor);
+        rw.set_operands(end, &[]);
+        rebuild(rw, op, &[], &[]);
+        Ok(())
+    }
+
     fn exit(&mut self, rw: &mut Rewriter, op: Op) -> Matched {
+        if op.is::<Mask>(rw) && op.results(rw).len() == 1 {
+            return self.drop_masked_result(rw, op);
+        }
         if let Some(function) = op.cast::<Func>(rw).filter(|_| self.program.options.crosses_functions) {
             let mut signature = self.signature(rw, function)?;
             let returns: Vec<Return> =

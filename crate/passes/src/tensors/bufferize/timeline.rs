@@ -2,7 +2,9 @@
 
 use irlab_dialects::func::Func;
 use irlab_dialects::prelude::*;
+use irlab_dialects::scf::Body;
 use irlab_dialects::shared::flow::{Edge, RegionFlow};
+use irlab_dialects::vector::Mask;
 use irlab_ir::Dominance;
 use rustc_hash::FxHashMap;
 
@@ -87,7 +89,9 @@ impl Timeline {
 
 /// How values flow through the regions of an op, if that is known.
 pub fn edges(ir: &Ir, op: Op) -> Option<Vec<Edge>> {
-    op.interface(ir).map(|RegionFlow(edges)| edges(ir, op))
+    let of_mask =
+        || Some(vec![Edge::new(Body::of(ir, op.cast::<Mask>(ir)?.regions(ir)[0])?.end, 0, op.results(ir))]);
+    op.interface(ir).map(|RegionFlow(edges)| edges(ir, op)).or_else(of_mask)
 }
 
 /// Whether an op runs one of its regions once. Any other may run them again and again.
