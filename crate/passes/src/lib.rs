@@ -1,11 +1,17 @@
 //! The passes. The general ones know no op by name: they ask for traits and interfaces.
 
 mod affine;
+mod call_graph;
 mod canonicalize;
 mod cse;
+mod inline;
+mod licm;
+mod mem2reg;
 mod reconcile_casts;
 mod replace_type;
+mod sccp;
 mod scf_to_cf;
+mod sink;
 mod strip_debuginfo;
 mod symbol_dce;
 mod tensors;
@@ -23,6 +29,11 @@ pub fn all() -> impl Iterator<Item = &'static PassDef> {
 const PASSES: &[PassDef] = &[
     canonicalize::PASS,
     cse::PASS,
+    inline::PASS,
+    licm::PASS,
+    mem2reg::PASS,
+    sccp::PASS,
+    sink::PASS,
     reconcile_casts::PASS,
     replace_type::PASS,
     scf_to_cf::PASS,
@@ -32,6 +43,8 @@ const PASSES: &[PassDef] = &[
     to_llvm::ARITH,
     to_llvm::CF,
     to_llvm::FUNC,
+    to_llvm::INDEX,
+    to_llvm::MATH,
     to_llvm::MEMREF,
     to_llvm::UB,
 ];

@@ -96,7 +96,7 @@ impl Search<'_> {
 }
 
 /// The references in the attributes of an op, but for those in attributes that were `seen` before.
-fn references<'c>(ir: &Ir<'c>, op: Op, seen: &mut FxHashSet<Element>) -> Vec<&'c SymbolRefAttr> {
+pub fn references<'c>(ir: &Ir<'c>, op: Op, seen: &mut FxHashSet<Element>) -> Vec<&'c SymbolRefAttr> {
     let attributes = op.properties(ir).iter().copied().chain([op.dictionary(ir)]);
     let mut pending: Vec<Element> = attributes.flatten().map(Element::Attr).collect();
     let mut references = Vec::new();

@@ -57,6 +57,8 @@ impl<K: Into<Known>> From<K> for Folded {
 /// The IR as a fold sees it.
 pub struct Folder<'a> {
     ir: &'a Ir<'a>,
+    /// Values of which the IR does not show the constant, and what each is taken to be.
+    assumed: (&'a [Value], &'a [Option<Attr>]),
 }
 
 impl<'a> Deref for Folder<'a> {
@@ -68,10 +70,26 @@ impl<'a> Deref for Folder<'a> {
     }
 }
 
-impl Folder<'_> {
+impl<'a> Folder<'a> {
+    /// For an analysis that knows more than the IR shows.
+    #[inline]
+    pub fn assuming(ir: &'a Ir<'a>, values: &'a [Value], constants: &'a [Option<Attr>]) -> Self {
+        Self { ir, assumed: (values, constants) }
+    }
+
+    /// Folds an op by its own hook, or else by its traits.
+    #[inline]
+    pub fn fold(&self, op: Op) -> Option<Folded> {
+        let own = op.interface(self).and_then(|Fold(hook)| hook(self, op));
+        own.or_else(|| fold_commutative(self, op)).or_else(|| fold_idempotent(self, op))
+    }
+
     /// The constant that an operand is known to be.
     pub fn constant(&self, operand: Value) -> Option<Attr> {
-        operand.constant(self.ir)
+        let (values, constants) = self.assumed;
+        operand
+            .constant(self.ir)
+            .or_else(|| *constants.get(values.iter().position(|&value| value == operand)?)?)
     }
 }
 
@@ -100,7 +118,7 @@ impl Constant for Value {
 #[inline(never)]
 fn constant_of(ir: &Ir, op: Op) -> Option<Attr> {
     let Fold(hook) = op.interface(ir)?;
-    match hook(&Folder { ir }, op)? {
+    match hook(&Folder::assuming(ir, &[], &[]), op)? {
         Folded::Results(results) if let [Known::Constant(constant)] = results[..] => Some(constant),
         _ => None,
     }
@@ -117,8 +135,7 @@ impl Constant for Known {
 
 /// Folds an op by its own hook, or else by its traits.
 pub fn fold(ir: &Ir, op: Op) -> Option<Folded> {
-    let own = op.interface(ir).and_then(|Fold(hook)| hook(&Folder { ir }, op));
-    own.or_else(|| fold_commutative(ir, op)).or_else(|| fold_idempotent(ir, op))
+    Folder::assuming(ir, &[], &[]).fold(op)
 }
 
 /// Moves constants to the right, so that folds and patterns need look only there.

@@ -5,6 +5,7 @@ use super::{Applied, Apply, Yield};
 use crate::prelude::*;
 use crate::scf::{Body, parse_results};
 use crate::shared::flow::{self, Edge, RegionFlow};
+use crate::shared::motion::EARLY_WITH_CONTENTS;
 
 property_kinds! {
     /// an integer set
@@ -19,6 +20,7 @@ ops! {
         properties: { condition: Set }
         regions: { then_region: OneBlock, else_region: AtMostOneBlock }
         terminator: Yield,
+        implements: EARLY_WITH_CONTENTS,
         syntax: (parse, print),
         verify: verify,
         fold: fold,

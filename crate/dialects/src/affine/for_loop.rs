@@ -7,6 +7,7 @@ use crate::prelude::*;
 use crate::scf::{Body, Carried, arguments, parse_results};
 use crate::shared::checks::match_types;
 use crate::shared::flow::{Edge, RegionFlow};
+use crate::shared::motion::{Decides, IsLoop, Speculation};
 
 property_kinds! {
     /// a positive index
@@ -21,6 +22,9 @@ ops! {
         properties: { lower_map as "lowerBoundMap": Map, upper_map as "upperBoundMap": Map, step: Step }
         regions: { body: OneBlock }
         terminator: Yield,
+        implements: IsLoop,
+        implements: Decides(|f, op| op.cast::<For>(f)?.trips(f).map(|trips| (trips == 0).into())),
+        implements: Speculation(|ir, op| op.cast::<For>(ir).is_some_and(|op| op.step(ir) == 1)),
         syntax: (parse, print),
         verify: verify,
         fold: |f, op| fold_results(f, op).or_else(|| fold_bounds(f, op)),

@@ -7,6 +7,7 @@ mod basis;
 mod conditional;
 mod dma;
 mod for_loop;
+mod inlining;
 mod parallel;
 mod ranges;
 mod scope;
@@ -14,6 +15,7 @@ mod syntax;
 
 use crate::prelude::*;
 use crate::shared::checks::match_types;
+use crate::shared::motion::Decides;
 pub use access::{Access, Load, Prefetch, Store, VectorLoad, VectorStore};
 pub use applied::{Applied, compute};
 pub use apply::{Apply, Evaluation, Max, Min};
@@ -31,12 +33,22 @@ pub fn dialect() -> Dialect {
     const ALL: &[&[irlab_ir::OpSpec]] =
         &[OPS, access::OPS, apply::OPS, basis::OPS, conditional::OPS, dma::OPS, for_loop::OPS, parallel::OPS];
     let summary = "Loops and accesses whose bounds and subscripts are affine.";
-    dialect_of("affine", summary, ALL, &[], &[&Materialize(crate::arith::materialize), &PATTERNS])
+    dialect_of(
+        "affine",
+        summary,
+        ALL,
+        &[],
+        &[&Materialize(crate::arith::materialize), &PATTERNS, &inlining::RULES],
+    )
 }
 
 ops! {
     /// Ends a region, with the values that it gives to the op around it.
-    Yield = "affine.yield": ReturnLike { parents: [For, If, Parallel], verify: verify_yield }
+    Yield = "affine.yield": ReturnLike {
+        parents: [For, If, Parallel],
+        verify: verify_yield,
+        implements: Decides(|f, end| (end.parent(f)?.cast::<For>(f)?.trips(f)? == 1).then_some(1)),
+    }
 }
 
 fn verify_yield(ir: &Ir, end: Op) -> Result {

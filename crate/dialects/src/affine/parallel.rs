@@ -7,6 +7,7 @@ use crate::memref::AtomicKind;
 use crate::prelude::*;
 use crate::scf::{arguments, parse_induction_variables, parse_results};
 use crate::shared::checks::match_types;
+use crate::shared::motion::IsLoop;
 
 property_kinds! {
     /// an array of ways to combine two values
@@ -39,6 +40,7 @@ ops! {
         }
         regions: { body: OneBlock }
         terminator: Yield,
+        implements: IsLoop,
         syntax: (parse, print),
         verify: verify,
         fold: fold,

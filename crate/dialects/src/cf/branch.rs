@@ -3,6 +3,7 @@
 use super::{Switch, Target};
 use crate::arith::{Constant, Select};
 use crate::prelude::*;
+use crate::shared::motion::BY_CONDITION;
 use crate::ub::Unreachable;
 
 ops! {
@@ -22,6 +23,7 @@ ops! {
                  $true_dest (`(` $true_values^ `:` type($true_values) `)`)? `,` \
                  $false_dest (`(` $false_values^ `:` type($false_values) `)`)? attr-dict",
         verify: verify_weights,
+        implements: BY_CONDITION,
     }
 }
 

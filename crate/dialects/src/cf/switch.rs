@@ -4,6 +4,7 @@ use irlab_ir::OPERAND_SIZES;
 
 use super::Target;
 use crate::prelude::*;
+use crate::shared::motion::Decides;
 
 property_kinds! {
     /// dense integer elements
@@ -18,6 +19,10 @@ ops! {
         properties: { case_values: Optional(CaseValues), case_operand_segments: I32Array }
         syntax: (parse, print),
         verify: verify,
+        implements: Decides(|f, op| {
+            let flag = f.int(op.operand(f, 0))?;
+            Some(op.cast::<Switch>(f)?.cases(f).iter().position(|case| case.0 == flag).map_or(0, |case| case + 1))
+        }),
     }
 }
 

@@ -61,6 +61,16 @@ impl<'c> DataLayout<'c> {
         self.typed_entries().find(|&(key, _)| key == ty).map(|(_, value)| value)
     }
 
+    /// The entry whose key is a string.
+    pub fn named(&self, key: &str) -> Option<Attr> {
+        let key = self.cx.string_attr(self.cx.name(key));
+        self.entries.iter().find(|entry| entry.key == key).map(|entry| entry.value)
+    }
+
+    pub fn is_big_endian(&self) -> bool {
+        self.named("dlti.endianness").and_then(|order| order.string(self.cx)) == Some(self.cx.name("big"))
+    }
+
     pub fn index_width(&self) -> u32 {
         let width =
             self.entry(self.cx.index_type()).and_then(|width| width.int(self.cx)?.to_u64()?.try_into().ok());

@@ -3,6 +3,7 @@
 use irlab_syntax::DefaultDialect;
 
 use crate::prelude::*;
+use crate::shared::calls::{Calls, Inlinable, Returns};
 use crate::shared::checks::match_types;
 use crate::shared::function::{self, FunctionLike};
 
@@ -26,10 +27,15 @@ ops! {
         syntax: (function::parse, function::print),
         verify: function::verify,
         implements: DefaultDialect("func"),
+        implements: Inlinable {
+            allows: |ir, site| !site.is_barred(ir),
+            jump: |rw, block, values| _ = rw.create(crate::cf::Br::of(values.iter().copied()).successors(&[block])),
+            adapt: |_, _, _| {},
+        },
     }
 
     /// Leaves a function with its results.
-    Return = "func.return": ReturnLike { parents: [Func], verify: verify_return }
+    Return = "func.return": ReturnLike { parents: [Func], verify: verify_return, implements: Returns }
 
     /// Calls a function by name.
     Call = "func.call": CallLike {
@@ -37,6 +43,7 @@ ops! {
         operands: { arguments: [Any] }
         format: "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, $results)",
         verify_symbols: verify_call,
+        implements: Calls(|ir, op| Some((op.cast::<Call>(ir)?.callee(ir).root, op.operands(ir)))),
     }
 
     /// Calls a function that is given as a value.

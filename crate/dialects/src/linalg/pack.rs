@@ -4,6 +4,7 @@ use crate::memref::have_one_shape;
 use crate::prelude::*;
 use crate::shared::destination::Destinations;
 use crate::shared::mixed::Mixed;
+use crate::shared::motion::Speculation;
 use crate::tensor::{resize_splat, shape, with_shape};
 
 families! {
@@ -14,6 +15,10 @@ families! {
         properties: { outer_dims_perm: Optional(I64Array), inner_dims_pos: I64Array, static_inner_tiles: I64Array }
         verify: verify,
         implements: Destinations(|_, _| 1..2),
+        implements: Speculation(|ir, op| {
+            let is_static = op.operand_slice(ir).len() == 2 && op.operand_slice(ir).iter().all(|side| side.ty(ir).static_shape(ir).is_some());
+            is_static || op.cast::<Pack>(ir).is_some_and(|pack| pack.padding_value(ir).is_some())
+        }),
     }
 }
 

@@ -10,6 +10,7 @@ use crate::scf::arguments;
 use crate::shared::checks::match_types;
 use crate::shared::destination::{self, Destinations, destinations};
 use crate::shared::mixed::Mixed;
+use crate::shared::motion::EARLY_WITH_CONTENTS;
 use crate::tensor;
 
 type_rules! {
@@ -37,6 +38,7 @@ families! {
         verify_regions: destination::verify,
         verify_regions: verify,
         effects: effects,
+        implements: EARLY_WITH_CONTENTS,
     }
 
     /// A structured op with any number of inputs and of outputs.

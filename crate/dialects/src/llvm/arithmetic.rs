@@ -6,6 +6,7 @@ use irlab_syntax::{CustomDirectives, Syntax};
 use super::rules::*;
 use super::syntax::keyword_of;
 use super::{Alloca, FastMath, OVERFLOW_SYNTAX, OverflowFlags, Zero};
+use crate::arith::{SIGNED_DIVISION, UNSIGNED_DIVISION};
 use crate::prelude::*;
 
 families! {
@@ -69,13 +70,13 @@ ops! {
     /// Multiplies two integers.
     Mul = "llvm.mul": Wrapping + Commutative {}
     /// Divides two unsigned integers.
-    UDiv = "llvm.udiv": Dividing {}
+    UDiv = "llvm.udiv": Dividing { implements: UNSIGNED_DIVISION }
     /// Divides two signed integers, rounding toward zero.
-    SDiv = "llvm.sdiv": Dividing {}
+    SDiv = "llvm.sdiv": Dividing { implements: SIGNED_DIVISION }
     /// The remainder of an unsigned division.
-    URem = "llvm.urem": IntArithmetic {}
+    URem = "llvm.urem": IntArithmetic { implements: UNSIGNED_DIVISION }
     /// The remainder of a signed division.
-    SRem = "llvm.srem": IntArithmetic {}
+    SRem = "llvm.srem": IntArithmetic { implements: SIGNED_DIVISION }
     /// The bits that are set in both operands.
     And = "llvm.and": IntArithmetic {}
     /// The bits that are set in either operand.

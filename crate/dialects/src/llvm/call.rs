@@ -7,6 +7,7 @@ use super::syntax::*;
 use super::*;
 use crate::cf::Target;
 use crate::declare::records::Record;
+use crate::shared::calls::Calls;
 use crate::shared::checks::match_types;
 use crate::shared::function::{self, Header};
 
@@ -63,6 +64,7 @@ ops! {
             always_inline: Flag,
             inline_hint: Flag,
         }
+        implements: Calls(|ir, op| op.cast::<Call>(ir).and_then(|call| Some((call.callee(ir)?.root, call.arguments(ir))))),
         verify_symbols: verify_callee,
     }
 

@@ -6,6 +6,7 @@ use super::rules::*;
 use super::syntax::*;
 use super::*;
 use crate::declare::records::Record;
+use crate::shared::calls::Returns;
 use crate::shared::checks::match_types;
 use crate::shared::function::{self, FunctionLike, Header};
 
@@ -63,6 +64,7 @@ ops! {
             reqd_work_group_size: Optional(I32Array),
             intel_reqd_sub_group_size: Optional(Int32),
         }
+        implements: super::inlining::INLINABLE,
         syntax: (parse, print),
         verify: verify,
         verify_symbols: verify_comdat,
@@ -71,6 +73,7 @@ ops! {
     /// Leaves a function with its result, or gives the value of a global.
     Return = "llvm.return": Pure + Terminator {
         operands: { value: Optional(Compatible) }
+        implements: Returns,
         format: "attr-dict ($value^ `:` type($value))?",
         verify: verify_return,
     }

@@ -79,6 +79,7 @@ ops! {
         syntax: (parse_alloca, print_alloca),
         verify: verify_alloca,
         effects: |ir, op: Alloca| List::from_slice(&[Effect { kind: EffectKind::Allocate, on: Some(op.res(ir)) }]),
+        implements: super::promotion::PROMOTABLE,
     }
 
     /// The address of an element, or of a member inside it.

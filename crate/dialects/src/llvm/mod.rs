@@ -12,11 +12,13 @@ mod constant;
 mod debug_info;
 mod function;
 mod global;
+mod inlining;
 mod intrinsics;
 mod layout;
 mod memory;
 mod module;
 mod parameters;
+mod promotion;
 mod properties;
 mod rules;
 mod syntax;
@@ -73,6 +75,7 @@ pub fn dialect() -> Dialect {
     let interfaces: &[&dyn std::any::Any] = &[
         &Records(&[attributes::RECORDS, debug_info::RECORDS]),
         &Materialize(materialize),
+        &inlining::RULES,
         &VerifyAttribute(verify_attribute),
         &VerifyParameterAttribute(parameters::verify),
     ];

@@ -27,7 +27,7 @@ ops! {
     Alloc = "memref.alloc": Allocation { names: named("alloc") }
 
     /// Allocates a buffer on the stack, until the allocation scope around it ends.
-    Alloca = "memref.alloca": Allocation { verify: is_in_scope, names: named("alloca") }
+    Alloca = "memref.alloca": Allocation { verify: is_in_scope, names: named("alloca"), implements: super::promotion::PROMOTABLE }
 
     /// Gives a buffer another size, and keeps its contents.
     Realloc = "memref.realloc" {

@@ -5,6 +5,7 @@ mod allocation;
 mod cast;
 mod global;
 mod layout;
+mod promotion;
 mod query;
 mod reinterpret;
 mod reshape;

@@ -8,6 +8,7 @@ use crate::arith::IndexCast;
 use crate::prelude::*;
 use crate::shared::checks::match_types;
 use crate::shared::mixed::Mixed;
+use crate::shared::motion::EARLY_IF_DIMENSION_EXISTS;
 use crate::shared::slice::Slice;
 
 type_rules! {
@@ -23,6 +24,7 @@ ops! {
         format: "attr-dict $source `,` $index `:` type($source)",
         fold: fold_dim,
         names: named("dim"),
+        implements: EARLY_IF_DIMENSION_EXISTS,
     }
 
     /// The number of dimensions of a memref.

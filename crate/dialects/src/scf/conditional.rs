@@ -1,5 +1,6 @@
 use super::{Body, Choice, Yield, parse_results};
 use crate::prelude::*;
+use crate::shared::motion::{BY_CONDITION, EARLY_WITH_CONTENTS};
 
 ops! {
     /// Runs one of two regions, by a condition.
@@ -7,6 +8,8 @@ ops! {
         operands: { condition: Bool }
         regions: { then_region: OneBlock, else_region: AtMostOneBlock }
         terminator: Yield,
+        implements: BY_CONDITION,
+        implements: EARLY_WITH_CONTENTS,
         syntax: (parse, print),
         verify: verify,
     }

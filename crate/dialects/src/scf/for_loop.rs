@@ -2,6 +2,7 @@ use super::iteration::{Bounds, Carried, Trips};
 use super::{Body, Yield, arguments, body, parse_results};
 use crate::prelude::*;
 use crate::shared::flow::{self, Edge, RegionFlow};
+use crate::shared::motion::{IsLoop, Speculation};
 use crate::tensor;
 
 ops! {
@@ -12,6 +13,8 @@ ops! {
         properties: { is_unsigned as "unsignedCmp": Flag }
         regions: { body: OneBlock }
         terminator: Yield,
+        implements: IsLoop,
+        implements: Speculation(|ir, op| op.operand(ir, 2).constant_int(ir) == Some(1)),
         syntax: (parse, print),
         verify: verify,
         verify_regions: flow::verify,

@@ -8,6 +8,7 @@ use crate::prelude::*;
 use crate::shared::checks::match_types;
 use crate::shared::flow;
 use crate::shared::mixed::Mixed;
+use crate::shared::motion::IsLoop;
 use crate::tensor::{self, InsertSlice, ParallelInsertSlice};
 
 ops! {
@@ -23,6 +24,7 @@ ops! {
         }
         regions: { body: OneBlock }
         terminator: InParallel,
+        implements: IsLoop,
         syntax: (parse, print),
         verify: verify,
     }

@@ -7,6 +7,7 @@ use super::{Body, arguments, body, parse_results};
 use crate::prelude::*;
 use crate::shared::checks::match_types;
 use crate::shared::mixed::Mixed;
+use crate::shared::motion::IsLoop;
 
 ops! {
     /// Runs its body for each point of a grid, in any order, and reduces the values that they give.
@@ -15,6 +16,7 @@ ops! {
         results: { results: [Any] }
         regions: { body: OneBlock }
         terminator: Reduce,
+        implements: IsLoop,
         syntax: (parse, print),
         verify: verify,
     }

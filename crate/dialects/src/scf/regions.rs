@@ -4,6 +4,7 @@ use super::{Body, Choice, Yield, body, parse_results};
 use crate::cf::Target;
 use crate::prelude::*;
 use crate::shared::function::IsFunction;
+use crate::shared::motion::Decides;
 
 ops! {
     /// Runs a region once. That may have several blocks, where the op around it allows only one.
@@ -19,6 +20,10 @@ ops! {
         properties: { cases: I64Array }
         regions: { default_region: OneBlock, case_regions: [OneBlock] }
         terminator: Yield,
+        implements: Decides(|f, op| {
+            let index = f.int(op.operand(f, 0))?.to_i64()?;
+            Some(op.cast::<IndexSwitch>(f)?.cases(f).iter().position(|&case| case == index).map_or(0, |case| case + 1))
+        }),
         syntax: (parse_switch, print_switch),
         verify: verify_switch,
     }

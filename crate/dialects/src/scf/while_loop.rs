@@ -3,6 +3,7 @@ use super::{Body, If, Yield, arguments, body};
 use crate::arith::{CmpI, Constant};
 use crate::prelude::*;
 use crate::shared::flow::{self, Edge, RegionFlow};
+use crate::shared::motion::{BY_CONDITION, IsLoop};
 
 ops! {
     /// Runs a region that decides whether to go on, and then a second that leads back to the first.
@@ -10,6 +11,7 @@ ops! {
         operands: { initial: [Any] }
         results: { results: [Any] }
         regions: { before: OneBlock, after: OneBlock }
+        implements: IsLoop,
         syntax: (parse, print),
         verify: verify,
         verify_regions: flow::verify,
@@ -20,6 +22,7 @@ ops! {
     Condition = "scf.condition": Pure + Terminator {
         operands: { condition: Bool, values: [Any] }
         parents: [While],
+        implements: BY_CONDITION,
         format: "`(` $condition `)` attr-dict ($values^ `:` type($values))?",
     }
 }

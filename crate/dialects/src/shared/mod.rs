@@ -1,5 +1,6 @@
 //! What several dialects have in common.
 
+pub mod calls;
 pub mod checks;
 pub mod destination;
 pub mod families;
@@ -13,4 +14,5 @@ pub mod properties;
 pub mod reassociation;
 pub mod regroup;
 pub mod slice;
+pub mod slots;
 pub mod type_rules;

@@ -5,6 +5,7 @@ use crate::arith::IndexCast;
 use crate::prelude::*;
 use crate::shared::destination::tied_operand;
 use crate::shared::mixed::Mixed;
+use crate::shared::motion::EARLY_IF_DIMENSION_EXISTS;
 use crate::{bufferization, memref, scf};
 
 type_rules! {
@@ -20,6 +21,7 @@ ops! {
         format: "attr-dict $source `,` $index `:` type($source)",
         fold: fold_dim,
         names: named("dim"),
+        implements: EARLY_IF_DIMENSION_EXISTS,
     }
 
     /// The number of dimensions of a tensor.

@@ -27,7 +27,8 @@ patterns!(
     /// index_cast  =>  an extension, a truncation or nothing, by the width of an index
     #[roots(IndexCast, IndexCastUI)]
     fn lower_index_cast(rw: &mut Rewriter, op: Cast) -> Matched {
-        index_cast(&mut Emitter::new(rw)?, op)
+        let is_signed = op.is::<IndexCast>(rw);
+        resize(&mut Emitter::new(rw)?, op.op(), is_signed)
     }
 
     /// addui_extended  =>  uadd.with.overflow
@@ -50,15 +51,15 @@ fn extend(e: &mut Emitter, is_signed: bool, value: Value, ty: Type) -> Value {
     }
 }
 
-fn index_cast(e: &mut Emitter, op: Cast) -> Matched {
-    let (from, to) = (e.element_of(op.input(e))?.int_width(e), e.element_of(op.output(e))?.int_width(e));
+pub fn resize(e: &mut Emitter, op: Op, is_signed: bool) -> Matched {
+    let (input, output) = (op.operand(e, 0), op.result_at(e, 0));
+    let (from, to) = (e.element_of(input)?.int_width(e), e.element_of(output)?.int_width(e));
     if from == to {
-        let input = e.operand(op.input(e))?;
+        let input = e.operand(input)?;
         return e.rw.replace(op, [input]);
     }
-    require(!is_memref(e, op.types(e).0), "the elements of a memref cannot change their width")?;
-    let is_signed = op.is::<IndexCast>(e);
-    by_rows(e, op.op(), &mut |e, input, ty| {
+    require(!is_memref(e, input.ty(e)), "the elements of a memref cannot change their width")?;
+    by_rows(e, op, &mut |e, input, ty| {
         if from < to { extend(e, is_signed, input[0], ty) } else { e.make(llvm::Trunc::of(input).result(ty)) }
     })
 }

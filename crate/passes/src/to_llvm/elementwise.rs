@@ -11,7 +11,11 @@ use super::types::is_memref;
 const MAX_ROWS: i64 = 1 << 16;
 
 macro_rules! counterparts {
-    ($($from:ident => $to:ident),* $(,)?) => {
+    ($module:ident, $dialect:ident: $($from:ident => $to:ident),* $(,)?) => { pub mod $module {
+        use irlab_dialects::$dialect::{$($from),*};
+
+        use super::*;
+
         const COUNTERPARTS: &[(&str, &str)] = &[$(($from::NAME, llvm::$to::NAME)),*];
 
         patterns!(
@@ -22,10 +26,16 @@ macro_rules! counterparts {
                 lower_elementwise(&mut Emitter::new(rw)?, op, counterpart.1)
             }
         );
-    };
+    }};
 }
 
-counterparts! {
+counterparts! { of_index, index:
+    Add => Add, Sub => Sub, Mul => Mul, DivS => SDiv, DivU => UDiv, RemS => SRem, RemU => URem,
+    MaxS => SMax, MaxU => UMax, MinS => SMin, MinU => UMin,
+    Shl => Shl, ShrS => AShr, ShrU => LShr, And => And, Or => Or, XOr => XOr,
+}
+
+counterparts! { of_arith, arith:
     AddI => Add, SubI => Sub, MulI => Mul, DivSI => SDiv, DivUI => UDiv, RemSI => SRem, RemUI => URem,
     AndI => And, OrI => Or, XOrI => XOr, ShLI => Shl, ShRSI => AShr, ShRUI => LShr,
     MaxSI => SMax, MaxUI => UMax, MinSI => SMin, MinUI => UMin,
@@ -36,7 +46,7 @@ counterparts! {
     CmpI => ICmp, CmpF => FCmp, Select => Select,
 }
 
-fn lower_elementwise(e: &mut Emitter, op: Op, name: &str) -> Matched {
+pub fn lower_elementwise(e: &mut Emitter, op: Op, name: &str) -> Matched {
     let cx = e.cx();
     let mut values = op.operand_slice(e).iter().copied().chain(op.results(e));
     let is_narrow = |value: Value| {

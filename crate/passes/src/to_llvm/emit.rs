@@ -63,6 +63,24 @@ impl<'a, 'c> Emitter<'a, 'c> {
         self.rw.value(draft)
     }
 
+    /// Makes an op that has no Rust type of its own, such as an intrinsic.
+    pub fn named(&mut self, name: &str, operands: &[Value], ty: Type, properties: &[(&str, Attr)]) -> Value {
+        self.op_named(name, operands, &[ty], properties).result_at(self, 0)
+    }
+
+    pub fn op_named(
+        &mut self,
+        name: &str,
+        operands: &[Value],
+        results: &[Type],
+        properties: &[(&str, Attr)],
+    ) -> Op {
+        let mut state = OpState::new(self, self.op_kind(name));
+        (state.operands, state.results) = (List::from_slice(operands), List::from_slice(results));
+        properties.iter().for_each(|&(name, value)| state.set(self, name, value));
+        self.rw.create_op(&state)
+    }
+
     pub fn number(&mut self, value: i64) -> Value {
         self.make(llvm::Constant::new(self.index, self.int_attr(self.index_type(), value)))
     }

@@ -8,6 +8,8 @@ mod division;
 mod elementwise;
 mod emit;
 mod func;
+mod index;
+mod math;
 mod memref;
 mod types;
 mod wrappers;
@@ -22,10 +24,12 @@ use types::LlvmTypes;
 
 type Tables = &'static [&'static [&'static [Pattern]]];
 
-const DIALECTS: [(&str, Tables); 5] = [
-    ("arith", &[arith::PATTERNS, elementwise::PATTERNS, division::PATTERNS]),
+const DIALECTS: &[(&str, Tables)] = &[
+    ("arith", &[arith::PATTERNS, elementwise::of_arith::PATTERNS, division::PATTERNS]),
     ("cf", &[cf::PATTERNS]),
     ("func", &[func::PATTERNS]),
+    ("index", &[index::PATTERNS, elementwise::of_index::PATTERNS]),
+    ("math", &[math::PATTERNS]),
     ("memref", memref::PATTERNS),
     ("ub", &[PATTERNS]),
 ];
@@ -75,6 +79,29 @@ pub const FUNC: PassDef =
     ])
     .lowering(&["func"], LLVM);
 
+pub const INDEX: PassDef = PassDef::new(
+    "convert-index-to-llvm",
+    "Lower arithmetic on indices to the LLVM dialect.",
+    |cx, options| prepare(cx, options, &["index"]),
+)
+.titled("ConvertIndexToLLVMPass")
+.with_options(&[INDEX_WIDTH])
+.lowering(&["index"], LLVM);
+
+pub const MATH: PassDef = PassDef::new(
+    "convert-math-to-llvm",
+    "Lower mathematical functions to LLVM's intrinsics.",
+    |cx, options| prepare(cx, options, &["math"]),
+)
+.titled("ConvertMathToLLVMPass")
+.with_options(&[OptionDef {
+    name: "approximate-log1p",
+    summary: "Lower `log1p(x)` to `log(1 + x)`.",
+    kind: OptionKind::Lacking,
+    default: "true",
+}])
+.lowering(&["math"], LLVM);
+
 pub const MEMREF: PassDef = PassDef::new(
     "finalize-memref-to-llvm",
     "Lower memrefs to LLVM pointers and descriptors.",
@@ -99,7 +126,7 @@ pub const UB: PassDef = PassDef::new(
 
 pub const ALL: PassDef = PassDef::new(
     "convert-to-llvm",
-    "Lower arith, cf, func, memref and ub to the LLVM dialect at once.",
+    "Lower arith, cf, func, index, math, memref and ub to the LLVM dialect at once.",
     prepare_all,
 )
 .titled("ConvertToLLVMPass")
@@ -118,7 +145,7 @@ pub const ALL: PassDef = PassDef::new(
         default: "",
     },
 ])
-.lowering(&["arith", "cf", "func", "memref", "ub"], LLVM);
+.lowering(&["arith", "cf", "func", "index", "math", "memref", "ub"], LLVM);
 
 fn prepare_all(cx: &Context, options: &PassOptions) -> Result<Runner> {
     let chosen: Vec<&str> = options.list("filter-dialects").collect();
@@ -134,7 +161,9 @@ fn prepare(cx: &Context, options: &PassOptions, dialects: &[&str]) -> Result<Run
         .filter(|(name, _)| dialects.contains(name))
         .flat_map(|(_, tables)| tables.iter().copied());
     let patterns = PatternSet::of(&tables.collect::<Vec<_>>());
-    let mut target = Target::default().with(Legality::Legal, LLVM.iter().copied());
+    // A cast that is not called legal folds on the way, as it does in that one pass of MLIR.
+    let legal = if dialects == ["index"] { &LLVM[..1] } else { LLVM };
+    let mut target = Target::default().with(Legality::Legal, legal.iter().copied());
     // The others let the ops that they pass fold, as they do in MLIR.
     if dialects == ["cf"] {
         target = target.with_others(Legality::Legal).with(Legality::Illegal, ["cf"]);

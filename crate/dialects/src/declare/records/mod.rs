@@ -172,7 +172,12 @@ impl Record {
 
     /// The record of a kind whose fields hold one attribute each.
     pub fn from_attrs(cx: &Context, name: &str, attrs: &[Attr]) -> Result<Attr> {
-        let kind = cx.kind(Sort::Attr, name).filter(|&kind| Schema::of(cx, kind).fields.len() == attrs.len());
+        let kind = cx.kind(Sort::Attr, name).filter(|&kind| {
+            Schema::of(cx, kind)
+                .fields
+                .get(attrs.len()..)
+                .is_some_and(|rest| rest.iter().all(|field| field.optional))
+        });
         let Some(kind) = kind else {
             bail!("`#{}` is not a record of {}", name, count(attrs.len(), "field"))
         };
@@ -181,8 +186,16 @@ impl Record {
 
     /// The keyword in the first field.
     pub fn keyword(&self, cx: &Context) -> Option<&'static str> {
-        let Item::Number(number) = self.at(0).next()? else { return None };
-        Schema::of(cx, self.kind).keywords().nth(number as usize)
+        self.keyword_at(cx, 0)
+    }
+
+    pub fn keyword_at(&self, cx: &Context, field: usize) -> Option<&'static str> {
+        let (Item::Number(number), Holds::Keyword(words)) =
+            (self.at(field).next()?, Schema::of(cx, self.kind).fields[field].holds)
+        else {
+            return None;
+        };
+        words.split_whitespace().nth(number as usize)
     }
 
     /// The attribute in the named field.

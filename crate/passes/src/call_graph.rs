@@ -1,0 +1,53 @@
+//! The functions under an op, and which names which.
+
+use irlab_dialects::prelude::*;
+use irlab_dialects::shared::calls::Calls;
+use irlab_dialects::shared::function::{FunctionLike, IsFunction};
+use irlab_ir::{View, Visibility};
+use rustc_hash::FxHashSet;
+
+use crate::symbol_dce::references;
+
+/// The op as a function, if it is one with a body.
+pub fn definition(ir: &Ir, op: Op) -> Option<FunctionLike> {
+    op.interface::<IsFunction>(ir)
+        .map(|_| FunctionLike::wrap(op))
+        .filter(|function| !function.body(ir).is_empty(ir))
+}
+
+/// The function with a body that an op calls, and the arguments.
+pub fn callee(ir: &Ir, call: Op, symbols: &mut Symbols) -> Option<(FunctionLike, List<Value>)> {
+    let (name, arguments) = call.interface::<Calls>(ir)?.0(ir, call)?;
+    let function = symbols.lookup(ir, Symbols::nearest_table(ir, call)?, name)?;
+    Some((definition(ir, function)?, arguments))
+}
+
+/// The functions with a body that the attributes of an op name.
+pub fn named_by(ir: &Ir, op: Op, symbols: &mut Symbols) -> List<Op> {
+    let is_plain = |attr: &Attr| attr.is::<IntegerAttr>(ir) || attr.is::<TypeAttr>(ir);
+    if op.dictionary(ir).is_none() && op.properties(ir).iter().flatten().all(is_plain) {
+        return List::new();
+    }
+    let user = op.parent(ir).filter(|_| op.has(ir, Trait::SymbolTable)).unwrap_or(op);
+    let found = references(ir, op, &mut FxHashSet::default())
+        .into_iter()
+        .filter_map(|name| symbols.resolve(ir, user, name));
+    found.filter(|&symbol| definition(ir, symbol).is_some()).collect()
+}
+
+/// Whether nothing outside `root` can name a symbol.
+pub fn is_hidden(ir: &Ir, symbol: Op, root: Op) -> bool {
+    let is_closed = |table: Op| {
+        table.parent(ir).is_none()
+            || table.symbol_name(ir).is_none()
+            || table.visibility(ir) == Visibility::Private
+    };
+    symbol != root
+        && match symbol.visibility(ir) {
+            Visibility::Public => false,
+            Visibility::Private => true,
+            Visibility::Nested => {
+                symbol.ancestors(ir).skip(1).take_while(|&table| root.contains(ir, table)).any(is_closed)
+            }
+        }
+}

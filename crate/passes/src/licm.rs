@@ -1,0 +1,48 @@
+//! Moves what is the same in every iteration out of its loop.
+
+use std::collections::VecDeque;
+
+use irlab_dialects::prelude::*;
+use irlab_dialects::shared::flow::is_outside;
+use irlab_dialects::shared::motion::{IsLoop, is_pure};
+use irlab_rewrite::PassDef;
+
+pub const PASS: PassDef = PassDef::new(
+    "loop-invariant-code-motion",
+    "Move ops that compute the same in every iteration out of their loops.",
+    |_, _| {
+        Ok(Box::new(|rw, root, _| {
+            let loops: Vec<Op> =
+                root.post_order(rw).filter(|op| op.interface::<IsLoop>(rw).is_some()).collect();
+            loops.into_iter().for_each(|around| {
+                List::from_slice(around.regions(rw)).into_iter().for_each(|region| hoist(rw, around, region))
+            });
+            Ok(())
+        }))
+    },
+)
+.titled("LoopInvariantCodeMotion");
+
+/// Whether an op, with all inside it, uses only its own values and those from outside a loop.
+pub fn is_invariant(ir: &Ir, op: Op, around: Op) -> bool {
+    let mut operands = op.pre_order(ir).flat_map(|inner| inner.operand_slice(ir));
+    operands.all(|&value| is_outside(ir, value, around) || !is_outside(ir, value, op))
+}
+
+fn hoist(rw: &mut Rewriter, around: Op, region: Region) {
+    let mut pending: VecDeque<Op> = region.ops(rw).collect();
+    while let Some(op) = pending.pop_front() {
+        if op.region(rw) == Some(region) && !op.has(rw, Trait::Terminator) && is_invariant(rw, op, around) {
+            rw.step("hoist", |rw| {
+                if is_pure(rw, op) {
+                    rw.move_op(op, Place::Before(around));
+                    pending.extend(op.results(rw).flat_map(|result| result.users(rw)));
+                } else {
+                    rw.explain(&[op, around], &|| {
+                        "{0} stays in {1}, since it may have an effect or trap".into()
+                    });
+                }
+            });
+        }
+    }
+}

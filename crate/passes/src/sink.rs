@@ -1,0 +1,42 @@
+//! Moves ops into the one side of a conditional that uses them.
+
+use irlab_dialects::prelude::*;
+use irlab_dialects::shared::motion::{Decides, IsLoop};
+use irlab_rewrite::PassDef;
+
+pub const PASS: PassDef = PassDef::new(
+    "control-flow-sink",
+    "Move ops without effects into the conditional region that holds all their uses.",
+    |_, _| {
+        Ok(Box::new(|rw, root, statistics| {
+            let choices = root
+                .post_order(rw)
+                .filter(|op| op.interface::<Decides>(rw).is_some() && op.interface::<IsLoop>(rw).is_none());
+            let regions: Vec<Region> = choices.flat_map(|op| op.regions(rw)).copied().collect();
+            statistics.add("num-sunk", regions.into_iter().map(|region| sink(rw, region)).sum());
+            Ok(())
+        }))
+    },
+)
+.titled("ControlFlowSink");
+
+fn sink(rw: &mut Rewriter, region: Region) -> u64 {
+    let Some(entry) = region.entry(rw) else { return 0 };
+    let is_inside = |ir: &Ir, op: Op| op.region(ir).is_some_and(|own| region.contains(ir, own));
+    let (mut users, mut sunk): (Vec<Op>, u64) = (region.ops(rw).collect(), 0);
+    while let Some(user) = users.pop() {
+        for op in
+            user.operands(rw).into_iter().filter_map(|operand| operand.defining_op(rw)).collect::<List<_>>()
+        {
+            let is_only_used_inside =
+                || op.results(rw).flat_map(|result| result.users(rw)).all(|user| is_inside(rw, user));
+            let holds_region = region.parent(rw).is_some_and(|owner| op.contains(rw, owner));
+            if !is_inside(rw, op) && !holds_region && is_only_used_inside() && op.is_effect_free(rw) {
+                rw.step("sink", |rw| rw.move_op(op, Place::Start(entry)));
+                users.push(op);
+                sunk += 1;
+            }
+        }
+    }
+    sunk
+}

@@ -1,0 +1,89 @@
+//! The ops of `index` that have no one LLVM op to stand for them.
+
+use irlab_dialects::arith::IntPredicate::{self, Eq, Ne, Slt};
+use irlab_dialects::index::*;
+use irlab_dialects::llvm;
+use irlab_dialects::prelude::*;
+
+use super::arith::resize;
+use super::emit::Emitter;
+
+fn compare(e: &mut Emitter, predicate: IntPredicate, lhs: Value, rhs: Value) -> Value {
+    e.make(llvm::ICmp::new(predicate, lhs, rhs))
+}
+
+fn replace_by_constant(rw: &mut Rewriter, op: Op, value: &dyn Fn(u32) -> i64) -> Matched {
+    let e = &mut Emitter::new(rw)?;
+    let ty = e.type_of(op.result_at(e, 0))?;
+    let constant = e.constant(ty, value(ty.int_width(e).unwrap_or(0)))?;
+    rw.replace(op, [constant])
+}
+
+patterns!(
+    /// constant  =>  llvm.mlir.constant
+    #[roots(Constant, BoolConstant)]
+    fn lower_index_constant(rw: &mut Rewriter, op: Op) -> Matched {
+        let value = op.result_at(rw, 0).constant_int(rw).or_miss("it has no value")?;
+        replace_by_constant(rw, op, &|_| value)
+    }
+
+    /// sizeof  =>  the width of an index
+    fn lower_size_of(rw: &mut Rewriter, op: SizeOf) -> Matched {
+        replace_by_constant(rw, op.op(), &i64::from)
+    }
+
+    /// cmp  =>  llvm.icmp
+    fn lower_index_comparison(rw: &mut Rewriter, op: Cmp) -> Matched {
+        let (lhs, rhs) = (rw.converted(op.lhs(rw))?, rw.converted(op.rhs(rw))?);
+        rw.replace_with(op, llvm::ICmp::new(op.predicate(rw), lhs, rhs))
+    }
+
+    /// casts  =>  an extension, a truncation or nothing, by the width of an index
+    #[roots(CastS, CastU)]
+    fn lower_cast_of_index(rw: &mut Rewriter, op: Cast) -> Matched {
+        let is_signed = op.is::<CastS>(rw);
+        resize(&mut Emitter::new(rw)?, op.op(), is_signed)
+    }
+
+    /// ceildivs(n, m)  =>  n / m, plus 1 if there is a remainder and the signs are the same
+    fn lower_signed_ceiling(rw: &mut Rewriter, op: CeilDivS) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let (n, m, zero, one) =
+            (e.operand(op.lhs(e))?, e.operand(op.rhs(e))?, e.constant(e.index, 0)?, e.constant(e.index, 1)?);
+        let quotient = e.make(llvm::SDiv::of([n, m]));
+        let product = e.mul(quotient, m);
+        let [is_inexact, n_sign, m_sign] =
+            [(Ne, n, product), (Slt, n, zero), (Slt, m, zero)].map(|(test, a, b)| compare(e, test, a, b));
+        let is_positive = compare(e, Eq, n_sign, m_sign);
+        let (rounds, next) = (e.make(llvm::And::of([is_inexact, is_positive])), e.add(quotient, one));
+        rw.replace_with(op, llvm::Select::of([rounds, next, quotient]))
+    }
+
+    /// ceildivu(n, m)  =>  0 if n is 0, else (n - 1) / m + 1
+    fn lower_unsigned_ceiling(rw: &mut Rewriter, op: CeilDivU) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let (n, m, zero, one) =
+            (e.operand(op.lhs(e))?, e.operand(op.rhs(e))?, e.constant(e.index, 0)?, e.constant(e.index, 1)?);
+        let less = e.sub(n, one);
+        let quotient = e.make(llvm::UDiv::of([less, m]));
+        let (next, is_zero) = (e.add(quotient, one), compare(e, Eq, n, zero));
+        rw.replace_with(op, llvm::Select::of([is_zero, zero, next]))
+    }
+
+    /// floordivs(n, m)  =>  -1 - (∓1 - n) / m if the quotient is negative, else n / m
+    fn lower_signed_floor(rw: &mut Rewriter, op: FloorDivS) -> Matched {
+        let e = &mut Emitter::new(rw)?;
+        let (n, m) = (e.operand(op.lhs(e))?, e.operand(op.rhs(e))?);
+        let (zero, one, minus_one) =
+            (e.constant(e.index, 0)?, e.constant(e.index, 1)?, e.constant(e.index, -1)?);
+        let m_sign = compare(e, Slt, m, zero);
+        let step = e.make(llvm::Select::of([m_sign, one, minus_one]));
+        let mirrored = e.sub(step, n);
+        let quotient = e.make(llvm::SDiv::of([mirrored, m]));
+        let (negative, positive, n_sign) =
+            (e.sub(minus_one, quotient), e.make(llvm::SDiv::of([n, m])), compare(e, Slt, n, zero));
+        let tests = [compare(e, Ne, n_sign, m_sign), compare(e, Ne, n, zero)];
+        let is_negative = e.make(llvm::And::of(tests));
+        rw.replace_with(op, llvm::Select::of([is_negative, negative, positive]))
+    }
+);

@@ -1,0 +1,104 @@
+//! Mathematical functions as LLVM's intrinsics.
+
+use irlab_dialects::arith::FastMath;
+use irlab_dialects::llvm::{self, ArrayType, StructType};
+use irlab_dialects::math::*;
+use irlab_dialects::prelude::*;
+
+use super::elementwise::{by_rows, lower_elementwise};
+use super::emit::Emitter;
+
+/// The masks of `llvm.is.fpclass`.
+const NAN: i64 = 0b11;
+const FINITE: i64 = 0b1_1111_1000;
+
+/// Makes an op of LLVM with the `fastmath` flags of `like`.
+fn flagged(e: &mut Emitter, like: Op, name: &str, operands: &[Value], ty: Type) -> Value {
+    let flags = like.attribute(e, "fastmath").and_then(|flags| FastMath::decode(e, flags));
+    e.named(
+        name,
+        operands,
+        ty,
+        flags.map(|flags| ("fastmathFlags", llvm::FastMath::from(flags).intern(e))).as_slice(),
+    )
+}
+
+fn one(e: &mut Emitter, ty: Type) -> Value {
+    let bits = lane(e, ty).float_format(e).map(|format| Float::from_f64(format, 1.0).to_int_bits());
+    match bits.and_then(|bits| from_lanes(e, ty, List::from_iter([bits]))) {
+        Some(one) => e.make(llvm::Constant::new(ty, one)),
+        None => e.poison(ty),
+    }
+}
+
+fn has_llvm_floats(ir: &Ir, op: Op) -> Matched {
+    require(
+        llvm::is_float(ir, lane(ir, op.operand(ir, 0).ty(ir))),
+        "LLVM cannot compute with this float type",
+    )
+}
+
+patterns!(
+    /// A function  =>  the intrinsic of that name
+    #[roots(
+        AbsF, Acos, Asin, Atan, Atan2, Ceil, CopySign, Cos, Cosh, CtPop, Exp, Exp2, FPowI, Floor, Fma, Log,
+        Log10, Log2, PowF, Round, RoundEven, Sin, Sinh, Sqrt, Tan, Tanh, Trunc
+    )]
+    fn lower_to_intrinsic(rw: &mut Rewriter, op: Op) -> Matched {
+        let name = match op.name(rw).trim_start_matches("math.") {
+            "absf" => "fabs",
+            "powf" => "pow",
+            "fpowi" => "powi",
+            same => same,
+        };
+        require(
+            name != "powi" || !op.operand(rw, 1).ty(rw).is_container(rw),
+            "LLVM takes only a scalar as the power",
+        )?;
+        lower_elementwise(&mut Emitter::new(rw)?, op, &["llvm.intr.", name].concat())
+    }
+
+    /// absi, ctlz, cttz, isnan or isfinite  =>  an intrinsic that is told what to look for
+    #[roots(AbsI, Ctlz, Cttz, IsNaN, IsFinite)]
+    fn lower_with_setting(rw: &mut Rewriter, op: Op) -> Matched {
+        let class = |mask| {
+            has_llvm_floats(rw, op)
+                .map(|()| ("llvm.intr.is.fpclass", ("bit", rw.int_attr(rw.int_type(32), mask))))
+        };
+        let (name, setting) = match op.name(rw) {
+            AbsI::NAME => ("llvm.intr.abs", ("is_int_min_poison", rw.bool_attr(false))),
+            Ctlz::NAME => ("llvm.intr.ctlz", ("is_zero_poison", rw.bool_attr(false))),
+            Cttz::NAME => ("llvm.intr.cttz", ("is_zero_poison", rw.bool_attr(false))),
+            IsNaN::NAME => class(NAN)?,
+            _ => class(FINITE)?,
+        };
+        by_rows(&mut Emitter::new(rw)?, op, &mut |e, operands, ty| e.named(name, &operands, ty, &[setting]))
+    }
+
+    /// expm1(x)  =>  exp(x) - 1, log1p(x)  =>  log(1 + x), and rsqrt(x)  =>  1 / sqrt(x)
+    #[roots(ExpM1, Log1p, Rsqrt)]
+    fn lower_with_one(rw: &mut Rewriter, op: Op) -> Matched {
+        has_llvm_floats(rw, op)?;
+        by_rows(&mut Emitter::new(rw)?, op, &mut |e, x, ty| {
+            let (one, name) = (one(e, ty), op.name(e));
+            let mut make = |name: &str, operands: &[Value]| flagged(e, op, name, operands, ty);
+            let (outer, operands) = match name {
+                ExpM1::NAME => (llvm::FSub::NAME, vec![make("llvm.intr.exp", &x), one]),
+                Log1p::NAME => ("llvm.intr.log", vec![make(llvm::FAdd::NAME, &[one, x[0]])]),
+                _ => (llvm::FDiv::NAME, vec![one, make("llvm.intr.sqrt", &x)]),
+            };
+            make(outer, &operands)
+        })
+    }
+
+    /// sincos  =>  the two fields of the intrinsic's result
+    fn lower_sincos(rw: &mut Rewriter, op: SinCos) -> Matched {
+        has_llvm_floats(rw, op.op())?;
+        let e = &mut Emitter::new(rw)?;
+        let x = e.operand(op.input(e))?;
+        require(!x.ty(e).is::<ArrayType>(e), "the vector has several dimensions")?;
+        let both = flagged(e, op.op(), "llvm.intr.sincos", &[x], StructType::literal([x.ty(e); 2]).intern(e));
+        let results = [0, 1].map(|position| e.extract(both, &[position]));
+        rw.replace(op, results)
+    }
+);
