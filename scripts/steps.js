@@ -8,17 +8,12 @@ import { root, run, unlessCurrent } from "./shell.js";
 const ENGINE = "web/engine/generated";
 const WEB_INPUTS = ["web", "static", "docs", "scripts", "vite.config.ts", "package.json", "package-lock.json"];
 
-/** The browser downloads the engine, so it is optimised for size. */
-const SMALL = { CARGO_PROFILE_RELEASE_OPT_LEVEL: "s" };
-
 function buildEngine() {
-  unlessCurrent([ENGINE], ["crate", "Cargo.toml", "Cargo.lock", "scripts/steps.js"], () => {
+  unlessCurrent([ENGINE], ["crate", ".cargo", "Cargo.toml", "Cargo.lock", "scripts/steps.js"], () => {
     const env = setUpWasm();
     const output = ["--out-dir", join(root, ENGINE), "--out-name", "irlab", "--no-pack"];
-    run(["wasm-pack", "build", "crate/wasm", "--target", "web", "--mode", "no-install", ...output], {
-      ...env,
-      ...SMALL,
-    });
+    const how = ["--profile", "wasm", "--target", "web", "--mode", "no-install"];
+    run(["wasm-pack", "build", "crate/wasm", ...how, ...output], env);
     rmSync(join(root, ENGINE, ".gitignore"), { force: true });
   });
 }

@@ -12,8 +12,9 @@ struct Native {
 }
 
 impl irlab::Host for Native {
-    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
-        read(path).map_err(|error| error.to_string())
+    fn read(&self, path: &str) -> Result<String, String> {
+        let bytes = read(path).map_err(|error| error.to_string())?;
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     }
 
     fn now(&self) -> Duration {
@@ -69,6 +70,12 @@ fn read(path: &str) -> io::Result<Vec<u8>> {
         let file = File::open(path)?;
         bytes.reserve_exact(file.metadata()?.len().min(limit) as usize);
         file.take(limit).read_to_end(&mut bytes)?;
+    }
+    if bytes.len() > irlab::MAX_INPUT_BYTES {
+        return Err(io::Error::other(format!(
+            "it is longer than the limit of {} MiB",
+            irlab::MAX_INPUT_BYTES >> 20
+        )));
     }
     Ok(bytes)
 }

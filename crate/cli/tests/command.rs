@@ -56,20 +56,25 @@ fn output_goes_through_a_link() {
 fn a_file_from_windows_gives_the_same_result() {
     for text in [GOOD, BAD] {
         let saved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-        let [clean, saved] =
-            [text, &saved].map(|text| run(&folder(&[("f", text.as_bytes())]), "f --mlir-print-debuginfo"));
-        assert_eq!(clean, saved);
+        let utf16 = |order: fn(u16) -> [u8; 2]| Vec::from_iter(saved.encode_utf16().flat_map(order));
+        let result = |bytes: &[u8]| run(&folder(&[("f", bytes)]), "f --mlir-print-debuginfo");
+        let latin = [text.as_bytes(), b"\n// caf\xe9"].concat();
+        for bytes in [saved.as_bytes(), &utf16(u16::to_le_bytes), &utf16(u16::to_be_bytes), &latin] {
+            assert_eq!(result(bytes), result(text.as_bytes()));
+        }
     }
 }
 
 #[test]
 fn an_unreadable_input_is_named_with_its_cause() {
-    let folder = folder(&[("latin", b"\n// caf\xe9\n")]);
+    let folder = folder(&[("latin", b"\nmodule @\"caf\xe9\" {}\n")]);
     let huge = fs::File::create(folder.path().join("huge")).unwrap();
     huge.set_len(irlab::MAX_INPUT_BYTES as u64 + 1).unwrap();
-    for (file, cause) in
-        [("latin", "line 2 is not UTF-8"), ("huge", "limit of 256 MiB"), ("absent", "`absent`")]
-    {
+    for (file, cause) in [
+        ("latin", "latin:2:13: error: these bytes are not UTF-8"),
+        ("huge", "limit of 256 MiB"),
+        ("absent", "`absent`"),
+    ] {
         let (code, _, errors) = run(&folder, file);
         assert!(code == 1 && errors.contains(cause), "{errors}");
     }

@@ -12,7 +12,7 @@ mod pdll;
 use irlab_dialects::builtin::Module;
 use irlab_ir::{Builder, Context, Error, File, Op, TypedOp, verify};
 use irlab_syntax::ParseOptions;
-pub use passes::PASSES;
+pub use passes::{PASSES, rewrites_for};
 
 pub type Loaded<T = ()> = Result<T, Vec<Error>>;
 

@@ -21,13 +21,22 @@ pub struct Diagnostic {
     pub notes: Vec<(Message, Option<Span>)>,
     /// What would work instead.
     pub help: Option<Message>,
+    /// Some text that starts within the span, and what should stand for it.
+    pub fix: Option<(String, String)>,
 }
 
 impl Diagnostic {
     #[cold]
     #[inline(never)]
     pub fn error(message: Message) -> Error {
-        Box::new(Self { severity: Severity::Error, message, span: None, notes: Vec::new(), help: None })
+        Box::new(Self {
+            severity: Severity::Error,
+            message,
+            span: None,
+            notes: Vec::new(),
+            help: None,
+            fix: None,
+        })
     }
 
     /// Places the diagnostic, unless code that knew better already has.
@@ -46,10 +55,15 @@ impl Diagnostic {
         self
     }
 
+    pub fn fix(mut self: Error, old: &str, new: &str) -> Error {
+        self.fix = Some((old.into(), new.into()));
+        self
+    }
+
     /// Offers the one of `known` that is nearest to the unknown `name`, if any is near.
     pub fn suggest<'a>(self: Error, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
         match nearest(name, &mut known.into_iter()) {
-            Some(near) => self.help(crate::message!("did you mean `{}`?", near)),
+            Some(near) => self.help(crate::message!("did you mean `{}`?", near)).fix(name, near),
             None => self,
         }
     }

@@ -38,7 +38,7 @@ pub use element::*;
 pub use graph::{Block, Ir, Loc, Op, Owner, Region, Results, Step, TypedOp, Use, Value, View, Walk};
 pub use source::{File, Span};
 pub use symbol::{SYMBOL_NAME, SYMBOL_VISIBILITY, Symbols, VerifySymbolUses, Visibility};
-pub use verify::verify;
+pub use verify::{unsound_ops, verify};
 
 /// How deep regions, types, attributes and expressions may nest. It bounds all recursion, and
 /// keeps that within the stack of a browser's worker.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::inputs::{Input, Sources};
+use crate::source::Source;
 
 /// How many characters of a line are quoted on each side of a place.
 const QUOTED: usize = 100;
@@ -45,6 +46,8 @@ pub(crate) struct Problem {
     pub range: Option<Range<usize>>,
     pub notes: Vec<(String, Input, Option<Range<usize>>)>,
     pub help: Option<String>,
+    /// Some text that starts in the range, and what should stand for it.
+    pub fix: Option<(String, String)>,
 }
 
 impl Problem {
@@ -56,6 +59,7 @@ impl Problem {
             range,
             notes: Vec::new(),
             help: None,
+            fix: None,
         }
     }
 
@@ -94,8 +98,31 @@ pub struct Diagnostic {
     pub notes: Vec<Note>,
     /// What would work.
     pub help: Option<String>,
+    /// An edit that would mend it.
+    pub fix: Option<Fix>,
     /// All of it as `irlab-opt` prints it, with the lines quoted.
     pub rendered: String,
+}
+
+/// An edit of the text that a diagnostic is in.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+pub struct Fix {
+    /// Where the text to replace starts, in UTF-16 code units.
+    pub from: usize,
+    /// Where it ends.
+    pub to: usize,
+    /// What stands for it.
+    pub text: String,
+}
+
+impl Fix {
+    fn new(source: &Source, marked: Range<usize>, (old, text): (String, String)) -> Option<Self> {
+        let near = source.text.get(marked.start..source.text.ceil_char_boundary(marked.end + old.len()))?;
+        let start = marked.start + near.find(&old).filter(|&at| at < marked.len())?;
+        Some(Self { from: source.place(start).utf16, to: source.place(start + old.len()).utf16, text })
+    }
 }
 
 /// A detail of a diagnostic. Its place is given as a diagnostic's is.
@@ -119,7 +146,9 @@ pub struct Note {
 
 impl Diagnostic {
     pub(crate) fn new(problem: Problem, sources: &Sources) -> Self {
-        let Problem { severity, message, input, range, notes, help } = problem;
+        let Problem { severity, message, input, range, notes, help, fix } = problem;
+        let fix =
+            range.clone().zip(fix).and_then(|(range, fix)| Fix::new(&sources[input as usize], range, fix));
         let mut rendered = String::new();
         let mut render =
             |severity, message, input, range| render(sources, severity, message, input, range, &mut rendered);
@@ -131,7 +160,7 @@ impl Diagnostic {
         if let Some(help) = &help {
             rendered += &format!("help: {help}\n");
         }
-        Self { severity, message, input, line, column, from, to, notes, help, rendered }
+        Self { severity, message, input, line, column, from, to, notes, help, fix, rendered }
     }
 }
 
@@ -157,7 +186,7 @@ fn render(
         return Note { message, input, line: 0, column: 0, from: 0, to: 0 };
     };
     let (start, end) = (source.place(range.start), source.place(range.end.max(range.start)));
-    let (line, column) = (start.line, start.column());
+    let (line, column) = (start.line, start.column);
     *out += &format!("{name}:{line}:{column}: {severity}: {message}\n");
     quote(start.before, start.after, range.len(), out);
     Note { message, input, line, column, from: start.utf16, to: end.utf16 }
@@ -186,7 +215,6 @@ fn quote(before: &str, after: &str, marked: usize, out: &mut String) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::Source;
 
     #[test]
     fn renders_places_notes_and_help() {

@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 
 use irlab_dialects::builtin::Module;
-use irlab_ir::{Builder, Context, Dialect, Error, Op, Span, TypedOp};
-use irlab_rewrite::{PassDef, Pipeline};
+use irlab_ir::{Builder, Context, Dialect, Error, Ir, Op, Span, TypedOp, message};
+use irlab_rewrite::{Observer, PassDef, Pipeline, Trace};
 use irlab_syntax::{ParseOptions, Parsed, PrintOptions, render};
 
+use crate::command::update_pipeline;
 use crate::diagnostic::Problem;
 use crate::host::NoHost;
 use crate::inputs::{self, Input};
 use crate::log::Log;
 use crate::run::{Outcome, STDIN_NAME, check_size};
 use crate::source::{Chunk, Source};
-use crate::{Host, Options, PassInfo, PassOptionInfo, Severity, reproducer};
+use crate::{CommandLine, Host, Options, PassInfo, PassOptionInfo, Severity, reproducer};
 
 /// The dialects and passes that a run can use: the built-in ones, and any that are added.
 ///
@@ -46,7 +47,19 @@ impl Engine {
     fn pipeline(&self, cx: &Context, text: &str) -> Result<Pipeline, Error> {
         let known =
             self.passes.iter().chain(irlab_extend::PASSES).cloned().chain(irlab_passes::all().cloned());
-        Pipeline::parse(cx, &known.collect::<Vec<_>>(), text)
+        let known: Vec<_> = known.collect();
+        Pipeline::parse(cx, &known, text).map_err(|error| {
+            let mut lacking: Vec<_> =
+                CommandLine::read(text).steps.into_iter().map(|step| step.name).collect();
+            lacking.retain(|name| known.iter().all(|pass| pass.name != name));
+            match update_pipeline(&[text.into()]) {
+                Some(update) => error.help(message!("{}", update.changes.join("; "))),
+                None if lacking.len() > 1 => {
+                    error.help(message!("irlab lacks these passes: `{}`", lacking.join("`, `")))
+                }
+                None => error,
+            }
+        })
     }
 
     /// Checks the dialects, and the syntax of a pipeline, the names of its passes and their options.
@@ -68,7 +81,7 @@ pub(crate) fn context() -> Context {
 }
 
 /// A context for one chunk, with the user's definitions, and the pipeline.
-fn prepare(engine: &Engine, options: &Options) -> (Context, Result<Pipeline, Vec<Error>>) {
+pub(crate) fn prepare(engine: &Engine, options: &Options) -> (Context, Result<Pipeline, Vec<Error>>) {
     let cx = engine.context().unwrap_or_default();
     let loaded = inputs::load(&cx, options);
     // Only the program is read leniently.
@@ -79,18 +92,18 @@ fn prepare(engine: &Engine, options: &Options) -> (Context, Result<Pipeline, Vec
 
 /// The engine must have passed its [check](Engine::check).
 pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &dyn Host) -> Outcome {
-    let (mut log, mut diagnostics) = (Log::new(options, host), Vec::new());
+    let (mut log, mut remarks) = (Log::new(options, host), Remarks::default());
     let (cx, pipeline) = prepare(engine, options);
     let result = pipeline
-        .and_then(|pipeline| transform(engine, &cx, pipeline, chunk, options, &mut log, &mut diagnostics));
+        .and_then(|pipeline| transform(engine, &cx, pipeline, chunk, options, &mut log, &mut remarks));
     let result = result.and_then(|(ir, root)| {
         let output = irlab_syntax::print(&ir, root, &print_options(options));
         log.lap("Output");
         output.map_err(|error| vec![error])
     });
-    let output = result.map_err(|errors| diagnostics.extend(errors)).ok();
-    let problems = diagnostics.iter().map(|diagnostic| problem(&cx, diagnostic)).collect();
-    Outcome { output, problems, log: log.finish() }
+    let output = result.map_err(|errors| remarks.diagnostics.extend(errors)).ok();
+    let problems = remarks.diagnostics.iter().map(|diagnostic| problem(&cx, diagnostic)).collect();
+    Outcome { output, problems, log: log.finish(), foreign_dialects: remarks.foreign_dialects }
 }
 
 /// How many ops of each kind that a lowering may consume the result has, unless the run fails.
@@ -102,11 +115,18 @@ pub(crate) fn census(source: &str, options: &Options) -> Option<BTreeMap<String,
         let (cx, pipeline) = prepare(&engine, options);
         let log = &mut Log::new(&silent, &NoHost);
         let (ir, root) =
-            transform(&engine, &cx, pipeline.ok()?, &chunk, options, log, &mut Vec::new()).ok()?;
+            transform(&engine, &cx, pipeline.ok()?, &chunk, options, log, &mut Remarks::default()).ok()?;
         let kinds = root.pre_order(&ir).flat_map(|op| crate::lowering::kinds_of(&ir, op));
         kinds.for_each(|kind| *counts.entry(kind.into()).or_default() += 1);
     }
     Some(counts)
+}
+
+/// What there is to say of a chunk, even if it is valid.
+#[derive(Default)]
+pub(crate) struct Remarks {
+    diagnostics: Vec<Error>,
+    foreign_dialects: Vec<String>,
 }
 
 fn transform<'c>(
@@ -116,36 +136,63 @@ fn transform<'c>(
     chunk: &Chunk<'c>,
     options: &Options,
     log: &mut Log,
-    diagnostics: &mut Vec<Error>,
+    remarks: &mut Remarks,
 ) -> Result<(Builder<'c>, Op), Vec<Error>> {
-    let file = cx.add_file(chunk.name, chunk.text, (chunk.line as u32, chunk.column as u32));
-    let Parsed { mut builder, root, diagnostics: found } =
-        irlab_syntax::parse(cx, file, chunk.text, &parse_options(cx, options));
-    diagnostics.extend(found);
-    log.lap("Parser");
-    let root = root.ok_or_else(Vec::new)?;
-    let verify = |ir: &irlab_ir::Ir| {
-        Some(irlab_ir::verify(ir, root)).filter(|errors| !errors.is_empty()).map_or(Ok(()), Err)
-    };
-    verify(&builder)?;
-    log.lap("Verifier");
-
-    let revision = builder.revision();
-    let carried = options.run_reproducer.then(|| reproducer::take_pipeline(cx)).flatten();
-    let carried = carried.map(|text| engine.pipeline(cx, &text)).transpose().map_err(|error| vec![error])?;
-    for mut pipeline in carried.into_iter().chain([pipeline]) {
-        pipeline.verify_each = options.verify_each;
-        pipeline.run(&mut builder, root, log)?;
-    }
-    // Custom syntax may rely on the verifier, so the printer never sees IR that has not passed it.
-    if !options.verify_each && builder.revision() != revision {
-        verify(&builder)?;
-        log.lap("Verifier");
+    let (mut builder, root) = read(cx, chunk, options, log, remarks)?;
+    let run = |builder: &mut Builder| run_passes(engine, builder, root, pipeline, options, log);
+    if options.trace_rewrites {
+        let (result, trace) = builder.listening(Trace::default(), run);
+        log.write(&trace.unwrap_or_default().listing(&builder));
+        result?;
+    } else {
+        run(&mut builder)?;
     }
     Ok((builder, root))
 }
 
-fn parse_options(cx: &Context, options: &Options) -> ParseOptions {
+/// Parses and verifies.
+pub(crate) fn read<'c>(
+    cx: &'c Context,
+    chunk: &Chunk<'c>,
+    options: &Options,
+    log: &mut Log,
+    remarks: &mut Remarks,
+) -> Result<(Builder<'c>, Op), Vec<Error>> {
+    let file = cx.add_file(chunk.name, chunk.text, (chunk.line as u32, chunk.column as u32));
+    let Parsed { builder, root, diagnostics, foreign_dialects, .. } =
+        irlab_syntax::parse(cx, file, chunk.text, &parse_options(cx, options));
+    *remarks = Remarks { diagnostics, foreign_dialects };
+    log.lap("Parser");
+    let root = root.ok_or_else(Vec::new)?;
+    verify(&builder, root)?;
+    log.lap("Verifier");
+    Ok((builder, root))
+}
+
+fn verify(ir: &Ir, root: Op) -> Result<(), Vec<Error>> {
+    Some(irlab_ir::verify(ir, root)).filter(|errors| !errors.is_empty()).map_or(Ok(()), Err)
+}
+
+pub(crate) fn run_passes(
+    engine: &Engine,
+    builder: &mut Builder,
+    root: Op,
+    pipeline: Pipeline,
+    options: &Options,
+    observer: &mut dyn Observer,
+) -> Result<(), Vec<Error>> {
+    let (cx, revision) = (builder.cx(), builder.revision());
+    let carried = options.run_reproducer.then(|| reproducer::take_pipeline(cx)).flatten();
+    let carried = carried.map(|text| engine.pipeline(cx, &text)).transpose().map_err(|error| vec![error])?;
+    for mut pipeline in carried.into_iter().chain([pipeline]) {
+        pipeline.verify_each = options.verify_each;
+        pipeline.run(builder, root, observer)?;
+    }
+    // Custom syntax may rely on the verifier, so the printer never sees IR that has not passed it.
+    if options.verify_each || builder.revision() == revision { Ok(()) } else { verify(builder, root) }
+}
+
+pub(crate) fn parse_options(cx: &Context, options: &Options) -> ParseOptions {
     let mut parse = ParseOptions::default();
     parse.allow_unregistered = options.allow_unregistered_dialect;
     parse.assume_pure.clone_from(&options.assume_pure);
@@ -178,6 +225,7 @@ fn problem(cx: &Context, diagnostic: &irlab_ir::Diagnostic) -> Problem {
             .iter()
             .map(|(note, span)| (render(cx, note), Input::of(*span), span.map(Span::range)))
             .collect(),
+        fix: diagnostic.fix.clone(),
         help: diagnostic.help.as_ref().map(|help| render(cx, help)),
     }
 }

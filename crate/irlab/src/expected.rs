@@ -1,9 +1,8 @@
 //! `--verify-diagnostics`: holds problems against comments such as `// expected-error @+1 {{text}}`.
 
-use irlab_ir::Arrange;
-
 use std::ops::Range;
 
+use irlab_ir::Arrange;
 use regex_lite::Regex;
 
 use crate::diagnostic::Problem;

@@ -8,19 +8,22 @@ pub const STACK_BYTES: usize = 64 << 20;
 
 /// What a shell lends the engine: files and a clock.
 pub trait Host {
-    /// The bytes of a file, or of standard input for `-`, or why they cannot be had.
-    /// A host may stop reading once it has more than [`MAX_INPUT_BYTES`].
-    fn read(&self, path: &str) -> Result<Vec<u8>, String>;
+    /// The text of a file, or of standard input for `-`, or why it cannot be had. Bytes that are not
+    /// text become U+FFFD. A host may stop reading once it has more than [`MAX_INPUT_BYTES`].
+    fn read(&self, path: &str) -> Result<String, String>;
 
     /// The time since some fixed moment.
     fn now(&self) -> Duration;
+
+    /// Hears the name of each pass as it begins.
+    fn begin_pass(&self, _name: &str) {}
 }
 
 /// A host with no files, on which no time passes.
 pub(crate) struct NoHost;
 
 impl Host for NoHost {
-    fn read(&self, _path: &str) -> Result<Vec<u8>, String> {
+    fn read(&self, _path: &str) -> Result<String, String> {
         Err("there are no files here".into())
     }
 

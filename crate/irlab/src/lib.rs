@@ -23,13 +23,15 @@ mod inputs;
 mod log;
 mod lowering;
 mod options;
+#[doc(hidden)]
+pub mod page;
 mod reference;
 mod reproducer;
 mod run;
 mod source;
 
 pub use command::{CommandLine, Exit, Step, command};
-pub use diagnostic::{Diagnostic, Note, Severity};
+pub use diagnostic::{Diagnostic, Fix, Note, Severity};
 pub use engine::Engine;
 pub use host::{Host, MAX_INPUT_BYTES, STACK_BYTES};
 pub use inputs::Input;

@@ -30,6 +30,10 @@ impl<'a> Log<'a> {
         Self { options, host, text: String::new(), mark: host.now(), stages: Vec::new() }
     }
 
+    pub fn write(&mut self, text: &str) {
+        self.text += text;
+    }
+
     /// Ends a stage that is not a pass.
     pub fn lap(&mut self, title: &'static str) {
         self.end_stage(title, None);
@@ -106,6 +110,9 @@ fn seconds(time: Duration) -> String {
 
 impl Observer for Log<'_> {
     fn before(&mut self, ir: &Ir, pass: &Pass, op: Op) {
+        if self.stages.iter().all(|stage| stage.pass != Some(pass.number)) {
+            self.host.begin_pass(pass.def.name);
+        }
         if self.options.print_ir_before_all
             || self.options.print_ir_before.iter().any(|name| name == pass.def.name)
         {

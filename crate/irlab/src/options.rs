@@ -66,6 +66,8 @@ pub struct Options {
     pub print_ir_after_failure: bool,
     /// Log the top-level op, whichever op a pass runs on.
     pub print_ir_module_scope: bool,
+    /// Log each fold, pattern and rollback.
+    pub trace_rewrites: bool,
     /// Log the time that each pass takes.
     pub timing: bool,
     /// Log what each pass counts.
@@ -115,6 +117,7 @@ impl Default for Options {
             print_ir_after_change: false,
             print_ir_after_failure: false,
             print_ir_module_scope: false,
+            trace_rewrites: false,
             timing: false,
             pass_statistics: false,
         }

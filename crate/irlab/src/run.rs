@@ -15,6 +15,7 @@ pub const STDIN_NAME: &str = "<stdin>";
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+#[cfg_attr(feature = "typescript", serde(rename_all = "camelCase"))]
 pub struct Report {
     /// Whether there is no error among the diagnostics.
     pub success: bool,
@@ -24,6 +25,8 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// The dumps of IR, timing and statistics that the options asked for.
     pub log: String,
+    /// The dialects whose ops were kept as text.
+    pub foreign_dialects: Vec<String>,
 }
 
 /// What came of one chunk, or of several.
@@ -32,6 +35,7 @@ pub(crate) struct Outcome {
     /// It ends in one newline.
     pub output: Option<String>,
     pub problems: Vec<Problem>,
+    pub foreign_dialects: Vec<String>,
     pub log: String,
 }
 
@@ -97,15 +101,21 @@ impl Engine {
 }
 
 fn run_with(engine: &Engine, name: &str, source: &str, options: &Options, host: &dyn Host) -> Report {
-    let checked = check_size(source.len())
-        .and(refuse_bytecode(source.as_bytes()))
-        .and_then(|()| engine.check(&options.pipeline));
+    let checked =
+        check_size(source.len()).and(refuse_bytecode(source)).and_then(|()| engine.check(&options.pipeline));
     let options = &match checked.and_then(|()| inputs::read_files(options, host)) {
         Ok(options) => options,
         Err(message) => return Report::refusal(name, message),
     };
     let source = Source::new(name, source);
-    let mut outcome = process_chunks(engine, &source, options, host);
+    let mut outcome = match source.undecoded() {
+        Some(range) => {
+            let problem =
+                Problem::error("these bytes are not UTF-8 text; save the file as UTF-8".into(), Some(range));
+            Outcome { problems: vec![problem], ..Outcome::default() }
+        }
+        None => process_chunks(engine, &source, options, host),
+    };
     if let Some(mode) = options.verify_diagnostics {
         outcome.problems = expected::verify(&source, outcome.problems, mode);
     }
@@ -128,7 +138,8 @@ pub(crate) fn check_size(bytes: usize) -> Result<(), String> {
 fn process_chunks(engine: &Engine, source: &Source, options: &Options, host: &dyn Host) -> Outcome {
     let mut whole = Outcome::default();
     for chunk in source.chunks(options.split_marker.as_deref()) {
-        let Outcome { mut output, mut problems, log } = engine::process(engine, &chunk, options, host);
+        let Outcome { mut output, mut problems, log, mut foreign_dialects } =
+            engine::process(engine, &chunk, options, host);
         // mlir-opt ends with an empty line, unless it prints in local scope.
         if let Some(output) = output.as_mut().filter(|_| !options.print_local_scope) {
             output.push('\n');
@@ -142,6 +153,8 @@ fn process_chunks(engine: &Engine, source: &Source, options: &Options, host: &dy
         problems.iter_mut().for_each(|problem| problem.shift(chunk.offset));
         whole.problems.append(&mut problems);
         whole.log += &log;
+        foreign_dialects.retain(|dialect| !whole.foreign_dialects.contains(dialect));
+        whole.foreign_dialects.append(&mut foreign_dialects);
         // Every other chunk would only say the same of the dialect or the patterns.
         if whole.problems.last().is_some_and(|problem| problem.input != Input::Program) {
             break;
@@ -157,9 +170,9 @@ impl Report {
         Self::new(outcome, &[name; 3].map(|name| Source::new(name, "")))
     }
 
-    fn new(Outcome { output, problems, log }: Outcome, sources: &Sources) -> Self {
+    fn new(Outcome { output, problems, log, foreign_dialects }: Outcome, sources: &Sources) -> Self {
         let success = problems.iter().all(|problem| problem.severity != Severity::Error);
         let diagnostics = problems.into_iter().map(|problem| Diagnostic::new(problem, sources)).collect();
-        Self { success, output, diagnostics, log }
+        Self { success, output, diagnostics, log, foreign_dialects }
     }
 }

@@ -8,11 +8,17 @@ use memchr::{memchr_iter, memmem};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
-/// An input file. The engine sees its text without a byte-order mark and with plain line ends.
+/// Web pages put these into long words, as places to break the line.
+const ZERO_WIDTH: [char; 5] = ['\u{200b}', '\u{200c}', '\u{200d}', '\u{2060}', BYTE_ORDER_MARK];
+
+/// An input file. The engine sees its text without a byte-order mark, with plain line ends, and with
+/// zero-width spaces only in strings.
 pub(crate) struct Source<'a> {
     pub name: &'a str,
     pub text: Cow<'a, str>,
     original: &'a str,
+    /// Where in the clean text each zero-width space stood.
+    removed: Vec<usize>,
     lines: OnceCell<Vec<LineStart>>,
 }
 
@@ -41,8 +47,23 @@ impl<'a> Source<'a> {
     pub fn new(name: &'a str, original: &'a str) -> Self {
         let text = original.strip_prefix(BYTE_ORDER_MARK).unwrap_or(original);
         let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
-        let text = if has_returns { text.replace("\r\n", "\n").into() } else { text.into() };
-        Self { name, text, original, lines: OnceCell::new() }
+        let (mut text, mut removed) = (Cow::from(text), Vec::new());
+        if has_returns {
+            text = text.replace("\r\n", "\n").into();
+        }
+        if memchr::memchr2(0xE2, 0xEF, text.as_bytes()).is_some() {
+            text = without_zero_width(&text, &mut removed).into();
+        }
+        Self { name, text, original, removed, lines: OnceCell::new() }
+    }
+
+    /// The first character outside a comment that stands for bytes that could not be decoded.
+    pub fn undecoded(&self) -> Option<Range<usize>> {
+        const MARK: &str = "\u{fffd}";
+        memmem::find(self.text.as_bytes(), MARK.as_bytes())?;
+        let mut tokens = irlab_syntax::tokens(&self.text);
+        let start = tokens.find_map(|(_, range)| Some(range.start + self.text[range].find(MARK)?))?;
+        Some(start..start + MARK.len())
     }
 
     /// Cuts the text at each marker. Without a marker, the whole text is one chunk.
@@ -91,11 +112,14 @@ impl<'a> Source<'a> {
         let start = self.line_starts()[index];
         let end = self.line_starts().get(index + 1).map_or(self.text.len(), |next| next.byte - 1);
         let before = &self.text[start.byte..byte];
+        let removed = self.removed.partition_point(|&at| at <= byte)
+            - self.removed.partition_point(|&at| at < start.byte);
         Place {
             line: index + 1,
+            column: before.len() + removed * BYTE_ORDER_MARK.len_utf8() + 1,
             before,
             after: &self.text[byte..end],
-            utf16: start.utf16 + utf16_len(before),
+            utf16: start.utf16 + utf16_len(before) + removed,
         }
     }
 
@@ -117,6 +141,8 @@ impl<'a> Source<'a> {
 pub(crate) struct Place<'a> {
     /// Counted from 1.
     pub line: usize,
+    /// In bytes from 1, as MLIR counts.
+    pub column: usize,
     /// The line up to the point.
     pub before: &'a str,
     /// The rest of the line.
@@ -125,17 +151,23 @@ pub(crate) struct Place<'a> {
     pub utf16: usize,
 }
 
-impl Place<'_> {
-    /// In bytes from 1, as MLIR counts.
-    pub fn column(&self) -> usize {
-        self.before.len() + 1
+fn without_zero_width(text: &str, removed: &mut Vec<usize>) -> String {
+    let (mut clean, mut is_quoted, mut is_escaped) = (String::with_capacity(text.len()), false, false);
+    for c in text.chars() {
+        if !is_quoted && ZERO_WIDTH.contains(&c) {
+            removed.push(clean.len());
+            continue;
+        }
+        is_quoted = c != '\n' && is_quoted != (!is_escaped && matches!(c, '"' | '“' | '”'));
+        is_escaped = c == '\\' && !is_escaped;
+        clean.push(c);
     }
+    clean
 }
 
 /// Bytecode starts with `ML\xEFR`, which a clipboard or a decoder may have turned into text.
-pub(crate) fn refuse_bytecode(input: &[u8]) -> Result<(), String> {
-    let magic: [&[u8]; 3] = [b"ML\xefR", "MLïR".as_bytes(), "ML\u{fffd}R".as_bytes()];
-    if magic.iter().any(|magic| input.starts_with(magic)) {
+pub(crate) fn refuse_bytecode(input: &str) -> Result<(), String> {
+    if ["MLïR", "ML\u{fffd}R"].iter().any(|magic| input.starts_with(magic)) {
         return Err("this is MLIR bytecode; turn it into text with `mlir-opt in.mlirbc -o out.mlir`".into());
     }
     Ok(())
@@ -146,7 +178,7 @@ pub(crate) fn lines_with_offsets(text: &str) -> impl Iterator<Item = (usize, &st
     text.split_inclusive('\n').scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)))
 }
 
-fn utf16_len(text: &str) -> usize {
+pub(crate) fn utf16_len(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.chars().map(char::len_utf16).sum() }
 }
 
@@ -160,9 +192,16 @@ mod tests {
         assert_eq!(source.text, "a\n😀é b\n");
         assert_eq!(source.place(0).utf16, 1);
         let place = source.place(source.text.find('b').unwrap());
-        assert_eq!((place.line, place.column(), place.utf16, place.after), (2, 8, 8, "b"));
+        assert_eq!((place.line, place.column, place.utf16, place.after), (2, 8, 8, "b"));
         assert_eq!(source.place(3).utf16, 4);
         assert_eq!(source.place(999).line, 3);
+    }
+
+    #[test]
+    fn zero_width_spaces_stay_only_in_strings() {
+        let source = Source::new("a", "\u{200b}x\na.\u{200b}b \"\\\"\u{200b}\" c");
+        assert_eq!(source.text, "x\na.b \"\\\"\u{200b}\" c");
+        assert_eq!([0, 2, 4].map(|byte| source.place(byte).utf16), [1, 3, 6]);
     }
 
     #[test]

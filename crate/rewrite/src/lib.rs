@@ -3,7 +3,7 @@
 //! An op may have a [`Fold`], which finds a value that it equals without making ops. A [`Pattern`]
 //! may make any change, through the [`Rewriter`], in a transaction that is rolled back if it misses.
 //! [`apply_greedily`] runs both until nothing changes. A [`Conversion`] runs them until no
-//! illegal op is left. A [`Pipeline`] runs passes.
+//! illegal op is left. A [`Pipeline`] runs passes, and a [`Trace`] keeps all that they do.
 
 mod convert;
 mod fold;
@@ -12,6 +12,7 @@ mod pass;
 mod pattern;
 mod rewriter;
 mod simplify;
+mod trace;
 
 pub use convert::{Conversion, Convert, Legality, Target, TypeConverter, reconcile_casts};
 pub use fold::{Constant, Fold, Folded, Folder, Known, Materialize, fold};
@@ -19,6 +20,7 @@ pub use greedy::{GreedyConfig, Outcome, Simplify, apply_greedily};
 pub use pass::{Observer, OptionDef, OptionKind, Pass, PassDef, PassOptions, Pipeline, Runner, Statistics};
 pub use pattern::{CanonicalPatterns, Matched, Miss, OrMiss, Pattern, PatternSet, miss, require};
 pub use rewriter::{Rewrite, Rewriter};
+pub use trace::{Explanation, Fate, Trace, TraceStep};
 
 #[doc(hidden)]
 pub use irlab_ir as __ir;

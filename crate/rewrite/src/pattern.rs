@@ -10,6 +10,16 @@ use crate::Rewriter;
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Miss(pub Text);
 
+impl Miss {
+    /// Gives this as the reason for undoing what has changed since the revision `before`, if anything.
+    #[inline]
+    pub(crate) fn explain_undoing(&self, rw: &mut Rewriter, before: u64) {
+        if rw.revision() != before {
+            rw.explain(&[], &|| self.0.to_string());
+        }
+    }
+}
+
 pub type Matched<T = ()> = Result<T, Miss>;
 
 pub fn miss<T>(reason: &'static str) -> Matched<T> {
@@ -93,9 +103,9 @@ impl Pattern {
     /// Tries the pattern on an op that it is rooted at. If it misses, it has changed nothing.
     pub fn apply(&self, rw: &mut Rewriter, op: Op) -> Matched {
         rw.focus(op);
-        rw.transaction(&self.name, |rw| {
+        rw.lawful_transaction(&self.name, &self.law, |rw| {
             let before = rw.revision();
-            self.run(rw, op)?;
+            self.run(rw, op).inspect_err(|why| why.explain_undoing(rw, before))?;
             require(rw.revision() != before, "there is nothing to change")
         })
     }

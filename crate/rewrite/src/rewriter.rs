@@ -94,7 +94,7 @@ impl Rewrite for Rewriter<'_> {
     }
 
     fn fold_op(&mut self, op: Op) -> Matched {
-        fold_op(self, op).map(drop)
+        fold_op(self, op, "fold").map(drop)
     }
 
     fn folded<T: TypedOp>(&mut self, draft: Draft<T>) -> Value {
@@ -123,9 +123,9 @@ fn replace(rw: &mut Rewriter, op: Op, values: &[Value]) -> Matched {
 }
 
 /// Gives the values that replace the op; none if it was folded in place.
-fn fold_op(rw: &mut Rewriter, op: Op) -> Matched<List<Value>> {
+pub(crate) fn fold_op(rw: &mut Rewriter, op: Op, step: &str) -> Matched<List<Value>> {
     let folded = fold(rw, op).or_miss("it does not fold")?;
-    rw.transaction("fold", |rw| match folded {
+    rw.transaction(step, |rw| match folded {
         Folded::InPlace(operands, properties) => {
             let before = rw.revision();
             rw.set_operands(op, &operands);
@@ -158,7 +158,7 @@ fn materialize(rw: &mut Rewriter, op: Op, known: Known, result: Value) -> Matche
 fn fold_new(rw: &mut Rewriter, op: Op) -> Value {
     let place = rw.place();
     while !op.has(rw, irlab_ir::Trait::ConstantLike)
-        && let Ok(values) = fold_op(rw, op)
+        && let Ok(values) = fold_op(rw, op, "")
     {
         if let [value] = values[..] {
             rw.set_place(place);

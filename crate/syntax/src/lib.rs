@@ -19,9 +19,9 @@ mod write;
 
 pub use format::{CustomDirectives, Format, check_format};
 pub use hooks::{Alias, ArgumentNames, AttrSyntax, DefaultDialect, ResultNames, Syntax, TypeSyntax};
-pub use lexer::Token;
-pub use parse::{Argument, Operand, ParseOptions, Parsed, Parser, parse};
-pub use print::{Printable, Printer, RegionStyle, print};
+pub use lexer::{Token, tokens};
+pub use parse::{Argument, Definition, Index, Operand, ParseOptions, Parsed, Parser, parse};
+pub use print::{Printable, Printer, RegionStyle, Snapshot, ValueNames, print, print_snapshot};
 pub use read::Reader;
 pub use show::Show;
 pub use write::{PrintOptions, Writer, render};

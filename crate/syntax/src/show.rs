@@ -40,5 +40,5 @@ fn whole(w: &mut Writer, element: Element) {
 fn written(cx: &Context, write: &dyn Fn(&mut Writer)) -> Result<String> {
     let mut writer = Writer::new(cx, PrintOptions { local_scope: true, ..PrintOptions::default() });
     write(&mut writer);
-    writer.finish()
+    writer.finish().map(|(text, _)| text)
 }

@@ -2,6 +2,7 @@
 
 #![cfg(target_family = "wasm")]
 
+mod page;
 #[cfg(test)]
 mod tests;
 
@@ -19,16 +20,22 @@ extern "C" {
     static PERFORMANCE: web_sys::Performance;
 }
 
+#[derive(Default)]
 struct Script {
     read: Option<Function>,
+    begin_pass: Option<Function>,
 }
 
 impl irlab::Host for Script {
-    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+    fn read(&self, path: &str) -> Result<String, String> {
         let read = self.read.as_ref().ok_or("there are no files here")?;
         let bytes = read.call2(&JsValue::NULL, &path.into(), &irlab::MAX_INPUT_BYTES.into());
         let bytes = bytes.map_err(|error| String::from(error.unchecked_into::<js_sys::Error>().message()))?;
-        Ok(bytes.unchecked_into::<Uint8Array>().to_vec())
+        String::from_utf8(bytes.unchecked_into::<Uint8Array>().to_vec()).or(Err("it is not text".into()))
+    }
+
+    fn begin_pass(&self, name: &str) {
+        self.begin_pass.iter().for_each(|hear| _ = hear.call1(&JsValue::NULL, &name.into()));
     }
 
     fn now(&self) -> Duration {
@@ -44,7 +51,7 @@ fn start() {
 /// Parses, verifies, rewrites and prints a program.
 #[wasm_bindgen]
 pub fn run(source: &str, options: Ts<Options>) -> Result<Ts<Report>, JsError> {
-    report(source, Ok(options.to_rust()?))
+    report(source, Ok(options.to_rust()?), &Script::default())
 }
 
 /// Like `run`, with the options as the flags of `irlab-opt`.
@@ -55,8 +62,13 @@ pub fn run_with_flags(
     flags: Vec<String>,
     dialect: String,
     patterns: String,
+    #[wasm_bindgen(unchecked_param_type = "(name: string) => void")] begin_pass: Function,
 ) -> Result<Ts<Report>, JsError> {
-    report(source, options_of(pipeline, &flags, dialect, patterns))
+    report(
+        source,
+        options_of(pipeline, &flags, dialect, patterns),
+        &Script { read: None, begin_pass: Some(begin_pass) },
+    )
 }
 
 /// A blank dialect, or blank patterns, are none.
@@ -73,9 +85,9 @@ fn options_of(
     Ok(options)
 }
 
-fn report(source: &str, options: Result<Options, String>) -> Result<Ts<Report>, JsError> {
+fn report(source: &str, options: Result<Options, String>, host: &Script) -> Result<Ts<Report>, JsError> {
     let report = match options {
-        Ok(options) => irlab::run_file(irlab::STDIN_NAME, source, &options, &Script { read: None }),
+        Ok(options) => irlab::run_file(irlab::STDIN_NAME, source, &options, host),
         Err(message) => Report::refusal(irlab::STDIN_NAME, message),
     };
     Ok(report.into_ts()?)
@@ -102,13 +114,13 @@ pub fn lowers_to_llvm(step: &str) -> bool {
     irlab::lowers_to_llvm(step)
 }
 
-/// Does what `irlab-opt` does. `read` may stop once it has more bytes than `limit`.
+/// Does what `irlab-opt` does. `read` gives a file in UTF-8, and may stop once it has more bytes than `limit`.
 #[wasm_bindgen]
 pub fn command(
     words: Vec<String>,
     #[wasm_bindgen(unchecked_param_type = "(path: string, limit: number) => Uint8Array")] read: Function,
 ) -> Result<Ts<Exit>, JsError> {
-    Ok(irlab::command(&words, &Script { read: Some(read) }).into_ts()?)
+    Ok(irlab::command(&words, &Script { read: Some(read), begin_pass: None }).into_ts()?)
 }
 
 /// Reads a pasted command line or a pipeline.

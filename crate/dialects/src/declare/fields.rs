@@ -88,10 +88,14 @@ impl Located {
         if self.is_direct { self.slot.index } else { op.field_range(ir, self.slot).start }
     }
 
-    #[inline]
+    /// Each accessor comes down to one short call, even in a build for size.
+    #[inline(always)]
     pub fn value(self, ir: &Ir, op: Op) -> Value {
-        let index = self.first(ir, op);
-        if self.slot.role == Role::Operand { op.operand(ir, index) } else { op.result_at(ir, index) }
+        match self.slot.role {
+            Role::Operand if self.is_direct => op.operand(ir, self.slot.index),
+            Role::Result if self.is_direct => op.result_at(ir, self.slot.index),
+            _ => op.field_value(ir, self.slot).unwrap_or_else(|| Self::unverified()),
+        }
     }
 
     pub fn values(self, ir: &Ir, op: Op) -> List<Value> {
@@ -114,6 +118,7 @@ impl Located {
         List::from_slice(&op.successors(ir)[op.field_range(ir, self.slot)])
     }
 
+    #[inline(always)]
     pub fn property(self, ir: &Ir, op: Op) -> Option<Attr> {
         op.properties(ir)[self.slot.index]
     }
@@ -121,7 +126,7 @@ impl Located {
     /// Input cannot lead here: nothing uses an accessor before the verifier has checked the op's shape.
     #[cold]
     pub fn unverified() -> ! {
-        panic!("an op was made without a property that its definition requires")
+        panic!("an op was made without a part that its definition requires")
     }
 }
 

@@ -41,6 +41,22 @@ impl Bounds {
     }
 
     pub fn trips(self, ir: &Ir, reading: Reading) -> Option<Trips> {
+        // Small constants, the usual case, read the same either way and need no wide arithmetic.
+        let small = |bound| match bound {
+            Mixed::Static(value) => Some(value).filter(|&value| value >= 0),
+            Mixed::Dynamic(value) => value.constant_int(ir).filter(|&value| value >= 0),
+        };
+        if let (Some(lower), Some(upper), Some(step @ 1..)) =
+            (small(self.lower), small(self.upper), small(self.step))
+        {
+            return Some(if upper <= lower {
+                Trips::Never
+            } else if upper - lower <= step {
+                Trips::Once
+            } else {
+                Trips::Several
+            });
+        }
         // One more bit than the bounds have keeps their distance exact.
         let widened = |int: Int| int.resize(int.width() + 1, reading);
         let exact = |bound| match bound {

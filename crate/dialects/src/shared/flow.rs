@@ -60,9 +60,9 @@ struct Sources {
 }
 
 impl Sources {
-    fn new(ir: &Ir, op: Op) -> Self {
+    fn new(edges: Vec<Edge>) -> Self {
         let mut sources = Self { inputs: Vec::new(), of: FxHashMap::default() };
-        for Edge { source, first, inputs } in edges(ir, op) {
+        for Edge { source, first, inputs } in edges {
             for (index, input) in (first..).zip(inputs) {
                 sources.inputs.extend(Some(input).filter(|input| !sources.of.contains_key(input)));
                 sources.of.entry(input).or_default().push(Use { op: source, index });
@@ -94,7 +94,11 @@ pub fn is_outside(ir: &Ir, value: Value, op: Op) -> bool {
 
 /// Uses the value itself in place of each input that only one value from outside can reach.
 pub fn forward_invariants(rw: &mut Rewriter, op: Op) -> Matched {
-    let (sources, before) = (Sources::new(rw, op), rw.revision());
+    let edges = edges(rw, op);
+    let is_computed = |value: &Value| value.defining_op(rw).is_some() && !is_outside(rw, *value, op);
+    let yields_only_computed = |edge: &Edge| edge.source == op || edge.values(rw).iter().all(is_computed);
+    require(!edges.iter().all(yields_only_computed), "all that it yields is computed inside it")?;
+    let (sources, before) = (Sources::new(edges), rw.revision());
     for &input in &sources.inputs {
         if input.is_used(rw)
             && let Some(origin) = sources.only_origin(rw, input).filter(|&origin| is_outside(rw, origin, op))
@@ -107,7 +111,9 @@ pub fn forward_invariants(rw: &mut Rewriter, op: Op) -> Matched {
 
 /// Of two arguments of a block, or two results, that always get the same values, uses only the first.
 pub fn merge_duplicates(rw: &mut Rewriter, op: Op) -> Matched {
-    let (sources, before) = (Sources::new(rw, op), rw.revision());
+    let edges = edges(rw, op);
+    require(edges.iter().any(|edge| edge.inputs.len() > 1), "it passes at most one value")?;
+    let (sources, before) = (Sources::new(edges), rw.revision());
     let mut firsts = FxHashMap::default();
     for &input in &sources.inputs {
         let passed: List<_> =

@@ -25,8 +25,13 @@ pub use draft::{Draft, IntoAttr};
 pub trait Listener: Any {
     /// Undoing a change is a change too.
     fn changed(&mut self, ir: &Ir, change: &Change);
-    fn opened(&mut self, _transaction: &str) {}
+    /// A transaction starts. One without a name is just a part of the one around it.
+    fn opened(&mut self, _name: &str, _law: &str) {}
+    /// The changes of the innermost transaction, which has some, are about to be undone.
+    fn failed(&mut self) {}
     fn closed(&mut self, _committed: bool) {}
+    /// See [`Builder::supersede`].
+    fn superseded(&mut self, _op: Op) {}
     /// See [`Builder::explain`].
     fn explained(&mut self, _ir: &Ir, _ops: &[Op], _reason: &dyn Fn() -> String) {}
 }
@@ -159,24 +164,45 @@ impl<'c> Builder<'c> {
         name: &str,
         body: impl FnOnce(&mut Self) -> Result<T, E>,
     ) -> Result<T, E> {
-        let mark = self.open(name);
+        self.lawful_transaction(name, "", body)
+    }
+
+    /// The same, for a rewrite whose `law` says what it does.
+    #[inline]
+    pub fn lawful_transaction<T, E>(
+        &mut self,
+        name: &str,
+        law: &str,
+        body: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mark = self.open(name, law);
         let result = body(self);
         self.close(mark, result.is_ok());
         result
     }
 
-    fn open(&mut self, name: &str) -> Mark {
+    #[inline]
+    fn open(&mut self, name: &str, law: &str) -> Mark {
         self.open_transactions += 1;
-        self.listeners.iter_mut().for_each(|listener| listener.opened(name));
+        self.listeners.iter_mut().for_each(|listener| listener.opened(name, law));
         Mark { length: self.journal.len(), revision: self.revision, place: self.place, loc: self.loc }
     }
 
+    #[inline(never)]
+    fn undo_to(&mut self, length: usize) {
+        self.listeners.iter_mut().for_each(|listener| listener.failed());
+        while self.journal.len() > length
+            && let Some(change) = self.journal.pop()
+        {
+            self.replay(&change.reversed());
+        }
+    }
+
+    #[inline]
     fn close(&mut self, mark: Mark, commit: bool) {
         if !commit {
-            while self.journal.len() > mark.length
-                && let Some(change) = self.journal.pop()
-            {
-                self.replay(&change.reversed());
+            if self.journal.len() > mark.length {
+                self.undo_to(mark.length);
             }
             (self.revision, self.place, self.loc) = (mark.revision, mark.place, mark.loc);
         }
@@ -203,6 +229,11 @@ impl<'c> Builder<'c> {
     /// The reason is worked out only for a listener that wants it. It names the ops as `{0}`, `{1}` and so on.
     pub fn explain(&mut self, ops: &[Op], reason: &dyn Fn() -> String) {
         self.listeners.iter_mut().for_each(|listener| listener.explained(&self.ir, ops, reason));
+    }
+
+    /// Says that `op` has been replaced, though it stays in its block for now.
+    pub fn supersede(&mut self, op: Op) {
+        self.listeners.iter_mut().for_each(|listener| listener.superseded(op));
     }
 
     /// The innermost listener of this type.

@@ -1,6 +1,6 @@
 use crate::arena::ids;
 use crate::builtin::{FileLoc, UnknownLoc};
-use crate::{Attr, Declared, Ir, Span};
+use crate::{Attr, Declared, Id, Ir, Span};
 
 ids! {
     pub(crate) struct Origin;
@@ -20,6 +20,20 @@ pub struct Loc {
     /// `None` stands for the position of the first span, which is made only when asked for.
     pub(crate) attribute: Option<Attr>,
     pub(crate) origin: Option<Origin>,
+}
+
+impl Ir<'_> {
+    /// Tells of any location whether it comes from a span that is `chosen`, through any rewrites.
+    pub fn descendants_of(&self, chosen: &dyn Fn(Span) -> bool) -> impl Fn(Loc) -> bool + use<> {
+        let mut marks: Vec<bool> = Vec::with_capacity(self.origins.len());
+        for index in 0..self.origins.len() {
+            marks.push(match self.origins[Origin::from_index(index)] {
+                OriginData::Span(span) => chosen(span),
+                OriginData::Both(_, first, second) => marks[first.index()] || marks[second.index()],
+            });
+        }
+        move |loc| loc.origin.is_some_and(|origin| marks.get(origin.index()) == Some(&true))
+    }
 }
 
 impl Loc {

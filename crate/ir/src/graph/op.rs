@@ -130,7 +130,8 @@ impl Op {
     /// The value of each property of its definition.
     #[inline]
     pub fn properties<'a>(self, ir: &'a Ir) -> &'a [Option<Attr>] {
-        &ir.properties[ir.ops[self].properties as usize..][..self.def(ir).properties.len()]
+        let data = &ir.ops[self];
+        &ir.properties[data.properties as usize..][..data.def.properties.len()]
     }
 
     /// The dictionary of its attributes that are not properties, unless it is empty.

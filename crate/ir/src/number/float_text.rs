@@ -20,7 +20,11 @@ impl Float {
     #[inline]
     pub fn from_literal(format: FloatFormat, literal: &str, negative: bool) -> Option<Float> {
         let value: f64 = literal.parse().ok()?;
-        Some(Float::from_f64(format, if negative { -value } else { value }))
+        let value = if negative { -value } else { value };
+        Some(match format {
+            FloatFormat::F32 => Float::from_bits(format, (value as f32).to_bits().into()),
+            _ => Float::from_f64(format, value),
+        })
     }
 
     /// Appends six digits if they give this value back; else all digits that the format can need, if
@@ -37,8 +41,10 @@ impl Float {
             }
             let zeros = significand.trailing_zeros();
             let binary = Binary { odd: significand >> zeros, exponent: exponent + zeros as i32 };
-            let short = binary.to_decimal(SHORT_DIGITS);
-            if short.nearest(self.format()) == self.abs() {
+            if may_be_short(significand, exponent)
+                && let short = binary.to_decimal(SHORT_DIGITS)
+                && short.nearest(self.format()) == self.abs()
+            {
                 short.write_short(out);
                 return true;
             }
@@ -59,6 +65,20 @@ impl fmt::Display for Float {
         self.write(&mut text);
         f.write_str(&text)
     }
+}
+
+/// Whether six digits could come within a last place of `significand * 2^exponent`. For most
+/// values of an `f32`, a few multiplications show that they cannot.
+fn may_be_short(significand: u128, exponent: i32) -> bool {
+    let (Ok(significand @ 0x8_0000..), -60..=-8) = (u32::try_from(significand), exponent) else {
+        return true;
+    };
+    let mut last_place = f64::from_bits(((1023 + exponent) as u64) << 52);
+    while f64::from(significand) * last_place < 1e5 {
+        last_place *= 10.0;
+    }
+    let digits = f64::from(significand) * last_place;
+    (digits - (digits + 0.5) as u64 as f64).abs() <= last_place
 }
 
 /// The number of whole decimal digits in so many bits; 196/59 is a little more than log2(10).
@@ -140,6 +160,9 @@ impl Binary {
 
 /// The length in bits of `factor * 5^fives`, if the leading bits of the factors settle it.
 fn bits_of_product(factor: u128, fives: u32) -> Option<u32> {
+    if let (Ok(factor), Ok(power)) = (u64::try_from(factor), u64::try_from(power_of_five(fives.min(55))?)) {
+        return Some((u128::from(factor) * u128::from(power)).ilog2() + 1);
+    }
     let (mut leading, mut bits) = (1_u64 << 63, 1);
     for factor in [factor, power_of_five(fives / 2)?, power_of_five(fives.div_ceil(2))?] {
         let product = u128::from(leading) * (factor << factor.leading_zeros() >> 64);

@@ -20,10 +20,40 @@ use crate::{
 
 /// Finds the errors in `root` and the ops inside it. An error that follows from another is left out.
 pub fn verify(ir: &Ir, root: Op) -> Vec<Error> {
-    let mut verifier = Verifier { ir, root, errors: Vec::new(), malformed: FxHashSet::default() };
+    let mut verifier = Verifier::new(ir, root);
     verifier.check_shapes();
     verifier.check_meanings();
     verifier.errors
+}
+
+/// The ops inside `root` whose custom syntax cannot be trusted to print them, in IR that is half
+/// way through a rewrite. Where their operands come from does not matter for that.
+pub fn unsound_ops(ir: &Ir, root: Op) -> FxHashSet<Op> {
+    let mut verifier = Verifier::new(ir, root);
+    verifier.check_shapes();
+    let (mut unsound, mut doubted) = (FxHashSet::default(), FxHashSet::default());
+    for op in root.post_order(ir).filter(|&op| !is_known_valid(ir, op) && op.def(ir).is_registered()) {
+        let is_whole = || {
+            verifier.is_safe_to_check(op)
+                && verifier.check_op(op).is_ok()
+                && structure::check_blocks(ir, op).is_ok()
+        };
+        let has_sound_regions = || {
+            op.regions(ir).is_empty()
+                || !doubted.contains(&op)
+                    && traits::check_regions(ir, op)
+                        .and_then(|()| verifier.run_checks(op, Stage::Regions))
+                        .is_ok()
+        };
+        if !(is_whole() && has_sound_regions()) && op != root {
+            unsound.insert(op);
+            // A check of an op's regions relies on their terminators.
+            let has_checks =
+                |parent: &Op| parent.def(ir).checks.iter().any(|(stage, _)| *stage == Stage::Regions);
+            doubted.extend(op.parent(ir).filter(|_| op.next(ir).is_none()).filter(has_checks));
+        }
+    }
+    unsound
 }
 
 #[inline]
@@ -37,87 +67,121 @@ struct Verifier<'a, 'c> {
     errors: Vec<Error>,
     /// The ops without their declared shape, and all ops around them.
     malformed: FxHashSet<Op>,
+    dominance: Dominance,
+    symbol_users: Vec<Op>,
 }
 
-impl Verifier<'_, '_> {
+impl<'a, 'c> Verifier<'a, 'c> {
+    fn new(ir: &'a Ir<'c>, root: Op) -> Self {
+        let (errors, malformed, dominance, symbol_users) = Default::default();
+        Self { ir, root, errors, malformed, dominance, symbol_users }
+    }
+
+    // A browser optimises a function only between its calls, so the long loops do little themselves.
+
     fn check_shapes(&mut self) {
+        let (ir, mut models) = (self.ir, SideTable::default());
+        self.root
+            .pre_order(ir)
+            .filter(|&op| !is_known_valid(ir, op))
+            .for_each(|op| self.check_shape(op, &mut models));
+    }
+
+    /// `models` has the latest op of each kind that has its shape. The next one is mostly just like it.
+    #[inline(never)]
+    fn check_shape(&mut self, op: Op, models: &mut SideTable<OpKind, Option<Op>>) {
         let ir = self.ir;
-        // The latest op of each kind that has its shape. The next one is mostly just like it.
-        let mut models = SideTable::<OpKind, Option<Op>>::default();
-        for op in self.root.pre_order(ir).filter(|&op| !is_known_valid(ir, op)) {
-            let model = models.get(op.kind(ir)).filter(|&model| shape::are_alike(ir, op, model));
-            let is_valid = match model {
-                Some(model) => is_known_valid(ir, model),
-                None if self.report(op, shape::check(ir, op)) => {
-                    models.set(op.kind(ir), Some(op));
-                    traits::is_self_contained(ir, op) && traits::check(ir, op).is_ok()
-                }
-                None => {
-                    let _ = op.ancestors(ir).all(|op| self.malformed.insert(op));
-                    false
-                }
-            };
-            if is_valid {
-                ir.ops[op].verified.set(ir.epoch);
+        let is_valid = match models.get(op.kind(ir)).filter(|&model| shape::are_alike(ir, op, model)) {
+            Some(model) => is_known_valid(ir, model),
+            None if self.report(op, shape::check(ir, op)) => {
+                models.set(op.kind(ir), Some(op));
+                traits::is_self_contained(ir, op) && traits::check(ir, op).is_ok()
             }
+            None => {
+                let _ = op.ancestors(ir).all(|op| self.malformed.insert(op));
+                false
+            }
+        };
+        if is_valid {
+            ir.ops[op].verified.set(ir.epoch);
         }
     }
 
     fn check_meanings(&mut self) {
-        let ir = self.ir;
-        let mut walk = Walk::new(self.root);
-        let mut dominance = Dominance::default();
-        let mut symbol_users = Vec::new();
-        // For each op that is entered, how many errors there were before it.
+        let (ir, mut walk) = (self.ir, Walk::new(self.root));
+        // For each op with regions that is entered, how many errors there were before it.
         let mut entered = Vec::new();
         while let Some(step) = walk.step(ir) {
             match step {
-                Step::Enter(op) if is_known_valid(ir, op) && op != self.root => {
-                    self.report_as_is(op, structure::check_operands(ir, op, &mut dominance));
-                    walk.skip(ir, op);
-                }
+                Step::Enter(op) if op.regions(ir).is_empty() => walk.skip(ir, self.check_leaves_from(op)),
                 Step::Enter(op) => {
-                    if op.regions(ir).is_empty() {
-                        walk.skip(ir, op);
-                    } else {
-                        entered.push(self.errors.len());
-                    }
-                    if !self.is_safe_to_check(op) {
-                        continue;
-                    }
-                    if !self.report(op, self.check_op(op)) {
-                        op.regions(ir).iter().take(1).for_each(|_| walk.skip_regions(op));
-                    } else if self.report(op, structure::check_blocks(ir, op)) && op != self.root {
-                        self.report_as_is(op, structure::check_operands(ir, op, &mut dominance));
-                    }
-                    let uses_symbols = op
-                        .interface(ir)
-                        .map(|VerifySymbolUses(check)| symbol_users.push((op, check)))
-                        .is_some();
-                    let stands_alone =
-                        op.regions(ir).is_empty() && op.next(ir).is_some() && !op.has(ir, Trait::Terminator);
-                    if stands_alone && !uses_symbols && self.errors.is_empty() {
-                        ir.ops[op].verified.set(ir.epoch);
+                    entered.push(self.errors.len());
+                    if !self.check_meaning(op) {
+                        walk.skip_regions(op);
                     }
                 }
                 Step::Exit(op) => {
-                    let is_sound = entered.pop() == Some(self.errors.len());
-                    if is_sound && self.is_safe_to_check(op) {
+                    if entered.pop() == Some(self.errors.len()) && self.is_safe_to_check(op) {
                         self.check_regions(op);
                     }
                 }
             }
         }
         if self.errors.is_empty() {
-            let mut symbols = Symbols::default();
-            for (op, check) in symbol_users {
-                if ir.is_lenient() && symbols.unknown_reference(ir, op).is_some() {
-                    continue;
-                }
-                // A table further out is checked when it is verified itself.
-                if Symbols::nearest_table(ir, op).is_none_or(|table| self.root.contains(ir, table)) {
-                    self.report(op, check(ir, op, &mut symbols));
-                }
+            self.check_symbol_uses();
+        }
+    }
+
+    /// Checks some ops without regions that follow each other, and gives the last.
+    #[inline(never)]
+    fn check_leaves_from(&mut self, mut op: Op) -> Op {
+        const AT_ONCE: usize = 64;
+        let ir = self.ir;
+        for count in 1.. {
+            if is_known_valid(ir, op) && op != self.root {
+                let result = structure::check_operands(ir, op, &mut self.dominance);
+                self.report_as_is(op, result);
+            } else {
+                self.check_meaning(op);
+            }
+            match op.next(ir) {
+                Some(next) if count < AT_ONCE && op != self.root && next.regions(ir).is_empty() => op = next,
+                _ => break,
+            }
+        }
+        op
+    }
+
+    /// Says whether the op's regions are worth checking.
+    #[inline(never)]
+    fn check_meaning(&mut self, op: Op) -> bool {
+        let ir = self.ir;
+        if !self.is_safe_to_check(op) {
+            return true;
+        }
+        let is_sound = self.report(op, self.check_op(op));
+        if is_sound && self.report(op, structure::check_blocks(ir, op)) && op != self.root {
+            let result = structure::check_operands(ir, op, &mut self.dominance);
+            self.report_as_is(op, result);
+        }
+        if op.def(ir).interfaces.has::<VerifySymbolUses>() {
+            self.symbol_users.push(op);
+        } else if op.regions(ir).is_empty() && op.next(ir).is_some() && self.errors.is_empty() {
+            ir.ops[op].verified.set(ir.epoch);
+        }
+        is_sound
+    }
+
+    fn check_symbol_uses(&mut self) {
+        let ir = self.ir;
+        let mut symbols = Symbols::default();
+        for op in std::mem::take(&mut self.symbol_users) {
+            let is_excused = ir.is_lenient() && symbols.unknown_reference(ir, op).is_some();
+            // A table further out is checked when it is verified itself.
+            let is_in_reach =
+                Symbols::nearest_table(ir, op).is_none_or(|table| self.root.contains(ir, table));
+            if let Some(VerifySymbolUses(check)) = op.interface(ir).filter(|_| is_in_reach && !is_excused) {
+                self.report(op, check(ir, op, &mut symbols));
             }
         }
     }

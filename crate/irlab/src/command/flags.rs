@@ -94,6 +94,7 @@ pub(super) const FLAGS: &[Flag] = &[
         "Log the IR after a pass only if the pass failed"),
     switch!("mlir-print-ir-module-scope", options.print_ir_module_scope,
         "Log the top-level op, whichever op a pass runs on"),
+    switch!("trace-rewrites", options.trace_rewrites, "Log each fold, pattern and rollback"),
     switch!("mlir-timing", options.timing, "Log the time that each pass takes"),
     switch!("mlir-pass-statistics", options.pass_statistics, "Log what each pass counts"),
     Flag { name: "mlir-disable-threading", takes: Takes::Switch(|_, _| ()), help: "Do nothing: irlab uses one thread" },
@@ -232,10 +233,8 @@ pub(super) fn is_pass(name: &str) -> bool {
 }
 
 fn unknown_flag(name: &str) -> String {
-    match super::renamed::successors(name) {
-        Some([]) => return format!("MLIR no longer has `--{name}`; leave it out"),
-        Some(now) => return format!("MLIR no longer has `--{name}`; it is now `--{}`", now.join(" --")),
-        None => {}
+    if let Some(update) = super::update_pipeline(&[name.into()]) {
+        return format!("MLIR no longer has `--{name}`: {}", update.changes.join("; "));
     }
     let passes = engine::passes();
     let known = FLAGS.iter().map(|flag| flag.name).chain(passes.iter().map(|pass| pass.name.as_str()));

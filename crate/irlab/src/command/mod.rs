@@ -8,6 +8,7 @@ mod pipeline;
 mod renamed;
 
 pub use pasted::{CommandLine, Step};
+pub use renamed::{Update, update_pipeline};
 
 use crate::run::{STDIN_NAME, check_size};
 use crate::source::refuse_bytecode;
@@ -90,14 +91,7 @@ fn display_name(path: &str) -> &str {
 }
 
 pub(crate) fn read_text(path: &str, host: &dyn Host) -> Result<String, String> {
-    let text = host.read(path).and_then(|bytes| {
-        check_size(bytes.len())?;
-        refuse_bytecode(&bytes)?;
-        String::from_utf8(bytes).map_err(|error| {
-            let line =
-                1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
-            format!("line {line} is not UTF-8 text; save the file as UTF-8")
-        })
-    });
+    let text =
+        host.read(path).and_then(|text| check_size(text.len()).and(refuse_bytecode(&text)).map(|()| text));
     text.map_err(|reason| format!("cannot read `{}`: {reason}", display_name(path)))
 }

@@ -1,7 +1,7 @@
 //! A command line as it stands in a tutorial, read into passes and flags.
 
 use super::flags::{self, Argument};
-use super::{pipeline, renamed};
+use super::pipeline;
 
 /// How deep the anchors of a pipeline are opened. What lies deeper stays one step.
 const MAX_DEPTH: usize = 8;
@@ -46,8 +46,6 @@ pub struct Step {
     pub name: String,
     /// Whether irlab has such a pass.
     pub known: bool,
-    /// If MLIR no longer has the pass, those that now do its work. There may be none.
-    pub successors: Option<Vec<String>>,
 }
 
 impl CommandLine {
@@ -111,9 +109,7 @@ impl Step {
     fn new(pass: &str, anchors: &[&str]) -> Self {
         let name = pass.split(['{', '(']).next().unwrap_or_default().trim();
         let text = anchors.iter().rfold(pass.to_owned(), |inner, anchor| format!("{anchor}({inner})"));
-        let successors =
-            renamed::successors(name).map(|names| names.iter().map(|&name| name.into()).collect());
-        Self { text, name: name.into(), known: flags::is_pass(name), successors }
+        Self { text, name: name.into(), known: flags::is_pass(name) }
     }
 }
 

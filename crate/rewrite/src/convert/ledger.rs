@@ -43,7 +43,7 @@ impl Listener for Ledger {
         }
     }
 
-    fn opened(&mut self, _: &str) {
+    fn opened(&mut self, _: &str, _: &str) {
         self.marks.push((self.entries.len(), self.touched.len()));
     }
 

@@ -4,6 +4,7 @@ use irlab_ir::{Error, Ir, List, MAX_NESTING, Op, OpKind, SideTable, Text, Trait,
 
 use super::target::Judges;
 use super::{Conversion, Ledger, Legality};
+use crate::rewriter::fold_op;
 use crate::{Convert, Folded, Matched, Miss, Pattern, Rewrite, Rewriter, miss};
 
 pub struct Legalizer<'a> {
@@ -11,7 +12,8 @@ pub struct Legalizer<'a> {
     /// The patterns that made the op at hand. None is tried on its own results, or it might never end.
     applying: Vec<&'a Pattern>,
     depth: usize,
-    rules: SideTable<OpKind, Option<Rules<'a>>>,
+    rules: Vec<Rules<'a>>,
+    rule_index: SideTable<OpKind, Option<u32>>,
 }
 
 /// All that the conversion has for one kind of op.
@@ -49,21 +51,33 @@ impl Failure {
 
 impl<'a> Legalizer<'a> {
     pub fn new(conversion: &'a Conversion<'a>) -> Self {
-        Self { conversion, applying: Vec::new(), depth: 0, rules: SideTable::default() }
+        Self {
+            conversion,
+            applying: Vec::new(),
+            depth: 0,
+            rules: Vec::new(),
+            rule_index: SideTable::default(),
+        }
     }
 
-    fn rules(&mut self, ir: &Ir, op: Op) -> Rules<'a> {
-        self.rules.get(op.kind(ir)).unwrap_or_else(|| {
-            let Conversion { target, patterns, preparations, .. } = *self.conversion;
-            let preparations = preparations.map_or(&[][..], |set| set.rooted_at(op.name(ir)));
-            let rules = Rules {
-                judges: target.judges(op.def(ir)),
-                preparations,
-                patterns: patterns.rooted_at(op.name(ir)),
-            };
-            self.rules.set(op.kind(ir), Some(rules));
-            rules
-        })
+    #[inline]
+    fn rules(&mut self, ir: &Ir, op: Op) -> &Rules<'a> {
+        let index = self.rule_index.get(op.kind(ir)).unwrap_or_else(|| self.add_rules(ir, op));
+        &self.rules[index as usize]
+    }
+
+    #[cold]
+    fn add_rules(&mut self, ir: &Ir, op: Op) -> u32 {
+        let Conversion { target, patterns, preparations, .. } = *self.conversion;
+        let preparations = preparations.map_or(&[][..], |set| set.rooted_at(op.name(ir)));
+        let rules = Rules {
+            judges: target.judges(op.def(ir)),
+            preparations,
+            patterns: patterns.rooted_at(op.name(ir)),
+        };
+        self.rule_index.set(op.kind(ir), Some(self.rules.len() as u32));
+        self.rules.push(rules);
+        self.rules.len() as u32 - 1
     }
 
     pub fn legality(&mut self, ir: &Ir, op: Op) -> Option<Legality> {
@@ -80,7 +94,7 @@ impl<'a> Legalizer<'a> {
                 miss("it made this op itself")
             } else {
                 self.applying.push(pattern);
-                let outcome = self.attempt(rw, &pattern.name, op, &|rw| {
+                let outcome = self.attempt(rw, (&pattern.name, &pattern.law), op, &|rw| {
                     rw.focus(op);
                     op.operands(rw)
                         .into_iter()
@@ -95,6 +109,9 @@ impl<'a> Legalizer<'a> {
                 Err(why) => failure.0.push((pattern.name.clone(), why)),
             }
         }
+        for (name, Miss(why)) in &failure.0 {
+            rw.step(name, |rw| rw.explain(&[op], &|| why.to_string()));
+        }
         Err(failure)
     }
 
@@ -104,13 +121,14 @@ impl<'a> Legalizer<'a> {
     }
 
     /// Says whether folding made the op legal. A fold in place stays even if not, as it does in MLIR.
+    #[inline(never)]
     fn fold(&mut self, rw: &mut Rewriter, op: Op) -> bool {
         let preparations = self.rules(rw, op).preparations;
         for _ in 0..MAX_NESTING {
             let Ok(start) = Ledger::of(rw).map(|ledger| ledger.touched.len()) else { break };
             let is_changed = match crate::fold(rw, op).filter(|_| !op.has(rw, Trait::ConstantLike)) {
                 Some(Folded::Results(_)) => {
-                    return self.attempt(rw, "fold", op, &|rw| rw.fold_op(op)).is_ok();
+                    return self.attempt(rw, ("fold", ""), op, &|rw| fold_op(rw, op, "").map(drop)).is_ok();
                 }
                 Some(Folded::InPlace(..)) => rw.fold_op(op).is_ok(),
                 None => preparations.iter().any(|pattern| pattern.apply(rw, op).is_ok()),
@@ -136,25 +154,35 @@ impl<'a> Legalizer<'a> {
     fn attempt(
         &mut self,
         rw: &mut Rewriter,
-        name: &str,
+        (name, law): (&str, &str),
         op: Op,
         change: &dyn Fn(&mut Rewriter) -> Matched,
     ) -> Matched {
         crate::require(self.depth < MAX_NESTING, "the rewrites that lead here are too many")?;
         self.depth += 1;
-        let outcome = rw.transaction(name, |rw| {
-            let start = Ledger::of(rw)?.touched.len();
-            change(rw)?;
-            let touched = Ledger::of(rw)?.touched.drain(start..);
-            let mut touched: List<Op> =
-                touched.filter(|&(other, is_slight)| other == op || !is_slight).map(|(op, _)| op).collect();
-            touched.dedup();
-            crate::require(touched.contains(&op) || Ledger::is_gone(rw, op), "it left the op as it was")?;
-            touched
-                .into_iter()
-                .try_for_each(|new| self.legalize(rw, new).map_err(|failure| failure.into_miss(rw, new)))
+        let before = rw.revision();
+        let outcome = rw.lawful_transaction(name, law, |rw| {
+            self.change_and_legalize(rw, op, change).inspect_err(|why| why.explain_undoing(rw, before))
         });
         self.depth -= 1;
         outcome
+    }
+
+    fn change_and_legalize(
+        &mut self,
+        rw: &mut Rewriter,
+        op: Op,
+        change: &dyn Fn(&mut Rewriter) -> Matched,
+    ) -> Matched {
+        let start = Ledger::of(rw)?.touched.len();
+        change(rw)?;
+        let touched = Ledger::of(rw)?.touched.drain(start..);
+        let mut touched: List<Op> =
+            touched.filter(|&(other, is_slight)| other == op || !is_slight).map(|(op, _)| op).collect();
+        touched.dedup();
+        crate::require(touched.contains(&op) || Ledger::is_gone(rw, op), "it left the op as it was")?;
+        touched
+            .iter()
+            .try_for_each(|&new| self.legalize(rw, new).map_err(|failure| failure.into_miss(rw, new)))
     }
 }

@@ -16,12 +16,15 @@ use std::rc::Rc;
 
 use irlab_ir::{Context, List, Op, OpKind, Result, Type, Value};
 
-use crate::{PatternSet, Rewriter};
+use crate::{PatternSet, Rewrite, Rewriter};
 pub use casts::reconcile_casts;
 pub(crate) use ledger::Ledger;
 use legalize::Legalizer;
 pub use target::{Legality, Target};
 pub use values::Convert;
+
+/// The name of the last step of a conversion.
+pub(crate) const SETTLING: &str = "finish-conversion";
 
 /// Says what each type becomes.
 pub trait TypeConverter: Any {
@@ -108,7 +111,11 @@ impl<'a> Conversion<'a> {
                     _ => Ok(()),
                 })
             });
-            result.map(|()| ledger.into_iter().for_each(|ledger| ledger.settle(rw)))
+            result.inspect_err(|_| {
+                rw.explain(&[], &|| "an op that is illegal could not be converted".into())
+            })?;
+            rw.step(SETTLING, |rw| ledger.into_iter().for_each(|ledger| ledger.settle(rw)));
+            Ok(())
         })
     }
 

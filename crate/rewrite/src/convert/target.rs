@@ -60,7 +60,7 @@ impl Target {
 pub(super) struct Judges<'a>([Option<&'a Judge>; 3]);
 
 impl Judges<'_> {
-    pub fn legality(self, ir: &Ir, op: Op) -> Option<Legality> {
-        self.0.into_iter().flatten().find_map(|judge| judge(ir, op))
+    pub fn legality(&self, ir: &Ir, op: Op) -> Option<Legality> {
+        self.0.iter().flatten().find_map(|judge| judge(ir, op))
     }
 }

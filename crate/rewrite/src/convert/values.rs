@@ -61,7 +61,7 @@ impl Convert for Rewriter<'_> {
             ledger.replace_value(result, values.next().or_miss("a result is not replaced")?)?;
         }
         require(values.next().is_none(), "there are more replacements than results")?;
-        ledger.replace_op(op)
+        ledger.replace_op(op).map(|()| self.supersede(op))
     }
 
     fn convert_signature(&mut self, block: Block, types: &[List<Type>]) -> Matched {

@@ -139,20 +139,28 @@ impl<'a> Driver<'a> {
             && self.config.max_rewrites.is_none_or(|limit| rewrites < limit)
             && let Some(op) = self.worklist.pop(rw)
         {
-            if op.is_dead(rw) {
-                rw.step("erase-dead-op", |rw| rw.erase(op));
-            } else if op.operand_slice(rw).iter().any(|operand| operand.defining_op(rw) == Some(op)) {
-                // In a graph region or a dead loop an op may use itself, and could be unrolled for ever.
-                continue;
-            } else if !op.has(rw, Trait::ConstantLike) && rw.fold_op(op).is_ok() {
-            } else if self.patterns_for(rw, op).iter().any(|pattern| pattern.apply(rw, op).is_ok()) {
-                rewrites += 1;
-            } else {
-                continue;
-            }
-            self.fuel -= 1;
-            self.worklist.add_touched(rw);
+            rewrites += u64::from(self.visit(rw, op));
         }
+    }
+
+    /// Says whether a pattern applied. It is apart from its loop, which a browser would not optimise.
+    #[inline(never)]
+    fn visit(&mut self, rw: &mut Rewriter, op: Op) -> bool {
+        let mut is_by_pattern = false;
+        if op.is_dead(rw) {
+            rw.step("erase-dead-op", |rw| rw.erase(op));
+        } else if op.operand_slice(rw).iter().any(|operand| operand.defining_op(rw) == Some(op)) {
+            // In a graph region or a dead loop an op may use itself, and could be unrolled for ever.
+            return false;
+        } else if op.has(rw, Trait::ConstantLike) || rw.fold_op(op).is_err() {
+            is_by_pattern = self.patterns_for(rw, op).iter().any(|pattern| pattern.apply(rw, op).is_ok());
+            if !is_by_pattern {
+                return false;
+            }
+        }
+        self.fuel -= 1;
+        self.worklist.add_touched(rw);
+        is_by_pattern
     }
 
     fn patterns_for(&mut self, rw: &Rewriter, op: Op) -> &'a [Pattern] {

@@ -25,7 +25,7 @@ impl Listener for Touched {
         }
     }
 
-    fn opened(&mut self, _: &str) {
+    fn opened(&mut self, _: &str, _: &str) {
         self.marks.push(self.ops.len());
     }
 

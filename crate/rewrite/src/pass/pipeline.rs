@@ -1,6 +1,6 @@
 use irlab_ir::{Context, Error, Ir, Op, Result, Trait, ensure, message, verify};
 
-use crate::{PassDef, Rewriter, Runner, Statistics};
+use crate::{PassDef, Rewriter, Runner, Statistics, Trace};
 
 /// Passes to run in order, some perhaps on the ops nested in the one that the pipeline is run on.
 pub struct Pipeline {
@@ -111,7 +111,9 @@ fn run_pass(
 ) -> Run {
     observer.before(rw, pass, op);
     let before = rw.revision();
+    rw.listener::<Trace>().into_iter().for_each(|trace| trace.enter(pass));
     let result = (pass.runner)(rw, op, &mut pass.statistics);
+    rw.listener::<Trace>().into_iter().for_each(Trace::end_step);
     let changed = rw.revision() != before;
     let errors = match result {
         Err(error) => vec![error.at(op.span(rw))],

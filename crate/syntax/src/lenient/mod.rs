@@ -123,6 +123,11 @@ impl<'c> Parser<'c> {
         implied.inspect(|_| self.advance())
     }
 
+    /// Whether this is the former name of an op. One without a dialect is more likely a slip.
+    fn is_renamed(&self, name: &str) -> bool {
+        name.contains('.') && crate::parse::renamed::present_name(name).is_some()
+    }
+
     fn is_foreign(&self, dialect: &str) -> bool {
         !dialect.is_empty() && self.cx.dialect(dialect).is_none()
     }
@@ -130,7 +135,7 @@ impl<'c> Parser<'c> {
     fn unknown_custom_op(&mut self, results: usize) -> Result<OpState> {
         let (start, word) = (self.cursor, self.text());
         let dialect = if word.contains('.') { namespace(word) } else { self.default_dialect };
-        if self.token() != Token::Word || !self.is_foreign(dialect) {
+        if self.token() != Token::Word || !self.is_foreign(dialect) || self.is_renamed(word) {
             let error = self.custom_name().err().unwrap_or_else(|| self.expected("an operation name"));
             return self.known_op_as_text(start, error, results);
         }
@@ -153,6 +158,9 @@ impl<'c> Parser<'c> {
             Some(error!("{}, so this `{}` is kept as text", error.message.clone(), name))
         } else if self.is_about_foreign_elements(&error) {
             Some(error!("the constant in this `{}` has an unregistered type, so it is kept as text", name))
+        } else if self.is_renamed(name) {
+            let excuse = error!("this `{}` is from another version of MLIR, so it is kept as text", name);
+            Some(self.with_present_name(excuse, name, start.start))
         } else {
             self.other_version(name).map(|change| {
                 error!("this `{}` is from another version of MLIR, so it is kept as text", name)
@@ -229,6 +237,7 @@ impl<'c> Parser<'c> {
         }
         let mut dialects = Vec::from_iter(std::mem::take(&mut self.leniency.dialects));
         dialects.arrange_by(|(_, (span, _))| span.start);
+        self.foreign_dialects = dialects.iter().map(|&(dialect, _)| dialect.into()).collect();
         for (dialect, (span, ops)) in dialects {
             let mut note = error!("irlab has no `{}` dialect: {} kept as text", dialect, count(ops, "op"));
             note.severity = Severity::Remark;

@@ -140,6 +140,16 @@ fn next_of_any_kind(source: &str, mut at: usize) -> (Token, usize, usize) {
     (token, at, end)
 }
 
+/// All tokens of a text, each with its range.
+pub fn tokens(source: &str) -> impl Iterator<Item = (Token, std::ops::Range<usize>)> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let cursor = crate::read::Cursor::at(source, end);
+        end = cursor.end;
+        (cursor.token != Token::End).then_some((cursor.token, cursor.start..cursor.end))
+    })
+}
+
 fn line_end(text: &[u8], at: usize) -> usize {
     memchr::memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |length| at + length)
 }

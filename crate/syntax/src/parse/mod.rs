@@ -1,8 +1,10 @@
 //! Parses ops, blocks and regions.
 
+mod index;
 mod operation;
 mod recover;
 mod region;
+pub(crate) mod renamed;
 mod scope;
 mod values;
 
@@ -16,6 +18,7 @@ use irlab_ir::{
 use crate::lenient::Leniency;
 use crate::read::memo::Memo;
 use crate::{Reader, Token};
+pub use index::{Definition, Index};
 pub use region::Argument;
 pub(crate) use values::Awaited;
 pub use values::Operand;
@@ -31,16 +34,23 @@ pub struct ParseOptions {
     pub assume_pure: Vec<String>,
     /// Record the names of values and blocks, for the printer.
     pub keep_names: bool,
+    /// Note where names are defined, for an editor.
+    pub index: bool,
     /// The op that holds the top-level ops, unless they are just one such op. Without it, there must
     /// be exactly one top-level op.
     pub implicit_root: Option<OpKind>,
 }
 
+#[non_exhaustive]
 pub struct Parsed<'c> {
     pub builder: Builder<'c>,
     /// `None` if there was an error.
     pub root: Option<Op>,
     pub diagnostics: Vec<Error>,
+    /// The dialects whose ops were kept as text.
+    pub foreign_dialects: Vec<String>,
+    /// If it was asked for. It is there for broken input too.
+    pub index: Option<Index>,
 }
 
 /// Parses a program, which the context knows as `file`. It goes on after an error, to find the others.
@@ -56,6 +66,8 @@ pub fn parse<'c>(cx: &'c Context, file: File, source: &'c str, options: &ParseOp
         default_dialect: "builtin",
         op_loc: Loc::default(),
         diagnostics: Vec::new(),
+        foreign_dialects: Vec::new(),
+        index: options.index.then(Index::default),
         failed: false,
         leniency: Leniency::new(&options.assume_pure),
     };
@@ -68,9 +80,9 @@ pub fn parse<'c>(cx: &'c Context, file: File, source: &'c str, options: &ParseOp
     if let Some(root) = root.filter(|_| cx.is_lenient()) {
         parser.finish_leniently(root);
     }
-    let Parser { builder, mut diagnostics, .. } = parser;
+    let Parser { builder, mut diagnostics, foreign_dialects, index, .. } = parser;
     diagnostics.arrange_by(|diagnostic| diagnostic.span.map(|span| span.start));
-    Parsed { builder, root, diagnostics }
+    Parsed { builder, root, diagnostics, foreign_dialects, index }
 }
 
 /// What the syntax of an op is read with. It is a [`Reader`] too.
@@ -87,6 +99,8 @@ pub struct Parser<'c> {
     /// The location of the op that is being parsed.
     op_loc: Loc,
     pub(crate) diagnostics: Vec<Error>,
+    pub(crate) foreign_dialects: Vec<String>,
+    index: Option<Index>,
     failed: bool,
     pub(crate) leniency: Leniency<'c>,
 }

@@ -6,9 +6,11 @@ use irlab_ir::{
     Span, Type, bail, count, ensure, error, message, namespace,
 };
 
+use super::renamed;
 use crate::{DefaultDialect, Operand, Parser, Syntax, Token, format};
 
 impl<'c> Parser<'c> {
+    #[inline(never)]
     pub(super) fn operation_or_skip(&mut self, block: Block) {
         let (start, dialect) = (self.cursor, self.default_dialect);
         if let Err(error) = self.operation(block) {
@@ -61,6 +63,9 @@ impl<'c> Parser<'c> {
         self.builder.use_loc(loc);
         self.builder.set_place(Place::End(block));
         let op = self.builder.create_op(state);
+        if let Some(index) = &mut self.index {
+            index.symbols.extend(op.symbol_name(&self.builder).zip(loc.span(&self.builder)));
+        }
         let Some((first, _)) = names.first() else { return Ok(()) };
         let named: u64 = names.iter().map(|&(_, results)| u64::from(results)).sum();
         let (name, results) = (op.name(&self.builder), state.results.len());
@@ -109,12 +114,15 @@ impl<'c> Parser<'c> {
         if self.diagnostics.len() >= irlab_ir::MAX_ERRORS {
             return error;
         }
+        if renamed::present_name(name).is_some() {
+            return self.with_present_name(error, name, self.cursor.start);
+        }
         let cx = self.cx;
         let is_foreign = name.contains('.') && cx.dialect(namespace(name)).is_none();
         cx.dialects().for_each(|dialect| _ = cx.dialect(&dialect.name));
         let known = || cx.op_defs().map(|def| &*def.name);
         match known().filter(|full| full.split_once('.').is_some_and(|(_, short)| short == name)).min() {
-            Some(full) => error.help(message!("did you mean `{}`?", full)),
+            Some(full) => error.help(message!("did you mean `{}`?", full)).fix(name, full),
             None if is_foreign => {
                 let help = message!(
                     "irlab has no `{}` dialect, and reads its ops only in generic form or with `--lenient`",
@@ -126,6 +134,14 @@ impl<'c> Parser<'c> {
             }
             None => error.suggest(name, known()),
         }
+    }
+
+    /// Adds the present name of the op that starts at `offset`, if `name` is a former one.
+    pub(crate) fn with_present_name(&self, error: Error, name: &str, offset: usize) -> Error {
+        let Some(present) = renamed::present_name(name) else { return error };
+        let error = error.help(message!("it is now `{}`", &present));
+        let (old, new) = renamed::fix(&self.source[offset..], name, present);
+        error.fix(old, &new)
     }
 
     pub(crate) fn custom_form(&mut self, state: &mut OpState) -> Result {
@@ -159,7 +175,8 @@ impl<'c> Parser<'c> {
             if self.cx.dialect(dialect).is_some() {
                 let error =
                     error!("unregistered operation `{}`: the `{}` dialect has no such op", name, dialect);
-                return Err(error.at(span).suggest(name, self.cx.op_defs().map(|def| &*def.name)));
+                let error = error.at(span).suggest(name, self.cx.op_defs().map(|def| &*def.name));
+                return Err(self.with_present_name(error, name, span.start as usize));
             }
             if !self.allow_unregistered {
                 let error = error!("operation `{}` is of an unregistered dialect", name).at(span);

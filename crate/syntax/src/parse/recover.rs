@@ -88,9 +88,10 @@ impl<'c> Parser<'c> {
         if !is_region {
             return false;
         }
-        let mark = self.values.mark();
+        let (mark, definitions) = (self.values.mark(), self.open_definitions());
         names.iter().rev().take(1000).for_each(|name| self.define_broken(name));
         let _ = self.detached_region(&[], false);
+        self.close_definitions(definitions, open.start, true);
         self.values.forget_since(mark);
         self.cursor.start > open.start
     }

@@ -73,7 +73,7 @@ impl<'c> Parser<'c> {
         let open = self.span();
         self.descend()?;
         let outer = (std::mem::take(&mut self.labels), self.values.mark(), self.op_loc);
-        let region = self.builder.create_region();
+        let (region, definitions) = (self.builder.create_region(), self.open_definitions());
         let result = self.expect("{").and_then(|()| self.blocks(region, arguments, open));
         if result.is_ok() {
             self.report_undefined_labels();
@@ -81,6 +81,7 @@ impl<'c> Parser<'c> {
                 self.report_undefined_values(region, open.start);
             }
         }
+        self.close_definitions(definitions, open.start as usize, result.is_ok());
         self.values.forget_since(outer.1);
         (self.labels, self.op_loc) = (outer.0, outer.2);
         self.depth -= 1;
@@ -132,6 +133,7 @@ impl<'c> Parser<'c> {
             None => self.builder.create_block(),
         };
         self.labels.insert(name, (block, span));
+        self.note_definition(name, None);
         self.builder.move_block(block, region, None);
         if self.keep_names {
             self.builder.set_block_name(block, Some(self.reader.cx.name(&name[1..])));

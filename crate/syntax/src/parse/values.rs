@@ -160,6 +160,7 @@ impl<'c> Parser<'c> {
             let error = error!("redefinition of SSA value `{}`", name).at(span);
             return Err(error.note(place, message!("previously defined here")));
         }
+        self.note_definition(name, Some((first, count)));
         self.values.push(name, Binding { first: Some(first), count, offset: span.start });
         if self.keep_names || !self.awaited.is_empty() {
             for number in 0..count {
@@ -195,6 +196,7 @@ impl<'c> Parser<'c> {
     /// Defines a name whose definition has an error, so that its uses add no more.
     pub(super) fn define_broken(&mut self, name: &'c str) {
         if !self.values.is_defined(name) {
+            self.note_definition(name, None);
             self.values.push(name, Binding { first: None, count: 0, offset: 0 });
             let awaited = &mut self.awaited;
             let _ = (0..).take_while(|&number| awaited.remove(&(name, number)).is_some()).count();

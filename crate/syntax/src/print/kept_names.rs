@@ -5,6 +5,7 @@ use irlab_ir::{Ir, Name, Op, Region, Step, Value, Walk};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{Label, Names};
+use super::snapshot::Naming;
 
 /// The names that were kept, which made-up ones must stay clear of.
 #[derive(Default)]
@@ -15,13 +16,24 @@ pub(super) struct Kept {
     block_numbers: FxHashSet<(Region, u32)>,
     /// The top-level op in which names are being made up.
     within: Option<Op>,
+    /// Whether all values were given their names from outside.
+    pub is_given: bool,
 }
 
 impl Kept {
-    pub fn assign(ir: &Ir, root: Op, names: &mut Names) -> Self {
-        let mut keeper =
-            Keeper { ir, root, names, kept: Kept::default(), holders: FxHashMap::default(), suffix: 0 };
-        if ir.has_names() {
+    pub fn assign(ir: &Ir, root: Op, names: &mut Names, given: Option<Naming>) -> Self {
+        let mut keeper = Keeper {
+            ir,
+            root,
+            names,
+            given,
+            top: root,
+            kept: Kept::default(),
+            holders: FxHashMap::default(),
+            suffix: 0,
+        };
+        keeper.kept.is_given = given.is_some();
+        if ir.has_names() || given.is_some() {
             keeper.walk();
         }
         keeper.kept
@@ -55,6 +67,9 @@ struct Keeper<'a> {
     ir: &'a Ir<'a>,
     root: Op,
     names: &'a mut Names,
+    given: Option<Naming<'a>>,
+    /// The top-level op that the walk is in.
+    top: Op,
     kept: Kept,
     /// The region of the value that last took each label.
     holders: FxHashMap<Label, Option<Region>>,
@@ -70,6 +85,9 @@ impl Keeper<'_> {
         while let Some(step) = walk.step(ir) {
             match step {
                 Step::Enter(op) => {
+                    if op.parent(ir) == Some(self.root) {
+                        self.top = op;
+                    }
                     if let Some(block) = op.block(ir).filter(|block| block.first(ir) == Some(op)) {
                         block.argument_slice(ir).iter().for_each(|&argument| self.keep(argument, op));
                     }
@@ -88,6 +106,10 @@ impl Keeper<'_> {
     /// Labels `value`, which is mentioned at the op `here`, and the rest of its group.
     fn keep(&mut self, value: Value, here: Op) {
         let ir = self.ir;
+        if let Some(given) = self.given {
+            self.names.labels.set(value, Label::Text(given(value, self.top)));
+            return;
+        }
         let Some(name) = value.name(ir).filter(|_| self.names.labels.get(value) == Label::Unknown) else {
             return;
         };
@@ -102,9 +124,10 @@ impl Keeper<'_> {
         }
         self.holders.insert(label, value.region(ir));
         self.kept.anywhere.insert(label);
-        self.kept
-            .labels
-            .insert((value.region(ir).and_then(|region| top_level_op(ir, self.root, region)), label));
+        self.kept.labels.insert((
+            value.region(ir).filter(|region| region.parent(ir) != Some(self.root)).map(|_| self.top),
+            label,
+        ));
         self.names.labels.set(value, label);
         if let Some(op) = value.defining_op(ir) {
             let is_alike = |other: &Value| other.name(ir) == Some(name);

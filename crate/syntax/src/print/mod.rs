@@ -4,6 +4,7 @@ mod kept_names;
 mod names;
 mod printable;
 mod region;
+mod snapshot;
 
 use std::ops::{Deref, DerefMut};
 
@@ -15,21 +16,17 @@ use crate::{PrintOptions, Syntax, Writer, format};
 use names::Names;
 pub use printable::Printable;
 pub use region::RegionStyle;
+pub use snapshot::{Snapshot, ValueNames, print_snapshot};
 
 /// The text of an op and all inside it. Unless the form is generic, they must be valid.
 pub fn print(ir: &Ir, root: Op, options: &PrintOptions) -> Result<String> {
     // An op's values are named as they are in the text of all that they can refer to.
     let is_scope = |op: &Op| op.parent(ir).is_none() || op.has(ir, irlab_ir::Trait::IsolatedFromAbove);
     let scope = root.ancestors(ir).find(is_scope).unwrap_or(root);
-    let names = Names::new(ir, scope, options.generic);
-    let mut writer = Writer::new(ir.cx(), options.clone());
-    if let Some(kept) = KeptAliases::of(ir, root) {
-        writer.keep_aliases(kept);
-    }
-    let mut printer = Printer { writer, ir, names, indent: 0, default_dialect: "builtin" };
+    let mut printer = Printer::new(ir, root, options, Names::new(ir, scope, options.generic, None));
     printer.operation(root);
     printer.text("\n");
-    printer.writer.finish()
+    printer.writer.finish().map(|(text, _)| text)
 }
 
 /// What the syntax of an op is written with. It is a [`Writer`] too.
@@ -39,6 +36,9 @@ pub struct Printer<'a> {
     names: Names,
     indent: usize,
     default_dialect: &'a str,
+    snapshot: Option<&'a Snapshot<'a>>,
+    /// For a snapshot, the text of each op.
+    ranges: Vec<(Op, std::ops::Range<usize>)>,
 }
 
 impl<'a> Deref for Printer<'a> {
@@ -58,6 +58,14 @@ impl DerefMut for Printer<'_> {
 }
 
 impl<'a> Printer<'a> {
+    fn new(ir: &'a Ir<'a>, root: Op, options: &PrintOptions, names: Names) -> Self {
+        let mut writer = Writer::new(ir.cx(), options.clone());
+        if let Some(kept) = KeptAliases::of(ir, root) {
+            writer.keep_aliases(kept);
+        }
+        Self { writer, ir, names, indent: 0, default_dialect: "builtin", snapshot: None, ranges: Vec::new() }
+    }
+
     /// Prints text, a value, a block, a type, an attribute or a number, or a list of them.
     #[inline]
     pub fn put(&mut self, item: impl Printable) -> &mut Self {
@@ -159,7 +167,8 @@ impl<'a> Printer<'a> {
             if !self.foreign_op(op) {
                 self.generic_form(op);
             }
-        } else if self.options.generic {
+        } else if self.options.generic || self.snapshot.is_some_and(|snapshot| snapshot.unsound.contains(&op))
+        {
             self.generic_form(op);
         } else if let Ok(Some(format)) = format::of(def) {
             self.custom_name(def);

@@ -4,7 +4,7 @@ use irlab_ir::number::write_u64;
 use irlab_ir::{Block, Ir, Name, Op, Region, SideTable, Value};
 
 use super::kept_names::Kept;
-use crate::ResultNames;
+use crate::{ResultNames, Snapshot};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub(super) enum Label {
@@ -29,9 +29,9 @@ pub(super) struct Names {
 
 impl Names {
     /// In generic form ops suggest no names, and no number is used twice.
-    pub fn new(ir: &Ir, root: Op, generic: bool) -> Self {
+    pub fn new(ir: &Ir, root: Op, generic: bool, snapshot: Option<&Snapshot>) -> Self {
         let mut names = Self::default();
-        let kept = Kept::assign(ir, root, &mut names);
+        let kept = Kept::assign(ir, root, &mut names, snapshot.and_then(|snapshot| snapshot.name));
         let (taken, claims, hint) = Default::default();
         let mut namer = Namer { ir, names, kept, generic, next: Counters::default(), taken, claims, hint };
         namer.name_all(root);
@@ -212,7 +212,7 @@ impl Namer<'_> {
     fn name_results(&mut self, op: Op) {
         let ir = self.ir;
         let suggest = op.interface(ir).filter(|_| !self.generic);
-        if suggest.is_none() && self.kept.is_empty() && op.results(ir).len() == 1 {
+        if suggest.is_none() && !ir.has_names() && !self.kept.is_given && op.results(ir).len() == 1 {
             let label = self.next_number();
             self.names.labels.set(op.result_at(ir, 0), label);
             return;

@@ -41,8 +41,11 @@ impl Printer<'_> {
                 if self.is_full() || op.next(ir).is_none() && self.goes_without_saying(op, implicit) {
                     break;
                 }
-                if !is_unwritten(ir, op) {
-                    self.newline().operation(op);
+                match self.snapshot {
+                    _ if is_unwritten(ir, op) => {}
+                    None => self.newline().operation(op),
+                    Some(snapshot) if snapshot.hidden.contains(&op) => {}
+                    Some(_) => self.newline().measured_operation(op),
                 }
             }
             self.indent -= 2;

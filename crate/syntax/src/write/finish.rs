@@ -40,20 +40,21 @@ impl Writer<'_> {
         self.limit = self.limit.saturating_sub(size_of::<Hole>());
     }
 
-    /// The text, with the definitions of its aliases and its resources around it.
-    pub fn finish(mut self) -> Result<String> {
-        let used = self.fill_holes();
+    /// The text, with the definitions of its aliases and its resources around it, and where in that
+    /// the text proper starts.
+    pub(crate) fn finish(mut self) -> Result<(String, usize)> {
+        let (used, start) = self.fill_holes();
         ensure!(!self.is_full(), "the output is longer than the limit of {} MiB", super::MAX_OUTPUT >> 20);
         self.file_metadata(used);
-        Ok(self.out)
+        Ok((self.out, start))
     }
 
-    /// Gives the resources that the text uses, in order.
-    pub(super) fn fill_holes(&mut self) -> Vec<Name> {
+    /// Gives the resources that the text uses, in order, and where the text now starts.
+    pub(super) fn fill_holes(&mut self) -> (Vec<Name>, usize) {
         let mut names = String::new();
         let definitions = self.aliases.definitions(self.cx, &mut names);
         if definitions.is_empty() && self.aliases.kept.is_empty() && self.holes.is_empty() || self.is_full() {
-            return Vec::new();
+            return (Vec::new(), 0);
         }
         let mut aliases =
             vec![""; definitions.iter().map(|alias| alias.element.index() + 1).max().unwrap_or(0)];
@@ -66,9 +67,10 @@ impl Writer<'_> {
             self.out.extend([&alias.definition.text(self.cx), "\n"]);
         }
         self.define(&definitions, false, &mut fillings);
+        let start = self.out.len();
         self.splice(&text, &holes, &mut fillings);
         self.define(&definitions, true, &mut fillings);
-        fillings.resources
+        (fillings.resources, start)
     }
 
     fn define(&mut self, definitions: &[Definition], after_ops: bool, fillings: &mut Fillings) {

@@ -1,0 +1,249 @@
+//! Keeps every change that passes make, undone ones too, and cuts them into named steps. The IR of
+//! any step is had by replaying changes, forward or back.
+
+use std::ops::Range;
+
+use irlab_ir::{Change, Ir, List, Listener, Op, Swap};
+
+use crate::Pass;
+use crate::convert::SETTLING;
+
+/// What the steps do that are not patterns.
+#[rustfmt::skip]
+const LAWS: &[(&str, &str)] = &[
+    ("fold", "An op  =>  a constant, a value that is there already, or a plainer form of itself"),
+    ("erase-dead-op", "An op that has no uses and no effects  =>  nothing"),
+    ("erase-dead-values", "Ops and block arguments that only feed each other  =>  nothing"),
+    ("erase-unreachable-blocks", "A block that no branch leads to  =>  nothing"),
+    ("gather-constant", "Equal constants  =>  one, at the start of the function"),
+    ("merge-blocks", "Blocks that do the same  =>  one, with arguments for what differs"),
+    ("drop-redundant-arguments", "A block argument that is always the same value  =>  that value"),
+    ("merge-common-op", "The uses of an op  =>  uses of an earlier one that computes the same"),
+    (SETTLING, "The uses of converted values  =>  uses of their replacements, through a cast if types differ"),
+];
+
+/// A listener that keeps the changes.
+#[derive(Default)]
+pub struct Trace {
+    pub changes: Vec<Change>,
+    pub steps: Vec<TraceStep>,
+    /// The passes that ran. One that runs on several ops in a row counts once.
+    pub stages: Vec<&'static str>,
+    /// Why ops were left alone.
+    pub refusals: Vec<Explanation>,
+    /// The transactions that are open, inside the pass itself.
+    open: Vec<Frame>,
+    /// The number in its pipeline of the pass that is running.
+    pass: Option<usize>,
+    superseded: List<Op>,
+}
+
+/// Changes that one transaction made in a row, or the undoing of all that it had made.
+#[non_exhaustive]
+pub struct TraceStep {
+    /// The index of its pass among those that ran.
+    pub stage: usize,
+    pub name: String,
+    pub law: String,
+    pub fate: Fate,
+    pub changes: Range<usize>,
+    /// The ops that a conversion has replaced in this step, and erases only at its end.
+    pub superseded: List<Op>,
+    /// Why it was taken, or why it was undone.
+    pub explanation: Option<Explanation>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Kept,
+    /// By the step with this index.
+    Undone(usize),
+    /// It is itself the undoing of earlier steps.
+    Rollback,
+}
+
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Explanation {
+    pub stage: usize,
+    /// The name of the transaction that gave it.
+    pub by: String,
+    /// It names the `ops` as `{0}`, `{1}` and so on.
+    pub text: String,
+    pub ops: List<Op>,
+}
+
+/// An open transaction.
+#[derive(Default)]
+struct Frame {
+    name: String,
+    law: String,
+    first_step: usize,
+    explanations: Vec<Explanation>,
+    /// Whether its changes are being undone.
+    has_failed: bool,
+    /// How many transactions without a name are open in it.
+    parts: usize,
+}
+
+impl Explanation {
+    /// The text, with the name and the place of each op.
+    pub fn words(&self, ir: &Ir) -> String {
+        let fill = |text: String, (index, &op): (usize, &Op)| {
+            text.replace(&format!("{{{index}}}"), &mention(ir, op))
+        };
+        self.ops.iter().enumerate().fold(self.text.clone(), fill)
+    }
+}
+
+/// "`arith.addi` at 3:8"
+fn mention(ir: &Ir, op: Op) -> String {
+    let place =
+        op.span(ir).map(|span| ir.position(span)).map(|(_, line, column)| format!(" at {line}:{column}"));
+    format!("`{}`{}", op.name(ir), place.unwrap_or_default())
+}
+
+impl TraceStep {
+    /// Whether it is the end of a conversion, where values get the names of those that they replace.
+    pub fn is_settling(&self) -> bool {
+        self.name == SETTLING
+    }
+}
+
+impl Trace {
+    pub(crate) fn enter(&mut self, pass: &Pass) {
+        if self.pass.replace(pass.number) != Some(pass.number) || self.stages.last() != Some(&pass.def.name) {
+            self.stages.push(pass.def.name);
+        }
+        self.open =
+            vec![Frame { name: pass.def.name.into(), law: pass.def.summary.into(), ..Frame::default() }];
+    }
+
+    /// Makes a step of the changes since the last one, if there are any.
+    pub(crate) fn end_step(&mut self) {
+        let changes = self.steps.last().map_or(0, |step| step.changes.end)..self.changes.len();
+        let Some(frame) = self.open.last().filter(|_| !changes.is_empty() || !self.superseded.is_empty())
+        else {
+            return;
+        };
+        let known_law = || LAWS.iter().find(|(name, _)| *name == frame.name).map(|&(_, law)| law.into());
+        self.steps.push(TraceStep {
+            stage: self.stages.len() - 1,
+            name: frame.name.clone(),
+            law: known_law().unwrap_or_else(|| frame.law.clone()),
+            fate: if frame.has_failed { Fate::Rollback } else { Fate::Kept },
+            changes,
+            superseded: std::mem::take(&mut self.superseded),
+            explanation: None,
+        });
+    }
+
+    /// A line for each step, and for each op that a pass said why it left alone.
+    pub fn listing(&self, ir: &Ir) -> String {
+        let (mut lines, mut refusals) = (String::new(), self.refusals.iter().peekable());
+        let mut steps = self.steps.iter().peekable();
+        for (stage, pass) in self.stages.iter().enumerate() {
+            while let Some(step) = steps.next_if(|step| step.stage == stage) {
+                let verb = if step.fate == Fate::Rollback { "undo " } else { "" };
+                let subject = self
+                    .subject(step)
+                    .filter(|_| verb.is_empty())
+                    .map(|op| format!(" on {}", mention(ir, op)));
+                let why = step.explanation.as_ref().filter(|_| !matches!(step.fate, Fate::Undone(_)));
+                let why = why.map(|why| format!(": {}", why.words(ir))).unwrap_or_default();
+                lines += &format!("{pass}: {verb}{}{}{why}\n", step.name, subject.unwrap_or_default());
+            }
+            while let Some(why) = refusals.next_if(|why| why.stage == stage) {
+                let subject =
+                    why.ops.first().map(|&op| format!(" on {}", mention(ir, op))).unwrap_or_default();
+                lines += &format!("{pass}: no {}{subject}: {}\n", why.by, why.words(ir));
+            }
+        }
+        lines
+    }
+
+    /// The op that a step is most about: the one that it replaces or erases, or else changes or makes.
+    pub fn subject(&self, step: &TraceStep) -> Option<Op> {
+        let changes = || self.changes[step.changes.clone()].iter();
+        let placed = |is_erased: bool| {
+            changes().rev().find_map(|change| match *change {
+                Change::OpPlace(op, Swap { new, .. }) if new.is_none() == is_erased => Some(op),
+                _ => None,
+            })
+        };
+        (step.superseded.first().copied()).or_else(|| placed(true)).or_else(|| placed(false)).or_else(|| {
+            changes().rev().find_map(|change| match *change {
+                Change::OpLoc(op, _) => Some(op),
+                _ => change.modified_op(),
+            })
+        })
+    }
+}
+
+impl Listener for Trace {
+    fn changed(&mut self, _: &Ir, change: &Change) {
+        self.changes.push(*change);
+    }
+
+    fn opened(&mut self, name: &str, law: &str) {
+        if name.is_empty() {
+            return self.open.last_mut().into_iter().for_each(|frame| frame.parts += 1);
+        }
+        self.end_step();
+        self.open.push(Frame {
+            name: name.into(),
+            law: law.into(),
+            first_step: self.steps.len(),
+            ..Frame::default()
+        });
+    }
+
+    fn failed(&mut self) {
+        if self.open.last().is_some_and(|frame| frame.parts == 0) {
+            self.end_step();
+            self.open.last_mut().into_iter().for_each(|frame| frame.has_failed = true);
+        }
+    }
+
+    fn closed(&mut self, committed: bool) {
+        if let Some(frame) = self.open.last_mut().filter(|frame| frame.parts > 0) {
+            frame.parts -= 1;
+            return;
+        }
+        if !committed {
+            self.superseded.clear();
+        }
+        self.end_step();
+        let Some(Frame { first_step, mut explanations, has_failed, .. }) = self.open.pop() else { return };
+        let last = self.steps.len().saturating_sub(1);
+        let own = &mut self.steps[first_step..];
+        if own.is_empty() || !committed && !has_failed {
+            return self.refusals.append(&mut explanations);
+        }
+        let explanation = explanations.pop();
+        if committed {
+            own[0].explanation = own[0].explanation.take().or(explanation);
+            return;
+        }
+        for step in own.iter_mut().filter(|step| step.fate == Fate::Kept) {
+            (step.fate, step.explanation) = (Fate::Undone(last), explanation.clone());
+        }
+        self.steps[last].explanation = explanation;
+    }
+
+    fn superseded(&mut self, op: Op) {
+        self.superseded.push(op);
+    }
+
+    fn explained(&mut self, _: &Ir, ops: &[Op], reason: &dyn Fn() -> String) {
+        let is_outermost = self.open.len() == 1;
+        let Some(frame) = self.open.last_mut() else { return };
+        let explanation = Explanation {
+            stage: self.stages.len() - 1,
+            by: frame.name.clone(),
+            text: reason(),
+            ops: List::from_slice(ops),
+        };
+        if is_outermost { &mut self.refusals } else { &mut frame.explanations }.push(explanation);
+    }
+}
