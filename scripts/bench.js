@@ -1,0 +1,15 @@
+// npm run bench: times the native command, the npm command and the page beside mlir-opt.
+
+import { setUpBrowser } from "./setup.js";
+import { run } from "./shell.js";
+import { build } from "./steps.js";
+
+setUpBrowser();
+build();
+run(["cargo", "build", "--release"]);
+
+const commands = ["python3", "tests/bench/commands.py"];
+run([...commands, "target/release/irlab-opt"]);
+run([...commands, "target/release/irlab-opt", "--growth"]);
+run([...commands, "node dist/package/cli.js"]);
+run(["playwright", "test", "--config", "tests/bench"]);
