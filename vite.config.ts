@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { defineConfig, type UserConfig } from "vite";
+import { defineConfig, type Plugin, type UserConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { manual } from "./web/manual/plugin.ts";
 
@@ -29,6 +29,13 @@ function config(folder: string, input: Record<string, string>): UserConfig {
   };
 }
 
+/** CodeMirror writes a `<style>` element outside a shadow root, which the page's policy forbids. This has
+ * it adopt a style sheet there too. */
+const adoptedStyles: Plugin = {
+  name: "adopted-styles",
+  transform: { filter: { id: /style-mod/ }, handler: (code) => code.replace("!root.head && ", "") },
+};
+
 const embed = path("web/element/embed.ts");
 
 const site = (): UserConfig => ({
@@ -37,6 +44,7 @@ const site = (): UserConfig => ({
   // Not Vite's usual port, where the offline copy would stand in for other projects.
   preview: { port: 8642, cors: true },
   plugins: [
+    adoptedStyles,
     manual(path(".")),
     VitePWA({
       injectRegister: false,

@@ -2,19 +2,22 @@
 // irlab-opt on the wasm engine: files and streams around the engine's `command`.
 
 import * as fs from "node:fs";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { command, initSync } from "../engine/generated/irlab.js";
 
-const CHUNK_BYTES = 1 << 20;
+const CHUNK_BYTES = 1 << 16;
 
 function read(path: string, limit: number): Uint8Array {
   const file = path === "-" ? 0 : fs.openSync(path, "r");
-  const [buffer, chunks] = [Buffer.allocUnsafe(CHUNK_BYTES), [] as Buffer[]];
-  for (let total = 0, count = 1; count > 0 && total <= limit; total += count) {
+  const chunks: Buffer[] = [];
+  for (let total = 0, count = 1; count > 0; total += count) {
+    if (total > limit) throw new Error(`it is longer than the limit of ${limit >> 20} MiB`);
+    const buffer = Buffer.allocUnsafe(Math.min(Math.max(fs.fstatSync(file).size - total, CHUNK_BYTES), limit + 1));
     count = readSome(file, buffer);
-    chunks.push(Buffer.from(buffer.subarray(0, count)));
+    if (count > 0) chunks.push(count < buffer.length ? Buffer.from(buffer.subarray(0, count)) : buffer);
   }
   if (file !== 0) fs.closeSync(file);
-  return Buffer.concat(chunks);
+  return Buffer.from(legacyHookDecode(Buffer.concat(chunks), "utf-8"));
 }
 
 /** Waits for data, also on a pipe that its writer has made non-blocking. */

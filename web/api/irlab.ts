@@ -1,7 +1,7 @@
 import type { Engine } from "../engine/client.ts";
 import type { Options, PassInfo, Report } from "../engine/protocol.ts";
 
-export type { Diagnostic, Input, Note, Options, PassInfo, Report, Severity } from "../engine/protocol.ts";
+export type { Diagnostic, Fix, Input, Note, Options, PassInfo, Report, Severity } from "../engine/protocol.ts";
 
 /** The engine. It runs in a worker, which is replaced if it ever fails. */
 export interface Irlab {

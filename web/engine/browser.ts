@@ -1,7 +1,7 @@
 // The one engine that everything on a page shares.
 
 import { Engine } from "./client.ts";
-import type { Reply } from "./protocol.ts";
+import type { Message } from "./protocol.ts";
 // An inline worker starts from a blob, which works when the script comes from another origin.
 import EngineWorker from "./worker.ts?worker&inline";
 
@@ -13,10 +13,10 @@ export const engine = new Engine({
     return WebAssembly.compile(await response.arrayBuffer());
   },
 
-  spawn(onReply) {
+  spawn(onMessage) {
     const worker = new EngineWorker();
-    worker.onmessage = ({ data }: MessageEvent<Reply>) => onReply(data);
-    worker.onerror = ({ message }) => onReply({ failure: message ?? "its worker may not start" });
+    worker.onmessage = ({ data }: MessageEvent<Message>) => onMessage(data);
+    worker.onerror = ({ message }) => onMessage({ failure: message ?? "its worker may not start" });
     return { send: (request) => worker.postMessage(request), stop: () => worker.terminate() };
   },
 });

@@ -1,6 +1,6 @@
 // A queue of calls in front of one worker, which is replaced when it traps or takes too long.
 
-import type { Calls, Reply, Request } from "./protocol.ts";
+import type { Calls, Message, Reply, Request } from "./protocol.ts";
 
 export interface Thread {
   send(request: Request): void;
@@ -9,7 +9,7 @@ export interface Thread {
 
 export interface Platform {
   compile(): Promise<WebAssembly.Module>;
-  spawn(onReply: (reply: Reply) => void): Thread;
+  spawn(onMessage: (message: Message) => void): Thread;
 }
 
 export interface Limits {
@@ -17,6 +17,7 @@ export interface Limits {
   signal?: AbortSignal;
   /** How long the call may run. Only a call that has this limit makes way for others. */
   seconds?: number;
+  onPass?(name: string): void;
 }
 
 interface Job extends Limits {
@@ -63,6 +64,16 @@ export class Engine {
     return reply.value as ReturnType<Calls[Name]>;
   }
 
+  /** Frees the worker at once if its call was dropped, rather than when the next one needs it. */
+  abandon(): void {
+    if (this.#running?.signal?.aborted) this.#finish({ failure: "abandoned" });
+  }
+
+  /** Another queue with a worker of its own, for calls that should not wait for these. */
+  twin(): Engine {
+    return new Engine({ ...this.#platform, compile: () => this.load() });
+  }
+
   #advance(): void {
     this.#queue = this.#queue.filter((job) => !job.signal?.aborted);
     const quick = this.#queue.find((job) => !job.slow);
@@ -96,9 +107,10 @@ export class Engine {
   }
 
   #spawn(): Thread {
-    const thread = this.#platform.spawn((reply) => {
+    const thread = this.#platform.spawn((message) => {
       if (thread !== this.#thread) return;
-      this.#finish("failure" in reply ? { failure: `The engine stopped (${reply.failure}).` } : reply);
+      if ("pass" in message) this.#running?.onPass?.(message.pass);
+      else this.#finish("failure" in message ? { failure: `The engine stopped (${message.failure}).` } : message);
     });
     return thread;
   }

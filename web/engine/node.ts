@@ -3,7 +3,7 @@
 import { readFile } from "node:fs/promises";
 import { Worker as NodeWorker } from "node:worker_threads";
 import type { Platform } from "./client.ts";
-import type { Reply } from "./protocol.ts";
+import type { Message } from "./protocol.ts";
 
 const THREAD_SCRIPT = "./thread.js";
 
@@ -12,13 +12,13 @@ export const node: Platform = {
     return WebAssembly.compile(await readFile(new URL("./generated/irlab_bg.wasm", import.meta.url)));
   },
 
-  spawn(onReply) {
+  spawn(onMessage) {
     const worker = new NodeWorker(new URL(THREAD_SCRIPT, import.meta.url), { execArgv: [] });
-    worker.on("error", (error) => onReply({ failure: String(error) }));
-    worker.on("message", (reply: Reply) => {
+    worker.on("error", (error) => onMessage({ failure: String(error) }));
+    worker.on("message", (message: Message) => {
       // An idle worker does not keep the process alive.
-      worker.unref();
-      onReply(reply);
+      if (!("pass" in message)) worker.unref();
+      onMessage(message);
     });
     return {
       send(request) {

@@ -3,15 +3,23 @@
 import type { calls } from "./serve.ts";
 
 export type {
+  Attempt,
+  Change,
   CommandLine,
   Diagnostic,
+  Fix,
+  Graph,
   Input,
   LoweringAdvice,
+  Meaning,
   Note,
   Options,
   PassInfo,
   Report,
   Severity,
+  Stage,
+  StepInfo,
+  Verdict,
 } from "./generated/irlab.js";
 
 export type Calls = typeof calls;
@@ -25,3 +33,9 @@ export interface Request<Name extends keyof Calls = keyof Calls> {
 
 /** After a failure the worker is not used again: a trap spoils its instance. */
 export type Reply = { value: unknown } | { failure: string };
+
+/** Before its reply, a run names each pass that it begins. */
+export type Message = Reply | { pass: string };
+
+/** The program, the passes, the flags, the dialect and the patterns. */
+export type Run = [string, string[], string[], string, string];

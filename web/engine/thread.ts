@@ -2,4 +2,4 @@ import { parentPort } from "node:worker_threads";
 import type { Request } from "./protocol.ts";
 import { answer } from "./serve.ts";
 
-parentPort?.on("message", async (request: Request) => parentPort?.postMessage(await answer(request)));
+parentPort?.on("message", (request: Request) => answer(request, (message) => parentPort?.postMessage(message)));

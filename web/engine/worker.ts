@@ -1,4 +1,4 @@
 import type { Request } from "./protocol.ts";
 import { answer } from "./serve.ts";
 
-addEventListener("message", async ({ data }: MessageEvent<Request>) => postMessage(await answer(data)));
+addEventListener("message", ({ data }: MessageEvent<Request>) => answer(data, (message) => postMessage(message)));

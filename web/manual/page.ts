@@ -1,5 +1,6 @@
 // One page of the manual, from Markdown to HTML.
 
+import { readFileSync } from "node:fs";
 import { Marked } from "marked";
 
 export interface Page {
@@ -11,6 +12,9 @@ export interface Page {
 const toHtml = (text: string): string => text.replace(/[&<>"]/g, (c) => `&#${c.charCodeAt(0)};`);
 const titleOf = ({ markdown, name }: Page): string =>
   toHtml(/^# (.*)/m.exec(markdown)?.[1]?.replaceAll("`", "") ?? name);
+
+/** The same as the playground's. */
+const POLICY = /default-src[^"]*/.exec(readFileSync(new URL("../index.html", import.meta.url), "utf8"))?.[0];
 
 const INPUTS: Record<string, string> = { irdl: "dialect", pdll: "patterns" };
 /** The last dialect and the last patterns of the page so far, as the element takes them. */
@@ -70,6 +74,7 @@ export function renderPage(page: Page, pages: Page[]): string {
 <html lang="en" class="irlab">
 <head>
 <meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${titleOf(page)} · irlab</title>
 <link rel="icon" href="/icon.svg">

@@ -1,13 +1,14 @@
-import { defaultKeymap } from "@codemirror/commands";
-import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
-import { highlightActiveLine, highlightActiveLineGutter, keymap } from "@codemirror/view";
 import { useSignal } from "@preact/signals";
-import { Copy, Download, FolderOpen, X } from "lucide-preact";
+import { Copy, Download, FolderOpen, ListIndentIncrease, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
+import { format } from "../editing/layout.ts";
+import { Explorer } from "../explore/Explorer.tsx";
+import { views } from "../explore/pointing.ts";
 import { ExactSwitch, Switch } from "../ui/Switch.tsx";
 import { Workbench } from "../ui/Workbench.tsx";
 import { isStored, openFile, session } from "./document.ts";
+import { EDITORS } from "./editors.ts";
 import { IconButton } from "./IconButton.tsx";
 import { LoweringOffer } from "./Lowering.tsx";
 import { Masthead } from "./Masthead.tsx";
@@ -15,13 +16,6 @@ import { dismiss, notice } from "./notice.ts";
 import { Offers } from "./Offers.tsx";
 import { Pipeline, SWITCHES, setFlag } from "./Pipeline.tsx";
 import { copyOutput, downloadOutput } from "./share.ts";
-
-const EXTENSIONS = [
-  keymap.of([...defaultKeymap, ...searchKeymap]),
-  highlightActiveLine(),
-  highlightActiveLineGutter(),
-  highlightSelectionMatches(),
-];
 
 export function App(): JSX.Element {
   const isDragging = useSignal(false);
@@ -45,10 +39,12 @@ export function App(): JSX.Element {
         <Workbench
           session={session}
           offersDefinitions
-          extensions={EXTENSIONS}
+          extensions={(editor) => EDITORS[editor]}
           inputTools={<InputTools />}
           outputTools={<OutputTools />}
-        />
+        >
+          <Explorer />
+        </Workbench>
       </main>
       {isDragging.value && <div class="drop">Drop the file to open it</div>}
       <NoticeBar />
@@ -67,6 +63,7 @@ function InputTools(): JSX.Element {
       <span class="badge" role="status">
         {!isStored.value && "Not saved: storage is full or refused"}
       </span>
+      <IconButton label="Format" icon={<ListIndentIncrease />} onClick={() => views.input && format(views.input)} />
       <button type="button" onClick={() => chooser.current?.click()}>
         <FolderOpen /> Open file
       </button>

@@ -7,10 +7,9 @@ import { engine } from "../engine/browser.ts";
 import type { LoweringAdvice } from "../engine/protocol.ts";
 import { LIMIT_SECONDS } from "../ui/session.ts";
 import { requestOf, type State, type Step } from "../ui/state.ts";
+import { Advice, listed } from "./Advice.tsx";
 import { session } from "./document.ts";
 import { complain, notify } from "./notice.ts";
-
-const MAX_NAMED = 4;
 
 function advise(state: State, signal?: AbortSignal): Promise<LoweringAdvice | undefined> {
   const limits = { signal, seconds: LIMIT_SECONDS };
@@ -46,8 +45,7 @@ function whyNothing(advice: LoweringAdvice | undefined): string {
 }
 
 function named(left: LoweringAdvice["left"]): string {
-  const names = left.slice(0, MAX_NAMED).map(({ op, count }) => (count > 1 ? `${op} (${count})` : op));
-  return names.join(", ") + (left.length > MAX_NAMED ? ` and ${left.length - MAX_NAMED} more` : "");
+  return listed(left.map(({ op, count }) => (count > 1 ? `${op} (${count})` : op)));
 }
 
 /** Shows only when a pipeline that lowers to LLVM has left other ops behind. */
@@ -72,26 +70,18 @@ export function LoweringOffer(): JSX.Element | null {
   });
   const stuck = advice.left.filter(({ isSolved }) => !isSolved);
   return (
-    <section class="advice" aria-label="Left to lower">
-      <p>
-        <strong>Not lowered to LLVM:</strong> <code>{named(advice.left)}</code>.{" "}
-        {[...Map.groupBy(places, ({ place }) => place)].map(([place, group]) => (
-          <span key={place}>
-            Add <code>{group.map(({ pass }) => pass).join(", ")}</code> {place}.{" "}
-          </span>
-        ))}
-        {stuck.length > 0 && <span>No pass of irlab lowers {named(stuck)} here.</span>}
-      </p>
-      {places.length > 0 && (
-        <button
-          type="button"
-          class="primary"
-          disabled={state.steps !== session.state.value.steps}
-          onClick={() => session.update({ steps })}
-        >
-          Add {places.length > 1 ? "these passes" : "this pass"}
-        </button>
-      )}
-    </section>
+    <Advice
+      label="Left to lower"
+      action={["Add this pass", "Add these passes"][Math.min(places.length, 2) - 1]}
+      onAccept={state.steps === session.state.value.steps ? () => session.update({ steps }) : undefined}
+    >
+      <strong>Not lowered to LLVM:</strong> <code>{named(advice.left)}</code>.{" "}
+      {[...Map.groupBy(places, ({ place }) => place)].map(([place, group]) => (
+        <span key={place}>
+          Add <code>{group.map(({ pass }) => pass).join(", ")}</code> {place}.{" "}
+        </span>
+      ))}
+      {stuck.length > 0 && <span>No pass of irlab lowers {named(stuck)} here.</span>}
+    </Advice>
   );
 }

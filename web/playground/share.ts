@@ -25,7 +25,7 @@ async function copy(what: string, text: string | Promise<string>): Promise<void>
   }
 }
 
-function download(name: string, text: string): void {
+export function download(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

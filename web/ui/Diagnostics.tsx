@@ -7,9 +7,11 @@ const MAX_LISTED = 200;
 interface Props {
   session: Session;
   onReveal(place: Note): void;
+  /** Without it, no fixes are offered. */
+  onFix: ((diagnostic: Diagnostic) => void) | undefined;
 }
 
-export function Diagnostics({ session, onReveal }: Props): JSX.Element {
+export function Diagnostics({ session, onReveal, onFix }: Props): JSX.Element {
   const [result, failure] = [session.result.value, session.failure.value];
   const diagnostics = result?.diagnostics ?? [];
   const mood = failure || result?.success === false ? "error" : diagnostics.length > 0 ? "warning" : "fine";
@@ -28,7 +30,8 @@ export function Diagnostics({ session, onReveal }: Props): JSX.Element {
         <span class={`status ${mood}`} role="status">
           {failure ? "No result" : summary(result)}
         </span>
-        <span class={session.busy.value ? "timing busy" : "timing"}>{result && duration(result.milliseconds)}</span>
+        <Progress session={session} />
+        <span class="timing">{result && duration(result.milliseconds)}</span>
       </div>
       <ul aria-label="Diagnostics">
         {failure && (
@@ -41,7 +44,7 @@ export function Diagnostics({ session, onReveal }: Props): JSX.Element {
           </li>
         )}
         {diagnostics.slice(0, MAX_LISTED).map((diagnostic, index) => (
-          <Item key={index} diagnostic={diagnostic} onReveal={onReveal} />
+          <Item key={index} {...{ diagnostic, onReveal, onFix }} />
         ))}
         {diagnostics.length > MAX_LISTED && <li class="row">and {diagnostics.length - MAX_LISTED} more</li>}
         {result && result.missing.length > 0 && (
@@ -60,8 +63,20 @@ export function Diagnostics({ session, onReveal }: Props): JSX.Element {
   );
 }
 
-function Item({ diagnostic, onReveal }: { diagnostic: Diagnostic; onReveal: Props["onReveal"] }): JSX.Element {
-  const row = (kind: string, text: string, place?: Note): JSX.Element => {
+/** Shows only after a moment, so that a quick run does not flicker. */
+function Progress({ session }: { session: Session }): JSX.Element {
+  return (
+    <span class={session.busy.value && (session.result.value || session.pass.value) ? "progress busy" : "progress"}>
+      Running {session.pass.value ? <code>{session.pass}</code> : "the parser"}…
+      <button type="button" onClick={() => session.cancel()}>
+        Cancel
+      </button>
+    </span>
+  );
+}
+
+function Item({ diagnostic, onReveal, onFix }: Omit<Props, "session"> & { diagnostic: Diagnostic }): JSX.Element {
+  const row = (kind: string, text: string, place: Note): JSX.Element => {
     const content = [
       <span key="kind" class={`severity ${kind}`}>
         {kind}
@@ -69,7 +84,7 @@ function Item({ diagnostic, onReveal }: { diagnostic: Diagnostic; onReveal: Prop
       " ",
       <Message key="text" text={text} />,
     ];
-    if (!place?.line) return <div class="row">{content}</div>;
+    if (!place.line) return <div class="row">{content}</div>;
     return (
       <button type="button" class="row" onClick={() => onReveal(place)}>
         {content}{" "}
@@ -81,13 +96,22 @@ function Item({ diagnostic, onReveal }: { diagnostic: Diagnostic; onReveal: Prop
     <li>
       {row(diagnostic.severity, diagnostic.message, diagnostic)}
       {diagnostic.notes.map((note) => row("note", note.message, note))}
-      {diagnostic.help && row("help", diagnostic.help)}
+      {diagnostic.help && (
+        <div class="offer">
+          <span class="severity help">help</span> <Message text={diagnostic.help} />
+          {diagnostic.fix && onFix && (
+            <button type="button" onClick={() => onFix(diagnostic)}>
+              Change to <code>{diagnostic.fix.text}</code>
+            </button>
+          )}
+        </div>
+      )}
     </li>
   );
 }
 
 /** The engine quotes code between backticks. */
-function Message({ text }: { text: string }): JSX.Element {
+export function Message({ text }: { text: string }): JSX.Element {
   const parts = text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
   return <span class="message">{parts}</span>;
 }
@@ -101,6 +125,6 @@ function summary(result: Result | undefined): string {
   return counts.join(", ") || "No problems";
 }
 
-function duration(milliseconds: number): string {
+export function duration(milliseconds: number): string {
   return `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms`;
 }

@@ -70,10 +70,16 @@ export function Editor(props: Props): JSX.Element {
 }
 
 /** One change that leaves the common start and end alone, so that the scroll position stays. */
-function difference(old: string, text: string): { from: number; to: number; insert: string } {
+export function difference(old: string, text: string): { from: number; to: number; insert: string } {
   const shorter = Math.min(old.length, text.length);
   let [start, end] = [0, 0];
-  while (start < shorter && old[start] === text[start]) start++;
-  while (end < shorter - start && old[old.length - 1 - end] === text[text.length - 1 - end]) end++;
+  // Whole blocks first, which the browser compares many times faster than a loop does.
+  for (const step of [4096, 1]) {
+    while (start + step <= shorter && old.slice(start, start + step) === text.slice(start, start + step)) start += step;
+  }
+  for (const step of [4096, 1]) {
+    const tail = (whole: string): string => whole.slice(whole.length - end - step, whole.length - end);
+    while (end + step <= shorter - start && tail(old) === tail(text)) end += step;
+  }
   return { from: start, to: old.length - end, insert: text.slice(start, text.length - end) };
 }

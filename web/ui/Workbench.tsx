@@ -18,11 +18,14 @@ interface Props {
   offersDefinitions?: boolean;
   inputTools?: ComponentChildren;
   outputTools?: ComponentChildren;
-  extensions?: Extension;
+  /** Read once for each editor. */
+  extensions?(editor: Input | "output" | "log"): Extension;
+  /** Stands between the editors and the diagnostics. */
+  children?: ComponentChildren;
 }
 
 export function Workbench(props: Props): JSX.Element {
-  const { session, readonly, offersDefinitions, inputTools, outputTools, extensions = [] } = props;
+  const { session, readonly, offersDefinitions, inputTools, outputTools, extensions = () => [], children } = props;
   const [views, setViews] = useState<{ [input in Input]?: EditorView | undefined }>({});
   const [kept, setKept] = useState<{ [input in Input]?: boolean }>({});
   const [texts, result, stale] = [textsOf(session.state.value), session.result.value, session.stale.value];
@@ -47,6 +50,13 @@ export function Workbench(props: Props): JSX.Element {
     views[input]?.focus();
   };
 
+  const mend = ({ input, fix }: Diagnostic): void => {
+    if (!fix || result?.texts[input] !== texts[input]) return;
+    const changes = { from: fix.from, to: fix.to, insert: fix.text };
+    views[input]?.dispatch({ changes, selection: { anchor: fix.from + fix.text.length }, scrollIntoView: true });
+    views[input]?.focus();
+  };
+
   return (
     <div class="workbench">
       <div class="pane input">
@@ -65,7 +75,7 @@ export function Workbench(props: Props): JSX.Element {
           text={texts.program}
           onChange={readonly ? undefined : (source) => session.update({ source })}
           onView={(view) => setView("program", view)}
-          extensions={extensions}
+          extensions={extensions("program")}
         />
       </div>
       <div class={stale ? "pane output stale" : "pane output"}>
@@ -75,14 +85,15 @@ export function Workbench(props: Props): JSX.Element {
           </span>
           {outputTools}
         </div>
-        <Editor label="Output IR" text={session.output.value.trimEnd()} extensions={extensions} />
+        <Editor label="Output IR" text={session.output.value.trimEnd()} extensions={extensions("output")} />
       </div>
       {DEFINITIONS.some(isShown) && (
         <div class="definitions">
           {DEFINITIONS.filter(isShown).map((definition) => (
             <DefinitionPane
               key={definition.input}
-              {...{ session, definition, readonly, extensions }}
+              {...{ session, definition, readonly }}
+              extensions={extensions(definition.input)}
               onView={(view) => setView(definition.input, view)}
               onKeep={(isKept) => keep(definition.input, isKept)}
             />
@@ -94,10 +105,11 @@ export function Workbench(props: Props): JSX.Element {
           <div class="pane-bar">
             <span class="caption">Log</span>
           </div>
-          <Editor label="Log" text={result.log.trimEnd()} extensions={extensions} />
+          <Editor label="Log" text={result.log.trimEnd()} extensions={extensions("log")} />
         </div>
       )}
-      <Diagnostics session={session} onReveal={reveal} />
+      {children}
+      <Diagnostics session={session} onReveal={reveal} onFix={readonly ? undefined : mend} />
     </div>
   );
 }

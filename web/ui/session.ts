@@ -8,6 +8,8 @@ import { requestOf, type State } from "./state.ts";
 export const LIMIT_SECONDS = 20;
 
 export type Result = ReturnType<Calls["play"]> & {
+  /** What was run. */
+  state: State;
   /** The texts that the diagnostics point into. */
   texts: Record<Input, string>;
 };
@@ -22,11 +24,15 @@ export class Session {
   /** Whether `output` is from before the input broke. */
   readonly stale = signal(false);
   readonly busy = signal(true);
+  /** The pass that the run is in. */
+  readonly pass = signal<string | undefined>(undefined);
+  #current = new AbortController();
 
   constructor(state: State) {
     this.state = signal(state);
     effect(() => {
       const run = new AbortController();
+      this.#current = run;
       void this.#run(this.state.value, run.signal);
       return () => run.abort();
     });
@@ -34,6 +40,12 @@ export class Session {
 
   update(change: Partial<State>): void {
     this.state.value = { ...this.state.peek(), ...change };
+  }
+
+  cancel(): void {
+    this.#current.abort();
+    engine.abandon();
+    this.#show(undefined, "The run was cancelled.");
   }
 
   /** Shows another program, to which the last output does not belong. */
@@ -45,10 +57,14 @@ export class Session {
 
   async #run(state: State, signal: AbortSignal): Promise<void> {
     this.busy.value = true;
+    this.pass.value = undefined;
     try {
-      const limits = { signal, seconds: LIMIT_SECONDS };
+      const onPass = (name: string): void => {
+        this.pass.value = name;
+      };
+      const limits = { signal, seconds: LIMIT_SECONDS, onPass };
       const report = await engine.call("play", requestOf(state), limits);
-      this.#show({ ...report, texts: textsOf(state) }, undefined);
+      this.#show({ ...report, state, texts: textsOf(state) }, undefined);
     } catch (error) {
       this.#show(undefined, messageOf(error));
     }

@@ -1,5 +1,7 @@
 // Everything that a link or a draft holds.
 
+import type { Run } from "../engine/protocol.ts";
+
 export interface Step {
   /** One pass with its options and anchors, as a pipeline writes it. */
   text: string;
@@ -41,7 +43,7 @@ export function passesOf({ steps }: State): string[] {
 }
 
 /** What the engine is told of a state. */
-export function requestOf(state: State): [string, string[], string[], string, string] {
+export function requestOf(state: State): Run {
   return [state.source, passesOf(state), flagsOf(state), state.dialect, state.patterns];
 }
 

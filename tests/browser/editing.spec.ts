@@ -1,0 +1,81 @@
+import type { Page } from "@playwright/test";
+import { diagnostics, expect, input, open, output, pipeline, press, test, write } from "./fixtures.ts";
+
+/** Its last op is unfinished. */
+const BROKEN = `func.func @f(%size: index, %buffer: memref<?xf32>) {
+  %value = memref.load %buffer[%size] : memref<?xf32>
+  %twice = arith.addf %value, %value : f32
+  %rest = arith.mulf %twice,
+}`;
+
+const token = (page: Page, text: string) => input(page).getByText(text, { exact: true });
+
+test.beforeEach(async ({ page, site }) => {
+  await open(page, site.url);
+  await write(page, BROKEN);
+  await expect(diagnostics(page)).toContainText("error");
+});
+
+test("hover gives a value's type, and an op's summary and syntax", async ({ page }) => {
+  await token(page, "%twice").last().hover();
+  await expect(page.locator(".meaning")).toContainText("%twice : f32");
+  await token(page, "arith.addf").click();
+  await page.mouse.move(0, 0);
+  await page.keyboard.press("F1");
+  await expect(page.locator(".meaning")).toContainText(/Adds.*\$lhs/);
+});
+
+test("a hover shows markup as text", async ({ page }) => {
+  await write(page, '#note = "<img src=x>"\n"a.b"() {x = #note} : () -> ()');
+  await token(page, "#note").last().hover();
+  await expect(page.locator(".meaning")).toHaveText('#note = "<img src=x>"');
+});
+
+test("the uses of a name are marked, and lead to its definition", async ({ page }) => {
+  await token(page, "%value").last().click();
+  await expect(input(page).locator(".use")).toHaveCount(3);
+  await page.keyboard.press("F12");
+  await expect(input(page).locator(".cm-activeLine")).toContainText("memref.load");
+});
+
+test("values, types, ops and passes are completed", async ({ page }) => {
+  const complete = async (typed: string, option: string) => {
+    await page.keyboard.type(typed);
+    await page.getByRole("option", { name: option }).first().click();
+  };
+  await input(page).press("ArrowUp");
+  await input(page).press("End");
+  await complete(" %va", "%value");
+  await complete(" : f3", "f32");
+  await complete("\nfunc.ret", "func.return");
+  await expect(page.getByText("No problems")).toBeVisible();
+
+  await pipeline(page).fill("cse,canoni");
+  await press(page, "Complete to canonicalize");
+  await expect(pipeline(page)).toHaveValue("cse,canonicalize");
+});
+
+test("formatting keeps comments, and can be undone", async ({ page }) => {
+  await write(page, "func.func @f() {\n// why\n      %x=oops\n}");
+  await press(page, "Format");
+  await expect.poll(() => input(page).innerText()).toContain("\n  // why\n  %x = oops\n}");
+  await input(page).press("ControlOrMeta+z");
+  await expect(input(page)).toContainText("%x=oops");
+});
+
+test("regions and long constants fold", async ({ page }) => {
+  const values = Array.from({ length: 40 }, (_, at) => 1000 + at);
+  await write(page, `%c = arith.constant dense<[${values}]> : tensor<40xi32>\n${BROKEN}`);
+  const folds = page.locator(".input [title='Fold line']:visible");
+  await expect(folds).toHaveCount(2);
+  await folds.first().click();
+  await expect(input(page)).toContainText("dense<⋯> : tensor");
+  await folds.first().click();
+  await expect(input(page)).toContainText("{⋯}");
+});
+
+test("old and mistyped names are mended by a click", async ({ page }) => {
+  await write(page, "func @f(%x: i32) -> i32 {\n  %y = arith.adi %x, %x : i32\n  func.return %y : i32\n}");
+  await press(page, "Change to func.func", "Change to arith.addi");
+  await expect(output(page)).toContainText("%y = arith.addi %x, %x");
+});

@@ -1,0 +1,40 @@
+// The views that look into a run. Their code is loaded, and their work is done, only when one is opened.
+
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { session } from "../playground/document.ts";
+import { complain } from "../playground/notice.ts";
+import { moment, VIEWS, view } from "./ask.ts";
+
+const LOG = "// -----// IR Dump ";
+
+export function Explorer(): JSX.Element {
+  const panels = useSignal<typeof import("./panels.ts") | undefined>(undefined);
+  const [open, isLog] = [view.value, session.state.value.source.includes(LOG)];
+  useEffect(() => {
+    if (!isLog) return;
+    [view.value, moment.value] = ["Timeline", undefined];
+  }, [isLog]);
+  useEffect(() => {
+    if (open) import("./panels.ts").then((loaded) => (panels.value = loaded), complain);
+  }, [open]);
+
+  const Panel = open && panels.value?.PANELS[open];
+  const toggle = (name: typeof open): void => {
+    view.value = name === open ? undefined : name;
+  };
+  return (
+    <section class={open ? "pane explorer open" : "pane explorer"} aria-label="Explore">
+      <div class="pane-bar">
+        <span class="caption">Explore</span>
+        {VIEWS.map((name) => (
+          <button key={name} type="button" aria-pressed={name === open} onClick={() => toggle(name)}>
+            {name}
+          </button>
+        ))}
+      </div>
+      {Panel && <Panel />}
+    </section>
+  );
+}
