@@ -1,15 +1,3 @@
-import branches from "../../static/examples/branches.mlir?raw";
-import complexDialect from "../../static/examples/complex.irdl?raw";
-import complex from "../../static/examples/complex.mlir?raw";
-import complexPatterns from "../../static/examples/complex.pdll?raw";
-import distinct from "../../static/examples/distinct.mlir?raw";
-import elements from "../../static/examples/elements.mlir?raw";
-import fold from "../../static/examples/fold.mlir?raw";
-import foreign from "../../static/examples/foreign.mlir?raw";
-import loops from "../../static/examples/loops.mlir?raw";
-import lower from "../../static/examples/lower.mlir?raw";
-import replace from "../../static/examples/replace.mlir?raw";
-import symbols from "../../static/examples/symbols.mlir?raw";
 import { BLANK, cleanText, type State, stepsOf } from "../ui/state.ts";
 
 export interface Example {
@@ -17,35 +5,48 @@ export interface Example {
   state: State;
 }
 
-function example(title: string, source: string, ...passes: string[]): Example {
-  return { title, state: { ...BLANK, source: cleanText(source), steps: stepsOf(passes) } };
+const FOLDER = "../../static/examples/";
+const FILES = import.meta.glob<string>("../../static/examples/*", { query: "?raw", import: "default", eager: true });
+
+/** An example has a program, and a dialect and patterns if there are files of its name. */
+function example(title: string, name: string, ...passes: string[]): Example {
+  const file = (extension: string): string => cleanText(FILES[`${FOLDER}${name}.${extension}`] ?? "");
+  const texts = { source: file("mlir"), dialect: file("irdl"), patterns: file("pdll") };
+  return { title, state: { ...BLANK, ...texts, steps: stepsOf(passes) } };
 }
 
-export const FIRST_EXAMPLE = example("Fold and merge", fold, "canonicalize", "cse");
+export const FIRST_EXAMPLE = example("Fold and merge", "fold", "canonicalize", "cse");
 
 export const EXAMPLES = [
   FIRST_EXAMPLE,
-  example("Straighten branches", branches, "canonicalize"),
-  example("Simplify loops", loops, "canonicalize"),
-  example("Remove dead functions", symbols, "symbol-dce"),
-  example("Ops of unknown dialects", foreign, "canonicalize"),
-  example("Distinct attributes", distinct, "cse"),
-  example("Replace a type", replace, "replace-type{from=f64 to=f32}"),
-  example("Memref elements", elements, "finalize-memref-to-llvm{use-aligned-alloc}"),
+  example("Why an op stays", "unchanged", "canonicalize"),
+  example("Straighten branches", "branches", "canonicalize"),
+  example("Simplify loops", "loops", "canonicalize"),
+  example("Inline a call", "inline", "inline"),
+  example("Remove dead functions", "symbols", "symbol-dce"),
+  example("Fuse two loops", "fusion", "affine-loop-fusion", "affine-scalrep"),
+  example("A write that needs a copy", "copy", "one-shot-bufferize{bufferize-function-boundaries}"),
+  example(
+    "A matmul, down to LLVM IR",
+    "matmul",
+    "one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map}",
+    "convert-linalg-to-loops",
+    "convert-scf-to-cf",
+    "convert-to-llvm",
+    "reconcile-unrealized-casts",
+  ),
   example(
     "An outdated lowering",
-    lower,
+    "lower",
     "convert-scf-to-cf",
     "finalize-memref-to-llvm",
     "convert-func-to-llvm",
     "reconcile-unrealized-casts",
   ),
-  {
-    title: "A dialect of your own",
-    state: {
-      ...example("", complex, "apply-patterns").state,
-      dialect: cleanText(complexDialect),
-      patterns: cleanText(complexPatterns),
-    },
-  },
+  example("Ops of unknown dialects", "foreign", "canonicalize"),
+  example("A dialect of your own", "complex", "apply-patterns"),
+  example("A rewrite that is undone", "undone", "apply-conversion{illegal=toy}"),
+  example("Replace a type", "replace", "replace-type{from=f64 to=f32}"),
+  example("Distinct attributes", "distinct", "cse"),
+  example("Memref elements", "elements", "finalize-memref-to-llvm{use-aligned-alloc}"),
 ];

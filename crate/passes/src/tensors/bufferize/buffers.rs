@@ -4,6 +4,7 @@ use irlab_dialects::memref::{self, Alloc, GetGlobal, Global, Layout};
 use irlab_dialects::prelude::*;
 use irlab_dialects::shared::mixed::Mixed;
 use irlab_dialects::tensor;
+use irlab_syntax::Show;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The memref with the shape and the elements of a type, in this layout and memory space.
@@ -113,10 +114,8 @@ impl Globals {
             .names
             .entry(table)
             .or_insert_with(|| (body.ops(rw).filter_map(|op| op.symbol_name(rw)).collect(), 0));
-        let mut writer = Writer::new(rw.cx(), Default::default());
-        writer.ty(ty);
         let text =
-            writer.finish().unwrap_or_default().replacen("memref", "__constant_", 1).replace(['<', '>'], "");
+            ty.show(rw.cx()).unwrap_or_default().replacen("memref", "__constant_", 1).replace(['<', '>'], "");
         let mut name = rw.name(&text);
         while !taken.insert(name) {
             name = rw.name([&text, "_", &made.to_string()].concat());
