@@ -1,6 +1,6 @@
 // The steps of a build. Each is skipped when its inputs have not changed.
 
-import { chmodSync, cpSync, rmSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setUpPackages, setUpWasm } from "./setup.js";
 import { root, run, unlessCurrent } from "./shell.js";
@@ -25,7 +25,10 @@ export function build() {
     run(["vite", "build", "--logLevel", "warn"]);
     run(["vite", "build", "--logLevel", "warn", "--mode", "package"]);
     run(["tsc", "--project", "web/api"]);
-    cpSync(join(root, ENGINE, "irlab.d.ts"), join(root, "dist/package/types/engine/generated/irlab.d.ts"));
+    const types = join(root, "dist/package/types/engine/generated");
+    mkdirSync(types, { recursive: true });
+    const declarations = readFileSync(join(root, ENGINE, "irlab.d.ts"), "utf8");
+    writeFileSync(join(types, "irlab.d.ts"), `/// <reference lib="esnext.disposable" />\n${declarations}`);
     chmodSync(join(root, "dist/package/cli.js"), 0o755);
   });
 }

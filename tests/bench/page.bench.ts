@@ -40,7 +40,11 @@ async function timed(page: Page, event: string, watched: string, act: () => Prom
           observer.disconnect();
           requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - started)));
         });
-        observer.observe(document.querySelector(watched) as Node, { subtree: true, childList: true, characterData: true });
+        observer.observe(document.querySelector(watched) as Node, {
+          subtree: true,
+          childList: true,
+          characterData: true,
+        });
       }),
     }),
     [event, watched] as const,

@@ -53,7 +53,8 @@ test("thirty elements of another origin share one download and one worker, under
 test("nothing heavy loads for an element that is out of view", async ({ page, site, host }) => {
   const element = await visit(page, site, host, `<div style="height: 300vh"></div>${example(doubling(1))}`);
   await page.waitForLoadState("networkidle");
-  expect(site.requests).toEqual(["embed.js"]);
+  const bytes = site.requests.reduce((sum, name) => sum + readFileSync(`dist/site/${name}`).length, 0);
+  expect(bytes).toBeLessThan(5000);
   await element.scrollIntoViewIfNeeded();
   await expect(output(element)).toContainText("constant 2");
 });

@@ -1,6 +1,18 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
-import { diagnostics, doubling, expect, injectFaults, input, open, output, pipeline, press, test, write } from "./fixtures.ts";
+import {
+  diagnostics,
+  doubling,
+  expect,
+  injectFaults,
+  input,
+  open,
+  output,
+  pipeline,
+  press,
+  test,
+  write,
+} from "./fixtures.ts";
 
 const change = (page: Page) => page.getByRole("textbox", { name: "Change" });
 const account = (page: Page) => page.getByRole("region", { name: "Explore" }).getByRole("status");
@@ -13,11 +25,15 @@ test.describe("on the first example", () => {
   test("the timeline has a stage for each pass, and dims those that changed nothing", async ({ page }) => {
     await pipeline(page).fill("canonicalize,symbol-dce,cse");
     await press(page, "Timeline");
-    await expect(list(page, "Stages").getByRole("button")).toHaveText([/14 → 6 ops · [\d.]+ ms/, /no change/, /6 → 5 ops/]);
+    await expect(list(page, "Stages").getByRole("button")).toHaveText([
+      /14 → 6 ops · [\d.]+ ms/,
+      /no change/,
+      /6 → 5 ops/,
+    ]);
     await expect(list(page, "Stages").locator(".idle")).toContainText("symbol-dce");
     await press(list(page, "Stages"), "cse");
     await expect(account(page)).toHaveText("arith.muli −1");
-    await expect(change(page).locator(".added")).toHaveText(["%result = arith.addi %left, %left : i32"]);
+    await expect(change(page).locator(".added")).toHaveText(["%sum = arith.addi %left, %left : i32"]);
   });
 
   test("a failing pass shows the IR that it was given", async ({ page }) => {
@@ -46,13 +62,17 @@ test.describe("on the first example", () => {
   test("an op says which step removed it, or why nothing rewrites it", async ({ page }) => {
     await press(page, "Why not?");
     await line(input(page), "%same = ").click();
-    await expect(page.getByRole("heading", { name: "arith.addi on line 10 of the input is not in the result" })).toBeVisible();
+    await expect(
+      page.getByRole("heading", { name: "arith.addi on line 10 of the input is not in the result" }),
+    ).toBeVisible();
     await press(list(page, "What happened"), /Step \d+ of canonicalize/);
     await expect(change(page).locator(".removed").first()).toContainText("%same = arith.addi");
 
     await press(page, "Why not?");
     await line(output(page), "arith.muli").click();
-    await expect(list(page, "Rewrites")).toContainText(/erase-dead-op.*No: its result is used.*fold.*No: not all its operands/);
+    await expect(list(page, "Rewrites")).toContainText(
+      /erase-dead-op.*No: its result is used.*fold.*No: not all its operands/,
+    );
   });
 
   test("a click applies one rewrite to one op", async ({ page }) => {
@@ -81,7 +101,10 @@ test.describe("on the first example", () => {
 
   test("graphs are linked to the text, and export as SVG in which text stays text", async ({ page }) => {
     const markup = "</text><script>alert(1)</script>";
-    await write(page, `func.func @f(%c: i1) {\n"a.b"() {x = "${markup}"} : () -> ()\ncf.cond_br %c, ^yes, ^no\n^yes:\n"a.c"(%c) : (i1) -> ()\nreturn\n^no:\nreturn\n}`);
+    await write(
+      page,
+      `func.func @f(%c: i1) {\n"a.b"() {x = "${markup}"} : () -> ()\ncf.cond_br %c, ^yes, ^no\n^yes:\n"a.c"(%c) : (i1) -> ()\nreturn\n^no:\nreturn\n}`,
+    );
     await press(page, "Control flow");
     const graph = page.getByLabel("Control flow of @f");
     await expect(graph.getByRole("button")).toHaveCount(3);
@@ -97,13 +120,17 @@ test.describe("on the first example", () => {
     expect(svg).toContain("&lt;script&gt;");
     expect(svg).not.toContain("<script");
 
+    await pipeline(page).fill("cse");
     await press(page, "Data flow");
     await expect(page.getByLabel("Data flow of @f").locator(".arrow")).toHaveText(["%c", "%c"]);
   });
 
   test("ten thousand steps can be reached in any order", async ({ page }) => {
     const sums = Array.from({ length: 5000 }, (_, at) => `%v${at + 1} = arith.addi %v${at}, %one : i32`);
-    await write(page, `func.func @f() -> i32 {\n%v0 = arith.constant 0 : i32\n%one = arith.constant 1 : i32\n${sums.join("\n")}\nreturn %v5000 : i32\n}`);
+    await write(
+      page,
+      `func.func @f() -> i32 {\n%v0 = arith.constant 0 : i32\n%one = arith.constant 1 : i32\n${sums.join("\n")}\nreturn %v5000 : i32\n}`,
+    );
     await expect(output(page)).toContainText("constant 5000");
     await press(page, "Timeline");
     const slider = page.getByRole("slider", { name: "Step" });

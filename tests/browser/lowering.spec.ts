@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { clipboard, expect, open, output, pipeline, press, test, write } from "./fixtures.ts";
 
@@ -35,15 +36,35 @@ test("Lower to LLVM builds a pipeline for the program, and names what it cannot 
   await expect(offer(page).getByRole("button")).toHaveCount(0);
 });
 
-test("the examples about types make their points", async ({ page, site }) => {
+test("an old tutorial's matmul on tensors reaches LLVM IR by the offered fixes", async ({ page, site }) => {
   await open(page, site.url);
-  const points = {
-    "Distinct attributes": "llvm.add %ab, %a : i32",
-    "Replace a type": '(f32, struct<"id", (i32)>',
-    "Memref elements": "llvm.mlir.constant(128 : index) : i32",
-  };
-  for (const [title, point] of Object.entries(points)) {
-    await press(page, "Examples", title);
-    await expect(output(page)).toContainText(point);
-  }
+  await write(
+    page,
+    `func @matmul(%a: tensor<2x3xf32>, %b: tensor<3x2xf32>) -> tensor<2x2xf32> {
+  %zero = constant 0.0 : f32
+  %empty = linalg.init_tensor [2, 2] : tensor<2x2xf32>
+  %c = linalg.fill ins(%zero : f32) outs(%empty : tensor<2x2xf32>) -> tensor<2x2xf32>
+  %d = linalg.matmul ins(%a, %b : tensor<2x3xf32>, tensor<3x2xf32>) outs(%c : tensor<2x2xf32>) -> tensor<2x2xf32>
+  return %d : tensor<2x2xf32>
+}`,
+  );
+  await press(page, "Change to func.func", "Change to arith.constant", "Change to tensor.empty()");
+  await pipeline(page).fill(
+    "mlir-opt matmul.mlir --linalg-bufferize --func-bufferize --finalizing-bufferize --convert-linalg-to-loops " +
+      "--convert-scf-to-std --convert-linalg-to-llvm --convert-memref-to-llvm --convert-std-to-llvm",
+  );
+  await press(page, "Update it", "Add these passes", "LLVM IR");
+  const llvm = page.getByRole("textbox", { name: "LLVM IR" });
+  await expect(llvm).toContainText(/define .* @matmul\(ptr/);
+  const [saved] = await Promise.all([page.waitForEvent("download"), press(page, /^Download$/)]);
+  expect(readFileSync(await saved.path(), "utf8")).toMatch(/fmul float.*fadd float/s);
+});
+
+test("the LLVM IR view names the pass that is missing, and offers the way", async ({ page, site }) => {
+  await open(page, site.url);
+  await press(page, "LLVM IR");
+  const explorer = page.getByRole("region", { name: "Explore" });
+  await expect(explorer).toContainText("convert-func-to-llvm");
+  await press(explorer, "Lower to LLVM");
+  await expect(page.getByRole("textbox", { name: "LLVM IR" })).toContainText("define i32 @scale");
 });

@@ -3,6 +3,15 @@ import { brotliCompressSync } from "node:zlib";
 import axe from "axe-core";
 import { expect, open, output, press, test, write } from "./fixtures.ts";
 
+/** The views, and what each shows once it has its answer. */
+const VIEWS = {
+  Timeline: "arith.constant",
+  "Why not?": "erase-dead-op",
+  "Control flow": "@scale",
+  "Data flow": "@scale",
+  "LLVM IR": "Lower to LLVM",
+};
+
 for (const colorScheme of ["light", "dark"] as const) {
   for (const width of [1360, 360]) {
     test(`the page and the manual are accessible and fit: ${colorScheme}, ${width} px`, async ({ page, site }) => {
@@ -18,6 +27,13 @@ for (const colorScheme of ["light", "dark"] as const) {
       await open(page, site.url);
       await press(page, "Add pass");
       await check();
+      await page.keyboard.press("Escape");
+      await output(page).getByText("arith.muli").click();
+      for (const [view, sign] of Object.entries(VIEWS)) {
+        await press(page, view);
+        await expect(page.getByRole("region", { name: "Explore" })).toContainText(sign);
+        await check();
+      }
       await page.goto(`${site.url}docs/index.html`);
       await expect(output(page).first()).toContainText("module");
       await check();
@@ -39,6 +55,31 @@ test("the user's text is never markup", async ({ page, site }) => {
   await expect(page.locator("main img[src=x]")).toHaveCount(0);
 });
 
+test("the page asks no other origin, and its policy lets no other script or style in", async ({ page, site, host }) => {
+  const asked: string[] = [];
+  page.on("request", (request) => asked.push(request.url()));
+  await page.addInitScript(() => {
+    addEventListener("securitypolicyviolation", ({ violatedDirective }) => console.warn("refused", violatedDirective));
+  });
+  const refused: string[] = [];
+  page.on("console", (message) => message.text().startsWith("refused") && refused.push(message.text()));
+  await open(page, site.url);
+  for (const [view, sign] of Object.entries(VIEWS).filter(([view]) => view !== "Why not?")) {
+    await press(page, view);
+    await expect(page.getByRole("region", { name: "Explore" })).toContainText(sign);
+  }
+  expect(asked.filter((url) => !url.replace("blob:", "").startsWith(new URL(site.url).origin))).toEqual([]);
+  expect(refused).toEqual([]);
+
+  await page.evaluate((url) => {
+    document.body.append(Object.assign(document.createElement("script"), { text: "document.title = 'taken'" }));
+    document.body.append(Object.assign(document.createElement("style"), { textContent: "body { display: none }" }));
+    return fetch(url).catch(() => {});
+  }, host.url);
+  await expect.poll(() => refused.sort().join()).toMatch(/connect-src.*script-src.*style-src/);
+  expect(host.requests).toEqual([]);
+});
+
 test("every link between the manual's pages leads somewhere", () => {
   const read = (name: string) => readFileSync(`dist/site/docs/${name}`, "utf8");
   for (const name of readdirSync("dist/site/docs")) {
@@ -49,6 +90,8 @@ test("every link between the manual's pages leads somewhere", () => {
 });
 
 test("all that the first result needs is within a megabyte after brotli", async ({ page, site }) => {
+  // The fonts are asked for once the result is there. To show that it needs none, they never come.
+  await page.route("**/*.woff2", () => {});
   await open(page, site.url);
   const size = (name: string) => brotliCompressSync(readFileSync(`dist/site/${name}`)).length;
   const sizes = Object.fromEntries(site.requests.map((name) => [name, size(name)]));

@@ -93,7 +93,9 @@ export function completionOnDemand(dialect: () => string): Extension {
     focus(_, view) {
       if (served.has(view)) return;
       served.add(view);
-      void import("./completion.ts").then(({ completion }) => view.dispatch({ effects: StateEffect.appendConfig.of(completion(dialect)) }));
+      void import("./completion.ts").then(({ completion }) =>
+        view.dispatch({ effects: StateEffect.appendConfig.of(completion(dialect)) }),
+      );
     },
   });
 }

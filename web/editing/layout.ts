@@ -36,9 +36,9 @@ export const folding: Extension = [
     return longest;
   }),
   ViewPlugin.define((view) => {
-findFolds(view);
-return {};
-}),
+    findFolds(view);
+    return {};
+  }),
   EditorView.updateListener.of(({ view, docChanged }) => docChanged && findFolds(view)),
 ];
 

@@ -4,7 +4,7 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { session } from "../playground/document.ts";
-import { complain } from "../playground/notice.ts";
+import { notify, RELOAD } from "../playground/notice.ts";
 import { moment, VIEWS, view } from "./ask.ts";
 
 const LOG = "// -----// IR Dump ";
@@ -17,7 +17,9 @@ export function Explorer(): JSX.Element {
     [view.value, moment.value] = ["Timeline", undefined];
   }, [isLog]);
   useEffect(() => {
-    if (open) import("./panels.ts").then((loaded) => (panels.value = loaded), complain);
+    // A new release may have taken the place of this one's files.
+    const offerReload = (): void => notify({ text: "The view could not be loaded.", isError: true, action: RELOAD });
+    if (open) import("./panels.ts").then((loaded) => (panels.value = loaded), offerReload);
   }, [open]);
 
   const Panel = open && panels.value?.PANELS[open];

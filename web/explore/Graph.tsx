@@ -52,7 +52,6 @@ function FlowGraph({ ofData }: { ofData: boolean }): JSX.Element {
       <div class="canvas">
         <svg
           ref={svg}
-          role="graphics-document"
           aria-label={name}
           {...{ width, height }}
           viewBox={`0 0 ${width} ${height}`}

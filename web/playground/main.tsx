@@ -1,11 +1,13 @@
 import { render } from "preact";
-import { engine } from "../engine/browser.ts";
 import { applyTheme } from "../ui/theme.ts";
 import { App } from "./App.tsx";
-import { start } from "./document.ts";
+import { session, start } from "./document.ts";
 import { keepOffline } from "./offline.ts";
 
 applyTheme();
 void start().then(() => render(<App />, document.getElementById("app") as HTMLElement));
-// Afterwards, so that the offline copy does not slow the first result. The session reports a failure.
-if (import.meta.env.PROD) engine.load().then(keepOffline, () => {});
+
+// The fonts and the offline copy would slow the first result, so on a first visit they wait for it.
+const firstResult = new Promise((shown) => session.result.subscribe((result) => result && shown(result)));
+void Promise.resolve(navigator.serviceWorker?.controller ?? firstResult).then(() => import("../ui/fonts.css"));
+if (import.meta.env.PROD) void firstResult.then(keepOffline);

@@ -13,6 +13,8 @@ export interface Notice {
   action?: { label: string; run(): void };
 }
 
+export const RELOAD = { label: "Reload", run: (): void => location.reload() };
+
 export const notice = signal<Notice | undefined>(undefined);
 
 export function notify(shown: Notice): void {

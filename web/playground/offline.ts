@@ -1,15 +1,13 @@
-// The offline copy. A new release installs itself in the background, and the next load shows it. An open page
-// is not disturbed by that, because it has already loaded all that it needs.
+// The offline copy. A new release installs itself in the background, and the next load shows it.
 
-import { notify } from "./notice.ts";
+import { notify, RELOAD } from "./notice.ts";
 
 export async function keepOffline(): Promise<void> {
   try {
     const workers = navigator.serviceWorker;
     let hasCopy = workers.controller !== null;
     workers.addEventListener("controllerchange", () => {
-      const action = { label: "Reload", run: () => location.reload() };
-      if (hasCopy) notify({ text: "A new version of irlab is ready.", stays: true, action });
+      if (hasCopy) notify({ text: "A new version of irlab is ready.", stays: true, action: RELOAD });
       hasCopy = true;
     });
     await workers.register("sw.js");

@@ -44,9 +44,9 @@ export function Editor(props: Props): JSX.Element {
       doc: text,
       parent: parent.current as HTMLElement,
       extensions: [
-        extensions,
+        [lineNumbers(), extensions],
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        [language, lineNumbers(), bracketMatching(), highlightSpecialChars(), keymap.of(standardKeymap)],
+        [language, bracketMatching(), highlightSpecialChars(), keymap.of(standardKeymap)],
         [access.of([]), report],
       ],
     });

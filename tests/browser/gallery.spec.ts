@@ -1,0 +1,41 @@
+import { clipboard, expect, open, press, test } from "./fixtures.ts";
+
+/** What each example's output has, and what it no longer has. */
+const POINTS: Record<string, [RegExp, RegExp?]> = {
+  "Fold and merge": [/constant 42.*addi %left, %left/s, /scf\.if/],
+  "Why an op stays": [/muli %x, %two.*return %x, %twice/s],
+  "Straighten branches": [/arith\.select/, /cf\./],
+  "Simplify loops": [/mulf %x, %x.*iter_args\(%sum = %start\)/s],
+  "Inline a call": [/constant 144/, /@square/],
+  "Remove dead functions": [/@used/, /@ping/],
+  "Fuse two loops": [/mulf.*addf %square/s, /affine\.for.*affine\.for|alloc.*alloc/s],
+  "A write that needs a copy": [/memref\.copy.*memref\.store/s, /tensor/],
+  "A matmul, down to LLVM IR": [/llvm\.fmul/, /(linalg|memref|scf|arith|builtin)\./],
+  "An outdated lowering": [/llvm\.func.*arith\.addf/s],
+  "Ops of unknown dialects": [/constant 16.*"toy\.clear"\(%buffer, %thread\)/s],
+  "A dialect of your own": [/cmath\.mul/, /arith\.mulf/],
+  "A rewrite that is undone": [/arith\.addi %x, %x/, /toy\./],
+  "Replace a type": [/\(f32, struct<"id", \(i32\)>/],
+  "Distinct attributes": [/llvm\.add %ab, %a : i32/],
+  "Memref elements": [/llvm\.mlir\.constant\(128 : index\) : i32/],
+};
+
+test("each example of the gallery makes its point", async ({ page, site }) => {
+  await open(page, site.url);
+  await press(page, "Examples");
+  const menu = page.locator(":popover-open");
+  await expect(menu.getByRole("button")).toHaveText(Object.keys(POINTS).map((title) => new RegExp(`^${title}`)));
+  await page.keyboard.press("Escape");
+
+  for (const [title, [kept, gone]] of Object.entries(POINTS)) {
+    await press(page, "Examples", title);
+    // The editor shows only the lines in view.
+    await expect(async () => {
+      await press(page, "Copy output");
+      const text = await clipboard(page);
+      expect(text, title).toMatch(kept);
+      if (gone) expect(text, title).not.toMatch(gone);
+    }).toPass({ timeout: 20_000 });
+    await expect(page.getByText("No problems"), title).toBeVisible();
+  }
+});
