@@ -97,9 +97,16 @@ pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &
     let result = pipeline
         .and_then(|pipeline| transform(engine, &cx, pipeline, chunk, options, &mut log, &mut remarks));
     let result = result.and_then(|(ir, root)| {
-        let output = irlab_syntax::print(&ir, root, &print_options(options));
+        let output = if options.print_llvm_ir {
+            irlab_passes::to_llvm_ir(&ir, root).map(|exported| {
+                remarks.diagnostics.extend(exported.remark);
+                exported.text
+            })
+        } else {
+            irlab_syntax::print(&ir, root, &print_options(options)).map_err(|error| vec![error])
+        };
         log.lap("Output");
-        output.map_err(|error| vec![error])
+        output
     });
     let output = result.map_err(|errors| remarks.diagnostics.extend(errors)).ok();
     let problems = remarks.diagnostics.iter().map(|diagnostic| problem(&cx, diagnostic)).collect();

@@ -43,6 +43,8 @@ pub struct Options {
     /// Hold diagnostics against the input's `expected-*` comments, and report only what differs.
     pub verify_diagnostics: Option<VerifyDiagnostics>,
 
+    /// Print the result as LLVM IR. Every op in it must be of the `llvm` dialect.
+    pub print_llvm_ir: bool,
     /// Print every op in generic form.
     pub print_generic: bool,
     /// Print locations.
@@ -106,6 +108,7 @@ impl Default for Options {
             split_marker: None,
             output_split_marker: SPLIT_MARKER.into(),
             verify_diagnostics: None,
+            print_llvm_ir: false,
             print_generic: false,
             print_debuginfo: false,
             print_local_scope: false,

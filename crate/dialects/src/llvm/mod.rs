@@ -30,6 +30,7 @@ use irlab_ir::{OpSpec, VerifyAttribute};
 use crate::declare::records::Records;
 use crate::prelude::*;
 use crate::shared::function::VerifyParameterAttribute;
+pub use attributes::ConstantRange;
 pub use {
     address::*, aggregate::*, arithmetic::*, atomic::*, branch::*, call::*, cast::*, constant::*,
     function::*, global::*, intrinsics::*, memory::*, module::*, properties::*, types::*,
@@ -69,7 +70,7 @@ pub fn dialect() -> Dialect {
         X86AmxType::define,
         FastMath::define,
         Overflow::define,
-        attributes::ConstantRange::define,
+        ConstantRange::define,
         debug_info::Expression::define,
     ];
     let interfaces: &[&dyn std::any::Any] = &[

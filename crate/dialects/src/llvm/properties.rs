@@ -26,6 +26,13 @@ flags! {
     }
 }
 
+impl FastMath {
+    /// Such as `nnan, ninf`.
+    pub fn keywords(self) -> String {
+        Self::SET.text(self.bits)
+    }
+}
+
 impl From<crate::arith::FastMath> for FastMath {
     /// `reassoc` is the first flag there and the last here.
     fn from(flags: crate::arith::FastMath) -> Self {

@@ -76,10 +76,15 @@ impl Combiner {
         Some(if element.is::<FloatType>(cx) { for_floats } else { for_ints }).filter(|name| !name.is_empty())
     }
 
+    /// Whether it can combine values of this element type.
+    pub fn fits(self, cx: &Context, element: Type) -> bool {
+        self.op_name(cx, element).is_some()
+    }
+
     pub(super) fn verify(self, cx: &Context, ty: Type) -> Result {
         let element = scalar(cx, ty);
         ensure!(
-            self.op_name(cx, element).is_some(),
+            self.fits(cx, element),
             "has an unsupported reduction type {} for kind `{}`",
             element,
             self.keyword()

@@ -43,6 +43,10 @@ ops! {
 pub type Axes = List<Option<usize>>;
 
 impl Transfer {
+    pub fn of(ir: &Ir, op: Op) -> Option<Self> {
+        (op.is::<TransferRead>(ir) || op.is::<TransferWrite>(ir)).then(|| Self::wrap(op))
+    }
+
     pub fn is_write(self, ir: &Ir) -> bool {
         self.is::<TransferWrite>(ir)
     }
@@ -94,7 +98,7 @@ fn minor_identity(rank: usize, taken: usize) -> Option<AffineMap> {
     Some(AffineMap::picking(rank, rank.checked_sub(taken)?..rank))
 }
 
-pub(super) fn is_minor_identity(map: &AffineMap) -> bool {
+pub fn is_minor_identity(map: &AffineMap) -> bool {
     minor_identity(map.dims as usize, map.results.len()).as_ref() == Some(map)
 }
 
@@ -144,7 +148,8 @@ fn parse(p: &mut Parser, state: &mut OpState, is_write: bool) -> Result {
     Ok(())
 }
 
-pub(super) fn operand_sizes(cx: &Context, is_write: bool, indices: usize, has_mask: bool) -> Attr {
+/// The segment sizes of the operands of a transfer.
+pub fn operand_sizes(cx: &Context, is_write: bool, indices: usize, has_mask: bool) -> Attr {
     let (indices, mask) = (indices as i64, has_mask.into());
     cx.int_array(32, if is_write { [1, 1, indices, mask] } else { [1, indices, 1, mask] })
 }

@@ -76,6 +76,7 @@ pub(super) const FLAGS: &[Flag] = &[
     valued!(OptionalValue "verify-diagnostics" = "only-expected",
         |call, text| call.options.verify_diagnostics = verification(text)?,
         "Check diagnostics against the input's `expected-*` comments"),
+    switch!("mlir-to-llvmir", options.print_llvm_ir, "Print the result as LLVM IR"),
     switch!("mlir-print-op-generic", options.print_generic, "Print every op in generic form"),
     switch!("mlir-print-debuginfo", options.print_debuginfo, "Print locations"),
     switch!("mlir-print-local-scope", options.print_local_scope, "Print no aliases"),

@@ -1,8 +1,8 @@
 use irlab_dialects::cf::{Assert, Br, CondBr, Switch, Target};
-use irlab_dialects::llvm::{self, ArrayType, pointer_type};
+use irlab_dialects::llvm;
 use irlab_dialects::prelude::*;
 
-use super::emit::{Emitter, branching_region, pass_on_attributes, top_block};
+use super::emit::{Emitter, branching_region, pass_on_attributes};
 
 /// Converts what a branch passes, and the arguments of its block unless an earlier branch has.
 fn convert(e: &mut Emitter, Target { block, values }: Target) -> Matched<Target> {
@@ -16,29 +16,6 @@ fn replace<T: TypedOp>(rw: &mut Rewriter, op: Op, draft: Draft<T>) -> Matched {
     pass_on_attributes(rw, op, new, &[]);
     rw.set_attribute(new, "branch_weights", op.attribute(rw, "branch_weights"));
     rw.replace(op, [])
-}
-
-/// Makes a global that holds `text` as a C string, and gives a pointer to its first character.
-fn c_string(e: &mut Emitter, near: Op, text: Name) -> Matched<Value> {
-    let (cx, top) = (e.cx(), top_block(e, near)?);
-    let taken: rustc_hash::FxHashSet<Name> = top.ops(e).filter_map(|op| op.symbol_name(e)).collect();
-    let mut names = ["assert_msg".to_owned()]
-        .into_iter()
-        .chain((0..).map(|number| format!("assert_msg_{number}")))
-        .map(|name| cx.name(name));
-    let name = names.find(|name| !taken.contains(name)).or_miss("no name is free")?;
-    let (bytes, element) = ([text.bytes(cx), &[0]].concat(), cx.int_type(8));
-    let array = ArrayType { count: bytes.len() as u64, element }.intern(cx);
-    let tensor =
-        TensorType { shape: List::from_slice(&[bytes.len() as i64]), element, encoding: None }.intern(cx);
-    let global =
-        llvm::Global::new(name, array).with("value", DenseElementsAttr::new(cx, tensor, bytes).intern(cx));
-    e.define(
-        near,
-        global.with("constant", UnitAttr {}.intern(cx)).with("linkage", llvm::linkage(cx, "private")),
-    )?;
-    let address = e.make(llvm::AddressOf::new(pointer_type(cx, 0), name));
-    Ok(e.member(array, address, &[0]))
 }
 
 patterns!(
@@ -83,7 +60,7 @@ patterns!(
         let ((before, after), failure) = (e.split_block(op.op()), e.append_block(region, &[]));
         e.set_place(Place::End(failure));
         let text = op.msg(e);
-        let message = c_string(e, op.op(), text)?;
+        let message = e.c_string(op.op(), "assert_msg", text)?;
         e.call_runtime(op.op(), "puts", &[message], None)?;
         e.call_runtime(op.op(), "abort", &[], None)?;
         rw.create(llvm::Unreachable::of([]));

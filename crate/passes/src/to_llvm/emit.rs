@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use irlab_dialects::llvm::{self, FuncType, GepIndex, GetElementPtr, pointer_type, void_type};
+use irlab_dialects::llvm::{self, ArrayType, FuncType, GepIndex, GetElementPtr, pointer_type, void_type};
 use irlab_dialects::prelude::*;
 
 use super::types::LlvmTypes;
@@ -179,6 +179,25 @@ impl<'a, 'c> Emitter<'a, 'c> {
         Ok(op)
     }
 
+    /// Makes a global that holds `text` as a C string, and gives a pointer to its first character.
+    pub fn c_string(&mut self, near: Op, prefix: &'static str, text: Name) -> Matched<Value> {
+        let (cx, table) =
+            (self.cx(), top_block(self, near)?.parent(self).or_miss("it is in no symbol table")?);
+        let name = self.rw.converter::<LlvmTypes>()?.fresh_name(self, table, prefix);
+        let (bytes, element) = ([text.bytes(cx), &[0]].concat(), cx.int_type(8));
+        let array = ArrayType { count: bytes.len() as u64, element }.intern(cx);
+        let tensor =
+            TensorType { shape: List::from_slice(&[bytes.len() as i64]), element, encoding: None }.intern(cx);
+        let global = llvm::Global::new(name, array)
+            .with("value", DenseElementsAttr::new(cx, tensor, bytes).intern(cx));
+        self.define(
+            near,
+            global.with("constant", UnitAttr {}.intern(cx)).with("linkage", llvm::linkage(cx, "private")),
+        )?;
+        let address = self.make(llvm::AddressOf::new(pointer_type(cx, 0), name));
+        Ok(self.member(array, address, &[0]))
+    }
+
     /// Calls a function of the C library or of MLIR's runtime, and declares it if that is not done yet.
     pub fn call_runtime(
         &mut self,
@@ -195,7 +214,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
         }
         .intern(cx);
         let name = cx.name(name);
-        let declared = top_block(self, near)?.ops(self).find(|op| op.symbol_name(self) == Some(name));
+        let declared = self.rw.converter::<LlvmTypes>()?.runtime_function(self, top_block(self, near)?, name);
         match declared {
             Some(op) => {
                 let is_same = op.attribute(self, "function_type") == Some(TypeAttr { value: ty }.intern(cx));

@@ -12,14 +12,17 @@ mod index;
 mod math;
 mod memref;
 mod types;
+mod vector;
 mod wrappers;
 
 use irlab_dialects::builtin::UnrealizedCast;
 use irlab_dialects::prelude::*;
 use irlab_rewrite::{
-    Conversion, Legality, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet, Runner, Target,
+    Conversion, GreedyConfig, Legality, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet,
+    Runner, Target, apply_greedily,
 };
 
+use crate::{lacking, switch};
 use types::LlvmTypes;
 
 type Tables = &'static [&'static [&'static [Pattern]]];
@@ -32,6 +35,7 @@ const DIALECTS: &[(&str, Tables)] = &[
     ("math", &[math::PATTERNS]),
     ("memref", memref::PATTERNS),
     ("ub", &[PATTERNS]),
+    ("vector", vector::TABLES),
 ];
 
 const INDEX_WIDTH: OptionDef = OptionDef {
@@ -40,10 +44,6 @@ const INDEX_WIDTH: OptionDef = OptionDef {
     kind: OptionKind::Integer,
     default: "0",
 };
-
-const fn switch(name: &'static str, summary: &'static str) -> OptionDef {
-    OptionDef { name, summary, kind: OptionKind::Switch, default: "false" }
-}
 
 /// What a lowering to LLVM leaves.
 const LLVM: &[&str] = &["llvm", UnrealizedCast::NAME];
@@ -124,20 +124,53 @@ pub const UB: PassDef = PassDef::new(
 .with_options(&[INDEX_WIDTH])
 .lowering(&["ub"], LLVM);
 
+const FOR_ONE_TARGET: &str = "Use the ops of one target.";
+const NO_EFFECT: &str = "It has no effect: irlab has one lowering, with the same meaning.";
+
+const fn strategy(name: &'static str, choices: &'static [&'static str]) -> OptionDef {
+    OptionDef { name, summary: NO_EFFECT, kind: OptionKind::Choice(choices), default: choices[0] }
+}
+
+pub const VECTOR: PassDef = PassDef::new(
+    "convert-vector-to-llvm",
+    "Lower vector ops to the LLVM dialect, row by row.",
+    prepare_vectors,
+)
+.titled("ConvertVectorToLLVMPass")
+.with_options(&[
+    switch("reassociate-fp-reductions", "Let LLVM sum and multiply the lanes of floats in any order."),
+    switch("force-32bit-vector-indices", NO_EFFECT),
+    switch("use-vector-alignment", NO_EFFECT),
+    strategy("vector-contract-lowering", &["dot", "llvmintr", "outerproduct", "parallelarith"]),
+    strategy("vector-transpose-lowering", &["eltwise", "llvmintr", "shuffle1d", "shuffle16x16"]),
+    lacking("enable-amx", FOR_ONE_TARGET),
+    lacking("enable-arm-bf16", FOR_ONE_TARGET),
+    lacking("enable-arm-i8mm", FOR_ONE_TARGET),
+    lacking("enable-arm-neon", FOR_ONE_TARGET),
+    lacking("enable-arm-sve", FOR_ONE_TARGET),
+    lacking("enable-x86vector", FOR_ONE_TARGET),
+])
+.lowering(&["vector"], LLVM);
+
+/// Folds afterwards, so that a row that one op puts into an array and the next takes out is passed directly.
+fn prepare_vectors(cx: &Context, options: &PassOptions) -> Result<Runner> {
+    let convert = prepare(cx, options, &["vector"])?;
+    Ok(Box::new(move |rw, root, statistics| {
+        convert(rw, root, statistics)?;
+        apply_greedily(rw, root, &PatternSet::default(), &GreedyConfig::default());
+        Ok(())
+    }))
+}
+
 pub const ALL: PassDef = PassDef::new(
     "convert-to-llvm",
-    "Lower arith, cf, func, index, math, memref and ub to the LLVM dialect at once.",
+    "Lower arith, cf, func, index, math, memref, ub and vector to the LLVM dialect at once.",
     prepare_all,
 )
 .titled("ConvertToLLVMPass")
 .with_options(&[
     crate::ROLLBACK,
-    OptionDef {
-        name: "dynamic",
-        summary: "Let attributes of the ops configure the conversion.",
-        kind: OptionKind::Lacking,
-        default: "false",
-    },
+    lacking("dynamic", "Let attributes of the ops configure the conversion."),
     OptionDef {
         name: "filter-dialects",
         summary: "The only dialects to lower.",
@@ -145,7 +178,7 @@ pub const ALL: PassDef = PassDef::new(
         default: "",
     },
 ])
-.lowering(&["arith", "cf", "func", "index", "math", "memref", "ub"], LLVM);
+.lowering(&["arith", "cf", "func", "index", "math", "memref", "ub", "vector"], LLVM);
 
 fn prepare_all(cx: &Context, options: &PassOptions) -> Result<Runner> {
     let chosen: Vec<&str> = options.list("filter-dialects").collect();

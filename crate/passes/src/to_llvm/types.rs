@@ -18,6 +18,7 @@ pub struct Settings {
     bare_pointers: bool,
     pub aligned_alloc: bool,
     pub generic_functions: bool,
+    pub reassociate: bool,
 }
 
 impl Settings {
@@ -29,6 +30,7 @@ impl Settings {
             bare_pointers: options.switch("use-bare-ptr-memref-call-conv"),
             aligned_alloc: options.switch("use-aligned-alloc"),
             generic_functions: options.switch("use-generic-functions"),
+            reassociate: options.switch("reassociate-fp-reductions"),
         })
     }
 }
@@ -40,6 +42,9 @@ pub struct LlvmTypes {
     /// The functions that ask for bare pointers by themselves.
     bare_functions: FxHashSet<Name>,
     known: RefCell<SideTable<Type, Option<Option<Type>>>>,
+    runtime: RefCell<Vec<Op>>,
+    /// The symbols that were there before, and for each table and prefix how many names were tried.
+    names: RefCell<(Symbols, Vec<(Op, &'static str, u64)>)>,
 }
 
 impl LlvmTypes {
@@ -57,6 +62,31 @@ impl LlvmTypes {
             index: ir.int_type(width),
             bare_functions: bare.filter_map(|op| op.symbol_name(ir)).collect(),
             known: RefCell::default(),
+            runtime: RefCell::default(),
+            names: RefCell::default(),
+        }
+    }
+
+    /// The symbol of this name in a table. It is remembered, since strings pile up before it.
+    pub fn runtime_function(&self, ir: &Ir, top: Block, name: Name) -> Option<Op> {
+        let mut found = self.runtime.borrow_mut();
+        let is_it = |op: &Op| op.symbol_name(ir) == Some(name);
+        found.retain(|op| op.is_alive(ir) && op.block(ir) == Some(top));
+        found.iter().copied().find(is_it).or_else(|| top.ops(ir).find(is_it).inspect(|&op| found.push(op)))
+    }
+
+    /// The first of `prefix`, `prefix_0`, `prefix_1`, … that the table neither has nor was given yet.
+    pub fn fresh_name(&self, ir: &Ir, table: Op, prefix: &'static str) -> Name {
+        let (symbols, tried) = &mut *self.names.borrow_mut();
+        let place = tried.iter().rposition(|it| (it.0, it.1) == (table, prefix)).unwrap_or(tried.len());
+        tried.resize(tried.len().max(place + 1), (table, prefix, 0));
+        loop {
+            let number = tried[place].2.checked_sub(1);
+            let name = ir.name(number.map_or(prefix.to_owned(), |number| format!("{prefix}_{number}")));
+            tried[place].2 += 1;
+            if symbols.lookup(ir, table, name).is_none() {
+                return name;
+            }
         }
     }
 

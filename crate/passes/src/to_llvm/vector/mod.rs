@@ -1,0 +1,43 @@
+//! Vectors. LLVM's have one dimension, so one of any rank is an array of rows, and each op is spelled
+//! out row by row.
+
+mod combine;
+mod elements;
+mod memory;
+mod print;
+mod rearrange;
+mod rows;
+
+use irlab_dialects::prelude::*;
+use irlab_dialects::vector::{Gather, Mask, Transfer};
+
+use super::emit::Emitter;
+
+pub const TABLES: super::Tables = &[
+    PATTERNS,
+    combine::PATTERNS,
+    elements::PATTERNS,
+    memory::PATTERNS,
+    print::PATTERNS,
+    rearrange::PATTERNS,
+];
+
+/// Computes the results of an op, under the `vector.mask` that it may stand in.
+type Maskable = fn(&mut Emitter, Op, Option<Mask>) -> Matched<List<Value>>;
+
+fn lower_unmasked(rw: &mut Rewriter, op: Op, lower: Maskable) -> Matched {
+    require(Mask::around(rw, op).is_none(), "the `vector.mask` around it is not lowered")?;
+    let results = lower(&mut Emitter::new(rw)?, op, None)?;
+    rw.replace(op, results)
+}
+
+patterns!(
+    /// mask(m) { op }  =>  op, on the lanes that m sets
+    fn lower_masked(rw: &mut Rewriter, mask: Mask) -> Matched {
+        let op = mask.masked(rw).or_miss("it masks no op: canonicalize it first")?;
+        let is_access = Transfer::of(rw, op).is_some() || op.is::<Gather>(rw);
+        let lower: Maskable = if is_access { memory::access } else { combine::combine_lanes };
+        let results = lower(&mut Emitter::new(rw)?, op, Some(mask))?;
+        rw.replace(mask, results)
+    }
+);
