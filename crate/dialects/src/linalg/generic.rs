@@ -73,6 +73,12 @@ impl Generic {
     }
 }
 
+impl LoopIndex {
+    pub fn new(cx: &Context, position: usize) -> Draft<Self> {
+        Self::of([]).with("dim", cx.int_attr(cx.int_type(64), position as i64))
+    }
+}
+
 impl Structured {
     /// Gives it a block with an argument for each operand, into which new ops go.
     pub fn start_body(self, rw: &mut Rewriter) -> List<Value> {

@@ -217,7 +217,7 @@ fn step(
             return Ok(rw.value(Constant::new(rw.int_attr(rw.int_type(64), number))));
         }
         (_, Ok(number)) if word.starts_with('@') => {
-            return Ok(rw.value(LoopIndex::of([]).with("dim", rw.int_attr(rw.int_type(64), number))));
+            return Ok(rw.value(LoopIndex::new(rw, number as usize)));
         }
         (_, Ok(number)) => return Ok(arguments[number as usize]),
         _ if let Some(function) = Function::from_keyword(word) => {

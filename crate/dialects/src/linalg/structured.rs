@@ -115,16 +115,17 @@ impl Structured {
         self.body(ir).entry(ir).is_some_and(|entry| entry.argument(ir, operand).is_used(ir))
     }
 
-    /// Whether it touches each element of an operand exactly once.
+    /// Whether it is sure to touch each element of an operand.
     pub fn covers(self, ir: &Ir, operand: usize) -> bool {
-        let Indexing { maps, reduces } = self.indexing(ir);
-        maps[operand].picked().is_some_and(|loops| loops.len() == reduces.len())
+        let indexing = self.indexing(ir);
+        let known = indexing.maps[operand].picked().zip(self.static_extents(ir, &indexing));
+        known.is_some_and(|(loops, extents)| extents.iter().enumerate().all(|(at, &extent)| extent > 0 || loops.contains(&at)))
     }
 
     /// Whether each point of its loops has an element of its own in two operands, at the same indices.
     pub fn is_elementwise_on(self, ir: &Ir, [a, b]: [usize; 2]) -> bool {
         let maps = self.indexing(ir).maps;
-        maps[a] == maps[b] && self.covers(ir, a)
+        maps[a] == maps[b] && maps[a].picked().is_some_and(|loops| loops.len() == maps[a].dims as usize)
     }
 
     pub fn is_on_tensors(self, ir: &Ir) -> bool {
@@ -366,7 +367,7 @@ patterns!(
             .or_miss("an index is not a plain loop")?;
         let mut extents = List::<i64>::from_elem(DYNAMIC, reduces.len());
         for (&operand, loops) in operands.iter().zip(&loops).rev() {
-            let known = sizes(rw, tensor::better_known(rw, operand).unwrap_or(operand)).iter().zip(loops);
+            let known = sizes(rw, operand).iter().zip(loops);
             known.filter(|&(&size, _)| size != DYNAMIC).for_each(|(&size, &at)| extents[at] = size);
         }
         for (operand, loops) in operands.iter_mut().zip(&loops).filter(|(_, loops)| !loops.is_empty()) {

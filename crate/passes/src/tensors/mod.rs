@@ -3,6 +3,7 @@
 mod bufferize;
 mod expand_indices;
 mod fuse_elementwise;
+mod fuse_reshapes;
 mod linalg_to_loops;
 mod lower_affine;
 mod strided_metadata;
@@ -27,9 +28,9 @@ pub const PASSES: &[PassDef] = &[
 ];
 
 /// Applies patterns, and the canonical ones of these names, until nothing changes.
-fn greedily(cx: &Context, canonical: &[&str], own: &[&'static [Pattern]], top_down: bool) -> Result<Runner> {
-    let is_wanted = |name: &str| canonical.contains(&name) || crate::FOLD_LIKE.contains(&name);
-    let borrowed = PatternSet::canonical(cx).filter(|pattern| is_wanted(&pattern.name));
+fn greedily(cx: &Context, canonical: &[&'static str], own: &[&'static [Pattern]], top_down: bool) -> Result<Runner> {
+    let named = |&name: &&'static str| PatternSet::canonical(cx).filter(move |pattern| pattern.name == name);
+    let borrowed = canonical.iter().chain(crate::FOLD_LIKE).flat_map(named);
     let patterns: PatternSet = own.iter().copied().flatten().chain(borrowed).cloned().collect();
     let mut config = GreedyConfig::default();
     (config.top_down, config.simplify) = (top_down, Simplify::Aggressive);

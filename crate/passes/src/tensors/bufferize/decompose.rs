@@ -59,8 +59,7 @@ patterns!(
             &Indexing::reducing_to_last(vec![AffineMap::picking(rank, 0..rank)]),
         );
         generic.start_body(rw);
-        let indices: List<Value> = (0..rank as i64)
-            .map(|at| rw.value(LoopIndex::of([]).with("dim", rw.int_attr(rw.int_type(64), at))))
+        let indices: List<Value> = (0..rank).map(|at| rw.value(LoopIndex::new(rw, at)))
             .collect();
         let element = body(rw, op.body(rw))?.inline(rw, rw.place(), &indices);
         rw.create(linalg::Yield::of(element));
