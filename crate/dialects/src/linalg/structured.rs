@@ -119,7 +119,9 @@ impl Structured {
     pub fn covers(self, ir: &Ir, operand: usize) -> bool {
         let indexing = self.indexing(ir);
         let known = indexing.maps[operand].picked().zip(self.static_extents(ir, &indexing));
-        known.is_some_and(|(loops, extents)| extents.iter().enumerate().all(|(at, &extent)| extent > 0 || loops.contains(&at)))
+        known.is_some_and(|(loops, extents)| {
+            extents.iter().enumerate().all(|(at, &extent)| extent > 0 || loops.contains(&at))
+        })
     }
 
     /// Whether each point of its loops has an element of its own in two operands, at the same indices.

@@ -178,8 +178,9 @@ patterns!(
         rw.replace_with(op, IndexCast::of([element]).result(op.result(rw).ty(rw)))
     }
 
-    /// insert(x, cast(t))  =>  cast(insert(x, t))
-    fn insert_before_cast(rw: &mut Rewriter, op: Insert) -> Matched {
-        retype(rw, op.op(), &without_casts(rw, op.op())?).map(drop)
+    /// insert(x, cast(t))  =>  cast(insert(x, t)), and the same for other writes
+    #[roots(Insert, crate::vector::TransferWrite, crate::bufferization::MaterializeInDestination)]
+    fn insert_before_cast(rw: &mut Rewriter, op: Op) -> Matched {
+        retype(rw, op, &without_casts(rw, op)?).map(drop)
     }
 );

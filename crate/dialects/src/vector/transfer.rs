@@ -35,6 +35,7 @@ ops! {
         results: { result: Optional(RankedTensor) }
         syntax: (|p, state| parse(p, state, true), print),
         fold: super::transfer_folds::fold_write,
+        implements: crate::shared::destination::Destinations(|_, _| 1..2),
         effects: in_memory(EffectKind::Write, 1),
     }
 }

@@ -30,6 +30,7 @@ const TIDY: &[&str] = &[
     "expand_collapse",
     "expand_statically",
     "make_in_new_shape",
+    "fill_after_reshape",
     "collapse_tensor_before_cast",
 ];
 
@@ -115,7 +116,7 @@ fn fuse(rw: &mut Rewriter, consumer: Generic, position: usize) -> Matched {
     let inner: Vec<Op> = first.block.ops(rw).filter(|&op| op != first.end).collect();
     let asked: Vec<LoopIndex> = inner.iter().filter_map(|op| op.cast(rw)).collect();
     let wanted = if asked.is_empty() { 0 } else { loops.dims as usize };
-let indices: List<Value> = (0..wanted).map(|at| rw.value(LoopIndex::new(rw, at))).collect();
+    let indices: List<Value> = (0..wanted).map(|at| rw.value(LoopIndex::new(rw, at))).collect();
     for index in asked {
         let own = Applied::new(&loops, &indices).with_results(&loops.results[index.dim(rw) as usize..][..1]);
         mapping.insert(index.result(rw), rw.value(Apply::new(own)));
@@ -186,19 +187,38 @@ patterns!(
     #[roots(Generic, linalg::Transpose)]
     fn transpose_constant(rw: &mut Rewriter, op: Structured) -> Matched {
         let (body, maps) = (body(rw, op.body(rw))?, op.indexing(rw).maps);
-        let is_copy = op.inputs(rw).len() == 1 && body.is_empty(rw) && *body.end.operand_slice(rw) == [body.block.argument(rw, 0)];
-        let orders = maps.iter().map(|map| map.picked().filter(|order| order.len() == map.dims as usize)).collect::<Option<Vec<_>>>();
+        let is_copy = op.inputs(rw).len() == 1
+            && body.is_empty(rw)
+            && *body.end.operand_slice(rw) == [body.block.argument(rw, 0)];
+        let orders = maps
+            .iter()
+            .map(|map| map.picked().filter(|order| order.len() == map.dims as usize))
+            .collect::<Option<Vec<_>>>();
         let orders = orders.filter(|_| is_copy).or_miss("it does not just transpose one input")?;
-        let source = op.operand(rw, 0).constant(rw).filter(|_| op.operand(rw, 0).has_one_use(rw) && op.is_on_tensors(rw));
-        let dense = source.and_then(|source| source.get::<DenseElementsAttr>(rw)).or_miss("the input is not a constant that only it uses")?;
+        let source = op
+            .operand(rw, 0)
+            .constant(rw)
+            .filter(|_| op.operand(rw, 0).has_one_use(rw) && op.is_on_tensors(rw));
+        let dense = source
+            .and_then(|source| source.get::<DenseElementsAttr>(rw))
+            .or_miss("the input is not a constant that only it uses")?;
         let (ty, from) = (op.result_at(rw, 0).ty(rw), tensor::shape(rw, op.operand(rw, 0)));
-        let shape = ty.static_shape(rw).filter(|_| !dense.is_splat(rw)).or_miss("the shape is dynamic, or the input a splat")?;
-        let (elements, mut data, mut point) = (Vec::from_iter(dense.stored(rw)), Vec::new(), vec![0; shape.len()]);
+        let shape = ty
+            .static_shape(rw)
+            .filter(|_| !dense.is_splat(rw))
+            .or_miss("the shape is dynamic, or the input a splat")?;
+        let (elements, mut data, mut point) =
+            (Vec::from_iter(dense.stored(rw)), Vec::new(), vec![0; shape.len()]);
         for mut position in 0..elements.len() {
             for (&at, &size) in orders[1].iter().zip(shape).rev() {
                 (point[at], position) = (position % size as usize, position / size as usize);
             }
-            data.extend_from_slice(elements[orders[0].iter().zip(from).fold(0, |before, (&at, &size)| before * size as usize + point[at])]);
+            data.extend_from_slice(
+                elements[orders[0]
+                    .iter()
+                    .zip(from)
+                    .fold(0, |before, (&at, &size)| before * size as usize + point[at])],
+            );
         }
         rw.replace_with(op, Constant::new(DenseElementsAttr::new(rw, ty, data).intern(rw)))
     }

@@ -12,35 +12,77 @@ use irlab_ir::affine::AffineMap;
 
 /// Replaces an op by one in which the dimensions of an operand are split into `groups` of these sizes, and
 /// gives the new op.
-fn split_loops(rw: &mut Rewriter, op: Structured, operand: usize, groups: &Groups, sizes: &[Mixed]) -> Matched<Generic> {
-    require(op.is_on_tensors(rw) && ![Copy::NAME, Fill::NAME, Transpose::NAME].contains(&op.name(rw)), "the op is better left as it is")?;
+fn split_loops(
+    rw: &mut Rewriter,
+    op: Structured,
+    operand: usize,
+    groups: &Groups,
+    sizes: &[Mixed],
+) -> Matched<Generic> {
+    require(
+        op.is_on_tensors(rw) && ![Copy::NAME, Fill::NAME, Transpose::NAME].contains(&op.name(rw)),
+        "the op is better left as it is",
+    )?;
     let indexing = op.indexing(rw);
-    let loops: Vec<List<usize>> = indexing.maps.iter().map(AffineMap::picked).collect::<Option<_>>().or_miss("an index is not a plain loop")?;
+    let loops: Vec<List<usize>> = indexing
+        .maps
+        .iter()
+        .map(AffineMap::picked)
+        .collect::<Option<_>>()
+        .or_miss("an index is not a plain loop")?;
     require(!loops[operand].is_empty(), "the tensor has no dimensions")?;
-    let mut parts: Vec<List<Mixed>> = op.extents(rw, &indexing)?.into_iter().map(|extent| List::from_slice(&[extent])).collect();
+    let mut parts: Vec<List<Mixed>> =
+        op.extents(rw, &indexing)?.into_iter().map(|extent| List::from_slice(&[extent])).collect();
     loops[operand].iter().zip(groups.iter()).for_each(|(&at, group)| parts[at] = sizes[group].into());
     let finer = Groups::of_sizes(parts.iter().map(List::len));
 
     let (mut operands, mut regroupings) = (op.operands(rw), Vec::new());
     for (position, (value, loops)) in operands.iter_mut().zip(&loops).enumerate() {
         let groups = Groups::of_sizes(loops.iter().map(|&at| parts[at].len()));
-        let own = |(&at, &size): (&usize, &i64)| if parts[at].len() == 1 && size != DYNAMIC { List::from_slice(&[Mixed::Static(size)]) } else { parts[at].clone() };
+        let own = |(&at, &size): (&usize, &i64)| {
+            if parts[at].len() == 1 && size != DYNAMIC {
+                List::from_slice(&[Mixed::Static(size)])
+            } else {
+                parts[at].clone()
+            }
+        };
         let sizes: List<Mixed> = loops.iter().zip(tensor::shape(rw, *value)).flat_map(own).collect();
-        if let Some(collapse) = value.producer::<CollapseShape>(rw).filter(|_| position == operand && operand < op.inputs(rw).len()) {
+        if let Some(collapse) = value
+            .producer::<CollapseShape>(rw)
+            .filter(|_| position == operand && operand < op.inputs(rw).len())
+        {
             *value = collapse.source(rw);
         } else if sizes.len() > loops.len() {
             let shape = Mixed::split(&sizes).0;
-            require(*groups.collapse(&shape) == *tensor::shape(rw, *value), "an operand is more or less static than the reshape")?;
-            *value = Expansion::build(rw, *value, groups.clone(), &sizes, tensor::with_shape(rw, value.ty(rw), &shape));
+            require(
+                *groups.collapse(&shape) == *tensor::shape(rw, *value),
+                "an operand is more or less static than the reshape",
+            )?;
+            *value = Expansion::build(
+                rw,
+                *value,
+                groups.clone(),
+                &sizes,
+                tensor::with_shape(rw, value.ty(rw), &shape),
+            );
         }
         regroupings.push(groups);
     }
-    let reduces: List<bool> = finer.iter().zip(&indexing.reduces).flat_map(|(group, &reduces)| group.map(move |_| reduces)).collect();
-    let maps = loops.iter().map(|loops| AffineMap::picking(reduces.len(), loops.iter().flat_map(|&at| finer.0[at].clone()))).collect();
+    let reduces: List<bool> = finer
+        .iter()
+        .zip(&indexing.reduces)
+        .flat_map(|(group, &reduces)| group.map(move |_| reduces))
+        .collect();
+    let maps = loops
+        .iter()
+        .map(|loops| AffineMap::picking(reduces.len(), loops.iter().flat_map(|&at| finer.0[at].clone())))
+        .collect();
     let (inputs, block) = (op.inputs(rw).len(), body(rw, op.body(rw))?.block);
     let new = Generic::build(rw, &operands[..inputs], &operands[inputs..], &Indexing { maps, reduces });
     let mut results = new.results(rw);
-    for ((result, ty), groups) in results.iter_mut().zip(op.result_types(rw)).zip(regroupings.split_off(inputs)) {
+    for ((result, ty), groups) in
+        results.iter_mut().zip(op.result_types(rw)).zip(regroupings.split_off(inputs))
+    {
         if result.ty(rw) != ty {
             *result = Collapse::build(rw, *result, groups, ty);
         }
@@ -50,9 +92,13 @@ fn split_loops(rw: &mut Rewriter, op: Structured, operand: usize, groups: &Group
     for asked in block.ops(rw).filter_map(|op| op.cast::<LoopIndex>(rw)).collect::<List<_>>() {
         rw.focus(asked.op());
         let at = asked.dim(rw) as usize;
-        let digits: List<Mixed> = finer.0[at].clone().map(|at| Mixed::Dynamic(rw.value(LoopIndex::new(rw, at)))).collect();
-        let shift = |rw: &mut Rewriter, sum, (&digit, &size)| compute(rw, &[digit, sum, size], &|s| s[0].clone() + s[1].clone() * s[2].clone());
-        let whole = digits.iter().zip(&parts[at]).skip(1).fold(digits[0], |sum, next| shift(rw, sum, next)).value(rw);
+        let digits: List<Mixed> =
+            finer.0[at].clone().map(|at| Mixed::Dynamic(rw.value(LoopIndex::new(rw, at)))).collect();
+        let shift = |rw: &mut Rewriter, sum, (&digit, &size)| {
+            compute(rw, &[digit, sum, size], &|s| s[0].clone() + s[1].clone() * s[2].clone())
+        };
+        let whole =
+            digits.iter().zip(&parts[at]).skip(1).fold(digits[0], |sum, next| shift(rw, sum, next)).value(rw);
         rw.replace(asked, [whole])?;
     }
     rw.replace(op, results).map(|()| new)
@@ -63,8 +109,15 @@ patterns!(
     #[roots(irlab_dialects::linalg::AnyLinalgOp)]
     fn compute_before_collapse(rw: &mut Rewriter, op: Op) -> Matched {
         let op = Structured::of(rw, op).or_miss("it is not a structured op")?;
-        let collapsed = |(position, input): (usize, &Value)| Some((position, input.producer::<CollapseShape>(rw).filter(|_| input.has_one_use(rw))?));
-        let (position, collapse) = op.inputs(rw).iter().enumerate().find_map(collapsed).or_miss("no input is a collapse that only it uses")?;
+        let collapsed = |(position, input): (usize, &Value)| {
+            Some((position, input.producer::<CollapseShape>(rw).filter(|_| input.has_one_use(rw))?))
+        };
+        let (position, collapse) = op
+            .inputs(rw)
+            .iter()
+            .enumerate()
+            .find_map(collapsed)
+            .or_miss("no input is a collapse that only it uses")?;
         let sizes = tensor::sizes(rw, collapse.source(rw));
         split_loops(rw, op, position, &collapse.groups(rw), &sizes).map(drop)
     }
@@ -72,12 +125,24 @@ patterns!(
     /// expand(op(t))  =>  op(expand(t))
     fn compute_after_expansion(rw: &mut Rewriter, expand: ExpandShape) -> Matched {
         let result = expand.source(rw);
-        let op = result.defining_op(rw).and_then(|op| Structured::of(rw, op)).or_miss("the source is not of a structured op")?;
-        require(op.op().results(rw).flat_map(|result| result.uses(rw)).take(2).count() == 1, "the op has other uses")?;
+        let op = result
+            .defining_op(rw)
+            .and_then(|op| Structured::of(rw, op))
+            .or_miss("the source is not of a structured op")?;
+        require(
+            op.op().results(rw).flat_map(|result| result.uses(rw)).take(2).count() == 1,
+            "the op has other uses",
+        )?;
         let is_early = |&size: &Value| irlab_ir::Dominance::default().is_available(rw, size, op.op());
         require(expand.output_shape(rw).iter().all(is_early), "a size is computed after the op")?;
         rw.focus(op.op());
-        let new = split_loops(rw, op, op.inputs(rw).len() + result.position(rw), &expand.groups(rw), &expand.sizes(rw))?;
+        let new = split_loops(
+            rw,
+            op,
+            op.inputs(rw).len() + result.position(rw),
+            &expand.groups(rw),
+            &expand.sizes(rw),
+        )?;
         rw.replace(expand, [new.result_at(rw, result.position(rw))])
     }
 );

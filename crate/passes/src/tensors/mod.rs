@@ -28,7 +28,12 @@ pub const PASSES: &[PassDef] = &[
 ];
 
 /// Applies patterns, and the canonical ones of these names, until nothing changes.
-fn greedily(cx: &Context, canonical: &[&'static str], own: &[&'static [Pattern]], top_down: bool) -> Result<Runner> {
+fn greedily(
+    cx: &Context,
+    canonical: &[&'static str],
+    own: &[&'static [Pattern]],
+    top_down: bool,
+) -> Result<Runner> {
     let named = |&name: &&'static str| PatternSet::canonical(cx).filter(move |pattern| pattern.name == name);
     let borrowed = canonical.iter().chain(crate::FOLD_LIKE).flat_map(named);
     let patterns: PatternSet = own.iter().copied().flatten().chain(borrowed).cloned().collect();

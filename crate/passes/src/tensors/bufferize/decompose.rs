@@ -59,8 +59,7 @@ patterns!(
             &Indexing::reducing_to_last(vec![AffineMap::picking(rank, 0..rank)]),
         );
         generic.start_body(rw);
-        let indices: List<Value> = (0..rank).map(|at| rw.value(LoopIndex::new(rw, at)))
-            .collect();
+        let indices: List<Value> = (0..rank).map(|at| rw.value(LoopIndex::new(rw, at))).collect();
         let element = body(rw, op.body(rw))?.inline(rw, rw.place(), &indices);
         rw.create(linalg::Yield::of(element));
         rw.replace(op, generic.results(rw))
