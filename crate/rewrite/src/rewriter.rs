@@ -47,6 +47,9 @@ pub trait Rewrite {
     /// Makes changes that cannot fail, as one step under a name.
     fn step(&mut self, name: &str, change: impl FnOnce(&mut Self));
 
+    /// The same, for a step whose `law` says what it does.
+    fn lawful_step(&mut self, name: &str, law: &str, change: &mut dyn FnMut(&mut Self));
+
     /// The op that defines `value`. It misses for this reason unless that is a `T`.
     fn producer<T: TypedOp>(&self, value: Value, otherwise: &'static str) -> Matched<T>;
 
@@ -70,6 +73,13 @@ pub trait Rewrite {
 impl Rewrite for Rewriter<'_> {
     fn step(&mut self, name: &str, change: impl FnOnce(&mut Self)) {
         let Ok(()) = self.transaction(name, |rw| {
+            change(rw);
+            Ok::<(), std::convert::Infallible>(())
+        });
+    }
+
+    fn lawful_step(&mut self, name: &str, law: &str, change: &mut dyn FnMut(&mut Self)) {
+        let Ok(()) = self.lawful_transaction(name, law, |rw| {
             change(rw);
             Ok::<(), std::convert::Infallible>(())
         });

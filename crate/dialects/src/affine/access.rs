@@ -100,7 +100,7 @@ impl Access {
     }
 
     /// The type of what is read or written.
-    fn moved(self, ir: &Ir) -> Option<Type> {
+    pub fn moved(self, ir: &Ir) -> Option<Type> {
         self.stored(ir).or(self.results(ir).next()).map(|value| value.ty(ir))
     }
 }

@@ -196,6 +196,22 @@ impl Applied {
         (results != self.map.results).then(|| inputs.finish(results))
     }
 
+    /// Each result less the one of `other` at its place, or less the only one of `other`.
+    pub fn minus(&self, ir: &Ir, other: &Self) -> Self {
+        let mut inputs = Inputs::default();
+        let (ours, theirs) = (inputs.take(self), inputs.take(other));
+        inputs
+            .finish(ours.into_iter().zip(theirs.iter().cycle()).map(|(a, b)| a - b.clone()).collect())
+            .composed(ir)
+    }
+
+    /// Its results, and then those of `other`.
+    pub fn and(&self, ir: &Ir, other: &Self) -> Self {
+        let mut inputs = Inputs::default();
+        let results = [inputs.take(self), inputs.take(other)].concat();
+        inputs.finish(results).canonical(ir)
+    }
+
     /// Makes the `affine.apply` of its one result, unless that is a constant or an operand.
     pub fn build(self, rw: &mut Rewriter) -> Mixed {
         self.known(rw, &self.map.results[0]).unwrap_or_else(|| Mixed::Dynamic(rw.value(Apply::new(self))))

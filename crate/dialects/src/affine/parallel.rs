@@ -65,7 +65,7 @@ fn integers(cx: &Context, values: &[i64]) -> Attr {
 }
 
 impl Parallel {
-    /// Makes a loop of one variable, with a body that has no terminator yet.
+    /// Makes a loop of one variable, with no block yet.
     pub fn build(
         rw: &mut Rewriter,
         [lower, upper]: [Applied; 2],
@@ -80,14 +80,34 @@ impl Parallel {
                 .with(names[1], groups_attr(rw, &[bound.map.results.len() as i64]))
                 .with(names[0], bound.map);
         }
-        let op =
-            rw.create(draft.with("steps", integers(rw, &[step])).with("reductions", integers(rw, &kinds)));
-        rw.append_block(op.body(rw), &[rw.index_type()]);
-        op
+        rw.create(draft.with("steps", integers(rw, &[step])).with("reductions", integers(rw, &kinds)))
+    }
+
+    /// Gives it other maps, with as many results for each variable as before.
+    pub fn set_bounds(self, rw: &mut Rewriter, [lower, upper]: [Applied; 2], steps: &[i64]) {
+        rw.set_operands(self.op(), &[&lower.operands[..], &upper.operands].concat());
+        let values = [lower.map.into_attr(rw), upper.map.into_attr(rw), integers(rw, steps)];
+        WRITTEN
+            .iter()
+            .step_by(2)
+            .zip(values)
+            .for_each(|(name, value)| rw.set_attribute(self.op(), name, Some(value)));
+    }
+
+    pub fn can_reduce(cx: &Context, kind: AtomicKind, ty: Type) -> bool {
+        let signedness = ty.get::<IntegerType>(cx).map(|int| int.signedness);
+        match kind {
+            AtomicKind::Assign => true,
+            AtomicKind::MaxS | AtomicKind::MinS => signedness == Some(Signedness::Signed),
+            AtomicKind::MaxU | AtomicKind::MinU => signedness == Some(Signedness::Unsigned),
+            AtomicKind::MaxNumF | AtomicKind::MinNumF | AtomicKind::XOrI => false,
+            _ if kind.is_float() => ty.is::<FloatType>(cx),
+            _ => signedness.is_some(),
+        }
     }
 
     /// All lower bounds, and all upper ones.
-    fn sides(self, ir: &Ir) -> [Applied; 2] {
+    pub fn sides(self, ir: &Ir) -> [Applied; 2] {
         let operands = self.operand_slice(ir);
         let (lower, upper) = operands.split_at(self.lower_map(ir).inputs().min(operands.len()));
         [Applied::new(self.lower_map(ir), lower), Applied::new(self.upper_map(ir), upper)]
@@ -180,16 +200,8 @@ fn verify(ir: &Ir, op: Parallel) -> Result {
     }
     ensure!(op.reductions(ir).len() == op.results(ir).len(), "needs a reduction for each result");
     for (kind, ty) in op.reductions(ir).into_iter().zip(op.result_types(ir)) {
-        let fits = match kind {
-            AtomicKind::Assign => true,
-            AtomicKind::MaxS | AtomicKind::MinS => {
-                ty.is::<IntegerType>(ir) && ty.reading(ir) == Reading::Signed
-            }
-            _ if kind.is_float() => ty.is::<FloatType>(ir),
-            _ => ty.is::<IntegerType>(ir),
-        };
         ensure!(
-            fits,
+            Parallel::can_reduce(ir, kind, ty),
             "has a result type {} that cannot match the reduction `{}`",
             ty,
             keywords()[kind as usize].0

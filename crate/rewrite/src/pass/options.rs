@@ -10,6 +10,17 @@ pub struct OptionDef {
     pub default: &'static str,
 }
 
+impl OptionDef {
+    pub const fn new(
+        name: &'static str,
+        kind: OptionKind,
+        default: &'static str,
+        summary: &'static str,
+    ) -> Self {
+        Self { name, summary, kind, default }
+    }
+}
+
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub enum OptionKind {

@@ -32,26 +32,17 @@ pub const PASS: PassDef = PassDef::new(
 const LAYOUTS: OptionKind =
     OptionKind::Choice(&["infer-layout-map", "identity-layout-map", "fully-dynamic-layout-map"]);
 
-const fn option(
-    name: &'static str,
-    kind: OptionKind,
-    default: &'static str,
-    summary: &'static str,
-) -> OptionDef {
-    OptionDef { name, summary, kind, default }
-}
-
 #[rustfmt::skip]
 const OPTIONS: &[OptionDef] = &[
-    option("allow-return-allocs-from-loops", OptionKind::Switch, "false", "Whether a loop may yield a new buffer, as in irlab it always may."),
-    option("allow-unknown-ops", OptionKind::Switch, "false", "Leave the ops that cannot be bufferized on tensors, rather than fail."),
-    option("analysis-heuristic", OptionKind::Text, "bottom-up", "Has no effect: irlab decides from the first op down."),
-    option("buffer-alignment", OptionKind::Integer, "64", "The alignment of new buffers in bytes, or 0 for none."),
-    option("bufferize-function-boundaries", OptionKind::Switch, "false", "Also turn the arguments and results of functions into buffers."),
-    option("check-parallel-regions", OptionKind::Lacking, "true", "Whether a write in a parallel loop to an outer tensor gets a copy, as in irlab it always does."),
-    option("copy-before-write", OptionKind::Switch, "false", "Copy before every write."),
-    option("function-boundary-type-conversion", LAYOUTS, "infer-layout-map", "The layout of the buffers in signatures."),
-    option("unknown-type-conversion", LAYOUTS, "fully-dynamic-layout-map", "The layout of the buffers of ops that stay on tensors."),
+    OptionDef::new("allow-return-allocs-from-loops", OptionKind::Switch, "false", "Whether a loop may yield a new buffer, as in irlab it always may."),
+    OptionDef::new("allow-unknown-ops", OptionKind::Switch, "false", "Leave the ops that cannot be bufferized on tensors, rather than fail."),
+    OptionDef::new("analysis-heuristic", OptionKind::Text, "bottom-up", "Has no effect: irlab decides from the first op down."),
+    OptionDef::new("buffer-alignment", OptionKind::Integer, "64", "The alignment of new buffers in bytes, or 0 for none."),
+    OptionDef::new("bufferize-function-boundaries", OptionKind::Switch, "false", "Also turn the arguments and results of functions into buffers."),
+    OptionDef::new("check-parallel-regions", OptionKind::Lacking, "true", "Whether a write in a parallel loop to an outer tensor gets a copy, as in irlab it always does."),
+    OptionDef::new("copy-before-write", OptionKind::Switch, "false", "Copy before every write."),
+    OptionDef::new("function-boundary-type-conversion", LAYOUTS, "infer-layout-map", "The layout of the buffers in signatures."),
+    OptionDef::new("unknown-type-conversion", LAYOUTS, "fully-dynamic-layout-map", "The layout of the buffers of ops that stay on tensors."),
 ];
 
 struct Options {

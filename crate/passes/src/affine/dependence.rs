@@ -1,0 +1,205 @@
+//! The dependence analysis: whether two ops may touch the same memory, one of them writing, in given iterations.
+
+use std::cmp::Ordering;
+
+use irlab_dialects::affine::{Access, Applied, For};
+use irlab_dialects::memref::{self, Layout, SubView, viewed_buffer};
+use irlab_dialects::prelude::*;
+use irlab_dialects::shared::flow::is_outside;
+use irlab_dialects::vector::Print;
+use irlab_ir::{EffectKind, MemoryEffects};
+
+use super::alias::Aliases;
+use super::solver::Row;
+use super::space::{Moment, Space};
+
+/// The work that one question may take, where a pair of touches costs 1, and a system of constraints more.
+const BUDGET: usize = 1_000_000;
+const SYSTEM: usize = 50;
+
+/// A read or a write, of a memref or, without one, of anything that is within reach.
+#[derive(Clone, Copy)]
+pub struct Touch {
+    pub op: Op,
+    pub memref: Option<Value>,
+    pub writes: bool,
+}
+
+/// How a value at the first moment compares with one at the second.
+pub type Order = (Value, Ordering, Value);
+
+/// Two ops that keep a change from being made.
+#[derive(Clone, Copy)]
+pub struct Obstacle(pub Touch, pub Touch);
+
+impl Obstacle {
+    /// Says why the `ops`, which `refusal` names from `{2}` on, are left alone.
+    pub fn explain(self, rw: &mut Rewriter, ops: &[Op], refusal: &str) {
+        let Self(a, b) = self;
+        let reason = match (a.memref, b.memref) {
+            (None, _) => "{0} has effects that must stay in order with {1}",
+            (_, None) => "{1} has effects that must stay in order with {0}",
+            (a, b) if a != b => "{0} and {1} may use views of one buffer",
+            _ if !a.writes => "{0} may read an element that {1} writes",
+            _ if !b.writes => "{1} may read an element that {0} writes",
+            _ => "{0} and {1} may write the same element",
+        };
+        rw.explain(&[&[a.op, b.op], ops].concat(), &|| [refusal, ", since ", reason].concat());
+    }
+}
+
+impl Aliases {
+    /// All that an op and those inside it touch, but for the buffers that only they know of.
+    pub fn touches(&mut self, ir: &Ir, root: Op) -> Vec<Touch> {
+        let mut touches = Vec::new();
+        for op in root.pre_order(ir) {
+            if let Some(MemoryEffects(effects)) = op.interface(ir) {
+                for effect in effects(ir, op).into_iter().filter(|effect| effect.kind != EffectKind::Allocate)
+                {
+                    let buffer = effect.on.map(|memref| viewed_buffer(ir, memref));
+                    if !buffer
+                        .is_some_and(|buffer| !is_outside(ir, buffer, root) && self.is_private(ir, buffer))
+                    {
+                        touches.push(Touch {
+                            op,
+                            memref: effect.on,
+                            writes: effect.kind != EffectKind::Read,
+                        });
+                    }
+                }
+            } else if !op.has(ir, Trait::NoMemoryEffect) && !op.has(ir, Trait::RecursiveMemoryEffects) {
+                touches.push(Touch { op, memref: None, writes: true });
+            }
+        }
+        touches
+    }
+
+    /// Whether the two may touch the same buffer.
+    pub fn may_share(&mut self, ir: &Ir, a: Touch, b: Touch) -> bool {
+        match (a.memref, b.memref) {
+            (Some(a), Some(b)) => self.may_overlap(ir, a, b),
+            (Some(memref), None) => !b.op.is::<Print>(ir) && self.is_exposed(ir, memref),
+            (None, Some(_)) => self.may_share(ir, b, a),
+            (None, None) => true,
+        }
+    }
+
+    /// A pair that may depend on each other, with the first at one moment of `root` and the second at another,
+    /// where those moments are in any of the `orders`. Without a root, sharing a buffer is enough.
+    pub fn obstacle(
+        &mut self,
+        ir: &Ir,
+        [firsts, seconds]: [&[Touch]; 2],
+        root: Option<Op>,
+        orders: &[Vec<Order>],
+    ) -> Option<Obstacle> {
+        let mut work = 0;
+        for (&a, &b) in firsts.iter().flat_map(|a| seconds.iter().map(move |b| (a, b))) {
+            work += 1;
+            if work > BUDGET {
+                return Some(Obstacle(Touch { memref: None, ..a }, b));
+            }
+            if (a.writes || b.writes) && self.may_share(ir, a, b) {
+                work += SYSTEM * orders.len();
+                if root.is_none_or(|root| orders.iter().any(|order| may_meet(ir, root, a, b, order))) {
+                    return Some(Obstacle(a, b));
+                }
+            }
+        }
+        None
+    }
+}
+
+/// The order of two iterations of a band that first part at the loop `outer`, and go backward in `inner`.
+pub fn crossing(ir: &Ir, band: &[For], outer: usize, inner: usize) -> Vec<Order> {
+    let order = |at: usize, ordering| (band[at].variable(ir), ordering, band[at].variable(ir));
+    let parting = [order(outer, Ordering::Less), order(inner, Ordering::Greater)];
+    (0..outer).map(|at| order(at, Ordering::Equal)).chain(parting).collect()
+}
+
+/// Whether two touches of what may be one buffer may reach the same element.
+pub fn may_meet(ir: &Ir, root: Op, a: Touch, b: Touch, order: &[Order]) -> bool {
+    let mut space = Space::new(ir, root);
+    for &(first, ordering, second) in order {
+        let (first, second) = (space.value(first, Moment::First), space.value(second, Moment::Second));
+        match ordering {
+            Ordering::Less => space.order(&first, 1, &second),
+            Ordering::Equal => space.equate(&first, &second, 1),
+            Ordering::Greater => space.order(&second, 1, &first),
+        }
+    }
+    if let Some((memref, here)) = element(ir, &mut space, a, Moment::First)
+        && let Some((other, there)) = element(ir, &mut space, b, Moment::Second)
+        && memref == other
+        && is_outside(ir, memref, root)
+        && !overlaps_itself(ir, memref)
+    {
+        here.iter().zip(&there).for_each(|(here, there)| space.equate(here, there, 1));
+    }
+    space.is_possible()
+}
+
+/// Where a load or a store goes, in terms of the memref behind any casts and plain subviews.
+fn element(ir: &Ir, space: &mut Space, touch: Touch, moment: Moment) -> Option<(Value, Vec<Row>)> {
+    let (op, mut memref) = (touch.op, touch.memref?);
+    space.reach(op, moment);
+    let subscripts = match Access::of(ir, op) {
+        Some(access) => access.subscripts(ir),
+        None if op.is::<memref::Load>(ir) => Applied::of_dims(&op.operand_slice(ir)[1..]),
+        None => Applied::of_dims(&op.cast::<memref::Store>(ir)?.indices(ir)),
+    };
+    let mut rows = space.results(&subscripts, moment);
+    let moved = Access::of(ir, op)
+        .and_then(|access| access.moved(ir))
+        .filter(|&ty| Some(ty) != memref.ty(ir).element(ir));
+    let lanes = moved.and_then(|ty| ty.get::<VectorType>(ir));
+    if let Some(lanes) = lanes {
+        // A vector may run on past the end of a row, by any length if it is scalable.
+        let (&[count], [row]) = (&lanes.shape[..], &mut rows[..]) else { return None };
+        let lane = space.below(if lanes.scalable.contains(&true) { i64::MAX } else { count });
+        *row = space.add(row, &lane, 1);
+    }
+    for _ in 0..irlab_ir::MAX_NESTING {
+        let Some(view) =
+            memref.defining_op(ir).filter(|op| op.is::<memref::Cast>(ir) || op.is::<SubView>(ir))
+        else {
+            break;
+        };
+        if view.operand(ir, 0).ty(ir).shape(ir).map(<[i64]>::len) != Some(rows.len()) {
+            break;
+        }
+        if let Some(slice) = view.cast::<SubView>(ir).map(|view| view.slice(ir)) {
+            let Some(strides) =
+                slice.strides.iter().map(|stride| stride.constant(ir)).collect::<Option<List<_>>>()
+            else {
+                break;
+            };
+            for ((row, offset), stride) in rows.iter_mut().zip(slice.offsets).zip(strides) {
+                let offset = space.mixed(offset, moment);
+                *row = space.add(&offset, row, stride);
+            }
+        }
+        memref = view.operand(ir, 0);
+    }
+    Some((memref, rows))
+}
+
+/// Whether the static strides let two subscripts reach one element.
+pub fn overlaps_itself(ir: &Ir, memref: Value) -> bool {
+    let Some((ty, layout)) =
+        memref.ty(ir).get::<MemRefType>(ir).and_then(|ty| Some((ty, Layout::of(ir, ty)?)))
+    else {
+        return false;
+    };
+    let extents = ty.shape.iter().map(|&size| if size == DYNAMIC { 1 } else { size.max(1) as u64 - 1 });
+    let dimensions =
+        layout.strides.iter().zip(extents).filter(|&(&stride, extent)| stride != DYNAMIC && extent > 0);
+    let dimensions: List<_> = dimensions.map(|(stride, extent)| (stride.unsigned_abs(), extent)).collect();
+    dimensions.iter().enumerate().any(|(at, &(stride, _))| {
+        let finer =
+            dimensions.iter().enumerate().filter(|&(other, &(step, _))| other != at && step <= stride);
+        stride
+            <= finer
+                .fold(0, |reach: u64, (_, &(step, extent))| reach.saturating_add(step.saturating_mul(extent)))
+    })
+}
