@@ -2,6 +2,7 @@
 // irlab-opt on the wasm engine: files and streams around the engine's `command`.
 
 import * as fs from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { command, initSync } from "../engine/generated/irlab.js";
 
@@ -59,6 +60,8 @@ function fail(error: NodeJS.ErrnoException): void {
 }
 
 try {
+  // A run is short, so V8 should check only the code that it calls, and optimise only what is very hot.
+  setFlagsFromString("--wasm-lazy-validation --wasm-tiering-budget=5000000 --wasm-num-compilation-tasks=1");
   initSync({ module: fs.readFileSync(new URL("../engine/generated/irlab_bg.wasm", import.meta.url)) });
   const exit = command(process.argv.slice(2), read);
   process.exitCode = exit.success ? 0 : 1;

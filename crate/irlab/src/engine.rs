@@ -144,7 +144,7 @@ fn transform<'c>(
     options: &Options,
     log: &mut Log,
     remarks: &mut Remarks,
-) -> Result<(Builder<'c>, Op), Vec<Error>> {
+) -> Result<(Ir<'c>, Op), Vec<Error>> {
     let (mut builder, root) = read(cx, chunk, options, log, remarks)?;
     let run = |builder: &mut Builder| run_passes(engine, builder, root, pipeline, options, log);
     if options.trace_rewrites {
@@ -154,7 +154,7 @@ fn transform<'c>(
     } else {
         run(&mut builder)?;
     }
-    Ok((builder, root))
+    Ok((builder.finish(), root))
 }
 
 /// Parses and verifies.

@@ -31,7 +31,9 @@ impl irlab::Host for Script {
         let read = self.read.as_ref().ok_or("there are no files here")?;
         let bytes = read.call2(&JsValue::NULL, &path.into(), &irlab::MAX_INPUT_BYTES.into());
         let bytes = bytes.map_err(|error| String::from(error.unchecked_into::<js_sys::Error>().message()))?;
-        String::from_utf8(bytes.unchecked_into::<Uint8Array>().to_vec()).or(Err("it is not text".into()))
+        let bytes = bytes.unchecked_into::<Uint8Array>();
+        make_room(bytes.length() as usize);
+        String::from_utf8(bytes.to_vec()).or(Err("it is not text".into()))
     }
 
     fn begin_pass(&self, name: &str) {
@@ -41,6 +43,11 @@ impl irlab::Host for Script {
     fn now(&self) -> Duration {
         Duration::from_nanos((PERFORMANCE.with(web_sys::Performance::now) * 1e6) as u64)
     }
+}
+
+/// Grows the memory once for a text of so many bytes. Growing it page by page sets off JavaScript's collector.
+fn make_room(bytes: usize) {
+    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve(bytes.min(16 << 20) * 32).ok();
 }
 
 #[wasm_bindgen(start)]

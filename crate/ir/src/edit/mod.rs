@@ -105,6 +105,11 @@ impl<'c> Builder<'c> {
         self.ir.reserve(ops);
     }
 
+    /// The IR, to be read from now on. The journal's memory is given back.
+    pub fn finish(self) -> Ir<'c> {
+        self.ir
+    }
+
     /// Where new ops go.
     pub fn place(&self) -> Place {
         self.place
