@@ -1,4 +1,4 @@
-//! Constants. LLVM IR writes them in place, and has no op to compute an initializer with.
+//! Constants, which LLVM IR writes in place.
 
 use std::rc::Rc;
 
@@ -34,7 +34,7 @@ const FILLINGS: &[(&str, &str)] = &[
 ];
 
 /// How many members an aggregate or a vector has, and the type of one of them.
-fn member(cx: &Context, ty: Type, index: usize) -> Option<(u64, Option<Type>)> {
+pub fn member(cx: &Context, ty: Type, index: usize) -> Option<(u64, Option<Type>)> {
     let array = ty.get::<ArrayType>(cx).map(|array| (array.count, Some(array.element)));
     let fields =
         StructType::contents(cx, ty).map(|it| (it.elements.len() as u64, it.elements.get(index).copied()));
@@ -51,6 +51,14 @@ fn scalar_count(cx: &Context, ty: Type) -> u64 {
 
 fn bytes_of(cx: &Context, scalar: Type) -> usize {
     scalar.scalar_width(cx).unwrap_or(8).div_ceil(8).max(1) as usize
+}
+
+/// The bits of one of some [`Known::Numbers`], at the width of the type that holds it.
+pub fn bits_as(cx: &Context, data: &[u8], scalar: Type, skipped: u64, width: u32) -> Option<Int> {
+    let mut stored = data.chunks_exact(bytes_of(cx, scalar));
+    let bytes = stored.nth(skipped.checked_rem(stored.len() as u64)? as usize)?;
+    let bits = Int::from_le_bytes(scalar.scalar_width(cx)?, bytes);
+    Some(bits.resize(width, if bits.width() == 1 { Reading::Unsigned } else { scalar.reading(cx) }))
 }
 
 /// All elements of a sparse attribute.
@@ -114,7 +122,7 @@ impl Exporter<'_, '_> {
         self.spend(text.len() as u64 / 8).map(|()| Known::Text(text.into()))
     }
 
-    fn spend(&mut self, members: u64) -> Result {
+    pub fn spend(&mut self, members: u64) -> Result {
         self.members = self.members.saturating_add(members);
         ensure!(self.members <= MAX_MEMBERS, "the constants have more than {} members", MAX_MEMBERS as usize);
         Ok(())
@@ -144,59 +152,11 @@ impl Exporter<'_, '_> {
         }))
     }
 
-    /// The constant that an op of an initializer computes.
-    pub fn evaluate(&mut self, op: Op) -> Result<Known> {
-        let ir = self.ir;
-        if let Some(known) = self.of_constant_op(op)? {
-            return Ok(known);
-        }
-        let lane = || List::from_iter(op.operand_slice(ir).last().and_then(|lane| lane.constant_int(ir)));
-        let (position, is_insertion) = match op.name(ir) {
-            llvm::InsertValue::NAME | llvm::ExtractValue::NAME => (
-                op.attribute(ir, "position").and_then(|it| I64Array::decode(ir, it)),
-                op.is::<llvm::InsertValue>(ir),
-            ),
-            llvm::InsertElement::NAME | llvm::ExtractElement::NAME => {
-                (Some(lane()).filter(|lane| !lane.is_empty()), op.is::<llvm::InsertElement>(ir))
-            }
-            _ => (None, false),
-        };
-        let Some(position) = position.filter(|position| position.len() <= MAX_NESTING) else {
-            return self.text_of(&mut |x| x.instruction(op));
-        };
-        let container = op.operand(ir, 0);
-        // A chain of insertions changes one list, rather than copying it each time.
-        let mut whole = self.known(container)?;
-        if container.has_one_use(ir) {
-            self.values.remove(&container);
-        }
-        let (mut part, mut ty) = (&mut whole, container.ty(ir));
-        for index in position {
-            let mut members = self.members_of(part, ty)?;
-            *part = ZERO;
-            if Rc::get_mut(&mut members).is_none() {
-                self.spend(members.len() as u64)?;
-            }
-            *part = Known::Members(members);
-            let Known::Members(members) = part else { break };
-            let place = usize::try_from(index).ok().and_then(|index| Rc::make_mut(members).get_mut(index));
-            let Some(found) = place.zip(member(ir, ty, index as usize).and_then(|member| member.1)) else {
-                return Ok(Known::Filled("poison"));
-            };
-            (part, ty) = found;
-        }
-        if !is_insertion {
-            return Ok(part.clone());
-        }
-        *part = self.known(op.operand(ir, 1))?;
-        Ok(whole)
-    }
-
     pub fn known(&self, value: Value) -> Result<Known> {
         self.values.get(&value).cloned().ok_or_else(|| error!("it uses a value that LLVM IR has no name for"))
     }
 
-    fn members_of(&mut self, known: &Known, ty: Type) -> Result<Rc<Vec<Known>>> {
+    pub fn members_of(&mut self, known: &Known, ty: Type) -> Result<Rc<Vec<Known>>> {
         let cx = self.ir.cx();
         let (count, first) = member(cx, ty, 0).unwrap_or_default();
         if !matches!(known, Known::Members(_)) {
@@ -240,21 +200,18 @@ impl Exporter<'_, '_> {
             Known::Text(ref text) => self.put(text),
             Known::Filled("zeroinitializer") if ty.is::<PointerType>(cx) => self.put("null"),
             Known::Filled("zeroinitializer") if ty.is::<llvm::TokenType>(cx) => self.put("none"),
-            Known::Filled("zeroinitializer") if ty.scalar_width(cx).is_some() => {
-                return self.scalar(Int::new(1, 0), ty, ty);
+            Known::Filled("zeroinitializer") if let Some(width) = ty.scalar_width(cx) => {
+                self.scalar(&Int::new(width, 0), ty)
             }
             Known::Filled(keyword) => self.put(keyword),
             Known::Numbers(ref data, scalar, skipped) if member(cx, ty, 0).is_none() => {
-                let size = bytes_of(cx, scalar);
-                let mut stored = data.chunks_exact(size);
-                let bytes = stored.nth(skipped.checked_rem(stored.len() as u64).unwrap_or(0) as usize);
-                let bits =
-                    bytes.zip(scalar.scalar_width(cx)).map(|(bytes, width)| Int::from_le_bytes(width, bytes));
-                return self.scalar(
-                    bits.ok_or_else(|| error!("its constant is not one of {}", ty))?,
-                    scalar,
+                let is_alike = scalar == ty || ty.is::<IntegerType>(cx);
+                let width = ty.scalar_width(cx).filter(|_| is_alike);
+                let bits = width.and_then(|width| bits_as(cx, data, scalar, skipped, width));
+                self.scalar(
+                    &bits.ok_or_else(|| error!("its constant of type {} is not one of {}", scalar, ty))?,
                     ty,
-                );
+                )
             }
             Known::Numbers(ref data, scalar, _)
                 if ty.is::<VectorType>(cx) && data.len() == bytes_of(cx, scalar) =>
@@ -282,22 +239,15 @@ impl Exporter<'_, '_> {
         Ok(())
     }
 
-    /// Writes the bits of a number of type `from` as one of type `to`.
-    fn scalar(&mut self, bits: Int, from: Type, to: Type) -> Result {
-        let cx = self.ir.cx();
-        if let Some(width) = to.int_width(cx) {
-            let value =
-                bits.resize(width, if bits.width() == 1 { Reading::Unsigned } else { from.reading(cx) });
-            match width {
-                1 => _ = self.put(if value.is_zero() { "false" } else { "true" }),
-                _ => value.write(Reading::Signed, &mut self.out),
+    fn scalar(&mut self, bits: &Int, ty: Type) -> &mut Self {
+        let Some(format) = ty.float_format(self.ir) else {
+            if bits.width() == 1 {
+                return self.put(if bits.is_zero() { "false" } else { "true" });
             }
-            return Ok(());
-        }
-        let Some(format) = to.float_format(cx).filter(|_| from == to) else {
-            bail!("its constant of type {} is not one of {}", from, to)
+            bits.write(Reading::Signed, &mut self.out);
+            return self;
         };
-        let value = Float::from_int_bits(format, &bits.resize(format.width(), Reading::Unsigned));
+        let value = Float::from_int_bits(format, bits);
         let bytes = value.bits().to_le_bytes();
         match format {
             FloatFormat::F80 => _ = self.put("0xK").hex(&bytes[..10]),
@@ -310,6 +260,6 @@ impl Exporter<'_, '_> {
             }
             _ => _ = value.convert(FloatFormat::F64, Rounding::NearestEven).value.write(&mut self.out),
         }
-        Ok(())
+        self
     }
 }

@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Exporter;
 use super::attributes::BEHAVIOUR;
-use super::constants::Known;
+use super::constants::{Known, ZERO};
+use super::instructions::VOID_IN_LLVM;
 use super::module::LINKED;
 
 const ATTRIBUTES: &str = concat!(
@@ -100,6 +101,7 @@ impl Exporter<'_, '_> {
             }
             for (op, result) in block.ops(ir).filter_map(|op| Some((op, op.results(ir).next()?))) {
                 let constant = self.of_constant_op(op).map_err(|error| error.at(op.span(ir)))?;
+                let constant = constant.or((op.name(ir) == VOID_IN_LLVM).then_some(ZERO));
                 let known = constant.map_or_else(|| name(self, result), Ok)?;
                 self.values.insert(result, known);
             }
@@ -145,7 +147,7 @@ impl Exporter<'_, '_> {
                 if detours[index] { x.origin((op, index, true)) } else { x.label(op.successors(ir)[index]) })
         };
         self.put("  ");
-        if let Some(result) = op.results(ir).next() {
+        if let Some(result) = op.results(ir).next().filter(|_| op.name(ir) != VOID_IN_LLVM) {
             self.value(result)?;
             self.put(" = ");
         }

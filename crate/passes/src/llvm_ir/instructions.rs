@@ -45,6 +45,19 @@ const IMMEDIATES: &str = "size len isVolatile is_int_min_poison is_zero_poison b
 
 const RENAMED: &[(&str, &str)] = &[("vastart", "va_start"), ("vaend", "va_end"), ("vacopy", "va_copy")];
 
+/// The intrinsic whose result LLVM has dropped. It is false.
+pub const VOID_IN_LLVM: &str = "llvm.intr.coro.end";
+
+/// The variadic intrinsics, after `llvm.`, by how many fixed parameters they have.
+const VARIADIC: [&str; 6] = [
+    "localescape experimental.deoptimize icall.branch.funnel fake.use",
+    "experimental.guard",
+    "experimental.stackmap",
+    "",
+    "experimental.patchpoint experimental.patchpoint.void",
+    "experimental.gc.statepoint",
+];
+
 impl Exporter<'_, '_> {
     pub fn instruction(&mut self, op: Op) -> Result {
         let (ir, name) = (self.ir, &op.name(self.ir)["llvm.".len()..]);
@@ -58,6 +71,9 @@ impl Exporter<'_, '_> {
         }
         if is_among("call invoke call_intrinsic inline_asm", name) {
             return self.call(op);
+        }
+        if name == "addrspacecast" && op.operand(ir, 0).ty(ir) == op.result_at(ir, 0).ty(ir) {
+            return self.fill(op, "bitcast {%0 to %r}");
         }
         if op
             .attribute(ir, "position")
@@ -120,7 +136,7 @@ impl Exporter<'_, '_> {
         }
         self.fill(op, "call<fastmathFlags| $>")?;
         self.parameter_attributes(op, "res_attrs", 0)?;
-        self.fill(op, " %r")?;
+        self.fill(op, if op.name(ir) == VOID_IN_LLVM { " void" } else { " %r" })?;
         self.put(" @llvm.").put(look_up(RENAMED, name).unwrap_or(name)).put("(");
         let mut arguments = Vec::new();
         for (index, value) in unbundled(ir, op).into_iter().enumerate() {
@@ -151,6 +167,7 @@ impl Exporter<'_, '_> {
             op,
             r#"<roundingmode|, metadata !"round.$"><fpExceptionBehavior|, metadata !"fpexcept.$">)"#,
         )?;
+        self.fill(op, "<fpExceptionBehavior| strictfp>")?;
         self.bundles(op)
     }
 
@@ -175,10 +192,11 @@ impl Exporter<'_, '_> {
         self.address_space(
             pointer.and_then(|it| it.ty(ir).get::<PointerType>(ir)).map_or(0, |it| it.address_space),
         );
-        self.fill(
-            op,
-            if op.attribute(ir, "var_callee_type").is_some() { " <var_callee_type|$> " } else { " %r " },
-        )?;
+        match variadic_type(ir, op, &arguments) {
+            Some(ty) => self.put(" ").ty(ty)?,
+            None => self.fill(op, " %r")?,
+        }
+        self.put(" ");
         match pointer {
             Some(pointer) => self.value(pointer)?,
             None if let Some(call) = op.cast::<llvm::CallIntrinsic>(ir) => {
@@ -217,6 +235,17 @@ impl Exporter<'_, '_> {
         self.put(if tags.is_empty() { "" } else { "]" });
         Ok(())
     }
+}
+
+/// The type of the callee, if the arguments do not imply it.
+fn variadic_type(ir: &Ir, op: Op, arguments: &[Value]) -> Option<Type> {
+    let Some(call) = op.cast::<llvm::CallIntrinsic>(ir) else {
+        return llvm::TypeValue::decode(ir, op.attribute(ir, "var_callee_type")?);
+    };
+    let name = call.intrin(ir).text(ir);
+    let fixed = VARIADIC.iter().position(|names| is_among(names, name.trim_start_matches("llvm.")))?;
+    let result = op.result_types(ir).pop().unwrap_or(llvm::void_type(ir));
+    llvm::FuncType { result, params: ir.types(arguments.get(..fixed)?), variadic: true }.checked(ir).ok()
 }
 
 /// The operands that are neither in a bundle nor for a successor.

@@ -3,7 +3,9 @@
 mod attributes;
 mod constants;
 mod function;
+mod initializer;
 mod instructions;
+mod layout;
 mod module;
 mod template;
 mod types;

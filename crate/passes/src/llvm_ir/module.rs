@@ -31,11 +31,12 @@ impl Exporter<'_, '_> {
                 self.metadata(&list.replace('_', "-"), &[text])?;
             }
         }
-        if root.attribute(ir, "dlti.dl_spec").is_some() && root.attribute(ir, "llvm.data_layout").is_none() {
-            self.leave_out("`dlti.dl_spec`");
-        }
         // LLVM must know a struct before the first constant of it.
         let body = std::mem::take(&mut self.out);
+        let layout = super::layout::data_layout(ir, root);
+        if !layout.is_empty() && root.attribute(ir, "llvm.data_layout").is_none() {
+            self.put("target datalayout = ").string(layout.as_bytes()).put("\n");
+        }
         self.fill(
             root,
             "<llvm.data_layout|target datalayout = $\n><llvm.target_triple|target triple = $\n>",
@@ -111,19 +112,6 @@ impl Exporter<'_, '_> {
         op.symbol_name(self.ir).into_iter().for_each(|name| _ = self.name("@", name));
         self.put(" =").put(keyword).fill(op, LINKED)?;
         self.fill(op, "<thread_local_| thread_local><unnamed_addr| $>")
-    }
-
-    fn initializer(&mut self, op: llvm::Initialized) -> Result<Option<(Known, Type)>> {
-        let ir = self.ir;
-        let Some(value) = op.computed(ir) else { return Ok(None) };
-        self.is_constant = true;
-        for (inner, result) in op.initializer(ir).ops(ir).filter_map(|op| Some((op, op.results(ir).next()?)))
-        {
-            let known = self.evaluate(inner).map_err(|error| error.at(inner.span(ir)))?;
-            self.values.insert(result, known);
-        }
-        self.is_constant = false;
-        Ok(Some((self.known(value)?, value.ty(ir))))
     }
 
     fn global(&mut self, global: llvm::Global) -> Result {

@@ -55,7 +55,7 @@ impl<'c> Access<'c> {
             (None, _) => (None, rest.first().copied()),
         };
         let axes: List<_> = match transfer {
-            _ if is_whole => List::new(),
+            _ if is_whole || transfer.is_none() && (rank, own_rank) == (0, 1) => List::new(),
             Some(transfer) => {
                 transfer.axes(e).into_iter().zip(transfer.in_bounds(e).iter().map(|is| !is)).collect()
             }
@@ -186,13 +186,9 @@ impl<'c> Access<'c> {
                 ));
             }
         };
-        let mut data = match data {
-            Some(data) => data,
-            None => {
-                let padding = e.operand(op.operand(e, indices.len() + 1))?;
-                e.splat(ty, padding)
-            }
-        };
+        let padding = op.cast::<TransferRead>(e).map(|read| e.operand(read.padding(e))).transpose()?;
+        let mut data =
+            data.or_else(|| padding.map(|padding| e.splat(ty, padding))).unwrap_or_else(|| e.poison(ty));
         if let Some(kept) = kept {
             data = e.choose(active[self.masks.len() - 1], data, kept);
         }

@@ -31,10 +31,24 @@ fn lower_unmasked(rw: &mut Rewriter, op: Op, lower: Maskable) -> Matched {
     rw.replace(op, results)
 }
 
+/// A mask around no op gives what it yields, but for the lanes that come from its passthru value.
+fn lower_empty_mask(e: &mut Emitter, mask: Mask) -> Matched {
+    let mut values = mask.body(e).ops(e).next().or_miss("its region is empty")?.operands(e);
+    if let Some(kept) = mask.passthru(e) {
+        require(
+            bools_like(e, kept.ty(e)) == mask.mask(e).ty(e),
+            "the mask has another shape than the value",
+        )?;
+        let (bits, given, other) = (e.rows(mask.mask(e))?.rows, e.rows(values[0])?.rows, e.rows(kept)?.rows);
+        values[0] = e.of_rows(kept, &mut |e, row, _| Ok(e.choose(bits[row], given[row], other[row])))?;
+    }
+    e.rw.replace(mask, values)
+}
+
 patterns!(
     /// mask(m) { op }  =>  op, on the lanes that m sets
     fn lower_masked(rw: &mut Rewriter, mask: Mask) -> Matched {
-        let op = mask.masked(rw).or_miss("it masks no op: canonicalize it first")?;
+        let Some(op) = mask.masked(rw) else { return lower_empty_mask(&mut Emitter::new(rw)?, mask) };
         let is_access = Transfer::of(rw, op).is_some() || op.is::<Gather>(rw);
         let lower: Maskable = if is_access { memory::access } else { combine::combine_lanes };
         let results = lower(&mut Emitter::new(rw)?, op, Some(mask))?;
