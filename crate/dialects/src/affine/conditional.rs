@@ -3,7 +3,7 @@ use irlab_ir::affine::{AffineMap, Constraint, IntegerSet};
 use super::syntax::{parse_operands, print_applied};
 use super::{Applied, Apply, Yield};
 use crate::prelude::*;
-use crate::scf::{Body, parse_results};
+use crate::scf::{Body, parse_branches};
 use crate::shared::flow::{self, Edge, RegionFlow};
 use crate::shared::motion::EARLY_WITH_CONTENTS;
 
@@ -48,14 +48,7 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     };
     state.set(p.cx, "condition", attr);
     parse_operands(p, set.dims, set.symbols, &mut state.operands)?;
-    parse_results(p, state)?;
-    p.terminated_region(state, &[])?;
-    if p.eat("else") {
-        p.terminated_region(state, &[])?
-    } else {
-        p.absent_region(state)
-    }
-    p.attr_dict(state)
+    parse_branches(p, state)
 }
 
 fn print(p: &mut Printer, ir: &Ir, op: If) {

@@ -84,7 +84,11 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
         elements.push((memref, subscripts.operands));
         p.expect(",")?;
     }
-    let counts = p.operands()?;
+    // MLIR lets a comma follow the number of elements.
+    let mut counts = List::from_iter([p.operand()?]);
+    if p.eat(",") {
+        counts.extend(p.operands()?);
+    }
     for (index, (memref, operands)) in elements.into_iter().enumerate() {
         let ty = p.expect(if index == 0 { ":" } else { "," }).and_then(|()| p.ty())?;
         state.operands.push(p.resolve(memref, ty)?);

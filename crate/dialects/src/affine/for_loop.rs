@@ -4,9 +4,9 @@ use irlab_ir::affine::{AffineExpr, AffineMap};
 use super::syntax::{parse_applied, print_applied};
 use super::{Applied, Yield};
 use crate::prelude::*;
-use crate::scf::{Body, Carried, arguments, parse_results};
+use crate::scf::{Body, COUNTED_FLOW, Carried, arguments, parse_results};
 use crate::shared::checks::match_types;
-use crate::shared::flow::{Edge, RegionFlow};
+
 use crate::shared::motion::{Decides, IsLoop, Speculation};
 
 property_kinds! {
@@ -28,7 +28,7 @@ ops! {
         syntax: (parse, print),
         verify: verify,
         fold: |f, op| fold_results(f, op).or_else(|| fold_bounds(f, op)),
-        implements: RegionFlow(|ir, op| edges(ir, irlab_ir::View::wrap(op))),
+        implements: COUNTED_FLOW,
     }
 }
 
@@ -111,17 +111,6 @@ fn encode(
             (OPERAND_SIZES, sizes),
         ],
     )
-}
-
-fn edges(ir: &Ir, op: For) -> Vec<Edge> {
-    let carried = || arguments(ir, op.body(ir)).into_iter().skip(1);
-    let first = op.operand_slice(ir).len() - op.initial(ir).len();
-    let sources = [(op.op(), first)].into_iter().chain(Body::of(ir, op.body(ir)).map(|body| (body.end, 0)));
-    sources
-        .flat_map(|(source, first)| {
-            [Edge::new(source, first, carried()), Edge::new(source, first, op.results(ir))]
-        })
-        .collect()
 }
 
 /// `%i = 0 to min #map(%j) step 2 iter_args(%s = %x) -> (f32) {…}`

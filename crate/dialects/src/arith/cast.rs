@@ -71,6 +71,13 @@ impl Cast {
     }
 }
 
+impl IndexCast {
+    /// An integer as an index, with a cast if it needs one.
+    pub fn to_index(rw: &mut Rewriter, value: Value) -> Value {
+        if value.ty(rw).is_index(rw) { value } else { rw.value(Self::of([value]).result(rw.index_type())) }
+    }
+}
+
 fn keeps_shape(ir: &Ir, cast: Cast) -> Result {
     let (from, to) = cast.types(ir);
     let is_memref = |ty: Type| ty.is::<MemRefType>(ir) || ty.is::<UnrankedMemRefType>(ir);

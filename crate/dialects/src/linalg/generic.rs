@@ -3,7 +3,8 @@
 use irlab_ir::affine::AffineMap;
 use irlab_syntax::ArgumentNames;
 
-use super::structured::{HasIndexing, Segmented, element, parse_operands, print_operands, print_results};
+use super::structured::{HasIndexing, Segmented, element};
+use super::syntax::{parse_operands, print_operands, print_results};
 use super::{Broadcast, Indexing, Structured};
 use crate::prelude::*;
 use crate::scf::{body, parse_results};

@@ -7,9 +7,11 @@ mod generic;
 mod named;
 mod pack;
 mod pack_patterns;
+mod patterns;
 mod primitive;
 mod recipe;
 mod structured;
+mod syntax;
 
 use irlab_ir::VerifyAttribute;
 
@@ -20,11 +22,12 @@ pub use contraction::{BatchMatmul, BatchReduceMatmul, Contract, Matmul};
 pub use fill::{Copy, Fill};
 pub use generic::{Generic, Iteration, LoopIndex, Yield};
 pub use pack::{Pack, UnPack};
+pub use patterns::AnyLinalgOp;
 pub use primitive::{Broadcast, MapElements, Reduce, Transpose};
-pub use structured::{AnyLinalgOp, Indexing, Structured};
+pub use structured::{Indexing, Structured};
 
 pub const PATTERNS: CanonicalPatterns = CanonicalPatterns(&[
-    structured::PATTERNS,
+    patterns::PATTERNS,
     pack_patterns::PATTERNS,
     generic::PATTERNS,
     fill::PATTERNS,

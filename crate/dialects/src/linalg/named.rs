@@ -5,9 +5,8 @@ use irlab_ir::{Clause, OPERAND_SIZES, OpSpec};
 
 use super::generic::{Maps, maps_attr};
 use super::recipe::{Casting, Function, Recipe, build_body};
-use super::structured::{
-    HasIndexing, Segmented, parse_operands, print_entries, print_operands, print_results, sizes,
-};
+use super::structured::{HasIndexing, Segmented, sizes};
+use super::syntax::{parse_operands, print_entries, print_operands, print_results};
 use super::{Indexing, Structured};
 use crate::declare::Base;
 use crate::prelude::*;

@@ -3,7 +3,7 @@
 use irlab_ir::OPERAND_SIZES;
 
 use super::pack::{Pack, Relayout, UnPack, verify_any};
-use super::structured::retype;
+use super::patterns::retype;
 use crate::prelude::*;
 use crate::shared::destination::{self, tied_operand};
 use crate::shared::mixed::Mixed;

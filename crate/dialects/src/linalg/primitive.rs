@@ -5,7 +5,8 @@ use irlab_ir::affine::AffineMap;
 use irlab_syntax::ArgumentNames;
 
 use super::generic::is_input;
-use super::structured::{self, HasIndexing, element, parse_operands, print_entries, print_operands, sizes};
+use super::structured::{self, HasIndexing, element, sizes};
+use super::syntax::{parse_operands, print_entries, print_operands};
 use super::{Indexing, Structured, Yield, named};
 use crate::arith::FastMath;
 use crate::prelude::*;

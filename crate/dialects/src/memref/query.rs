@@ -158,11 +158,7 @@ patterns!(
         require(is_early, "the index is computed after the reshape, when the shape may have changed")?;
         rw.set_place(Place::After(reshape.op()));
         let size = rw.value(Load::of([reshape.shape(rw), dim.index(rw)]));
-        let size = if size.ty(rw).is_index(rw) {
-            size
-        } else {
-            rw.value(IndexCast::of([size]).result(rw.index_type()))
-        };
+        let size = IndexCast::to_index(rw, size);
         rw.replace(dim, [size])
     }
 

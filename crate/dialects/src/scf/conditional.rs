@@ -1,4 +1,4 @@
-use super::{Body, Choice, Yield, parse_results};
+use super::{Body, Choice, Yield, parse_branches};
 use crate::prelude::*;
 use crate::shared::motion::{BY_CONDITION, EARLY_WITH_CONTENTS};
 
@@ -36,14 +36,7 @@ impl If {
 fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     let condition = p.operand()?;
     state.operands.push(p.resolve(condition, p.cx.bool_type())?);
-    parse_results(p, state)?;
-    p.terminated_region(state, &[])?;
-    if p.eat("else") {
-        p.terminated_region(state, &[])?
-    } else {
-        p.absent_region(state)
-    }
-    p.attr_dict(state)
+    parse_branches(p, state)
 }
 
 fn print(p: &mut Printer, ir: &Ir, op: If) {

@@ -1,7 +1,7 @@
 use super::iteration::{Bounds, Carried, Trips};
-use super::{Body, Yield, arguments, body, parse_results};
+use super::{COUNTED_FLOW, Yield, arguments, body, parse_results};
 use crate::prelude::*;
-use crate::shared::flow::{self, Edge, RegionFlow};
+use crate::shared::flow::{self};
 use crate::shared::motion::{IsLoop, Speculation};
 use crate::tensor;
 
@@ -18,7 +18,7 @@ ops! {
         syntax: (parse, print),
         verify: verify,
         verify_regions: flow::verify,
-        implements: RegionFlow(|ir, op| edges(ir, irlab_ir::View::wrap(op))),
+        implements: COUNTED_FLOW,
     }
 }
 
@@ -31,16 +31,6 @@ impl For {
         let bounds = Bounds::of_values([self.lower(ir), self.upper(ir), self.step(ir)]);
         bounds.trips(ir, reading).or_miss("the number of iterations is not known")
     }
-}
-
-fn edges(ir: &Ir, op: For) -> Vec<Edge> {
-    let carried = || arguments(ir, op.body(ir)).into_iter().skip(1);
-    let sources = [(op.op(), BOUNDS)].into_iter().chain(Body::of(ir, op.body(ir)).map(|body| (body.end, 0)));
-    sources
-        .flat_map(|(source, first)| {
-            [Edge::new(source, first, carried()), Edge::new(source, first, op.results(ir))]
-        })
-        .collect()
 }
 
 /// `unsigned %i = %a to %b step %c iter_args(%s = %x) -> (f32) : i32 {…}`

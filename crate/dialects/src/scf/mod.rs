@@ -9,6 +9,8 @@ mod parallel;
 mod regions;
 mod while_loop;
 
+use irlab_ir::{Role, Slot};
+
 use crate::prelude::*;
 use crate::shared::flow::{self, Edge, RegionFlow};
 pub use conditional::If;
@@ -117,6 +119,33 @@ pub fn parse_results(p: &mut Parser, state: &mut OpState) -> Result {
     }
     Ok(())
 }
+
+/// `-> (a, b) {…} else {…}`, which ends a conditional.
+#[inline(always)]
+pub fn parse_branches(p: &mut Parser, state: &mut OpState) -> Result {
+    parse_results(p, state)?;
+    p.terminated_region(state, &[])?;
+    if p.eat("else") {
+        p.terminated_region(state, &[])?
+    } else {
+        p.absent_region(state)
+    }
+    p.attr_dict(state)
+}
+
+/// For a loop that carries its last operands in the arguments after its variable, and has them as its results.
+pub const COUNTED_FLOW: RegionFlow = RegionFlow(|ir, op| {
+    let region = op.regions(ir)[0];
+    let carried = || arguments(ir, region).into_iter().skip(1);
+    let last = Slot { role: Role::Operand, index: op.def(ir).fields(Role::Operand).len() - 1 };
+    let first = op.field_range(ir, last).start;
+    let sources = [(op, first)].into_iter().chain(Body::of(ir, region).map(|body| (body.end, 0)));
+    sources
+        .flat_map(|(source, first)| {
+            [Edge::new(source, first, carried()), Edge::new(source, first, op.results(ir))]
+        })
+        .collect()
+});
 
 patterns!(
     /// A carried or yielded value that is always the same x from outside  =>  x

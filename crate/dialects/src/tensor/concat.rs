@@ -10,6 +10,7 @@ ops! {
         properties: { dim: Int64 }
         format: "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)",
         verify: verify,
+        fold: |f: &Folder, op: Concat| (*f.types(op.operand_slice(f)) == [op.result(f).ty(f)]).then(|| op.operand(f, 0).into()),
         names: named("concat"),
     }
 }

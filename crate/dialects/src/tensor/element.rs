@@ -154,9 +154,8 @@ fn fold_extract(f: &Folder, op: Extract) -> Option<Folded> {
         return Some(list.operand(f, position(shape(f, tensor), &known?)? as usize).into());
     }
     let insert: Insert = tensor.producer(f)?;
-    let is_same =
-        |(a, b): (Value, Value)| a == b || a.constant_int(f).is_some_and(|a| b.constant_int(f) == Some(a));
-    insert.indices(f).into_iter().zip(indices).all(is_same).then(|| insert.scalar(f).into())
+    let is_same = |(written, read): (Value, i64)| written.constant_int(f) == Some(read);
+    insert.indices(f).into_iter().zip(known?).all(is_same).then(|| insert.scalar(f).into())
 }
 
 fn fold_insert(f: &Folder, op: Insert) -> Option<Folded> {

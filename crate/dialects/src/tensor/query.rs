@@ -99,11 +99,7 @@ patterns!(
     fn extract_reshaped_size(rw: &mut Rewriter, dim: Dim) -> Matched {
         let reshape: Reshape = rw.producer(dim.source(rw), "the source is not a reshape")?;
         let size = rw.value(Extract::of([reshape.shape(rw), dim.index(rw)]));
-        let size = if size.ty(rw).is_index(rw) {
-            size
-        } else {
-            rw.value(IndexCast::of([size]).result(rw.index_type()))
-        };
+        let size = IndexCast::to_index(rw, size);
         rw.replace(dim, [size])
     }
 

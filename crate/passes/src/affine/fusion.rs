@@ -32,6 +32,8 @@ const OPTIONS: &[OptionDef] = &[
 
 /// Nothing larger is fused, or passed on the way to a partner.
 pub const MAX_OPS: usize = 1000;
+/// The most accesses of a fused nest, since each is compared with each.
+const MAX_TOUCHES: usize = 100;
 /// How many ops before a loop are searched for its partners, and how many of those are tried.
 const MAX_DISTANCE: usize = 100;
 const MAX_PARTNERS: usize = 8;
@@ -132,6 +134,7 @@ impl Fuser<'_> {
     /// It misses only before its first change.
     fn fuse(&mut self, rw: &mut Rewriter, [first, second]: [For; 2], touches: [&[Touch]; 2]) -> Matched {
         require(first.initial(rw).is_empty(), "the first has results")?;
+        require(touches[0].len() + touches[1].len() <= MAX_TOUCHES, "together they have too many accesses")?;
         let recipe = Recipe::of(rw, self.aliases, [first, second], touches);
         let is_cheap = recipe.as_ref().is_some_and(|recipe| recipe.extra_work(rw) <= self.tolerance);
         let merged = match if is_cheap { None } else { self.partner(rw, [first, second], touches) } {

@@ -134,7 +134,7 @@ fn fit(ir: &Ir, band: &[For], cache: i64) -> List<i64> {
 fn footprint(ir: &Ir, root: Op) -> Option<i64> {
     const FAR: i64 = 1 << 40;
     let mut boxes: FxHashMap<Value, List<(i64, i64)>> = FxHashMap::default();
-    for access in root.pre_order(ir).filter_map(|op| Access::of(ir, op)) {
+    for access in root.pre_order(ir).filter_map(|op| Access::of(ir, op)).filter(|op| op.moved(ir).is_some()) {
         let (subscripts, shape) = (access.subscripts(ir), access.memref(ir).ty(ir).shape(ir)?);
         let ranges = boxes.entry(access.memref(ir)).or_insert_with(|| List::from_elem((FAR, 0), shape.len()));
         for ((subscript, &size), (start, end)) in subscripts.map.results.chunks(1).zip(shape).zip(ranges) {

@@ -23,7 +23,7 @@ const OPTIONS: &[OptionDef] = &[
     OptionDef::new("unroll-up-to-factor", OptionKind::Switch, "false", "Also unroll the loops that run fewer times than the factor."),
 ];
 
-/// One run makes at most so many ops, and `GROWTH` more for each that there was.
+/// Over all functions, the pass makes at most so many ops, and `GROWTH` more for each that there was.
 const MAX_NEW_OPS: i64 = 200_000;
 const GROWTH: i64 = 32;
 
@@ -44,8 +44,9 @@ fn prepare(_: &Context, options: &PassOptions) -> Result<Runner> {
     ensure!(factor > 0 || factor == -1, "the option `unroll-factor` should be greater than 0 or equal to -1");
     let (up_to_factor, leaves_no_rest) =
         (options.switch("unroll-up-to-factor"), options.switch("cleanup-unroll"));
+    let spare = std::cell::Cell::new(MAX_NEW_OPS);
     super::runner(false, move |rw, root, _| {
-        let budget = MAX_NEW_OPS + GROWTH * root.pre_order(rw).count() as i64;
+        let budget = spare.get() + GROWTH * root.pre_order(rw).count() as i64;
         let mut unroller = Unroller { factor, up_to_factor, leaves_no_rest, budget };
         let by_trips = factor == -1 && threshold >= 0;
         for _ in 0..if by_trips { 1 } else { rounds } {
@@ -65,6 +66,7 @@ fn prepare(_: &Context, options: &PassOptions) -> Result<Runner> {
                 break;
             }
         }
+        spare.set(unroller.budget);
     })
 }
 

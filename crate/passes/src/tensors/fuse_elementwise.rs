@@ -34,8 +34,8 @@ const TIDY: &[&str] = &[
     "collapse_tensor_before_cast",
 ];
 
-/// Replaces an op by one without the operands that `is_kept` does not mark. Their block arguments and
-/// their results must have no uses.
+/// Replaces an op by one without the operands that `is_kept` does not mark. Their results must have
+/// no uses, and their block arguments may only feed those results.
 fn drop_operands(rw: &mut Rewriter, op: Generic, is_kept: &[bool]) -> Matched {
     require(is_kept.contains(&false), "it needs each operand")?;
     let (body, inputs, indexing) =
@@ -47,6 +47,11 @@ fn drop_operands(rw: &mut Rewriter, op: Generic, is_kept: &[bool]) -> Matched {
     }
     rw.set_dictionary(new.op(), op.dictionary(rw));
     rw.set_operands(body.end, &keep(body.end.operand_slice(rw), outs));
+    for (argument, _) in body.block.arguments(rw).into_iter().zip(is_kept).filter(|(_, is_kept)| !**is_kept) {
+        while let Some(user) = { argument.users(rw).next() } {
+            rw.erase(user);
+        }
+    }
     rw.erase_arguments(body.block, |index| !is_kept[index]);
     rw.move_block(body.block, new.body(rw), None);
     keep(&op.results(rw), outs)
@@ -250,8 +255,15 @@ patterns!(
             let (argument, output) = (body.block.argument(rw, position), position.checked_sub(inputs));
             let is_dead = match output {
                 Some(output) => {
+                    let is_own_yield = |found: Use| found == Use { op: body.end, index: output };
+                    let only_feeds_itself = |user: Op| {
+                        user.is_effect_free(rw)
+                            && user.parent(rw) == Some(op.op())
+                            && user.is_used(rw)
+                            && user.results(rw).flat_map(|result| result.uses(rw)).all(is_own_yield)
+                    };
                     !op.result_at(rw, output).is_used(rw)
-                        && argument.uses(rw).all(|found| found == Use { op: body.end, index: output })
+                        && argument.uses(rw).all(|found| is_own_yield(found) || only_feeds_itself(found.op))
                 }
                 None => !argument.is_used(rw),
             };
