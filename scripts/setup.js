@@ -61,7 +61,10 @@ function installTarget() {
 function cargoInstall(crate, env) {
   say(`building ${crate[0]} into ${cargoTools}; this takes a few minutes, once`);
   // A debug build takes half the time, and these tools are quick enough.
-  run(["cargo", "install", ...crate, "--debug", "--root", cargoTools], { ...env, CARGO_TARGET_DIR: undefined });
+  const install = ["cargo", "install", ...crate, "--debug", "--root", cargoTools];
+  const apart = { ...env, CARGO_TARGET_DIR: undefined };
+  // The newest dependencies may need a newer Rust, and a registry may no longer serve the locked ones.
+  if (!attempt([...install, "--locked"], apart)) run(install, apart);
 }
 
 export function setUpRustChecks() {

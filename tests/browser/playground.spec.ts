@@ -38,7 +38,7 @@ test("a mistake is underlined and listed, and the last good output stays", async
   await write(page, `// 😀 é <img src=x>\n${doubling(4).replace("%half, %half", "%half, %hafl")}`);
   await expect(page.locator(".cm-lintRange-error")).toHaveText("%hafl");
   await expect(output(page)).toContainText("@scale");
-  await expect(page.locator(".output .cm-scroller")).toHaveCSS("opacity", "0.45");
+  await expect(page.locator(".output .cm-scroller")).toHaveCSS("filter", "grayscale(1)");
 
   await press(diagnostics(page), /^error/);
   await expect(input(page)).toBeFocused();

@@ -85,17 +85,3 @@ export function assistance(dialect: () => string): Extension {
     }),
   ];
 }
-
-/** Completion is loaded when the editor first gets the focus, as the first result does not need it. */
-export function completionOnDemand(dialect: () => string): Extension {
-  const served = new WeakSet<EditorView>();
-  return EditorView.domEventObservers({
-    focus(_, view) {
-      if (served.has(view)) return;
-      served.add(view);
-      void import("./completion.ts").then(({ completion }) =>
-        view.dispatch({ effects: StateEffect.appendConfig.of(completion(dialect)) }),
-      );
-    },
-  });
-}

@@ -111,7 +111,6 @@ function GraphNode({
       class="node"
       role="button"
       tabindex={0}
-      aria-label={text[0]}
       aria-current={isCurrent}
       transform={`translate(${x} ${y})`}
       onClick={show}

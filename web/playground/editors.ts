@@ -1,10 +1,9 @@
 // What each editor of the playground can do.
 
-import { defaultKeymap } from "@codemirror/commands";
-import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
-import { highlightActiveLine, highlightActiveLineGutter, keymap } from "@codemirror/view";
-import { assistance, completionOnDemand } from "../editing/assist.ts";
+import { highlightActiveLine, highlightActiveLineGutter } from "@codemirror/view";
+import { assistance } from "../editing/assist.ts";
+import { onFirstFocus } from "../editing/later.ts";
 import { folding, formatKey } from "../editing/layout.ts";
 import type { Input } from "../engine/protocol.ts";
 import { pointing } from "../explore/pointing.ts";
@@ -12,12 +11,12 @@ import { session } from "./document.ts";
 
 const dialect = (): string => session.state.peek().dialect;
 
-const PLAIN = [
-  keymap.of([...defaultKeymap, ...searchKeymap]),
-  [highlightActiveLine(), highlightActiveLineGutter(), highlightSelectionMatches()],
-];
+const keys = onFirstFocus(async () => (await import("../editing/keys.ts")).keys);
+const completion = onFirstFocus(async () => (await import("../editing/completion.ts")).completion(dialect));
+
+const PLAIN = [keys, highlightActiveLine(), highlightActiveLineGutter()];
 const READING = [assistance(dialect), folding, PLAIN];
-const WRITING = [READING, completionOnDemand(dialect), formatKey];
+const WRITING = [READING, completion, formatKey];
 
 export const EDITORS: Record<Input | "output" | "log", Extension> = {
   program: [WRITING, pointing("input")],

@@ -1,6 +1,5 @@
 // Input, output and diagnostics: what the playground and the element have in common.
 
-import { setDiagnostics } from "@codemirror/lint";
 import type { Extension } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import type { ComponentChildren, JSX } from "preact";
@@ -40,7 +39,7 @@ export function Workbench(props: Props): JSX.Element {
   useLayoutEffect(() => {
     for (const [input, view] of Object.entries(views) as [Input, EditorView | undefined][]) {
       const own = result?.diagnostics.filter((diagnostic) => diagnostic.input === input) ?? [];
-      if (view && result?.texts[input] === texts[input]) underline(view, own);
+      if (view && result?.texts[input] === texts[input]) void underline(view, own);
     }
   }, [views, result]);
 
@@ -114,13 +113,19 @@ export function Workbench(props: Props): JSX.Element {
   );
 }
 
-function underline(view: EditorView, diagnostics: Diagnostic[]): void {
-  const placed = diagnostics.filter(({ line }) => line > 0);
+let lint: Promise<typeof import("./lint.ts")> | undefined;
+
+/** The code for marks is loaded with the first that there is. */
+async function underline(view: EditorView, diagnostics: Diagnostic[]): Promise<void> {
+  const [placed, { doc }] = [diagnostics.filter(({ line }) => line > 0), view.state];
+  if (placed.length > 0) lint ??= import("./lint.ts");
+  const loaded = await lint;
+  if (!loaded || doc !== view.state.doc) return;
   const marks = placed.map(({ severity, message, help, from, to }) => ({
     from,
     to,
     severity: severity === "error" || severity === "warning" ? severity : ("info" as const),
     message: help ? `${message}\nhelp: ${help}` : message,
   }));
-  view.dispatch(setDiagnostics(view.state, marks));
+  view.dispatch(loaded.setDiagnostics(view.state, marks));
 }

@@ -120,6 +120,10 @@ fn formatting_changes_no_meaning() {
 fn former_names_come_with_a_fix() {
     for (line, mended) in [
         ("func @f() {}", "func.func @f() {}"),
+        (
+            "func.func @f() { %y = constant 1 : i8\nreturn }",
+            "func.func @f() { %y = arith.constant 1 : i8\nreturn }",
+        ),
         ("%y = mulf %x, %x : f32", "%y = arith.mulf %x, %x : f32"),
         ("%y = arith.adi %x, %x : i8", "%y = arith.addi %x, %x : i8"),
         ("%y = std.load %m[] : memref<i8>", "%y = memref.load %m[] : memref<i8>"),

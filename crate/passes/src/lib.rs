@@ -25,6 +25,10 @@ use irlab_rewrite::{OptionDef, OptionKind, PassDef, PatternSet};
 pub use llvm_ir::{LlvmIr, to_llvm_ir};
 pub use tensors::{ELEMENTWISE_ON_TENSORS, is_elementwise};
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/writing-rust.md")]
+struct ExamplesOfTheManual;
+
 /// Every pass.
 pub fn all() -> impl Iterator<Item = &'static PassDef> {
     [PASSES, affine::PASSES, tensors::PASSES].into_iter().flatten()

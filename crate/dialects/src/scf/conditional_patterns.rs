@@ -33,11 +33,17 @@ patterns!(
             for (result, value) in first.results(rw).into_iter().zip(first.yielded(rw, side)) {
                 rw.replace_uses_where(result, value, |ir, found| is_inside(ir, found, later));
             }
-            let parts: List<Body> = first.branch(rw, side).into_iter().chain(Body::of(rw, later)).collect();
-            if !parts.is_empty() {
-                let block = rw.append_block(combined.side(rw, side), &[]);
-                let values: List<Value> =
-                    parts.into_iter().flat_map(|part| part.inline(rw, Place::End(block), &[])).collect();
+            // The first's block moves whole, so that a long row of these takes linear time.
+            let (start, rest) = match first.branch(rw, side) {
+                Some(earlier) => (Some(earlier), Body::of(rw, later)),
+                None => (Body::of(rw, later), None),
+            };
+            let Some(Body { block, end }) = start else { continue };
+            rw.move_block(block, combined.side(rw, side), None);
+            if let Some(rest) = rest {
+                let mut values = end.operands(rw);
+                rw.erase(end);
+                values.extend(rest.inline(rw, Place::End(block), &[]));
                 end_with_yield(rw, block, &values);
             }
         }

@@ -92,7 +92,11 @@ impl<'c> Parser<'c> {
             return self.keep_as_text(self.left_out(), results);
         }
         let is_generic = start.token == Token::String;
-        match if is_generic { self.generic_form(&mut state, span) } else { self.custom_form(&mut state) } {
+        match if is_generic {
+            self.generic_form(&mut state, span)
+        } else {
+            self.custom_form(&mut state, span)
+        } {
             Ok(()) => {
                 let def = state.kind.def(self.cx);
                 if !def.is_registered() && self.is_assumed_pure(&def.name, &state) {

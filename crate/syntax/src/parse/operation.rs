@@ -34,7 +34,7 @@ impl<'c> Parser<'c> {
         let is_generic = self.token() == Token::String;
         let mut state =
             OpState::new(self.cx, if is_generic { self.generic_name()? } else { self.custom_name()? });
-        if is_generic { self.generic_form(&mut state, span) } else { self.custom_form(&mut state) }
+        if is_generic { self.generic_form(&mut state, span) } else { self.custom_form(&mut state, span) }
             .map_err(|error| error.at(span))?;
         self.finish(&state, &names, block, loc)
     }
@@ -144,7 +144,19 @@ impl<'c> Parser<'c> {
         error.fix(old, &new)
     }
 
-    pub(crate) fn custom_form(&mut self, state: &mut OpState) -> Result {
+    pub(crate) fn custom_form(&mut self, state: &mut OpState, name: Span) -> Result {
+        let first = self.token();
+        self.own_syntax(state).map_err(|error| {
+            match self.source.get(name.start as usize..name.end as usize) {
+                Some(word) if renamed::is_namesake(word, first) => {
+                    self.with_present_name(error, word, name.start as usize)
+                }
+                _ => error,
+            }
+        })
+    }
+
+    fn own_syntax(&mut self, state: &mut OpState) -> Result {
         let def = state.kind.def(self.cx);
         if !def.fields(irlab_ir::Role::Region).is_empty() {
             self.default_dialect = def.interfaces.get().map_or("", |DefaultDialect(name)| name);

@@ -1,5 +1,7 @@
 //! What became of the ops that older programs name.
 
+use crate::Token;
+
 /// Former names, and the present one. A `*` stands for the former name without its dialect.
 #[rustfmt::skip]
 const OPS: &[(&str, &str)] = &[
@@ -52,6 +54,11 @@ pub(crate) fn present_name(former: &str) -> Option<String> {
     let former = former.strip_prefix("std.").unwrap_or(former);
     let (_, present) = OPS.iter().find(|(names, _)| names.split(' ').any(|name| name == former))?;
     Some(present.replace('*', former.rsplit('.').next()?))
+}
+
+/// Whether an op that starts so is a former one, whose name another has since taken.
+pub(crate) fn is_namesake(name: &str, next: Token) -> bool {
+    name == "constant" && next != Token::Symbol
 }
 
 /// The `text` of an op that has a `former` name, as far as it must change, and what it becomes.

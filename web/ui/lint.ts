@@ -1,0 +1,1 @@
+export { setDiagnostics } from "@codemirror/lint";
