@@ -24,7 +24,7 @@ pub use generic::{Generic, Iteration, LoopIndex, Yield};
 pub use pack::{Pack, UnPack};
 pub use patterns::AnyLinalgOp;
 pub use primitive::{Broadcast, MapElements, Reduce, Transpose};
-pub use structured::{Indexing, Structured};
+pub use structured::{Indexing, Structured, element};
 
 pub const PATTERNS: CanonicalPatterns = CanonicalPatterns(&[
     patterns::PATTERNS,

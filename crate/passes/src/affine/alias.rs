@@ -32,6 +32,7 @@ pub struct Aliases {
     symbols: Symbols,
     /// The origins of the arguments of all functions, once one was asked for.
     passed: Option<FxHashMap<Value, List<Origin>>>,
+    buffers: FxHashMap<Value, Value>,
     origins: FxHashMap<Value, List<Origin>>,
     private: FxHashMap<Value, bool>,
     last_root: Option<Op>,
@@ -69,11 +70,16 @@ impl Aliases {
         if !self.last_root.replace(root).is_some_and(follows) {
             (self.symbols, self.passed) = Default::default();
         }
-        (self.origins, self.private) = Default::default();
+        (self.buffers, self.origins, self.private) = Default::default();
+    }
+
+    /// The memref that a memref is a view of.
+    pub fn buffer(&mut self, ir: &Ir, memref: Value) -> Value {
+        *self.buffers.entry(memref).or_insert_with(|| viewed_buffer(ir, memref))
     }
 
     pub fn may_overlap(&mut self, ir: &Ir, a: Value, b: Value) -> bool {
-        let (a, b) = (viewed_buffer(ir, a), viewed_buffer(ir, b));
+        let (a, b) = (self.buffer(ir, a), self.buffer(ir, b));
         let is_newer = |new: Value, old: Value| is_allocation(ir, new) && function_of(ir, old).is_some();
         if a == b || self.is_private(ir, a) || self.is_private(ir, b) || is_newer(a, b) || is_newer(b, a) {
             return a == b;
@@ -84,7 +90,7 @@ impl Aliases {
 
     /// Whether an op with unknown effects may read or write it in a way that matters.
     pub fn is_exposed(&mut self, ir: &Ir, memref: Value) -> bool {
-        let buffer = viewed_buffer(ir, memref);
+        let buffer = self.buffer(ir, memref);
         !self.is_private(ir, buffer) && !self.origins(ir, buffer).is_empty()
     }
 

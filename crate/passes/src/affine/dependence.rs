@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use irlab_dialects::affine::{Access, Applied, For};
-use irlab_dialects::memref::{self, Layout, SubView, viewed_buffer};
+use irlab_dialects::memref::{self, Layout, SubView};
 use irlab_dialects::prelude::*;
 use irlab_dialects::shared::flow::is_outside;
 use irlab_dialects::vector::Print;
@@ -16,6 +16,8 @@ use super::space::{Moment, Space};
 /// The work that one question may take, where a pair of touches costs 1, and a system of constraints more.
 const BUDGET: usize = 1_000_000;
 const SYSTEM: usize = 50;
+/// Through how many views a subscript is followed.
+const MAX_VIEWS: usize = 8;
 
 /// A read or a write, of a memref or, without one, of anything that is within reach.
 #[derive(Clone, Copy)]
@@ -56,7 +58,7 @@ impl Aliases {
             if let Some(MemoryEffects(effects)) = op.interface(ir) {
                 for effect in effects(ir, op).into_iter().filter(|effect| effect.kind != EffectKind::Allocate)
                 {
-                    let buffer = effect.on.map(|memref| viewed_buffer(ir, memref));
+                    let buffer = effect.on.map(|memref| self.buffer(ir, memref));
                     if !buffer
                         .is_some_and(|buffer| !is_outside(ir, buffer, root) && self.is_private(ir, buffer))
                     {
@@ -159,7 +161,7 @@ fn element(ir: &Ir, space: &mut Space, touch: Touch, moment: Moment) -> Option<(
         let lane = space.below(if lanes.scalable.contains(&true) { i64::MAX } else { count });
         *row = space.add(row, &lane, 1);
     }
-    for _ in 0..irlab_ir::MAX_NESTING {
+    for _ in 0..MAX_VIEWS {
         let Some(view) =
             memref.defining_op(ir).filter(|op| op.is::<memref::Cast>(ir) || op.is::<SubView>(ir))
         else {

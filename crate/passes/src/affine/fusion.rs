@@ -6,7 +6,6 @@
 use std::cmp::Ordering;
 
 use irlab_dialects::affine::{Applied, For};
-use irlab_dialects::memref::viewed_buffer;
 use irlab_dialects::prelude::*;
 use irlab_dialects::scf::body;
 use irlab_rewrite::{OptionDef, OptionKind, PassDef, PassOptions, Runner};
@@ -31,7 +30,7 @@ const OPTIONS: &[OptionDef] = &[
 ];
 
 /// Nothing larger is fused, or passed on the way to a partner.
-pub const MAX_OPS: usize = 1000;
+const MAX_OPS: usize = 1000;
 /// The most accesses of a fused nest, since each is compared with each.
 const MAX_TOUCHES: usize = 100;
 /// How many ops before a loop are searched for its partners, and how many of those are tried.
@@ -97,16 +96,16 @@ impl Fuser<'_> {
             return false;
         }
         let (later, before, mut tries) = (self.aliases.touches(rw, second.op()), rw.revision(), 0);
-        let buffers = |ir: &Ir, touches: &[Touch]| -> Vec<(Value, bool)> {
+        let buffers = |ir: &Ir, aliases: &mut Aliases, touches: &[Touch]| -> Vec<(Value, bool)> {
             touches
                 .iter()
-                .filter_map(|touch| Some((viewed_buffer(ir, touch.memref?), touch.writes)))
+                .filter_map(|touch| Some((aliases.buffer(ir, touch.memref?), touch.writes)))
                 .collect()
         };
-        let theirs = buffers(rw, &later);
+        let theirs = buffers(rw, self.aliases, &later);
         for first in earlier {
             let touches = self.aliases.touches(rw, first.op());
-            let ours = buffers(rw, &touches);
+            let ours = buffers(rw, self.aliases, &touches);
             let shared =
                 ours.iter().flat_map(|a| theirs.iter().filter(move |b| a.0 == b.0).map(move |b| a.1 || b.1));
             if shared.max() != Some(writes) {

@@ -30,7 +30,8 @@ pub fn is_rectangular(ir: &Ir, band: &[For]) -> bool {
 
 /// How often a loop would run to each of its upper bounds, which may be negative.
 pub fn trip_counts(ir: &Ir, op: For) -> Option<Applied> {
-    if let Some(trips) = op.trips(ir) {
+    if let Some((lower, upper)) = op.constant_bounds(ir) {
+        let trips = (i128::from(upper) - i128::from(lower) - 1).div_euclid(op.step(ir).into()) + 1;
         return trips.try_into().ok().map(Applied::constant);
     }
     let lower = Some(op.lower(ir)).filter(|lower| lower.map.results.len() == 1)?;

@@ -9,9 +9,12 @@ use irlab_ir::affine::AffineOp;
 
 use super::alias::Aliases;
 use super::dependence::Touch;
-use super::fusion::MAX_OPS;
 use super::nest::{band, constant_trips, is_rectangular};
 use super::space::is_ordered;
+
+/// The most ops of a producer, and the most copies of it.
+const MAX_OPS: usize = 200;
+const MAX_LOADS: usize = 50;
 
 /// A band that only writes each element of a buffer once, and the loads that are all that reads it.
 pub struct Recipe {
@@ -60,7 +63,7 @@ impl Recipe {
             }
             loads.push((load, iteration));
         }
-        let is_small = loads.len() * producer.pre_order(ir).count() <= 10 * MAX_OPS;
+        let is_small = loads.len() <= MAX_LOADS && producer.pre_order(ir).nth(MAX_OPS).is_none();
         (is_small && aliases.obstacle(ir, [&reads, touches[1]], None, &[]).is_none()).then_some(Self {
             band,
             store,

@@ -62,8 +62,11 @@ fn tile(rw: &mut Rewriter, aliases: &mut Aliases, band: &[For], sizes: &[i64]) -
     let (root, innermost) = (band[0].op(), band[band.len() - 1]);
     require(band.iter().all(|op| op.initial(rw).is_empty()), "a loop of its nest carries values")?;
     require(is_rectangular(rw, band), "the bounds of its loops depend on each other")?;
-    let spans: Option<List<i64>> =
-        band.iter().zip(sizes).map(|(op, size)| size.checked_mul(op.step(rw))).collect();
+    let span = |(op, size): (&For, &i64)| {
+        let end = op.upper(rw).as_constant().unwrap_or(0);
+        size.checked_mul(op.step(rw)).filter(|&span| end.checked_add(span).is_some())
+    };
+    let spans: Option<List<i64>> = band.iter().zip(sizes).map(span).collect();
     let spans = spans.or_miss("a step would overflow")?;
     // Two iterations trade places if they share a tile where they first part, and later go to an earlier tile.
     let mut orders = Vec::new();

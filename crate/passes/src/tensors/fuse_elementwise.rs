@@ -7,7 +7,6 @@ use irlab_dialects::prelude::*;
 use irlab_dialects::scf::body;
 use irlab_dialects::shared::slice::keep;
 use irlab_dialects::tensor::{self, Empty};
-use irlab_ir::Mapping;
 use irlab_ir::affine::AffineMap;
 use irlab_rewrite::PassDef;
 
@@ -30,9 +29,12 @@ const TIDY: &[&str] = &[
     "expand_collapse",
     "expand_statically",
     "make_in_new_shape",
-    "fill_after_reshape",
+    "relayout_before_cast",
     "collapse_tensor_before_cast",
 ];
+
+/// A larger producer is not fused, since each fusion looks at all of it.
+const MAX_OPS: usize = 500;
 
 /// Replaces an op by one without the operands that `is_kept` does not mark. Their results must have
 /// no uses, and their block arguments may only feed those results.
@@ -84,6 +86,7 @@ fn fuse(rw: &mut Rewriter, consumer: Generic, position: usize) -> Matched {
         "the producer has other uses",
     )?;
     require(!theirs.reduces.contains(&true), "the producer reduces")?;
+    require(producer.pre_order(rw).nth(MAX_OPS).is_none(), "the producer has too many ops")?;
     require(producer.is_effect_free(rw), "the producer touches memory")?;
     let order =
         theirs.maps[made + fused.position(rw)].picked().filter(|order| order.len() == theirs.reduces.len());
@@ -94,48 +97,62 @@ fn fuse(rw: &mut Rewriter, consumer: Generic, position: usize) -> Matched {
     );
     let loops = inverse.after(&ours.maps[position]);
 
-    // An output of the producer that its body reads, or that alone gives a loop its size, becomes an input.
+    // An output of the producer stays if its body reads it, or if it alone gives a loop its size.
     let mut is_kept: List<bool> = List::from_elem(true, theirs.maps.len());
     (made..is_kept.len())
         .filter(|&index| !producer.reads(rw, index))
         .for_each(|index| _ = try_drop(&theirs, &mut is_kept, index));
+    let mut taken = keep(producer.operand_slice(rw), &is_kept).into_vec();
+    let mut taken_maps: Vec<_> =
+        without(&theirs, &is_kept).maps.iter().map(|map| map.after(&loops)).collect();
+    // Where the consumer comes back to an element, that output must be an input, to be read as it was.
+    let is_once = loops.picked().is_some_and(|picked| picked.len() == ours.reduces.len());
+    let is_read = (made..is_kept.len()).any(|index| producer.reads(rw, index));
+    let split = if is_read && !is_once { taken.len() } else { made };
     let (mut operands, mut maps) = (consumer.operands(rw).into_vec(), ours.maps.clone());
-    operands.splice(position..=position, keep(producer.operand_slice(rw), &is_kept));
-    maps.splice(position..=position, without(&theirs, &is_kept).maps.iter().map(|map| map.after(&loops)));
-    let indexing = Indexing { maps, ..ours };
-    require(indexing.extents().is_some(), "some loop would lose its size")?;
+    let (inputs, extra) = (consumer.inputs(rw).len(), taken.len() - split);
+    operands.splice(inputs..inputs, taken.split_off(split));
+    operands.splice(position..=position, taken);
+    maps.splice(inputs..inputs, taken_maps.split_off(split));
+    maps.splice(position..=position, taken_maps);
+    let (indexing, inputs) = (Indexing { maps, ..ours }, inputs - 1 + split);
+    let mut gives_size = List::from_elem(true, operands.len());
+    gives_size[inputs..inputs + extra].fill(!indexing.reduces.contains(&true));
+    require(without(&indexing, &gives_size).extents().is_some(), "some loop would lose its size")?;
     require(
         indexing.maps.iter().flat_map(|map| &map.results).all(|index| index.is_small()),
         "an index would grow too large",
     )?;
 
-    let (inputs, outputs) = operands.split_at(operands.len() - consumer.outputs(rw).len());
-    let new = Generic::build(rw, inputs, outputs, &indexing);
-    let (mut arguments, mut mapping) = (new.start_body(rw).into_vec(), Mapping::default());
+    // The producer's block becomes the new body, so that a long chain is not copied again and again.
+    let new = Generic::build(rw, &operands[..inputs], &operands[inputs..], &indexing);
     let (first, second) = (body(rw, producer.body(rw))?, body(rw, consumer.body(rw))?);
-    let taken = keep(first.block.argument_slice(rw), &is_kept);
-    taken
-        .iter()
-        .zip(arguments.drain(position..position + taken.len()))
-        .for_each(|(&old, new)| mapping.insert(old, new));
-    let inner: Vec<Op> = first.block.ops(rw).filter(|&op| op != first.end).collect();
-    let asked: Vec<LoopIndex> = inner.iter().filter_map(|op| op.cast(rw)).collect();
+    let old = first.block.arguments(rw);
+    rw.move_block(first.block, new.body(rw), None);
+    let loc = new.loc(rw);
+    let add = |&operand: &Value| rw.add_argument(first.block, linalg::element(rw, operand), loc);
+    let mut arguments: Vec<Value> = operands.iter().map(add).collect();
+    let later: Vec<Value> = arguments.drain(inputs..inputs + extra).collect();
+    for (old, new) in
+        keep(&old, &is_kept).into_iter().zip(arguments.drain(position..position + split).chain(later))
+    {
+        rw.replace_value(old, new);
+    }
+    rw.erase_arguments(first.block, |index| index < old.len());
+    let asked: Vec<LoopIndex> = first.block.ops(rw).filter_map(|op| op.cast(rw)).collect();
     let wanted = if asked.is_empty() { 0 } else { loops.dims as usize };
+    rw.set_place(Place::Start(first.block));
     let indices: List<Value> = (0..wanted).map(|at| rw.value(LoopIndex::new(rw, at))).collect();
     for index in asked {
         let own = Applied::new(&loops, &indices).with_results(&loops.results[index.dim(rw) as usize..][..1]);
-        mapping.insert(index.result(rw), rw.value(Apply::new(own)));
+        rw.replace_with(index, Apply::new(own))?;
     }
-    for op in inner {
-        if !op.is::<LoopIndex>(rw) {
-            rw.clone_op(op, &mut mapping);
-        }
-    }
-    arguments.insert(position, mapping.get(first.end.operand(rw, fused.position(rw))));
-    second.block.arguments(rw).into_iter().zip(arguments).for_each(|(old, new)| mapping.insert(old, new));
-    let elements = second.copy(rw, &mut mapping);
-    rw.create(linalg::Yield::of(elements));
-    rw.replace(consumer, new.results(rw))
+    arguments.insert(position, first.end.operand(rw, fused.position(rw)));
+    let mut elements = keep(first.end.operand_slice(rw), &is_kept[made..]);
+    elements.truncate(extra);
+    elements.extend(second.inline(rw, Place::Before(first.end), &arguments));
+    rw.set_operands(first.end, &elements);
+    rw.replace(consumer, new.results(rw).into_iter().skip(extra)).map(|()| rw.erase(producer))
 }
 
 const ON_BUFFERS: &str = "it does not work on tensors";
@@ -189,7 +206,7 @@ patterns!(
     }
 
     /// A transposition of a constant  =>  a constant
-    #[roots(Generic, linalg::Transpose)]
+    #[roots(Generic, linalg::Copy, linalg::Transpose)]
     fn transpose_constant(rw: &mut Rewriter, op: Structured) -> Matched {
         let (body, maps) = (body(rw, op.body(rw))?, op.indexing(rw).maps);
         let is_copy = op.inputs(rw).len() == 1
@@ -208,15 +225,12 @@ patterns!(
             .and_then(|source| source.get::<DenseElementsAttr>(rw))
             .or_miss("the input is not a constant that only it uses")?;
         let (ty, from) = (op.result_at(rw, 0).ty(rw), tensor::shape(rw, op.operand(rw, 0)));
-        let shape = ty
-            .static_shape(rw)
-            .filter(|_| !dense.is_splat(rw))
-            .or_miss("the shape is dynamic, or the input a splat")?;
+        let shape = ty.static_shape(rw).or_miss("the shape is dynamic")?;
         let (elements, mut data, mut point) =
             (Vec::from_iter(dense.stored(rw)), Vec::new(), vec![0; shape.len()]);
         for mut position in 0..elements.len() {
             for (&at, &size) in orders[1].iter().zip(shape).rev() {
-                (point[at], position) = (position % size as usize, position / size as usize);
+                (point[at], position) = (position % size.max(1) as usize, position / size.max(1) as usize);
             }
             data.extend_from_slice(
                 elements[orders[0]

@@ -18,11 +18,8 @@ fn split_loops(
     operand: usize,
     groups: &Groups,
     sizes: &[Mixed],
-) -> Matched<Generic> {
-    require(
-        op.is_on_tensors(rw) && ![Copy::NAME, Fill::NAME, Transpose::NAME].contains(&op.name(rw)),
-        "the op is better left as it is",
-    )?;
+) -> Matched<Op> {
+    require(op.is_on_tensors(rw), "the op does not work on tensors")?;
     let indexing = op.indexing(rw);
     let loops: Vec<List<usize>> = indexing
         .maps
@@ -73,13 +70,25 @@ fn split_loops(
         .zip(&indexing.reduces)
         .flat_map(|(group, &reduces)| group.map(move |_| reduces))
         .collect();
-    let maps = loops
+    let maps: Vec<_> = loops
         .iter()
         .map(|loops| AffineMap::picking(reduces.len(), loops.iter().flat_map(|&at| finer.0[at].clone())))
         .collect();
     let (inputs, block) = (op.inputs(rw).len(), body(rw, op.body(rw))?.block);
-    let new = Generic::build(rw, &operands[..inputs], &operands[inputs..], &Indexing { maps, reduces });
-    let mut results = new.results(rw);
+    let new = if [Copy::NAME, Fill::NAME, Transpose::NAME].contains(&op.name(rw)) {
+        let mut state = op.state(rw);
+        if let Some(order) = maps[0].picked().filter(|_| op.is::<Transpose>(rw)) {
+            let origin = |at| Some(order.iter().position(|&other| other == at)? as i64);
+            state.set(rw, "permutation", rw.int_array(64, (0..order.len()).filter_map(origin)));
+        }
+        (state.results, state.regions) =
+            (rw.types(&operands[inputs..]), [rw.create_region()].into_iter().collect());
+        state.operands = operands[..].into();
+        rw.create_op(&state)
+    } else {
+        Generic::build(rw, &operands[..inputs], &operands[inputs..], &Indexing { maps, reduces }).op()
+    };
+    let mut results: List<Value> = new.results(rw).collect();
     for ((result, ty), groups) in
         results.iter_mut().zip(op.result_types(rw)).zip(regroupings.split_off(inputs))
     {
@@ -88,7 +97,7 @@ fn split_loops(
         }
     }
 
-    rw.move_block(block, new.body(rw), None);
+    rw.move_block(block, new.regions(rw)[0], None);
     for asked in block.ops(rw).filter_map(|op| op.cast::<LoopIndex>(rw)).collect::<List<_>>() {
         rw.focus(asked.op());
         let at = asked.dim(rw) as usize;

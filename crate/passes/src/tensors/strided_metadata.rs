@@ -4,7 +4,7 @@ use irlab_dialects::affine::compute;
 use irlab_dialects::memref::{
     Alloc, Alloca, AssumeAlignment, Cast, CollapseShape, ExpandShape, ExtractAlignedPointer,
     ExtractStridedMetadata, GetGlobal, Layout, MemorySpaceCast, ReinterpretCast, Reshape, SubView,
-    is_identity, ranked,
+    is_identity, ranked, with_static_parts,
 };
 use irlab_dialects::prelude::*;
 use irlab_dialects::shared::mixed::Mixed::{self, Static};
@@ -114,7 +114,8 @@ fn resolve(rw: &mut Rewriter, op: Op) -> Matched<(Value, Slice)> {
         ExpandShape::NAME => expansion(rw, irlab_ir::View::wrap(op), whole),
         _ => collapse(rw, irlab_ir::View::wrap(op), whole),
     };
-    Ok((base, irlab_dialects::memref::with_static_parts(rw, slice, ranked(rw, op.result_at(rw, 0)))))
+    let known = with_static_parts(rw, slice.clone(), ranked(rw, op.result_at(rw, 0)));
+    Ok((base, if op.is::<SubView>(rw) { Slice { sizes: slice.sizes, ..known } } else { known }))
 }
 
 /// The same for a whole buffer that an op makes or names.

@@ -11,6 +11,9 @@ use super::{Analysis, REACH, shared_outputs};
 use crate::tensors::bufferize::timeline::Event;
 use crate::tensors::bufferize::{anchor, tensor_uses};
 
+/// How many later reads are looked at for one write.
+const MAX_READS: usize = 200;
+
 /// A use that needs the elements of a tensor, over some time.
 #[derive(Clone, Copy)]
 pub struct Read {
@@ -92,19 +95,23 @@ impl Analysis<'_> {
         {
             return Some(Obstacle::Other("other threads or blocks may use its buffer"));
         }
-        let mut index = 0;
+        let (mut index, mut seen) = (0, 0);
         while let Some(&member) = self.classes[class].members.get(index) {
             let Some(reads) = self.reads.get_mut(&member) else { break };
             while reads.pop_if(|read| read.until < self.now).is_some() {}
             if reads.is_empty() {
                 self.classes[class].members.swap_remove(index);
-            } else if let Some(read) =
-                self.reads[&member].iter().find(|&&read| self.spoils(ir, write, place.view, member, read))
-            {
-                return Some(Obstacle::Read(read.by.op));
-            } else {
-                index += 1;
+                continue;
             }
+            for &read in &self.reads[&member] {
+                seen += 1;
+                if self.spoils(ir, write, place.view, member, read) {
+                    return Some(Obstacle::Read(read.by.op));
+                } else if seen > MAX_READS {
+                    return Some(Obstacle::Other("too many later reads would have to be shown harmless"));
+                }
+            }
+            index += 1;
         }
         self.program.options.always_copies.then_some(Obstacle::Other("`copy-before-write` is set"))
     }
@@ -161,7 +168,16 @@ impl Analysis<'_> {
         let is_taken = taken
             .contains(&self.class_of(place))
             .then_some(Obstacle::Other("it writes that buffer by another operand too"));
-        if let Some(obstacle) = is_taken.or_else(|| self.obstacle(rw, found, place)) {
+        let mut obstacle = is_taken.or_else(|| self.obstacle(rw, found, place));
+        // This op's destination must stay, so a source that overlaps it is copied instead.
+        let is_own = |obstacle: &mut _| matches!(*obstacle, Obstacle::Read(read) if read == found.op);
+        if found.op.is::<MaterializeInDestination>(rw)
+            && let Some(own) = obstacle.take_if(is_own)
+        {
+            self.copy(rw, Use { index: 0, ..found }, true, own)?;
+            obstacle = self.obstacle(rw, found, place);
+        }
+        if let Some(obstacle) = obstacle {
             if found.op.is::<MaterializeInDestination>(rw) {
                 let error = error!(
                     "`{}` is not bufferizable: its destination cannot be written in place",
