@@ -47,3 +47,15 @@ fn from_tensors() {
 fn from_a_function_that_only_takes_a_tensor() {
     completed("func.func @f(%t: tensor<4xf32>) { return }", &[]);
 }
+
+#[test]
+fn from_vectors() {
+    let source = "func.func @f(%m: memref<?x?xf32>, %i: index, %pad: f32) {
+      %v = vector.transfer_read %m[%i, %i], %pad : memref<?x?xf32>, vector<2x4xf32>
+      %s = arith.addf %v, %v : vector<2x4xf32>
+      vector.print %s : vector<2x4xf32>
+      return
+    }";
+    assert_eq!(completed(source, &[])[0], "convert-vector-to-scf");
+    completed("func.func @f(%x: f32) { vector.print %x : f32 return }", &[]);
+}

@@ -4,7 +4,7 @@ use irlab_dialects::prelude::*;
 use irlab_dialects::shared::calls::Calls;
 use irlab_dialects::shared::function::{FunctionLike, IsFunction};
 use irlab_ir::{View, Visibility};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::symbol_dce::references;
 
@@ -50,4 +50,35 @@ pub fn is_hidden(ir: &Ir, symbol: Op, root: Op) -> bool {
                 symbol.ancestors(ir).skip(1).take_while(|&table| root.contains(ir, table)).any(is_closed)
             }
         }
+}
+
+/// The groups of functions that call each other, each after those that it calls, by Tarjan's search.
+pub fn cycles(functions: &[Op], callees: &FxHashMap<Op, Vec<Op>>) -> Vec<Vec<Op>> {
+    let (mut cycles, mut open, mut lowest) = (Vec::new(), Vec::new(), FxHashMap::<Op, usize>::default());
+    let mut path: Vec<(Op, usize, std::slice::Iter<Op>)> = Vec::new();
+    let mut roots = functions.iter();
+    loop {
+        let reached = match path.last_mut().map_or(&mut roots, |top| &mut top.2).next() {
+            Some(&next) if let Some(&known) = lowest.get(&next) => known,
+            Some(&next) => {
+                lowest.insert(next, open.len());
+                path.push((next, open.len(), callees.get(&next).map_or(&[][..], Vec::as_slice).iter()));
+                open.push(next);
+                continue;
+            }
+            None => {
+                let Some((function, place, _)) = path.pop() else { return cycles };
+                if lowest[&function] == place {
+                    let cycle: Vec<Op> = open.drain(place..).rev().collect();
+                    lowest.extend(cycle.iter().map(|&member| (member, usize::MAX)));
+                    cycles.push(cycle);
+                }
+                lowest[&function]
+            }
+        };
+        path.last()
+            .and_then(|top| lowest.get_mut(&top.0))
+            .into_iter()
+            .for_each(|own| *own = reached.min(*own));
+    }
 }

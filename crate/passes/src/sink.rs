@@ -3,6 +3,7 @@
 use irlab_dialects::prelude::*;
 use irlab_dialects::shared::motion::{Decides, IsLoop};
 use irlab_rewrite::PassDef;
+use rustc_hash::FxHashMap;
 
 pub const PASS: PassDef = PassDef::new(
     "control-flow-sink",
@@ -20,16 +21,27 @@ pub const PASS: PassDef = PassDef::new(
 )
 .titled("ControlFlowSink");
 
+/// So many users are asked before all are listed, which spares that for a value that many regions use.
+const FEW_USERS: usize = 16;
+
 fn sink(rw: &mut Rewriter, region: Region) -> u64 {
     let Some(entry) = region.entry(rw) else { return 0 };
     let is_inside = |ir: &Ir, op: Op| op.region(ir).is_some_and(|own| region.contains(ir, own));
     let (mut users, mut sunk): (Vec<Op>, u64) = (region.ops(rw).collect(), 0);
+    let mut outside = FxHashMap::<Op, Vec<Op>>::default();
     while let Some(user) = users.pop() {
         for op in
             user.operands(rw).into_iter().filter_map(|operand| operand.defining_op(rw)).collect::<List<_>>()
         {
-            let is_only_used_inside =
-                || op.results(rw).flat_map(|result| result.users(rw)).all(|user| is_inside(rw, user));
+            // Each user of a value that has many is looked at only until it is inside.
+            let mut is_only_used_inside = || {
+                let all = || op.results(rw).flat_map(|result| result.users(rw));
+                all().take(FEW_USERS).all(|user| is_inside(rw, user)) && {
+                    let left = outside.entry(op).or_insert_with(|| all().collect());
+                    while left.pop_if(|user| is_inside(rw, *user)).is_some() {}
+                    left.is_empty()
+                }
+            };
             let holds_region = region.parent(rw).is_some_and(|owner| op.contains(rw, owner));
             if !is_inside(rw, op) && !holds_region && is_only_used_inside() && op.is_effect_free(rw) {
                 rw.step("sink", |rw| rw.move_op(op, Place::Start(entry)));

@@ -109,10 +109,15 @@ patterns!(
     fn propagate_branch_condition(rw: &mut Rewriter, branch: CondBr) -> Matched {
         let (condition, before) = (branch.condition(rw), rw.revision());
         for (block, value) in [(branch.true_dest(rw), true), (branch.false_dest(rw), false)] {
-            let is_there = |ir: &Ir, found: Use| found.op.block(ir) == Some(block);
-            if block.only_use(rw).is_some() && condition.uses(rw).any(|found| is_there(rw, found)) {
-                let known = rw.value(Constant::new(rw.bool_attr(value)));
-                rw.replace_uses_where(condition, known, is_there);
+            let ops = block.only_use(rw).into_iter().flat_map(|_| block.ops(rw));
+            let users: Vec<Op> = ops.filter(|op| op.operand_slice(rw).contains(&condition)).collect();
+            let mut known = None;
+            for user in users {
+                let known = *known.get_or_insert_with(|| rw.value(Constant::new(rw.bool_attr(value))));
+                for (index, _) in user.operands(rw).into_iter().enumerate().filter(|&(_, it)| it == condition)
+                {
+                    rw.set_operand(user, index, known);
+                }
             }
         }
         require(rw.revision() != before, "no block that only it goes to uses the condition")

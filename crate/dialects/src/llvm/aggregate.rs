@@ -148,6 +148,9 @@ fn constant_member(cx: &Context, constant: Attr, index: i64) -> Option<Attr> {
     }
 }
 
+/// How far back `extractvalue` looks for what was put there.
+const MAX_INSERTIONS: u32 = 256;
+
 fn fold_extract(f: &Folder, extract: ExtractValue) -> Option<Folded> {
     let reading = |container, position: &[i64]| {
         let position = f.int_array(64, position.iter().copied());
@@ -163,10 +166,12 @@ fn fold_extract(f: &Folder, extract: ExtractValue) -> Option<Folded> {
             .try_fold(constant, |outer, &index| constant_member(f, outer, index))
             .map(Folded::from);
     }
-    // Looks back through insertions. In a graph region they can form a ring, which Brent's method finds.
-    let (mut container, mut wanted, mut landmark) = (start, &position[..], start);
-    let mut earliest_whole = start;
-    for step in 1u64.. {
+    // Looks back through insertions, which may be many, or in a graph region form a ring.
+    let (mut container, mut wanted, mut earliest_whole) = (start, &position[..], start);
+    for step in 0.. {
+        if step == MAX_INSERTIONS {
+            return None;
+        }
         let Some(insert) = container.producer::<InsertValue>(f) else { break };
         let written = insert.position(f);
         match wanted.strip_prefix(&written[..]) {
@@ -177,12 +182,6 @@ fn fold_extract(f: &Folder, extract: ExtractValue) -> Option<Folded> {
         }
         if wanted.len() == position.len() {
             earliest_whole = container;
-        }
-        if container == landmark {
-            return None;
-        }
-        if step.is_power_of_two() {
-            landmark = container;
         }
     }
     (earliest_whole != start).then(|| reading(earliest_whole, &position))

@@ -158,6 +158,24 @@ impl Ledger {
         self.entries.push(Entry::Cast(cast, original));
     }
 
+    /// A value of the type of `old`, from what stands for it. As in MLIR, a new cast goes on from the last one.
+    fn cast_back(&mut self, rw: &mut Rewriter, old: Value, mut inputs: List<Value>) -> Value {
+        let ty = old.ty(rw);
+        loop {
+            if let Some(found) = self.find(rw, &inputs, &[ty]) {
+                return found[0];
+            }
+            let known = inputs.first().and_then(|first| self.casts.get(first)).into_iter().flatten();
+            match known.rev().find(|cast| cast.is_alive(rw) && *cast.operand_slice(rw) == *inputs) {
+                Some(last) => inputs = last.results(rw).collect(),
+                None => break,
+            }
+        }
+        let cast = make_cast(rw, self.cast, old, &inputs, &[ty]);
+        self.note_cast(cast, &inputs, ty);
+        cast.result_at(rw, 0)
+    }
+
     /// Erases the ops that were replaced, and gives the uses that remain their new values.
     pub(super) fn settle(mut self, rw: &mut Rewriter) {
         for entry in &self.entries {
@@ -167,16 +185,12 @@ impl Ledger {
         }
         for index in 0..self.entries.len() {
             let Entry::Value(old) = self.entries[index] else { continue };
-            let (inputs, ty) = (self.latest(&[old]), old.ty(rw));
+            let inputs = self.latest(&[old]);
             if let [new] = inputs[..] {
                 rw.inherit(old, new);
             }
             if old.is_used(rw) {
-                let new = self.find(rw, &inputs, &[ty]).map(|found| found[0]).unwrap_or_else(|| {
-                    let cast = make_cast(rw, self.cast, old, &inputs, &[ty]);
-                    self.note_cast(cast, &inputs, ty);
-                    cast.result_at(rw, 0)
-                });
+                let new = self.cast_back(rw, old, inputs);
                 rw.replace_uses(old, new);
             }
         }

@@ -1,15 +1,17 @@
 //! Puts the bodies of functions in the place of their calls, callees first, and simplifies on the way.
 
+mod splice;
+
 use irlab_dialects::prelude::*;
-use irlab_dialects::shared::calls::{Inlinable, InliningRules, Returns, Site};
-use irlab_dialects::shared::function::FunctionLike;
-use irlab_ir::{MAX_NESTING, Mapping, Step, View, Walk};
+use irlab_dialects::shared::calls::{Inlinable, InliningRules, Site};
+use irlab_ir::{MAX_NESTING, Step, Walk};
 use irlab_rewrite::{
     GreedyConfig, OptionDef, OptionKind, PassDef, PassOptions, PatternSet, Runner, apply_greedily,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::call_graph::{callee, definition, is_hidden, named_by};
+use crate::call_graph::{callee, cycles, definition, is_hidden, named_by};
+use splice::{inline, only_return};
 
 pub const PASS: PassDef = PassDef::new("inline", "Replace calls by the bodies of their functions.", prepare)
     .titled("Inliner")
@@ -40,8 +42,15 @@ pub const PASS: PassDef = PassDef::new("inline", "Replace calls by the bodies of
         },
     ]);
 
-/// Each level of calls can double a program, so no more ops than this are copied.
-const MAX_COPIED: usize = 1 << 20;
+/// Each level of calls can double a program, so no more ops than this are copied, beyond four times its own.
+const MAX_COPIED: usize = 1 << 18;
+/// Going from callees to callers moves a body once for each level above it. After so many ops, a function
+/// that is called just once waits for its caller to take it as it is.
+const MAX_MOVED: usize = 1 << 15;
+/// How many calls may have led to a call, each from the body that the one before brought in.
+const MAX_HISTORY: usize = 256;
+/// Splitting a block moves all that follows, so calls with more ops after them are taken from the back.
+const MAX_TAIL: usize = 256;
 
 fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
     let simplifies = !options.text("default-pipeline").is_empty();
@@ -57,23 +66,14 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
             root.name(rw)
         );
         let mut inliner = Inliner::new(rw, root, threshold);
-        for mut cycle in inliner.cycles() {
-            for _ in 0..rounds.max(1) {
-                for &function in &cycle {
-                    if let Some(patterns) = patterns
-                        .as_ref()
-                        .filter(|_| function.pre_order(rw).skip(1).all(|op| definition(rw, op).is_none()))
-                    {
-                        apply_greedily(rw, function, patterns, &GreedyConfig::default());
-                    }
-                    inliner.recount(rw, function);
-                }
-                let has_inlined = inliner.inline_calls(rw, &cycle);
-                cycle.retain(|function| !inliner.dead.contains(function));
-                if !has_inlined {
-                    break;
-                }
-            }
+        let mut waiting = Vec::new();
+        for cycle in cycles(&inliner.functions, &inliner.callees) {
+            inliner.settle(rw, cycle.clone(), patterns.as_ref(), rounds);
+            waiting.extend(cycle.into_iter().filter(|&function| inliner.waits(function)));
+        }
+        inliner.is_final = true;
+        for function in waiting.into_iter().rev() {
+            inliner.settle(rw, vec![function], patterns.as_ref(), rounds);
         }
         for function in inliner.functions.into_iter().filter(|function| inliner.dead.contains(function)) {
             if function.is_alive(rw) {
@@ -96,7 +96,11 @@ struct Inliner {
     uses: FxHashMap<Op, i64>,
     dead: FxHashSet<Op>,
     threshold: u32,
-    copied: usize,
+    /// How many more ops may be copied, and how many were moved.
+    allowance: usize,
+    moved: usize,
+    /// Whether the functions that have waited in vain are having their turn.
+    is_final: bool,
 }
 
 /// The ops of a function or a table, without those of the functions inside it.
@@ -120,7 +124,12 @@ impl Inliner {
             .filter(|&&function| is_hidden(ir, function, root))
             .map(|&function| (function, 0))
             .collect();
-        let mut inliner = Self { uses, threshold, ..Self::default() };
+        let mut inliner = Self {
+            uses,
+            threshold,
+            allowance: MAX_COPIED + 4 * root.pre_order(ir).count(),
+            ..Self::default()
+        };
         for &function in functions.iter().chain([&root]) {
             inliner.recount(ir, function);
             let called = own_ops(ir, function)
@@ -149,38 +158,24 @@ impl Inliner {
         self.count(&before, -1);
     }
 
-    /// The groups of functions that call each other, each after those that it calls, by Tarjan's search.
-    fn cycles(&self) -> Vec<Vec<Op>> {
-        let (mut cycles, mut open, mut lowest) = (Vec::new(), Vec::new(), FxHashMap::<Op, usize>::default());
-        let mut path: Vec<(Op, usize, std::slice::Iter<Op>)> = Vec::new();
-        let mut roots = self.functions.iter();
-        loop {
-            let reached = match path.last_mut().map_or(&mut roots, |top| &mut top.2).next() {
-                Some(&next) if let Some(&known) = lowest.get(&next) => known,
-                Some(&next) => {
-                    lowest.insert(next, open.len());
-                    path.push((
-                        next,
-                        open.len(),
-                        self.callees.get(&next).map_or(&[][..], Vec::as_slice).iter(),
-                    ));
-                    open.push(next);
-                    continue;
+    fn waits(&self, function: Op) -> bool {
+        self.moved > MAX_MOVED && !self.is_final && self.uses.get(&function) == Some(&1)
+    }
+
+    /// Simplifies and inlines in some functions, until there is no call left to inline.
+    fn settle(&mut self, rw: &mut Rewriter, mut cycle: Vec<Op>, patterns: Option<&PatternSet>, rounds: i64) {
+        for _ in 0..rounds.max(1) {
+            cycle.retain(|&function| !self.dead.contains(&function) && !self.waits(function));
+            for &function in &cycle {
+                let is_innermost = function.pre_order(rw).skip(1).all(|op| definition(rw, op).is_none());
+                if let Some(patterns) = patterns.filter(|_| is_innermost) {
+                    apply_greedily(rw, function, patterns, &GreedyConfig::default());
                 }
-                None => {
-                    let Some((function, place, _)) = path.pop() else { return cycles };
-                    if lowest[&function] == place {
-                        let cycle: Vec<Op> = open.drain(place..).rev().collect();
-                        lowest.extend(cycle.iter().map(|&member| (member, usize::MAX)));
-                        cycles.push(cycle);
-                    }
-                    lowest[&function]
-                }
-            };
-            path.last()
-                .and_then(|top| lowest.get_mut(&top.0))
-                .into_iter()
-                .for_each(|own| *own = reached.min(*own));
+                self.recount(rw, function);
+            }
+            if !self.inline_calls(rw, &cycle) {
+                break;
+            }
         }
     }
 
@@ -195,16 +190,22 @@ impl Inliner {
             }
             ops.extend(own_ops(rw, function).into_iter().map(|op| (op, function, None)));
         }
-        let mut next = 0;
-        while let Some(&(call, caller, origin)) = ops.get(next) {
-            next += 1;
-            let Some((callee, arguments)) =
-                callee(rw, call, &mut self.symbols).filter(|_| !self.dead.contains(&caller))
-            else {
+        let (mut next, mut late) = (0, Vec::new());
+        while let Some(entry @ (call, caller, origin)) = ops.get(next).copied().or_else(|| late.pop()) {
+            let is_late = next == ops.len();
+            next += usize::from(!is_late);
+            let is_due = !self.dead.contains(&caller) && !self.waits(caller);
+            let Some((callee, arguments)) = callee(rw, call, &mut self.symbols).filter(|_| is_due) else {
                 continue;
             };
+            let has_tail = || std::iter::successors(Some(call), |op| op.next(rw)).nth(MAX_TAIL).is_some();
+            if !is_late && only_return(rw, callee.body(rw)).is_none() && has_tail() {
+                late.push(entry);
+                continue;
+            }
             let is_repeated = std::iter::successors(origin, |&entry| history[entry].1)
-                .any(|entry| history[entry].0 == callee.op());
+                .enumerate()
+                .any(|(depth, entry)| depth == MAX_HISTORY || history[entry].0 == callee.op());
             let (site, is_last) = (Site { call, callee }, self.uses.get(&callee.op()) == Some(&1));
             let inlined = rw.transaction("inline", |rw| {
                 let checked = require(!is_repeated, "it is recursive")
@@ -215,8 +216,12 @@ impl Inliner {
                 inline(rw, site, arguments, how, is_last)
             });
             let Ok(brought) = inlined else { continue };
-            ops.extend(brought.into_iter().map(|op| (op, caller, Some(history.len()))));
+            // A body that was moved cannot come again.
+            let is_spent = is_last && self.moved > MAX_MOVED;
             history.push((callee.op(), origin));
+            let origin = if is_spent { origin } else { Some(history.len() - 1) };
+            self.moved += if is_last { brought.len() } else { 0 };
+            ops.extend(brought.into_iter().map(|op| (op, caller, origin)));
 
             let named =
                 if is_last { self.names.remove(&callee.op()) } else { self.names.get(&callee.op()).cloned() }
@@ -238,6 +243,7 @@ impl Inliner {
         is_last: bool,
     ) -> Matched<&'c Inlinable> {
         let Site { call, callee } = site;
+        require(is_last || self.allowance > 0, "the program has grown too much")?;
         let (body, calls_back) = (callee.body(ir), |called: &Op| *called == callee.op() || *called == caller);
         require(
             !self.callees.get(&callee.op()).is_some_and(|called| called.iter().any(calls_back))
@@ -287,59 +293,7 @@ impl Inliner {
             self.threshold == u32::MAX || self.threshold > 0 && is_small(),
             "the function is above `inlining-threshold`",
         )?;
-        self.copied += if is_last { 0 } else { size };
-        require(is_last || self.copied <= MAX_COPIED, "the program has grown by a million ops").map(|()| how)
+        self.allowance = self.allowance.saturating_sub(if is_last { 0 } else { size });
+        Ok(how)
     }
-}
-
-/// The return of a body that is one block and ends in one.
-fn only_return(ir: &Ir, body: Region) -> Option<Op> {
-    body.only_block(ir)?.last(ir).filter(|end| end.interface::<Returns>(ir).is_some())
-}
-
-/// Gives the ops that came into the caller. The last call of a function takes its body rather than a copy.
-fn inline(
-    rw: &mut Rewriter,
-    Site { call, mut callee }: Site,
-    mut arguments: List<Value>,
-    how: &Inlinable,
-    is_last: bool,
-) -> Matched<Vec<Op>> {
-    let region = call.region(rw).or_miss("it is in no region")?;
-    rw.focus(call);
-    if !is_last {
-        callee = FunctionLike::wrap(rw.clone_op(callee.op(), &mut Mapping::default()));
-    }
-    let (body, caller) = (callee.body(rw), call.loc(rw).attribute(rw));
-    for op in Vec::from_iter(callee.pre_order(rw).skip(1)) {
-        let loc = op.loc(rw);
-        if let Ok(both) = (CallSiteLoc { callee: loc.attribute(rw), caller }).checked(rw) {
-            rw.set_loc(op, loc.with_attribute(both));
-        }
-    }
-    (how.adapt)(rw, Site { call, callee }, &mut arguments);
-    let (entry, brought) =
-        (body.entry(rw).or_miss("the function has no body")?, own_ops(rw, callee.op()).split_off(1));
-    let results = if let Some(end) = only_return(rw, body) {
-        rw.inline_block(entry, Place::Before(call), &arguments);
-        let results = end.operands(rw);
-        rw.erase(end);
-        results
-    } else {
-        let (before, after) = rw.split_block(call);
-        for end in Vec::from_iter(
-            body.blocks(rw)
-                .filter_map(|block| block.last(rw))
-                .filter(|end| end.interface::<Returns>(rw).is_some()),
-        ) {
-            rw.focus(end);
-            (how.jump)(rw, after, &end.operands(rw));
-            rw.erase(end);
-        }
-        rw.move_blocks(body, region, Some(after));
-        rw.inline_block(entry, Place::End(before), &arguments);
-        call.results(rw).map(|result| rw.add_argument(after, result.ty(rw), call.loc(rw))).collect()
-    };
-    rw.erase(callee);
-    rw.replace(call, results).map(|()| brought)
 }
