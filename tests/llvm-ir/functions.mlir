@@ -3,7 +3,7 @@
 
 // REMARK: remark: the LLVM IR leaves out what is only a hint: profile data
 
-// CHECK: declare i32 @printf(ptr noundef align 4, ...) cold "key"="value"
+// CHECK: declare i32 @printf(ptr align 4 noundef, ...) cold "key"="value"
 llvm.func @printf(!llvm.ptr {llvm.noundef, llvm.align = 4}, ...) -> i32 attributes {passthrough = ["cold", ["key", "value"]]}
 
 // A phi has one value for each block before it, so the second edge gets a block.
