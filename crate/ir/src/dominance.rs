@@ -83,6 +83,11 @@ impl DominatorTree {
         self.positions.get(&dominator).is_some_and(|&start| (start..self.order[start].1).contains(position))
     }
 
+    /// How many blocks this one dominates, with itself.
+    pub fn dominated_count(&self, block: Block) -> usize {
+        self.positions.get(&block).map_or(0, |&start| self.order[start].1 - start)
+    }
+
     /// The blocks, each before those that it dominates.
     pub fn pre_order(&self) -> impl Iterator<Item = Block> {
         self.order.iter().map(|&(block, _)| block)

@@ -36,8 +36,10 @@ struct Solver<'a> {
     /// Each value's state also goes to these, for as long as it changes.
     flows: FxHashMap<Value, List<Value>>,
     linked: FxHashSet<(Value, Value)>,
-    /// The calls and the returns of each function that are known to run.
-    calls: FxHashMap<Op, [Vec<Op>; 2]>,
+    /// The first call of each function that is known to run, and the returns that wait for one.
+    calls: FxHashMap<Op, (Option<Op>, Vec<Op>)>,
+    /// The edges from each terminator of the ops that were entered.
+    exits: FxHashMap<Op, Vec<Edge>>,
     symbols: Symbols,
 }
 
@@ -101,13 +103,21 @@ impl Solver<'_> {
             .for_each(|block| self.reach(block));
     }
 
-    /// Notes a call or a return of a function, and links it with those of the other kind.
+    /// Notes a call or a return of a function. What is returned goes to the first call, and from there to the others.
     fn meet(&mut self, function: Op, op: Op, is_return: bool) {
-        let (ir, known) = (self.ir, self.calls.entry(function).or_default());
-        known[usize::from(is_return)].push(op);
-        for other in known[usize::from(!is_return)].clone() {
-            let (call, end) = if is_return { (other, op) } else { (op, other) };
-            self.link(end.operand_slice(ir), &List::from_iter(call.results(ir)));
+        let (ir, (first, returns)) = (self.ir, self.calls.entry(function).or_default());
+        let results = |call: Op| List::from_iter(call.results(ir));
+        if is_return {
+            returns.push(op);
+        } else if let Some(first) = *first {
+            return self.link(&results(first), &results(op));
+        } else {
+            *first = Some(op);
+        }
+        if let Some(first) = *first {
+            std::mem::take(returns)
+                .into_iter()
+                .for_each(|end| self.link(end.operand_slice(ir), &results(first)));
         }
     }
 
@@ -138,9 +148,12 @@ impl Solver<'_> {
         if op.has(ir, Trait::Terminator)
             && let Some(parent) = op.parent(ir)
         {
-            if let Some(RegionFlow(edges)) = parent.interface(ir) {
-                let own = edges(ir, parent).into_iter().filter(|edge| edge.source == op).enumerate();
-                own.filter(|&(index, _)| may_take(index)).for_each(|(_, edge)| self.follow(&edge));
+            if let Some(own) = self.exits.remove(&op) {
+                own.iter()
+                    .enumerate()
+                    .filter(|&(index, _)| may_take(index))
+                    .for_each(|(_, edge)| self.follow(edge));
+                self.exits.insert(op, own);
             } else if is_first && op.interface::<Returns>(ir).is_some() {
                 self.meet(parent, op, true);
             }
@@ -154,7 +167,7 @@ impl Solver<'_> {
                 self.meet(function.op(), op, false);
             }
         } else if let Some(RegionFlow(edges)) = op.interface(ir) {
-            self.enter(op, &edges(ir, op), &may_take);
+            self.enter(op, edges(ir, op), &may_take);
         } else if !op.regions(ir).is_empty() {
             op.regions(ir)
                 .iter()
@@ -166,11 +179,14 @@ impl Solver<'_> {
         }
     }
 
-    fn enter(&mut self, op: Op, edges: &[Edge], may_take: &dyn Fn(usize) -> bool) {
+    fn enter(&mut self, op: Op, edges: Vec<Edge>, may_take: &dyn Fn(usize) -> bool) {
         let ir = self.ir;
         let inputs: FxHashSet<Value> = edges.iter().flat_map(|edge| &edge.inputs).copied().collect();
         let own = edges.iter().filter(|edge| edge.source == op).enumerate();
         own.filter(|&(index, _)| may_take(index)).for_each(|(_, edge)| self.follow(edge));
+        if self.exits.insert(op, Vec::new()).is_none() {
+            edges.into_iter().for_each(|edge| self.exits.entry(edge.source).or_default().push(edge));
+        }
         for (index, region) in op.regions(ir).iter().enumerate() {
             let Some(entry) = region.entry(ir).filter(|_| may_take(index)) else { continue };
             self.vary(entry.arguments(ir).into_iter().filter(|argument| !inputs.contains(argument)));
@@ -193,9 +209,20 @@ impl Solver<'_> {
 }
 
 fn solve(ir: &Ir, root: Op) -> SideTable<Value, State> {
-    let (states, is_live, is_pending, flows, linked, calls, symbols) = Default::default();
-    let mut solver =
-        Solver { ir, root, states, is_live, pending: Vec::new(), is_pending, flows, linked, calls, symbols };
+    let (states, is_live, is_pending, flows, linked, calls, exits, symbols) = Default::default();
+    let mut solver = Solver {
+        ir,
+        root,
+        states,
+        is_live,
+        pending: Vec::new(),
+        is_pending,
+        flows,
+        linked,
+        calls,
+        exits,
+        symbols,
+    };
     root.regions(ir).iter().for_each(|&region| solver.open(region));
     let has_unknown_uses = root.pre_order(ir).any(|op| op.might_hide_symbols(ir));
     for op in root.pre_order(ir) {

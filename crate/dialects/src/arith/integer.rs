@@ -217,7 +217,7 @@ fn or(f: &Folder, op: IntBinary) -> Option<Folded> {
             .filter(|&ones| f.is_int(ones, Int::is_all_ones))
     };
     (op.identity(f, Int::is_zero))
-        .or_else(|| op.absorbing(f, Int::is_all_ones))
+        .or_else(|| f.constant(op.rhs(f)).filter(|_| f.is_int(op.rhs(f), Int::is_all_ones)).map(Folded::from))
         .or_else(|| op.either_way(f, ones))
         .or_else(|| op.compute(f, |a, b| Some(a | b)))
 }

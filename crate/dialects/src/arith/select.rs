@@ -52,6 +52,11 @@ fn fold(f: &Folder, select: Select) -> Option<Folded> {
         Some(_) => if_true,
         None if f.is_poison(if_true) => if_false,
         None if f.is_poison(if_false) => if_true,
+        None if [if_true, if_false].map(|side| f.constant(side))
+            == [true, false].map(|bit| Some(f.bool_attr(bit))) =>
+        {
+            condition
+        }
         None => match condition
             .producer::<CmpI>(f)
             .filter(|cmp| [[if_true, if_false], [if_false, if_true]].contains(&[cmp.lhs(f), cmp.rhs(f)]))

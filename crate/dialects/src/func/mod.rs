@@ -23,7 +23,7 @@ families! {
 ops! {
     /// Defines a function, or without a body declares one.
     Func = "func.func": FunctionLike {
-        properties: { no_inline: Flag }
+        properties: { function_type: Signature, no_inline: Flag }
         syntax: (function::parse, function::print),
         verify: function::verify,
         implements: DefaultDialect("func"),

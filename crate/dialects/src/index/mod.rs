@@ -184,7 +184,7 @@ fn unless_zero(apply: fn(&Int, &Int) -> Option<Int>) -> impl Fn(&Folder, Binary)
 /// x * 1 = x, and x * 0 = 0
 fn multiply(f: &Folder, op: Binary) -> Option<Folded> {
     compute(f, op, &|a, b| Some(a * b)).or_else(|| match f.int(op.rhs(f))?.to_i64()? {
-        0 => Some(op.rhs(f).into()),
+        0 => f.constant(op.rhs(f)).map(Folded::from),
         1 => Some(op.lhs(f).into()),
         _ => None,
     })

@@ -6,6 +6,7 @@ mod arithmetic;
 mod atomic;
 mod attributes;
 mod branch;
+mod bundle;
 mod call;
 mod cast;
 mod constant;
@@ -32,7 +33,7 @@ use crate::prelude::*;
 use crate::shared::function::VerifyParameterAttribute;
 pub use attributes::ConstantRange;
 pub use {
-    address::*, aggregate::*, arithmetic::*, atomic::*, branch::*, call::*, cast::*, constant::*,
+    address::*, aggregate::*, arithmetic::*, atomic::*, branch::*, bundle::*, call::*, cast::*, constant::*,
     function::*, global::*, intrinsics::*, memory::*, module::*, properties::*, types::*,
 };
 

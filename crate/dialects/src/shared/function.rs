@@ -2,18 +2,18 @@
 
 use irlab_ir::{SYMBOL_NAME, SYMBOL_VISIBILITY, Span, Visibility};
 
+use crate::func::Func;
 use crate::prelude::*;
 
 /// Marks the ops of the family [`FunctionLike`].
 pub struct IsFunction;
 
 families! {
-    /// Defines or declares a function. An op of this family redefines `function_type` if its own is
-    /// not the builtin one.
+    /// Defines or declares a function. Each op of this family says what its `function_type` is.
     FunctionLike: IsolatedFromAbove + Symbol + AllocationScope {
         properties: {
             sym_name: SymbolName,
-            function_type: Signature,
+            function_type: AnyAttr,
             sym_visibility: Optional(Str),
             arg_attrs: Optional(Dictionaries),
             res_attrs: Optional(Dictionaries),
@@ -155,7 +155,7 @@ pub fn parse_signature<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<He
     Ok(Header { arguments, inputs, results, ellipsis })
 }
 
-pub fn print(p: &mut Printer, ir: &Ir, function: FunctionLike) {
+pub fn print(p: &mut Printer, ir: &Ir, function: Func) {
     if let Some(visibility) = function.sym_visibility(ir) {
         p.put(" ").put(&*visibility.text(ir));
     }
@@ -202,9 +202,9 @@ pub fn print_signature(p: &mut Printer, ir: &Ir, op: Op, inputs: &[Type], result
     }
 }
 
-pub fn verify(ir: &Ir, function: FunctionLike) -> Result {
+pub fn verify(ir: &Ir, function: Func) -> Result {
     let FunctionType { inputs, results } = function.function_type(ir);
-    verify_signature(ir, function, inputs, results)?;
+    verify_signature(ir, *function, inputs, results)?;
     if function.body(ir).is_empty(ir) && function.visibility(ir) == Visibility::Public {
         let error = error!("is a symbol declaration, so it cannot have public visibility");
         return Err(error.help(message!("write `private` before its name, or give it a body")));

@@ -35,6 +35,7 @@ ops! {
         syntax: (parse, print),
         verify: verify,
         verify_regions: verify_mask_type,
+        fold: fold_empty_mask,
     }
 
     /// Gives the results of a masked op.
@@ -197,6 +198,11 @@ fn verify_mask_type(ir: &Ir, op: Mask) -> Result {
         return Ok(());
     };
     expect_type("mask", op.mask(ir).ty(ir), vector_of(ir, &dims(ir, masked), ir.bool_type()))
+}
+
+fn fold_empty_mask(f: &Folder, op: Mask) -> Option<Folded> {
+    let is_empty = op.masked(f).is_none() && op.passthru(f).is_none() && !op.values(f).is_empty();
+    op.end(f).ok().filter(|_| is_empty).map(|end| Folded::results(end.operands(f)))
 }
 
 /// The `c` of `vscale * c`.

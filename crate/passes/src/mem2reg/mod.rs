@@ -1,10 +1,14 @@
 //! Keeps what is stored in a local slot of memory in values and block arguments instead.
 
+mod origins;
+
 use irlab_dialects::prelude::*;
 use irlab_dialects::shared::slots::{Promotable, Slot, Touch};
-use irlab_ir::Dominance;
+use irlab_ir::{Arrange, Dominance};
 use irlab_rewrite::{OptionDef, OptionKind, PassDef, Statistics};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use origins::{Frontiers, Origin};
 
 pub const PASS: PassDef =
     PassDef::new("mem2reg", "Keep local variables in values rather than in memory.", |_, _| {
@@ -18,37 +22,36 @@ pub const PASS: PassDef =
         default: "true",
     }]);
 
-fn run(rw: &mut Rewriter, root: Op, statistics: &mut Statistics) -> Result {
-    let mut left: Vec<Op> =
-        root.post_order(rw).filter(|op| op.interface::<Promotable>(rw).is_some()).collect();
-    let mut dominance = Dominance::default();
-    // A slot's address may be held by another, which must go first.
-    loop {
-        let before = left.len();
-        left.retain(|&op| {
-            let added = rw.transaction("promote-slot", |rw| promote(rw, op, &mut dominance));
-            added
-                .map(|added| {
-                    [("promoted slots", 1), ("new block args", added)]
-                        .map(|(name, count)| statistics.add(name, count))
-                })
-                .is_err()
-        });
-        if left.len() == before {
-            return Ok(());
-        }
+#[derive(Default)]
+struct Promoter {
+    frontiers: FxHashMap<Region, Frontiers>,
+    /// The slots that each op keeps in memory. Promoting another slot may remove or change that op.
+    waiting: FxHashMap<Op, List<Op>>,
+    /// The slots that are to be tried in the next round.
+    due: Vec<Op>,
+}
+
+impl Promoter {
+    fn wake(&mut self, changed: Op) {
+        self.due.extend(self.waiting.remove(&changed).into_iter().flatten());
     }
 }
 
-/// Where the value that a slot holds at some point comes from.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Origin {
-    /// Nothing was written.
-    Initial,
-    /// The last write of a block.
-    End(Block),
-    /// Different ones that meet at the start of a block.
-    Start(Block),
+fn run(rw: &mut Rewriter, root: Op, statistics: &mut Statistics) -> Result {
+    let due: Vec<Op> = root.post_order(rw).filter(|op| op.interface::<Promotable>(rw).is_some()).collect();
+    let order: FxHashMap<Op, usize> = due.iter().copied().zip(0..).collect();
+    let mut promoter = Promoter { due, ..Promoter::default() };
+    while !promoter.due.is_empty() {
+        let mut round = std::mem::take(&mut promoter.due);
+        round.arrange_by(|op| order[op]);
+        for op in round {
+            if let Ok(added) = rw.transaction("promote-slot", |rw| promote(rw, op, &mut promoter)) {
+                statistics.add("promoted slots", 1);
+                statistics.add("new block args", added);
+            }
+        }
+    }
+    Ok(())
 }
 
 struct Plan {
@@ -58,24 +61,20 @@ struct Plan {
     accesses: FxHashMap<Block, Vec<(Op, Touch)>>,
     /// The other ops that go with the slot.
     others: Vec<(Op, Touch)>,
-    /// The blocks at whose start the value is needed, and where it comes from.
-    live: Vec<Block>,
-    incoming: FxHashMap<Block, Origin>,
 }
 
 impl Plan {
-    fn new(rw: &mut Rewriter, allocation: Op, slot: Slot, how: &Promotable) -> Matched<Self> {
+    fn new(
+        rw: &mut Rewriter,
+        allocation: Op,
+        slot: Slot,
+        how: &Promotable,
+        promoter: &mut Promoter,
+    ) -> Matched<Self> {
         let home =
             allocation.block(rw).filter(|home| home.region(rw).is_some_and(|region| region.is_ordered(rw)));
         let home = home.or_miss("its ops are in no order")?;
-        let mut plan = Self {
-            home,
-            blocks: Vec::new(),
-            accesses: FxHashMap::default(),
-            others: Vec::new(),
-            live: Vec::new(),
-            incoming: FxHashMap::default(),
-        };
+        let mut plan = Self { home, blocks: Vec::new(), accesses: FxHashMap::default(), others: Vec::new() };
         let (mut pointers, mut seen) = (vec![slot.pointer], FxHashSet::default());
         while let Some(pointer) = pointers.pop() {
             for user in Vec::from_iter(pointer.users(rw))
@@ -98,6 +97,7 @@ impl Plan {
                     }
                     _ => {
                         rw.explain(&[allocation, user], &|| "{0} stays, since {1} needs it in memory".into());
+                        promoter.waiting.entry(user).or_default().push(allocation);
                         return miss("a use needs it in memory");
                     }
                 }
@@ -106,73 +106,28 @@ impl Plan {
         Ok(plan)
     }
 
-    fn defines(&self, block: Block) -> bool {
-        block == self.home
-            || self
-                .accesses
-                .get(&block)
-                .is_some_and(|list| list.iter().any(|access| access.1 != Touch::Reads))
-    }
-
-    /// What a block starts with, past the meetings that turned out to be none.
-    fn at_start(&self, block: Block) -> Origin {
-        let mut origin = Origin::Start(block);
-        while let Origin::Start(block) = origin {
-            match self.incoming.get(&block).copied().unwrap_or(Origin::Initial) {
-                same if same == origin => break,
-                earlier => origin = earlier,
-            }
-        }
-        origin
-    }
-
-    /// Assumes a meeting wherever the value is needed, and then drops each at which only one value arrives.
-    fn find_meetings(&mut self, ir: &Ir, dominance: &mut Dominance) {
-        let mut pending: Vec<Block> =
-            self.blocks.iter().copied().filter(|block| self.accesses[block][0].1 != Touch::Writes).collect();
-        let mut writers: FxHashSet<Block> =
-            self.blocks.iter().copied().filter(|&block| self.defines(block)).collect();
-        writers.insert(self.home);
-        while let Some(block) = pending.pop() {
-            if block != self.home
-                && dominance.is_reachable(ir, block)
-                && self.incoming.insert(block, Origin::Start(block)).is_none()
-            {
-                self.live.push(block);
-                pending.extend(block.predecessors(ir).filter(|other| !writers.contains(other)));
-            }
-        }
-        let mut is_changing = true;
-        while std::mem::take(&mut is_changing) {
-            for &block in self.live.iter().rev() {
-                let reached = block.predecessors(ir).filter(|&other| dominance.is_reachable(ir, other));
-                let arriving = reached.map(|other| {
-                    if writers.contains(&other) { Origin::End(other) } else { self.at_start(other) }
-                });
-                let mut arriving = arriving.filter(|&origin| origin != Origin::Start(block));
-                let first = arriving.next();
-                let is_single = arriving.all(|origin| Some(origin) == first);
-                drop(arriving);
-                if let Some(first) = first.filter(|_| is_single) {
-                    is_changing |= self.incoming.insert(block, first) == Some(Origin::Start(block));
-                }
-            }
-        }
+    /// The blocks whose accesses pass a test.
+    fn blocks_with(&self, test: fn(&[(Op, Touch)]) -> bool) -> impl Iterator<Item = Block> {
+        self.blocks.iter().copied().filter(move |block| test(&self.accesses[block]))
     }
 }
 
 /// Gives the number of new block arguments.
-fn promote(rw: &mut Rewriter, allocation: Op, dominance: &mut Dominance) -> Matched<u64> {
+fn promote(rw: &mut Rewriter, allocation: Op, promoter: &mut Promoter) -> Matched<u64> {
     let how: &Promotable = allocation.interface(rw).or_miss("it is no slot")?;
-    let slot = Slot {
-        pointer: allocation.result_at(rw, 0),
-        ty: (how.holds)(rw, allocation).or_miss("it does not hold one value")?,
+    let Some(ty) = (how.holds)(rw, allocation) else {
+        promoter.waiting.entry(allocation).or_default().push(allocation);
+        return miss("it does not hold one value");
     };
+    let slot = Slot { pointer: allocation.result_at(rw, 0), ty };
     require(slot.pointer.is_used(rw), "it is not used")?;
-    let mut plan = Plan::new(rw, allocation, slot, how)?;
-    plan.find_meetings(rw, dominance);
-    let meetings: Vec<Block> =
-        plan.live.iter().copied().filter(|&block| plan.at_start(block) == Origin::Start(block)).collect();
+    let plan = Plan::new(rw, allocation, slot, how, promoter)?;
+    let region = allocation.region(rw).or_miss("it is in no region")?;
+    let frontiers = promoter.frontiers.entry(region);
+    let frontiers = frontiers.or_insert_with(|| Frontiers::new(rw, Dominance::default().tree(rw, region)));
+    let writers = plan.blocks_with(|list| list.iter().any(|access| access.1 != Touch::Reads));
+    let origins = frontiers.origins(plan.home, writers.chain([plan.home]).collect());
+    let meetings = origins.meetings_before(rw, plan.blocks_with(|list| list[0].1 != Touch::Writes));
     let can_pass =
         |block: &Block| block.uses(rw).all(|branch| branch.op.forwarded(rw, branch.index).is_some());
     require(meetings.iter().all(can_pass), "a branch cannot pass the value on")?;
@@ -191,7 +146,8 @@ fn promote(rw: &mut Rewriter, allocation: Op, dominance: &mut Dominance) -> Matc
     // What is read is replaced only at the end, since a later write may hold it.
     let (mut reads, mut pending) = (Vec::new(), [&plan.blocks[..], &[plan.home]].concat());
     while let Some(block) = pending.pop() {
-        let start = plan.at_start(block);
+        let is_overwritten = plan.accesses.get(&block).is_some_and(|list| list[0].1 == Touch::Writes);
+        let start = if is_overwritten { Origin::Initial } else { origins.at_start(block) };
         let Some(mut held) = values.get(&start).copied() else {
             let Origin::End(earlier) = start else { return miss("a value has no origin") };
             pending.extend([block, earlier]);
@@ -212,9 +168,8 @@ fn promote(rw: &mut Rewriter, allocation: Op, dominance: &mut Dominance) -> Matc
     }
     for branch in Vec::from_iter(meetings.iter().flat_map(|block| block.uses(rw))) {
         let block = branch.op.block(rw).or_miss("a branch is in no block")?;
-        let value = values.get(&Origin::End(block)).or(values.get(&plan.at_start(block))).copied();
         let mut passed = branch.op.forwarded_values(rw, branch.index);
-        passed.push(value.filter(|_| dominance.is_reachable(rw, block)).unwrap_or(initial));
+        passed.push(*values.get(&origins.at_end(block)).or_miss("a value has no origin")?);
         rw.set_forwarded(branch.op, branch.index, &passed);
     }
     for &(op, touch) in &plan.others {
@@ -232,6 +187,7 @@ fn promote(rw: &mut Rewriter, allocation: Op, dominance: &mut Dominance) -> Matc
         }
         // Only a block that is never reached can read what it will write.
         let new = if new == old { initial } else { new };
+        old.users(rw).for_each(|user| promoter.wake(user));
         rw.replace_value(old, new);
         replaced.insert(old, new);
     }
@@ -240,6 +196,7 @@ fn promote(rw: &mut Rewriter, allocation: Op, dominance: &mut Dominance) -> Matc
         if op.is_alive(rw) && (Some(op) != initial.defining_op(rw) || !initial.is_used(rw)) {
             rw.erase(op);
         }
+        promoter.wake(op);
     }
     Ok(meetings.len() as u64)
 }
