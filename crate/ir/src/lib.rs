@@ -46,3 +46,7 @@ pub const MAX_NESTING: usize = 640;
 
 /// How many errors the parser or the verifier reports before it stops.
 pub const MAX_ERRORS: usize = 100;
+
+/// The most bytes of output, not counting resources. Without aliases, a short input can print as a
+/// text that doubles with each line.
+pub const MAX_OUTPUT: usize = 1 << 28;

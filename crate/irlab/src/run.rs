@@ -1,6 +1,6 @@
 //! Text and options in, a report out.
 
-use irlab_ir::Arrange;
+use irlab_ir::{Arrange, MAX_OUTPUT};
 
 use crate::diagnostic::Problem;
 use crate::host::NoHost;
@@ -10,6 +10,9 @@ use crate::{Diagnostic, Engine, Host, MAX_INPUT_BYTES, Options, Severity, engine
 
 /// The name of an input that is not a file.
 pub const STDIN_NAME: &str = "<stdin>";
+
+/// The most diagnostics of all the chunks of a split input.
+const MAX_LISTED: usize = 1000;
 
 /// What came of a run.
 #[derive(Clone, Debug)]
@@ -125,7 +128,18 @@ fn run_with(engine: &Engine, name: &str, source: &str, options: &Options, host: 
             ..Problem::error(format!("near miss with file split marker `{marker}`"), Some(range))
         }));
     }
+    shorten(&mut outcome.problems);
     Report::new(outcome, &inputs::sources(source, options))
+}
+
+/// Puts one line in the place of the problems past the limit. It is an error if one of them is.
+fn shorten(problems: &mut Vec<Problem>) {
+    let Some(rest) = problems.get(MAX_LISTED..).filter(|rest| !rest.is_empty()) else { return };
+    let has_error = rest.iter().any(|problem| problem.severity == Severity::Error);
+    let message = format!("{} more diagnostics are not listed: the limit is {MAX_LISTED}", rest.len());
+    problems.truncate(MAX_LISTED);
+    let severity = if has_error { Severity::Error } else { Severity::Warning };
+    problems.push(Problem { severity, ..Problem::error(message, None) });
 }
 
 pub(crate) fn check_size(bytes: usize) -> Result<(), String> {
@@ -140,6 +154,12 @@ fn process_chunks(engine: &Engine, source: &Source, options: &Options, host: &dy
     for chunk in source.chunks(options.split_marker.as_deref()) {
         let Outcome { mut output, mut problems, log, mut foreign_dialects } =
             engine::process(engine, &chunk, options, host);
+        if whole.output.iter().chain(&output).map(String::len).sum::<usize>() > MAX_OUTPUT && chunk.offset > 0
+        {
+            let message = format!("the output is longer than the limit of {} MiB", MAX_OUTPUT >> 20);
+            whole.problems.push(Problem::error(message, None));
+            break;
+        }
         // mlir-opt ends with an empty line, unless it prints in local scope.
         if let Some(output) = output.as_mut().filter(|_| !options.print_local_scope) {
             output.push('\n');

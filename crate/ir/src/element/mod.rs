@@ -17,6 +17,7 @@ use elsa::FrozenVec;
 use hashbrown::HashTable;
 
 use crate::arena::ids;
+use crate::builtin::TypeAttr;
 use crate::{Context, Id, Interfaces, MAX_NESTING, Result, Text, ensure};
 pub use declare::{Declared, digest};
 pub use parameter::Parameter;
@@ -123,7 +124,8 @@ impl Context {
     fn depth_of(&self, parameters: &dyn Parameters) -> u32 {
         let mut deepest = 0;
         parameters.each_element(&mut |element| deepest = deepest.max(element.node(self).depth));
-        deepest + 1
+        // The text shows no level for a type that stands as an attribute.
+        deepest + u32::from(!(parameters as &dyn Any).is::<TypeAttr>())
     }
 
     /// The index of the equal element, or else the digest to file a new one under.

@@ -149,6 +149,7 @@ impl<'c> Parser<'c> {
         self.own_syntax(state).map_err(|error| {
             match self.source.get(name.start as usize..name.end as usize) {
                 Some(word) if renamed::is_namesake(word, first) => {
+                    let error = error!("`{}` no longer means this op", word).at(name);
                     self.with_present_name(error, word, name.start as usize)
                 }
                 _ => error,

@@ -44,7 +44,8 @@ impl Writer<'_> {
     }
 
     pub(super) fn attribute(&mut self, attr: Attr, suffix: TypeSuffix) -> &mut Self {
-        if suffix == TypeSuffix::Always && self.spellings.write(attr.into(), &mut self.out) {
+        let is_whole = suffix == TypeSuffix::Always || attr.ty(self.cx).is_none();
+        if is_whole && self.spellings.write(attr.into(), &mut self.out) {
             return self;
         }
         self.meet_unless_paused(attr.into(), false);
@@ -52,7 +53,7 @@ impl Writer<'_> {
             let (start, holes, was_paused) = (self.out.len(), self.holes.len(), self.pause_meeting(true));
             self.spelled_attr(attr, suffix);
             self.pause_meeting(was_paused);
-            if suffix == TypeSuffix::Always && self.holes.len() == holes {
+            if is_whole && self.holes.len() == holes {
                 self.spellings.keep(attr.into(), &self.out[start..]);
             }
         }

@@ -21,8 +21,15 @@ impl Writer<'_> {
     }
 
     fn location(&mut self, location: Attr) -> &mut Self {
-        if !self.is_full() && !self.leave_for_alias(location.into(), Hole::LocationAlias(location)) {
+        let is_done = self.is_full()
+            || self.leave_for_alias(location.into(), Hole::LocationAlias(location))
+            || self.inner_locations.write(location.into(), &mut self.out);
+        if !is_done {
+            let (start, holes) = (self.out.len(), self.holes.len());
             self.spelled_location(location);
+            if self.holes.len() == holes {
+                self.inner_locations.keep(location.into(), &self.out[start..]);
+            }
         }
         self
     }

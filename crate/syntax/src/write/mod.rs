@@ -10,7 +10,7 @@ mod spellings;
 mod types;
 
 use irlab_ir::number::write_i64;
-use irlab_ir::{Context, Element, Name, namespace};
+use irlab_ir::{Context, Element, MAX_OUTPUT, Name, namespace};
 
 use crate::lexer;
 use aliases::Aliases;
@@ -18,10 +18,6 @@ use finish::Hole;
 pub use message::render;
 use spellings::Spellings;
 pub(crate) use spellings::push_start;
-
-/// The most bytes of output, not counting resources. Without aliases, a short input can print as a
-/// text that doubles with each line.
-const MAX_OUTPUT: usize = 1 << 28;
 
 #[derive(Clone, Default, Debug)]
 #[non_exhaustive]
@@ -43,6 +39,8 @@ pub struct Writer<'c> {
     holes: Vec<(usize, Hole)>,
     aliases: Aliases,
     spellings: Spellings,
+    /// Without `loc(…)`, which they have as attributes.
+    inner_locations: Spellings,
 }
 
 impl<'c> Writer<'c> {
@@ -55,6 +53,7 @@ impl<'c> Writer<'c> {
             holes: Vec::new(),
             aliases: Aliases::default(),
             spellings: Spellings::default(),
+            inner_locations: Spellings::default(),
         }
     }
 

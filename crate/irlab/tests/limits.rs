@@ -1,0 +1,57 @@
+//! Input within the limits works, and input past them is refused.
+
+use irlab::{Options, Report};
+
+fn run(source: &str, flags: &[&str]) -> Report {
+    let options = Options::from_flags(&Vec::from_iter(flags.iter().map(|&flag| flag.to_owned()))).unwrap();
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(irlab::STACK_BYTES);
+        thread.spawn_scoped(scope, || irlab::run(source, &options)).unwrap().join().unwrap()
+    })
+}
+
+#[test]
+fn every_construct_nests_500_deep_but_not_5000() {
+    let (ty, attr, location) =
+        ("func.func private @f($)", "module attributes {a.b = $} {}", "module {} loc($)");
+    let map = "module attributes {a.b = affine_map<(d)[s] -> ($)>} {}";
+    for (around, open, core, close) in [
+        ("$", "module {", "", "}"),
+        ("$", "\"a.b\"() ({", "", "}) : () -> ()"),
+        ("$", "a.b {\n", "a.c\n", "}\n"),
+        (ty, "tuple<", "i1", ">"),
+        (ty, "(", "i1", ") -> ()"),
+        (ty, "tensor<1xi1, ", "i1", ">"),
+        (ty, "!llvm.array<1 x ", "i1", ">"),
+        (attr, "[", "", "]"),
+        (attr, "{a = ", "1", "}"),
+        (location, "callsite(unknown at ", "unknown", ")"),
+        (map, "(", "d", ")"),
+        (map, "", "d", " floordiv s"),
+    ] {
+        let nest =
+            |depth| around.replace('$', &[open.repeat(depth), core.into(), close.repeat(depth)].concat());
+        let flags = ["--lenient", "--mlir-print-debuginfo"];
+        assert!(run(&nest(500), &flags).success, "{open}{close}");
+        assert!(
+            run(&nest(5000), &flags).diagnostics.iter().any(|it| it.message.contains("640")),
+            "{open}{close}"
+        );
+    }
+}
+
+#[test]
+fn chunks_share_one_limit_of_diagnostics() {
+    let report = run(&"?\n// -----\n".repeat(1200), &["--split-input-file"]);
+    assert!(!report.success);
+    assert_eq!(report.diagnostics.len(), 1001);
+    assert!(report.diagnostics[1000].message.starts_with("200 more diagnostics"));
+}
+
+#[test]
+fn chunks_share_one_limit_of_output() {
+    let doubling = String::from_iter((0..23).map(|at| format!("#a{} = [#a{at}, #a{at}]\n", at + 1)));
+    let chunk = format!("#a0 = unit\n{doubling}module attributes {{a.b = #a23}} {{}}\n// -----\n");
+    let report = run(&chunk.repeat(100), &["--split-input-file"]);
+    assert!(report.diagnostics[0].message.contains("limit of 256 MiB"));
+}
