@@ -109,7 +109,7 @@ test.describe("on the first example", () => {
     const graph = page.getByLabel("Control flow of @f");
     await expect(graph.getByRole("button")).toHaveCount(3);
     await expect(graph.locator(".arrow")).toHaveCount(2);
-    await graph.getByRole("button", { name: "^no" }).press("Enter");
+    await graph.getByRole("button", { name: /^\^no/ }).press("Enter");
     await expect(output(page).locator(".cm-activeLine")).toContainText("^no");
     await line(output(page), '"a.c"').click();
     await expect(graph.locator("[aria-current=true]")).toContainText("^yes");

@@ -10,4 +10,4 @@ void start().then(() => render(<App />, document.getElementById("app") as HTMLEl
 // The fonts and the offline copy would slow the first result, so on a first visit they wait for it.
 const firstResult = new Promise((shown) => session.result.subscribe((result) => result && shown(result)));
 void Promise.resolve(navigator.serviceWorker?.controller ?? firstResult).then(() => import("../ui/fonts.css"));
-if (import.meta.env.PROD) void firstResult.then(keepOffline);
+if (import.meta.env.PROD) void keepOffline(firstResult);

@@ -2,7 +2,8 @@
 
 import { notify, RELOAD } from "./notice.ts";
 
-export async function keepOffline(): Promise<void> {
+/** The browser may install a release as the page loads, so this listens at once, and downloads only `after`. */
+export async function keepOffline(after: Promise<unknown>): Promise<void> {
   try {
     const workers = navigator.serviceWorker;
     let hasCopy = workers.controller !== null;
@@ -10,6 +11,7 @@ export async function keepOffline(): Promise<void> {
       if (hasCopy) notify({ text: "A new version of irlab is ready.", stays: true, action: RELOAD });
       hasCopy = true;
     });
+    await after;
     await workers.register("sw.js");
     const registration = await workers.ready;
     document.addEventListener("visibilitychange", () => registration.update().catch(() => {}));
