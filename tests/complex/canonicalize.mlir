@@ -29,3 +29,24 @@ func.func @inexact(%z: complex<f32>, %w: complex<f32>) -> (complex<f32>, complex
   %4 = complex.sub %z, %zero : complex<f32>
   return %1, %2, %3, %4 : complex<f32>, complex<f32>, complex<f32>, complex<f32>
 }
+
+// With constants it is known whether anything would show. 1 - 1e30 + 1e30 is 0, and -0 + 0 is 0.
+// CHECK-LABEL: @constants(
+// CHECK: %[[Z:.*]] = complex.constant [1.000000e+00 : f32, 0.000000e+00 : f32]
+// CHECK: %[[ROUNDED:.*]] = complex.add
+// CHECK: %[[UNSIGNED:.*]] = complex.add
+// CHECK: return %[[Z]], %[[Z]], %[[ROUNDED]], %[[UNSIGNED]] :
+func.func @constants() -> (complex<f32>, complex<f32>, complex<f32>, complex<f32>) {
+  %z = complex.constant [1.0 : f32, 0.0 : f32] : complex<f32>
+  %small = complex.constant [0.5 : f32, 3.0 : f32] : complex<f32>
+  %large = complex.constant [1.0e30 : f32, 3.0 : f32] : complex<f32>
+  %zero = complex.constant [0.0 : f32, 0.0 : f32] : complex<f32>
+  %signed = complex.constant [1.0 : f32, -0.0 : f32] : complex<f32>
+  %0 = complex.add %z, %small : complex<f32>
+  %1 = complex.sub %0, %small : complex<f32>
+  %2 = complex.add %z, %zero : complex<f32>
+  %3 = complex.sub %z, %large : complex<f32>
+  %4 = complex.add %3, %large : complex<f32>
+  %5 = complex.add %signed, %zero : complex<f32>
+  return %1, %2, %4, %5 : complex<f32>, complex<f32>, complex<f32>, complex<f32>
+}

@@ -132,3 +132,11 @@ llvm.func @calls(%p: !llvm.ptr, %x: i32) attributes {personality = @printf} {
   %4 = llvm.landingpad cleanup (catch %null : !llvm.ptr) : !llvm.struct<(ptr, i32)>
   llvm.resume %4 : !llvm.struct<(ptr, i32)>
 }
+
+// CHECK-LABEL: @far_jump(
+// CHECK-NEXT: llvm.indirectbr %arg0 : <3>, [
+llvm.func @far_jump(%to: !llvm.ptr<3>) {
+  llvm.indirectbr %to : <3>, [^end]
+^end:
+  llvm.return
+}

@@ -38,3 +38,14 @@ func.func @read_after_write(%t: tensor<8xf32>, %a: vector<4xf32>, %b: vector<4xf
   %2 = vector.transfer_read %1[%c0], %pad : tensor<8xf32>, vector<4xf32>
   return %2 : vector<4xf32>
 }
+
+// CHECK-LABEL: @past_dynamic_insert(
+// CHECK-NEXT: %0 = vector.insert %arg0, %arg1 [0, %arg2] : f32 into vector<2x3xf32>
+// CHECK-NEXT: %1 = vector.extract %arg1[1, 2] : f32 from vector<2x3xf32>
+// CHECK-NEXT: %2 = vector.extract %0[0, 2] : f32 from vector<2x3xf32>
+func.func @past_dynamic_insert(%x: f32, %w: vector<2x3xf32>, %i: index) -> (f32, f32) {
+  %0 = vector.insert %x, %w[0, %i] : f32 into vector<2x3xf32>
+  %1 = vector.extract %0[1, 2] : f32 from vector<2x3xf32>
+  %2 = vector.extract %0[0, 2] : f32 from vector<2x3xf32>
+  return %1, %2 : f32, f32
+}

@@ -25,43 +25,59 @@ pub fn undo(inverse: &'static str, flags: FastMath) -> impl Fn(&Folder, Unary) -
     }
 }
 
+fn constant(f: &Folder, value: Value) -> Option<[Float; 2]> {
+    let parts = Array::decode(f, f.constant(value)?)?;
+    Some([parts.first()?.float(f)?, parts.last()?.float(f)?])
+}
+
+type Step = fn(Float, Float) -> Option<Float>;
+
+/// Whether `z` is a constant that has the same bits after these steps with the constant `w`.
+fn comes_back(f: &Folder, z: Value, w: Value, steps: &[Step]) -> bool {
+    let (Some(z), Some(w)) = (constant(f, z), constant(f, w)) else { return false };
+    (0..2).all(|part| {
+        let end = steps.iter().try_fold(z[part], |value, step| step(value, w[part]));
+        end.is_some_and(|end| end.to_int_bits() == z[part].to_int_bits())
+    })
+}
+
 impl Binary {
-    fn constant_rhs(self, f: &Folder) -> Option<[Float; 2]> {
-        let parts = Array::decode(f, f.constant(self.rhs(f))?)?;
-        Some([parts.first()?.float(f)?, parts.last()?.float(f)?])
+    /// The left operand, if the right one is zero. Unless its parts have this sign, that changes a negative zero.
+    fn without_zero(self, f: &Folder, negative: bool, step: Step) -> Option<Folded> {
+        let (z, w) = (self.lhs(f), self.rhs(f));
+        let parts = constant(f, w).filter(|parts| parts.iter().all(|part| part.is_zero()))?;
+        let is_exact =
+            parts.iter().all(|part| part.is_negative() == negative) || comes_back(f, z, w, &[step]);
+        (is_exact || self.fastmath(f).contains(FastMath::NSZ)).then(|| z.into())
     }
 
-    /// The left operand, if both parts of the right one are zeros that keep the sign of a zero.
-    fn without_zero(self, f: &Folder, negative: bool) -> Option<Folded> {
-        let is_neutral = |part: Float| {
-            part.is_zero() && (part.is_negative() == negative || self.fastmath(f).contains(FastMath::NSZ))
-        };
-        self.constant_rhs(f)?.into_iter().all(is_neutral).then(|| self.lhs(f).into())
-    }
-
-    fn reassociated(self, f: &Folder, value: Option<Value>) -> Option<Folded> {
-        value.filter(|_| self.fastmath(f).contains(FastMath::REASSOC)).map(Folded::from)
+    /// The left operand of `inner`, if the op takes the second of two steps with `w` that cancel.
+    fn undoes(self, f: &Folder, inner: Binary, w: Value, steps: [Step; 2]) -> Option<Folded> {
+        let z = inner.lhs(f);
+        let may_cancel = self.fastmath(f).contains(FastMath::REASSOC) || comes_back(f, z, w, &steps);
+        (inner.rhs(f) == w && may_cancel).then(|| z.into())
     }
 }
 
 /// (z - w) + w = z, and z + 0 = z
 pub fn add(f: &Folder, op: Binary) -> Option<Folded> {
     let undone = |difference: Value, w| {
-        difference.producer::<Sub>(f).filter(|sub| sub.rhs(f) == w).map(|sub| sub.lhs(f))
+        op.undoes(f, *difference.producer::<Sub>(f)?, w, [Float::checked_sub, Float::checked_add])
     };
-    op.reassociated(f, undone(op.lhs(f), op.rhs(f)).or(undone(op.rhs(f), op.lhs(f))))
-        .or_else(|| op.without_zero(f, true))
+    (undone(op.lhs(f), op.rhs(f)).or_else(|| undone(op.rhs(f), op.lhs(f))))
+        .or_else(|| op.without_zero(f, true, Float::checked_add))
 }
 
 /// (z + w) - w = z, and z - 0 = z
 pub fn subtract(f: &Folder, op: Binary) -> Option<Folded> {
-    let undone = op.lhs(f).producer::<Add>(f).filter(|add| add.rhs(f) == op.rhs(f)).map(|add| add.lhs(f));
-    op.reassociated(f, undone).or_else(|| op.without_zero(f, false))
+    let sum = op.lhs(f).producer::<Add>(f);
+    sum.and_then(|sum| op.undoes(f, *sum, op.rhs(f), [Float::checked_add, Float::checked_sub]))
+        .or_else(|| op.without_zero(f, false, Float::checked_sub))
 }
 
 /// z * 1 = z, and z / 1 = z. Each part of z is also multiplied by 0, which shows in NaNs and signed zeros.
 pub fn scale(f: &Folder, op: Binary) -> Option<Folded> {
-    let [real, imaginary] = op.constant_rhs(f)?;
+    let [real, imaginary] = constant(f, op.rhs(f))?;
     let is_lax = [FastMath::NNAN, FastMath::NSZ].into_iter().all(|flag| op.fastmath(f).contains(flag));
     (real.is_one() && imaginary.is_zero() && is_lax).then(|| op.lhs(f).into())
 }

@@ -167,7 +167,7 @@ fn fold_extract(f: &Folder, extract: ExtractValue) -> Option<Folded> {
             .map(Folded::from);
     }
     // Looks back through insertions, which may be many, or in a graph region form a ring.
-    let (mut container, mut wanted, mut earliest_whole) = (start, &position[..], start);
+    let (mut container, mut wanted) = (start, &position[..]);
     for step in 0.. {
         if step == MAX_INSERTIONS {
             return None;
@@ -180,11 +180,8 @@ fn fold_extract(f: &Folder, extract: ExtractValue) -> Option<Folded> {
             None if written.starts_with(wanted) => break,
             None => container = insert.container(f),
         }
-        if wanted.len() == position.len() {
-            earliest_whole = container;
-        }
     }
-    (earliest_whole != start).then(|| reading(earliest_whole, &position))
+    (container != start).then(|| reading(container, wanted))
 }
 
 fn shuffled_type(cx: &Context, ty: Type, mask: &[i64]) -> Result<Type> {

@@ -173,7 +173,13 @@ fn verify_switch(ir: &Ir, switch: Switch) -> Result {
 fn parse_indirect(p: &mut Parser, state: &mut OpState) -> Result {
     let (address, mut sizes) = (p.operand()?, Vec::new());
     p.expect(":")?;
-    let ty = p.ty()?;
+    let ty = if p.eat("<") {
+        let space = crate::declare::records::read_unsigned(p, 32)?;
+        p.expect(">")?;
+        super::pointer_type(p.cx, space as u32)
+    } else {
+        p.ty()?
+    };
     state.operands.push(p.resolve(address, ty)?);
     p.expect(",")?;
     p.each_in("[", "]", |p| parse_target(p, state).map(|size| sizes.push(size)))?;
@@ -182,7 +188,14 @@ fn parse_indirect(p: &mut Parser, state: &mut OpState) -> Result {
 }
 
 fn print_indirect(p: &mut Printer, ir: &Ir, branch: IndirectBr) {
-    p.put(" ").put(branch.addr(ir)).put(" : ").put(branch.addr(ir).ty(ir)).put(", [");
+    let ty = branch.addr(ir).ty(ir);
+    p.put(" ").put(branch.addr(ir)).put(" : ");
+    match ty.get(ir) {
+        Some(&super::PointerType { address_space: space @ 1.. }) => {
+            p.put("<").put(i64::from(space)).put(">, [")
+        }
+        _ => p.put(ty).put(", ["),
+    };
     let targets = targets(ir, branch.op(), 0, branch.values(ir), branch.indbr_operand_segments(ir));
     for (index, target) in targets.iter().enumerate() {
         print_target(p.put(if index == 0 { "" } else { "," }).newline(), ir, target);

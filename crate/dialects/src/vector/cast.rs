@@ -94,6 +94,9 @@ fn fold_shape_cast(f: &Folder, cast: Conversion) -> Option<Folded> {
     if let Some(inner) = inner {
         return Some(Folded::operands(&[inner]));
     }
+    if let Some(original) = broadcast_source(f, source).filter(|original| original.ty(f) == ty) {
+        return Some(original.into());
+    }
     reshaped(f, f.constant(source), ty).map(Folded::from)
 }
 

@@ -201,13 +201,16 @@ fn before_inserts(ir: &Ir, source: Value, at: &[i64]) -> Option<(Value, List<i64
             continue;
         }
         let Some(insert) = whole.producer::<Insert>(ir) else { break };
-        let target = fixed(insert.static_position(ir))?;
+        let target = insert.static_position(ir);
+        if target.contains(&POISON) {
+            return None;
+        }
         if position.starts_with(&target) {
             position.drain(..target.len());
             whole = Some(insert.value(ir)).filter(|&value| sizes(ir, value).len() == position.len())?;
             break;
         }
-        if position.iter().zip(&target).all(|(&a, &b)| a < 0 || a == b) {
+        if position.iter().zip(&target).all(|(&a, &b)| a < 0 || b == DYNAMIC || a == b) {
             return None;
         }
         whole = insert.dest(ir);

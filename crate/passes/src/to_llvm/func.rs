@@ -130,9 +130,7 @@ fn copy_attributes(
 ) -> Matched {
     let (cx, function) = (rw.cx(), new.op());
     pass_on_attributes(rw, old.op(), function, &DIRECTIVES);
-    for name in [irlab_ir::SYMBOL_VISIBILITY, "no_inline"] {
-        rw.set_attribute(function, name, old.attribute(rw, name));
-    }
+    rw.set_attribute(function, irlab_ir::SYMBOL_VISIBILITY, old.attribute(rw, irlab_ir::SYMBOL_VISIBILITY));
     if let Some(linkage) = old.attribute(rw, "llvm.linkage") {
         require(linkage.def(cx).name == "llvm.linkage", "its `llvm.linkage` is not a `#llvm.linkage<…>`")?;
         rw.set_attribute(function, "linkage", Some(linkage));

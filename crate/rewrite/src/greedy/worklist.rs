@@ -36,8 +36,9 @@ impl Listener for Touched {
     }
 }
 
+/// Only the first uses are looked at, since one op may have thousands. A wrong yes costs just a visit.
 fn has_one_user_at_most(ir: &Ir, value: Value) -> bool {
-    let mut users = value.users(ir);
+    let mut users = value.users(ir).take(32);
     users.next().is_none_or(|first| users.all(|user| user == first))
 }
 
