@@ -115,8 +115,9 @@ llvm.func @only_effects_stay(%p: !llvm.ptr) {
 // CHECK-LABEL: @member_of_inserted(
 // CHECK-NEXT: %0 = llvm.extractvalue %arg0[1] : !llvm.array<2 x i8>
 // CHECK-NEXT: llvm.return %0
-llvm.func @member_of_inserted(%row: !llvm.array<2 x i8>, %all: !llvm.array<3 x array<2 x i8>>) -> i8 {
-  %0 = llvm.insertvalue %row, %all[2] : !llvm.array<3 x array<2 x i8>>
+llvm.func @member_of_inserted(%row: !llvm.array<2 x i8>, %all: !llvm.array<3 x array<2 x i8>>, %x: i8) -> i8 {
+  %new = llvm.insertvalue %x, %row[0] : !llvm.array<2 x i8>
+  %0 = llvm.insertvalue %new, %all[2] : !llvm.array<3 x array<2 x i8>>
   %1 = llvm.extractvalue %0[2, 1] : !llvm.array<3 x array<2 x i8>>
   llvm.return %1 : i8
 }

@@ -67,3 +67,11 @@ func.func @too_large(%x: f32) -> vector<1000000x1000000xf32> {
   %r = vector.broadcast %x : f32 to vector<1000000x1000000xf32>
   return %r : vector<1000000x1000000xf32>
 }
+
+// CHECK-LABEL: @too_long(
+// CHECK-COUNT-2: vector.broadcast
+func.func @too_long(%x: f32, %column: vector<20000x1xf32>) -> (vector<4000000000xf32>, vector<20000x200000xf32>) {
+  %row = vector.broadcast %x : f32 to vector<4000000000xf32>
+  %square = vector.broadcast %column : vector<20000x1xf32> to vector<20000x200000xf32>
+  return %row, %square : vector<4000000000xf32>, vector<20000x200000xf32>
+}

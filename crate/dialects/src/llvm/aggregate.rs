@@ -167,7 +167,7 @@ fn fold_extract(f: &Folder, extract: ExtractValue) -> Option<Folded> {
             .map(Folded::from);
     }
     // Looks back through insertions, which may be many, or in a graph region form a ring.
-    let (mut container, mut wanted) = (start, &position[..]);
+    let (mut container, mut wanted, mut earliest) = (start, &position[..], None);
     for step in 0.. {
         if step == MAX_INSERTIONS {
             return None;
@@ -178,10 +178,13 @@ fn fold_extract(f: &Folder, extract: ExtractValue) -> Option<Folded> {
             Some([]) => return Some(insert.value(f).into()),
             Some(rest) => (container, wanted) = (insert.value(f), rest),
             None if written.starts_with(wanted) => break,
-            None => container = insert.container(f),
+            None => {
+                container = insert.container(f);
+                earliest = Some((container, wanted));
+            }
         }
     }
-    (container != start).then(|| reading(container, wanted))
+    earliest.map(|(container, wanted)| reading(container, wanted))
 }
 
 fn shuffled_type(cx: &Context, ty: Type, mask: &[i64]) -> Result<Type> {

@@ -5,7 +5,7 @@ use irlab_dialects::prelude::*;
 use irlab_dialects::shared::mixed::Mixed;
 use irlab_dialects::vector::*;
 
-use super::rows::{length, positions, row_positions};
+use super::rows::{length, positions};
 use crate::to_llvm::emit::Emitter;
 
 /// The rows of an array can be indexed only by constants, so a value chooses among all of them.
@@ -114,7 +114,6 @@ patterns!(
     fn lower_mask(rw: &mut Rewriter, op: CreateMask) -> Matched {
         let e = &mut Emitter::new(rw)?;
         let (bounds, ty) = (e.operands(&op.bounds(e))?, e.row_type(result_type(e, op))?);
-        row_positions(sizes(e, op.result(e)))?;
         let (set, clear) = (e.lanes_below(length(e, ty), bounds[bounds.len() - 1])?, e.constant(ty, 0)?);
         let value = e.of_rows(op.result(e), &mut |e, _, position| {
             Ok(position.iter().zip(&bounds).fold(set, |row, (&index, &bound)| {

@@ -38,9 +38,13 @@ pub fn positions(shape: &[i64]) -> Matched<Vec<List<i64>>> {
     Ok((0..volume(shape)).map(|number| position_of(number, shape)).collect())
 }
 
+fn is_small(shape: &[i64]) -> Matched {
+    require(volume(shape) <= 1 << 18, "the vector has more than 262144 elements")
+}
+
 /// The position of each row.
 pub fn row_positions(shape: &[i64]) -> Matched<Vec<List<i64>>> {
-    require(volume(shape) <= 1 << 18, "the vector has more than 262144 elements")?;
+    is_small(shape)?;
     positions(&shape[..shape.len().saturating_sub(1)])
 }
 
@@ -52,6 +56,7 @@ pub fn length(cx: &Context, vector: Type) -> Dim {
 impl<'c> Emitter<'_, 'c> {
     /// The LLVM type of the rows of a vector.
     pub fn row_type(&mut self, vector: Type) -> Matched<Type> {
+        is_small(vector.shape(self).unwrap_or_default())?;
         let whole = self.rw.converted_types(vector)?[0];
         let inner = |ty: &Type| ty.get::<ArrayType>(self).map(|array| array.element);
         Ok(std::iter::successors(Some(whole), inner).last().unwrap_or(whole))
