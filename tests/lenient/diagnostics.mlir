@@ -1,7 +1,7 @@
 // RUN: irlab-opt %s --lenient --split-input-file --verify-diagnostics=only-expected | FileCheck %s
 
 // CHECK-LABEL: func.func @other_versions
-func.func @other_versions(%x: f32, %row: memref<6xf32>, %p: !llvm.ptr) {
+func.func @other_versions(%x: f32, %row: memref<6xf32>, %p: !llvm.ptr, %i: index) {
   // CHECK-NEXT: %0 = arith.maxf %arg0, %arg0 : f32
   // expected-warning @+1 {{this `arith.maxf` is from another version of MLIR}}
   %0 = arith.maxf %x, %x : f32
@@ -11,6 +11,19 @@ func.func @other_versions(%x: f32, %row: memref<6xf32>, %p: !llvm.ptr) {
   %2 = llvm.load %p : !llvm.ptr<f32>
   // expected-warning @+1 {{another version}}
   %3 = memref.cast %row : memref<6xf32> to memref<6xf32, offset: ?, strides: [1]>
+  // expected-warning @+1 {{another version}}
+  %4 = memref.atomic_rmw maxf %x, %row[%i] : (f32, memref<6xf32>) -> f32
+  // expected-warning @+1 {{another version}}
+  llvm.intr.lifetime.start 4, %p : !llvm.ptr
+  // expected-warning @+1 {{this `linalg.map` is from another version}}
+  linalg.map ins(%row : memref<6xf32>) outs(%row : memref<6xf32>)
+    (%in: f32) {
+      linalg.yield %in : f32
+    }
+  linalg.map ins(%row : memref<6xf32>) outs(%row : memref<6xf32>)
+    (%in: f32, %out: f32) {
+      linalg.yield %out : f32
+    }
   return
 }
 

@@ -21,7 +21,7 @@ choices! {
 property_kinds! {
     /// an array of affine maps
     Maps -> Vec<AffineMap> = |cx, attr| Array::decode(cx, attr)?.iter().map(|&map| Map::decode(cx, map).cloned()).collect();
-    /// an array of "parallel" and "reduction"
+    /// an array of `#linalg.iterator_type`
     Iterations -> List<Iteration> = |cx, attr| Array::decode(cx, attr)?.iter().map(|&kind| Iteration::decode(cx, kind)).collect();
 }
 

@@ -70,12 +70,20 @@ fn warning(mut error: Error) -> Error {
     error
 }
 
+fn from_another_version(name: &str) -> Error {
+    error!("this `{}` is from another version of MLIR, so it is kept as text", name)
+}
+
 impl<'c> Parser<'c> {
     /// An op from its name on. The text before it has named so many `results`.
     pub(crate) fn lenient_op(&mut self, results: usize) -> Result<OpState> {
         let (start, span, outer_dialect) = (self.cursor, self.span(), self.default_dialect);
         if self.at_ellipsis() {
             return self.foreign_op("...", results);
+        }
+        if let Some(change) = self.unverifiable_version() {
+            return self
+                .keep_as_text(from_another_version(self.text()).help(message!("{}", change)), results);
         }
         let kind = match self.token() {
             Token::Word => self.lenient_name().map(Ok),
@@ -163,13 +171,9 @@ impl<'c> Parser<'c> {
         } else if self.is_about_foreign_elements(&error) {
             Some(error!("the constant in this `{}` has an unregistered type, so it is kept as text", name))
         } else if self.is_renamed(name) {
-            let excuse = error!("this `{}` is from another version of MLIR, so it is kept as text", name);
-            Some(self.with_present_name(excuse, name, start.start))
+            Some(self.with_present_name(from_another_version(name), name, start.start))
         } else {
-            self.other_version(name).map(|change| {
-                error!("this `{}` is from another version of MLIR, so it is kept as text", name)
-                    .help(message!("{}", change))
-            })
+            self.other_version(name).map(|change| from_another_version(name).help(message!("{}", change)))
         };
         let Some(excuse) = excuse else {
             self.cursor = reached;

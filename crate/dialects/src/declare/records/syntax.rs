@@ -108,7 +108,7 @@ fn read_item(r: &mut Reader, field: &str, holds: &Holds) -> Result<Item> {
 }
 
 fn read_keyword(r: &mut Reader, words: &str) -> Result<u64> {
-    let cases: Vec<_> = words.split(' ').zip(0..).collect();
+    let cases: Vec<_> = words.split_whitespace().zip(0..).collect();
     r.keyword_of(&cases).map(|number| number as u64)
 }
 
@@ -157,7 +157,7 @@ fn write_item(w: &mut Writer, holds: &Holds, item: Item) {
         (_, Item::Word(word)) => _ = w.text(&word.text(cx)),
         (Holds::Boolean, Item::Number(number)) => _ = w.text(if number == 0 { "false" } else { "true" }),
         (Holds::Keyword(words), Item::Number(number)) => {
-            w.word_or_string(words.split(' ').nth(number as usize).unwrap_or_default().as_bytes());
+            w.word_or_string(words.split_whitespace().nth(number as usize).unwrap_or_default().as_bytes());
         }
         (Holds::Flags(set), Item::Number(bits)) => _ = w.word_or_string(set.text(bits as u32).as_bytes()),
         (Holds::Signed, Item::Number(number)) => _ = w.integer(number as i64),
