@@ -4,7 +4,9 @@ use super::function::FunctionLike;
 use crate::prelude::*;
 
 /// The interface of an op that calls a function. If it names one, it gives that name and the arguments.
-pub struct Calls(pub fn(&Ir, Op) -> Option<(Name, List<Value>)>);
+pub struct Calls(pub fn(&Ir, Op) -> Option<DirectCall>);
+
+type DirectCall = (Name, List<Value>);
 
 /// Marks an op that leaves a function, with its operands as the results.
 pub struct Returns;

@@ -86,7 +86,12 @@ impl Exporter<'_, '_> {
             };
             let own = value.name(ir).filter(is_free);
             let text = x.captured(&mut |x| {
-                Ok(_ = if let Some(own) = own { x.name("%", own) } else { x.put("%").number(next) })
+                if let Some(own) = own {
+                    x.name("%", own)
+                } else {
+                    x.put("%").number(next)
+                };
+                Ok(())
             })?;
             next += i64::from(own.is_none());
             Ok(Known::Text(text.into()))
@@ -143,8 +148,12 @@ impl Exporter<'_, '_> {
         let (ir, detours) = (self.ir, detours(self.ir, op));
         let target = |x: &mut Self, index: usize| {
             x.put("label %");
-            Ok(_ =
-                if detours[index] { x.origin((op, index, true)) } else { x.label(op.successors(ir)[index]) })
+            if detours[index] {
+                x.origin((op, index, true))
+            } else {
+                x.label(op.successors(ir)[index])
+            };
+            Ok(())
         };
         self.put("  ");
         if let Some(result) = op.results(ir).next().filter(|_| op.name(ir) != VOID_IN_LLVM) {

@@ -118,8 +118,12 @@ impl Exporter<'_, '_> {
                     return self.fill(op, " zeroinitializer}");
                 }
                 self.put(" <").list(mask.len(), &mut |x, index| {
-                    Ok(_ =
-                        if mask[index] < 0 { x.put("i32 poison") } else { x.put("i32 ").number(mask[index]) })
+                    if mask[index] < 0 {
+                        x.put("i32 poison")
+                    } else {
+                        x.put("i32 ").number(mask[index])
+                    };
+                    Ok(())
                 })?;
                 self.put(">").fill(op, "}")?
             }

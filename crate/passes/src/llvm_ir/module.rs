@@ -162,7 +162,10 @@ impl Exporter<'_, '_> {
             [Some(key), Some(value)] if value.int(ir).is_some() || value.string(ir).is_some() => {
                 self.metadata("llvm.module.flags", &[ir.int_attr(ir.int_type(32), behaviour), key, value])
             }
-            _ => Ok(self.leave_out("profile data")),
+            _ => {
+                self.leave_out("profile data");
+                Ok(())
+            }
         }
     }
 

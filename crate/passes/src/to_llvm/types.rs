@@ -43,9 +43,12 @@ pub struct LlvmTypes {
     bare_functions: FxHashSet<Name>,
     known: RefCell<SideTable<Type, Option<Option<Type>>>>,
     runtime: RefCell<Vec<Op>>,
-    /// The symbols that were there before, and for each table and prefix how many names were tried.
-    names: RefCell<(Symbols, Vec<(Op, &'static str, u64)>)>,
+    /// The symbols that were there before, and those that were made up.
+    names: RefCell<(Symbols, Vec<TriedNames>)>,
 }
+
+/// A symbol table, a prefix, and how many names with it were tried there.
+type TriedNames = (Op, &'static str, u64);
 
 impl LlvmTypes {
     pub fn new(ir: &Ir, root: Op, settings: Settings) -> Self {

@@ -11,6 +11,9 @@ use crate::to_llvm::emit::Emitter;
 /// A row, or a scalar, and a place in it.
 pub type Lane = (Value, i64);
 
+/// Makes the row that has this number and position.
+type MakeRow<'a, E> = dyn FnMut(&mut E, usize, &[i64]) -> Matched<Value> + 'a;
+
 /// Lanes from more rows than this are moved one by one, since each shuffle lists all lanes.
 const MAX_SHUFFLED: usize = 8;
 
@@ -69,12 +72,8 @@ impl<'c> Emitter<'_, 'c> {
         Ok(Rows { rows: row_positions(shape)?.into_iter().map(row).collect(), shape })
     }
 
-    /// Puts together what stands for the vector `like`. `row` is told the number and the position of each.
-    pub fn of_rows(
-        &mut self,
-        like: Value,
-        row: &mut dyn FnMut(&mut Self, usize, &[i64]) -> Matched<Value>,
-    ) -> Matched<Value> {
+    /// Puts together what stands for the vector `like`.
+    pub fn of_rows(&mut self, like: Value, row: &mut MakeRow<'_, Self>) -> Matched<Value> {
         let (ty, shape) = (self.type_of(like)?, sizes(self, like));
         let positions = row_positions(shape)?;
         if shape.len() < 2 {
