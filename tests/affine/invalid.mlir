@@ -68,3 +68,11 @@ func.func @f(%x: i32) {
   %0 = affine.parallel (%i) = (0) to (4) reduce ("maxs") -> i32 { affine.yield %x : i32 }
   return
 }
+
+// -----
+
+func.func @f(%n: index, %x: f32) {
+  // expected-error @+1 {{must have an else block}}
+  %0 = affine.if affine_set<()[n] : (n >= 0)>()[%n] -> f32 { affine.yield %x : f32 }
+  return
+}

@@ -29,3 +29,19 @@ func.func @f(%m: memref<2xf32>, %c: i1) {
   bufferization.dealloc (%m : memref<2xf32>) if (%c, %c)
   return
 }
+
+// -----
+
+func.func @f(%t: tensor<2xf32>) {
+  // expected-error @+1 {{same shape}}
+  %0 = bufferization.to_buffer %t : tensor<2xf32> to memref<?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<f32>) {
+  // expected-error @+1 {{only on ops that allocate or free}}
+  %0 = memref.load %m[] {bufferization.manual_deallocation} : memref<f32>
+  return
+}

@@ -59,3 +59,12 @@ func.func @f(%t: tensor<7xf32>, %d: tensor<2x4xf32>) {
   %0 = linalg.pack %t inner_dims_pos = [0] inner_tiles = [4] into %d : tensor<7xf32> -> tensor<2x4xf32>
   return
 }
+
+// -----
+
+func.func @f(%image: memref<1x4x1xf32>, %window: memref<2xf32>) {
+  // expected-error @+1 {{dilation of 0}}
+  linalg.pooling_nwc_sum {dilations = dense<0> : tensor<1xi64>}
+    ins(%image, %window : memref<1x4x1xf32>, memref<2xf32>) outs(%image : memref<1x4x1xf32>)
+  return
+}

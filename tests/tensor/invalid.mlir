@@ -64,3 +64,14 @@ func.func @f(%t: tensor<6xf32>, %s: tensor<2xindex>) {
   %0 = tensor.reshape %t(%s) : (tensor<6xf32>, tensor<2xindex>) -> tensor<2x2xf32>
   return
 }
+
+// -----
+
+func.func @f(%t: tensor<2xf32>, %x: f32) {
+  // expected-error @+1 {{does not fit in 64 bits}}
+  %0 = tensor.pad %t low[9223372036854775807] high[1] {
+  ^bb0(%i: index):
+    tensor.yield %x : f32
+  } : tensor<2xf32> to tensor<5xf32>
+  return
+}

@@ -172,10 +172,15 @@ fn verify(ir: &Ir, op: Access) -> Result {
     verify_element(ir, op.memref(ir), &op.subscripts(ir), op.is::<Prefetch>(ir))
 }
 
+/// How many ops of a module are searched for a global, since each load searches anew.
+const MAX_SYMBOLS: usize = 1000;
+
 /// An element of a constant global is a constant.
 fn fold_global(f: &Folder, load: Load) -> Option<Folded> {
     let get: GetGlobal = load.source(f).producer(f)?;
-    let global: Global = Symbols::default().resolve(f, get.op(), get.global(f))?.cast(f)?;
+    let (name, table) = (get.global(f).root, Symbols::nearest_table(f, get.op())?);
+    let mut symbols = table.regions(f)[0].ops(f).take(MAX_SYMBOLS).filter_map(|op| op.cast::<Global>(f));
+    let global = symbols.find(|global| global.symbol_name(f) == Some(name))?;
     let elements = global.initial_value(f).filter(|_| global.constant(f))?;
     let indices =
         load.map(f).results.iter().map(|subscript| subscript.as_constant()).collect::<Option<List<_>>>();

@@ -9,6 +9,8 @@ use crate::shared::mixed::Mixed;
 
 /// How many `affine.apply` ops are taken in at once. In a graph region they may form a cycle.
 const MAX_COMPOSED: usize = 200;
+/// No deeper expression is composed, since simplifying nested divisions takes cubic time.
+const MAX_DEPTH: u32 = 32;
 
 /// A map, with a value for each dimension and then for each symbol.
 #[derive(Clone, PartialEq, Eq)]
@@ -154,9 +156,10 @@ impl Applied {
 
     /// Takes in the maps of the `affine.apply` ops that compute its operands, and simplifies the whole.
     pub fn composed(mut self, ir: &Ir) -> Self {
+        let fits = |result: &AffineExpr| result.is_small() && result.depth() <= MAX_DEPTH;
         for _ in 0..MAX_COMPOSED {
             let mut steps = (0..self.operands.len()).filter_map(|index| self.compose_operand(ir, index));
-            let Some(next) = steps.find(|next| next.map.results.iter().all(AffineExpr::is_small)) else {
+            let Some(next) = steps.find(|next| next.map.results.iter().all(fits)) else {
                 break;
             };
             self = next;
@@ -214,7 +217,9 @@ impl Applied {
 
     /// Makes the `affine.apply` of its one result, unless that is a constant or an operand.
     pub fn build(self, rw: &mut Rewriter) -> Mixed {
-        self.known(rw, &self.map.results[0]).unwrap_or_else(|| Mixed::Dynamic(rw.value(Apply::new(self))))
+        self.known(rw, &self.map.results[0])
+            .filter(|&known| known != Mixed::Static(DYNAMIC))
+            .unwrap_or_else(|| Mixed::Dynamic(rw.value(Apply::new(self))))
     }
 }
 

@@ -66,6 +66,10 @@ fn print(p: &mut Printer, ir: &Ir, op: If) {
 
 fn verify(ir: &Ir, op: If) -> Result {
     flow::has_no_arguments(ir, op.op())?;
+    ensure!(
+        op.results(ir).is_empty() || !op.else_region(ir).is_empty(ir),
+        "must have an else block if defining values"
+    );
     op.applied(ir).verify(ir, false)
 }
 

@@ -2,7 +2,7 @@
 
 use irlab_ir::{Effect, EffectKind};
 
-use crate::memref::{self, AnyMemRef, Layout, have_one_shape, one_value_per_dynamic_size, touches};
+use crate::memref::{self, AnyMemRef, Layout, one_value_per_dynamic_size, touches};
 use crate::prelude::*;
 use crate::shared::destination::{self, Destinations};
 use crate::shared::mixed::Mixed;
@@ -73,9 +73,8 @@ fn verify_alloc(ir: &Ir, op: AllocTensor) -> Result {
 
 fn verify_match(ir: &Ir, from: Value, to: Value) -> Result {
     let (from, to) = (from.ty(ir), to.ty(ir));
-    let fits = from.shape(ir).zip(to.shape(ir)).is_none_or(|(from, to)| have_one_shape(from, to));
     ensure!(
-        fits && from.element(ir) == to.element(ir),
+        from.shape(ir) == to.shape(ir) && from.element(ir) == to.element(ir),
         "requires the same shape and element type for {} and {}",
         from,
         to
@@ -87,15 +86,25 @@ fn verify_materialize(ir: &Ir, op: MaterializeInDestination) -> Result {
     let is_buffer = op.result(ir).is_none();
     ensure!(is_buffer || !op.restrict(ir), "may be `restrict` only for memref destinations");
     ensure!(is_buffer == op.writable(ir), "must be `writable` if and only if the destination is a memref");
-    let [source, dest] = [op.source(ir), op.dest(ir)].map(|value| value.ty(ir).shape(ir).is_some());
-    ensure!(source == dest, "has a rank mismatch between source and destination");
-    verify_match(ir, op.source(ir), op.dest(ir))
+    let [source, dest] = [op.source(ir), op.dest(ir)].map(|value| value.ty(ir));
+    ensure!(
+        source.shape(ir).is_some() == dest.shape(ir).is_some(),
+        "has a rank mismatch between source and destination"
+    );
+    ensure!(
+        tensor::may_have_one_shape(ir, source, dest) && source.element(ir) == dest.element(ir),
+        "has a source, {}, that is incompatible with its destination, {}",
+        source,
+        dest
+    );
+    Ok(())
 }
 
 /// Anything between the two could write to the buffer.
 fn fold_to_tensor(f: &Folder, op: ToTensor) -> Option<Folded> {
     let earlier: ToBuffer = op.buffer(f).producer(f)?;
-    (earlier.next(f) == Some(op.op())).then(|| earlier.tensor(f).into())
+    let is_same = earlier.tensor(f).ty(f) == op.result(f).ty(f);
+    (is_same && earlier.next(f) == Some(op.op())).then(|| earlier.tensor(f).into())
 }
 
 fn fold_to_buffer(f: &Folder, op: ToBuffer) -> Option<Folded> {

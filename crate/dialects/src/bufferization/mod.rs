@@ -4,6 +4,7 @@ mod bridge;
 mod interface;
 mod ownership;
 
+use irlab_ir::EffectKind::{Allocate, Free};
 use irlab_ir::VerifyAttribute;
 
 use crate::prelude::*;
@@ -31,10 +32,15 @@ pub const ACCESS: &str = "bufferization.access";
 /// The layout of the buffer for an argument.
 pub const LAYOUT: &str = "bufferization.buffer_layout";
 
-fn verify_attribute(_: &Ir, _: Op, name: &str, _: Attr) -> Result {
+fn verify_attribute(ir: &Ir, op: Op, name: &str, _: Attr) -> Result {
     ensure!(
         name == "bufferization.manual_deallocation",
         "has `{}`, which is not supported as an op attribute",
+        name
+    );
+    ensure!(
+        has_effect(ir, op, Allocate, None) || has_effect(ir, op, Free, None),
+        "has `{}`, which can be used only on ops that allocate or free",
         name
     );
     Ok(())

@@ -70,13 +70,17 @@ fn verify(ir: &Ir, op: Dealloc) -> Result {
     Ok(())
 }
 
-fn has_effect(ir: &Ir, op: Op, kind: EffectKind, on: Option<Value>) -> bool {
+pub(super) fn has_effect(ir: &Ir, op: Op, kind: EffectKind, on: Option<Value>) -> bool {
     let fits = |effect: &Effect| effect.kind == kind && (on.is_none() || effect.on == on);
     op.interface(ir).is_some_and(|MemoryEffects(effects)| effects(ir, op).iter().any(fits))
 }
 
+/// How many users of a buffer, and how many ops after a clone, are searched for what frees it.
+const REACH: usize = 500;
+
 /// The op that frees a buffer, if any does. It misses if several do.
 fn only_release(ir: &Ir, buffer: Value) -> Matched<Option<Op>> {
+    require(buffer.users(ir).nth(REACH).is_none(), "a buffer has too many uses")?;
     let mut releases = buffer.users(ir).filter(|&user| has_effect(ir, user, Free, Some(buffer)));
     let first = releases.next();
     require(
@@ -112,7 +116,7 @@ patterns!(
             "both are freed in one block",
         )?;
         let needless = own.into_iter().chain(source).find(|release| release.block(rw) == op.block(rw));
-        let mut later = std::iter::successors(op.next(rw), |op| op.next(rw));
+        let mut later = std::iter::successors(op.next(rw), |op| op.next(rw)).take(REACH);
         let next = needless.and_then(|_| later.find(|&op| has_effect(rw, op, Free, None)));
         let needless = next
             .filter(|_| next == needless)

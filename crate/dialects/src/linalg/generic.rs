@@ -5,7 +5,7 @@ use irlab_syntax::ArgumentNames;
 
 use super::structured::{HasIndexing, Segmented, element};
 use super::syntax::{parse_operands, print_operands, print_results};
-use super::{Broadcast, Indexing, Structured};
+use super::{Indexing, Structured};
 use crate::prelude::*;
 use crate::scf::{body, parse_results};
 use crate::shared::checks::match_types;
@@ -177,7 +177,7 @@ fn fold_index(f: &Folder, op: LoopIndex) -> Option<Folded> {
 
 patterns!(
     /// An op that only hands on elements from where they are  =>  its operands
-    #[roots(Generic, Broadcast)]
+    #[roots(Generic)]
     fn skip_identity(rw: &mut Rewriter, op: Structured) -> Matched {
         let body = body(rw, op.body(rw))?;
         let operand =

@@ -212,6 +212,8 @@ fn verify_factors(ir: &Ir, op: Windowed) -> Result {
             factors.ty
         );
     }
+    let is_zero = |bytes: &[u8]| bytes.iter().all(|&byte| byte == 0);
+    ensure!(!op.dilations(ir).is_some_and(|factors| factors.stored(ir).any(is_zero)), "has a dilation of 0");
     Ok(())
 }
 

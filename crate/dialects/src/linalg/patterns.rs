@@ -68,6 +68,13 @@ patterns!(
         rw.replace(cast, [new.result_at(rw, result.position(rw))])
     }
 
+    /// op(cast(t))  =>  cast(op(t))
+    #[roots(AnyLinalgOp)]
+    fn compute_before_cast(rw: &mut Rewriter, op: Op) -> Matched {
+        require(!op.is::<Pack>(rw) && !op.is::<UnPack>(rw), "its tiles depend on its types")?;
+        retype(rw, op, &destination::without_casts(rw, op)?).map(drop)
+    }
+
     /// op(a, b)  =>  op(a, cast(b)), with the sizes of the loops that a tells
     #[roots(AnyLinalgOp)]
     fn share_static_sizes(rw: &mut Rewriter, op: Op) -> Matched {
@@ -98,13 +105,6 @@ patterns!(
         }
         require(operands != op.operands(rw), "no operand tells more than another")?;
         retype(rw, op.op(), &operands).map(drop)
-    }
-
-    /// op(cast(t))  =>  cast(op(t))
-    #[roots(AnyLinalgOp)]
-    fn compute_before_cast(rw: &mut Rewriter, op: Op) -> Matched {
-        require(!op.is::<Pack>(rw) && !op.is::<UnPack>(rw), "its tiles depend on its types")?;
-        retype(rw, op, &destination::without_casts(rw, op)?).map(drop)
     }
 );
 

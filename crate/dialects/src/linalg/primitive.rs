@@ -305,6 +305,15 @@ patterns!(
         )
     }
 
+    /// broadcast(t) along no dimensions  =>  t
+    fn skip_empty_broadcast(rw: &mut Rewriter, op: Broadcast) -> Matched {
+        require(
+            op.is_on_tensors(rw) && op.dimensions(rw).is_empty(),
+            "it adds dimensions, or writes a buffer",
+        )?;
+        rw.replace(op, [op.input(rw)])
+    }
+
     /// broadcast(broadcast(t))  =>  broadcast(t)
     fn merge_broadcasts(rw: &mut Rewriter, op: Broadcast) -> Matched {
         let earlier: Broadcast = rw.producer(op.input(rw), "the input is not broadcast")?;

@@ -131,7 +131,7 @@ fn fold(f: &Folder, op: Regroup) -> Option<Folded> {
 }
 
 fn product(rw: &mut Rewriter, sizes: &[Mixed]) -> Mixed {
-    let (integers, values) = Mixed::split(sizes);
+    let (integers, values) = Mixed::split(&List::from_iter(sizes.iter().map(|size| size.folded_size(rw))));
     let factor = integers.into_iter().filter(|&size| size != DYNAMIC).fold(1, memref::times);
     let Some(dynamic) = values.into_iter().reduce(|a, b| rw.value(MulI::of([a, b]))) else {
         return Mixed::Static(factor);

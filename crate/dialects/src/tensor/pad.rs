@@ -94,6 +94,13 @@ fn verify(ir: &Ir, op: Pad) -> Result {
     Mixed::verify_list("low padding", rank, &op.static_low(ir), &op.low(ir))?;
     Mixed::verify_list("high padding", rank, &op.static_high(ir), &op.high(ir))?;
     ensure!(shape(ir, result).len() == rank, "needs a result of the rank of its source, {}", rank);
+    for ((size, low), high) in shape(ir, source).iter().zip(op.static_low(ir)).zip(op.static_high(ir)) {
+        let total = [*size, low, high].map(|part| if part == DYNAMIC { 0 } else { i128::from(part) });
+        ensure!(
+            total[0] + total[1] + total[2] <= i64::MAX.into(),
+            "has a padded size that does not fit in 64 bits"
+        );
+    }
     let wanted = op.padded_shape(ir, source, &op.padding(ir));
     ensure!(wanted.iter().all(|&size| size >= 0 || size == DYNAMIC), "removes more elements than there are");
     ensure!(

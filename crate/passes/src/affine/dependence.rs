@@ -2,16 +2,16 @@
 
 use std::cmp::Ordering;
 
-use irlab_dialects::affine::{Access, Applied, For};
+use irlab_dialects::affine::{Access, Applied, For, Prefetch};
 use irlab_dialects::memref::{self, Layout, SubView};
 use irlab_dialects::prelude::*;
 use irlab_dialects::shared::flow::is_outside;
-use irlab_dialects::vector::Print;
+use irlab_dialects::vector::{self, Print, Transfer};
 use irlab_ir::{EffectKind, MemoryEffects};
 
 use super::alias::Aliases;
 use super::solver::Row;
-use super::space::{Moment, Space};
+use super::space::{Moment, Space, is_ordered};
 
 /// The work that one question may take, where a pair of touches costs 1, and a system of constraints more.
 const BUDGET: usize = 1_000_000;
@@ -53,6 +53,7 @@ impl Obstacle {
 impl Aliases {
     /// All that an op and those inside it touch, but for the buffers that only they know of.
     pub fn touches(&mut self, ir: &Ir, root: Op) -> Vec<Touch> {
+        let is_hint = |op: Op| op.is::<Prefetch>(ir) || op.is::<memref::Prefetch>(ir);
         let mut touches = Vec::new();
         for op in root.pre_order(ir) {
             if let Some(MemoryEffects(effects)) = op.interface(ir) {
@@ -69,7 +70,10 @@ impl Aliases {
                         });
                     }
                 }
-            } else if !op.has(ir, Trait::NoMemoryEffect) && !op.has(ir, Trait::RecursiveMemoryEffects) {
+            } else if !op.has(ir, Trait::NoMemoryEffect)
+                && !op.has(ir, Trait::RecursiveMemoryEffects)
+                && !is_hint(op)
+            {
                 touches.push(Touch { op, memref: None, writes: true });
             }
         }
@@ -141,25 +145,58 @@ pub fn may_meet(ir: &Ir, root: Op, a: Touch, b: Touch, order: &[Order]) -> bool 
     space.is_possible()
 }
 
+/// The first element that a load or a store reaches.
+fn subscripts(ir: &Ir, op: Op, memref: Value) -> Option<Applied> {
+    const PLAIN: [&str; 4] =
+        [memref::Load::NAME, memref::Store::NAME, vector::Load::NAME, vector::Store::NAME];
+    match (Access::of(ir, op), Transfer::of(ir, op)) {
+        (Some(access), _) => Some(access.subscripts(ir)),
+        (_, Some(transfer)) => Some(Applied::of_dims(&transfer.indices(ir))),
+        _ if PLAIN.contains(&op.name(ir)) => {
+            let operands = op.operand_slice(ir);
+            Some(Applied::of_dims(&operands[operands.len() - memref.ty(ir).shape(ir)?.len()..]))
+        }
+        _ => None,
+    }
+}
+
+/// The dimensions of the memref along which the vector of an access runs, and for how many elements at most.
+fn lanes(ir: &Ir, op: Op, memref: Value, subscripts: &Applied) -> Option<List<(usize, i64)>> {
+    let (moved, shape) =
+        (op.results(ir).next().unwrap_or(op.operand(ir, 0)).ty(ir), memref.ty(ir).shape(ir)?);
+    let Some(vector) = moved.get::<VectorType>(ir).filter(|_| Some(moved) != memref.ty(ir).element(ir))
+    else {
+        return Some(List::new());
+    };
+    let transfer = Transfer::of(ir, op);
+    let axes = match transfer {
+        Some(transfer) => transfer.axes(ir),
+        None => (shape.len().checked_sub(vector.shape.len())?..shape.len()).map(Some).collect(),
+    };
+    let mut lanes = List::new();
+    for (at, axis) in axes.into_iter().enumerate() {
+        let Some(axis) = axis else { continue };
+        let count = if vector.scalable.contains(&true) { i64::MAX } else { vector.shape[at] };
+        // A transfer stops at the end of a row. Any other access runs on into the next.
+        let (start, end) =
+            (subscripts.with_results(&subscripts.map.results[axis..=axis]), shape[axis].max(0));
+        if transfer.is_none() && axis > 0 && !is_ordered(ir, op, &start, count, &Applied::constant(end)) {
+            return None;
+        }
+        lanes.push((axis, count));
+    }
+    Some(lanes)
+}
+
 /// Where a load or a store goes, in terms of the memref behind any casts and plain subviews.
 fn element(ir: &Ir, space: &mut Space, touch: Touch, moment: Moment) -> Option<(Value, Vec<Row>)> {
     let (op, mut memref) = (touch.op, touch.memref?);
     space.reach(op, moment);
-    let subscripts = match Access::of(ir, op) {
-        Some(access) => access.subscripts(ir),
-        None if op.is::<memref::Load>(ir) => Applied::of_dims(&op.operand_slice(ir)[1..]),
-        None => Applied::of_dims(&op.cast::<memref::Store>(ir)?.indices(ir)),
-    };
+    let subscripts = subscripts(ir, op, memref)?;
     let mut rows = space.results(&subscripts, moment);
-    let moved = Access::of(ir, op)
-        .and_then(|access| access.moved(ir))
-        .filter(|&ty| Some(ty) != memref.ty(ir).element(ir));
-    let lanes = moved.and_then(|ty| ty.get::<VectorType>(ir));
-    if let Some(lanes) = lanes {
-        // A vector may run on past the end of a row, by any length if it is scalable.
-        let (&[count], [row]) = (&lanes.shape[..], &mut rows[..]) else { return None };
-        let lane = space.below(if lanes.scalable.contains(&true) { i64::MAX } else { count });
-        *row = space.add(row, &lane, 1);
+    for (axis, count) in lanes(ir, op, memref, &subscripts)? {
+        let lane = space.below(count);
+        rows[axis] = space.add(&rows[axis], &lane, 1);
     }
     for _ in 0..MAX_VIEWS {
         let Some(view) =

@@ -3,6 +3,7 @@
 mod bufferize;
 mod expand_indices;
 mod fuse_elementwise;
+mod fuse_operands;
 mod fuse_reshapes;
 mod linalg_to_loops;
 mod lower_affine;

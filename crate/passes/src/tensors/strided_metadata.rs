@@ -2,9 +2,9 @@
 
 use irlab_dialects::affine::compute;
 use irlab_dialects::memref::{
-    Alloc, Alloca, AssumeAlignment, Cast, CollapseShape, ExpandShape, ExtractAlignedPointer,
-    ExtractStridedMetadata, GetGlobal, Layout, MemorySpaceCast, ReinterpretCast, Reshape, SubView,
-    is_identity, ranked, with_static_parts,
+    Alloc, Alloca, AssumeAlignment, CollapseShape, ExpandShape, ExtractAlignedPointer,
+    ExtractStridedMetadata, GetGlobal, Layout, MemorySpaceCast, ReinterpretCast, SubView, is_identity,
+    ranked, with_static_parts,
 };
 use irlab_dialects::prelude::*;
 use irlab_dialects::shared::mixed::Mixed::{self, Static};
@@ -18,10 +18,11 @@ pub const PASS: PassDef = PassDef::new(
     |cx, _| super::greedily(cx, &[], PATTERNS, false),
 )
 .titled("ExpandStridedMetadataPass")
-.lowering(
-    &[SubView::NAME, ExpandShape::NAME, CollapseShape::NAME],
-    &["affine", "arith", ReinterpretCast::NAME],
-);
+.lowering(VIEWS, &["affine", "arith", ReinterpretCast::NAME]);
+
+const VIEWS: &[&str] = &[SubView::NAME, ExpandShape::NAME, CollapseShape::NAME];
+/// Further down a chain, a view waits until its source is expanded. Else each would go through the whole chain.
+const MAX_VIEWS: usize = 8;
 
 fn base_type(ir: &Ir, memref: Value) -> Type {
     MemRefType { shape: List::new(), layout: None, ..*ranked(ir, memref) }.intern(ir)
@@ -136,13 +137,24 @@ patterns!(
     /// A subview or a reshape of m  =>  reinterpret_cast of the base of m
     #[roots(SubView, ExpandShape, CollapseShape)]
     fn expand_view(rw: &mut Rewriter, op: Op) -> Matched {
-        let (base, slice) = resolve(rw, op)?;
+        let (base, mut slice) = resolve(rw, op)?;
+        if let offset @ Static(..0) = slice.offsets[0] {
+            // The view is out of bounds, but may never be used, and a static offset cannot be negative.
+            slice.offsets[0] = Mixed::Dynamic(offset.value(rw));
+        }
         rw.replace_with(op, slice.draft::<ReinterpretCast>(base, op.result_at(rw, 0).ty(rw)))
     }
 
     /// extract_strided_metadata(op(m))  =>  what follows from the op and from the metadata of m
     fn resolve_metadata(rw: &mut Rewriter, op: ExtractStridedMetadata) -> Matched {
         let source = op.source(rw).defining_op(rw).or_miss("the source is not the result of an op")?;
+        let views =
+            std::iter::successors(Some(source), |view| view.operand_slice(rw).first()?.defining_op(rw));
+        let is_view = |op: &Op| VIEWS.contains(&op.name(rw));
+        require(
+            views.take_while(is_view).nth(MAX_VIEWS).is_none(),
+            "the source is the end of a long chain of views",
+        )?;
         let start = op
             .previous(rw)
             .map(Place::After)
@@ -168,17 +180,10 @@ patterns!(
 
     /// The address of a view of m  =>  that of m
     fn take_address_of_buffer(rw: &mut Rewriter, op: ExtractAlignedPointer) -> Matched {
-        const VIEWS: [&str; 8] = [
-            SubView::NAME,
-            ExpandShape::NAME,
-            CollapseShape::NAME,
-            ReinterpretCast::NAME,
-            Cast::NAME,
-            Reshape::NAME,
-            AssumeAlignment::NAME,
-            ExtractStridedMetadata::NAME,
-        ];
-        let view = op.source(rw).defining_op(rw).filter(|view| VIEWS.contains(&view.name(rw)));
+        let view = op
+            .source(rw)
+            .defining_op(rw)
+            .filter(|view| view.is::<SubView>(rw) || view.is::<ReinterpretCast>(rw));
         rw.set_operand(
             op,
             0,
