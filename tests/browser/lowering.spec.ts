@@ -53,7 +53,7 @@ test("an old tutorial's matmul on tensors reaches LLVM IR by the offered fixes",
     "mlir-opt matmul.mlir --linalg-bufferize --func-bufferize --finalizing-bufferize --convert-linalg-to-loops " +
       "--convert-scf-to-std --convert-linalg-to-llvm --convert-memref-to-llvm --convert-std-to-llvm",
   );
-  await press(page, "Update it", "Add these passes", "LLVM IR");
+  await press(page, "Update it", "Add this pass", "LLVM IR");
   const llvm = page.getByRole("textbox", { name: "LLVM IR" });
   await expect(llvm).toContainText(/define .* @matmul\(ptr/);
   const [saved] = await Promise.all([page.waitForEvent("download"), press(page, /^Download$/)]);

@@ -10,6 +10,7 @@ import { referencePages } from "./reference.ts";
 const ORDER = [
   "index",
   "playground",
+  "exploring",
   "command",
   "lenient",
   "embedding",
@@ -20,11 +21,14 @@ const ORDER = [
   "replacing-types",
   "memref-elements",
   "transforms",
+  "bufferization",
+  "loops",
   "lowering",
   "llvm-ir",
   "compatibility",
   "architecture",
   "development",
+  "writing-rust",
 ];
 
 function guidePages(folder: string): Page[] {

@@ -115,6 +115,7 @@ impl Builder<'_> {
     }
 
     #[inline(never)]
+    #[expect(clippy::boxed_local, reason = "to unbox it would put a copy in every caller")]
     fn create_parts(&mut self, name: &str, identity: u64, parts: Box<Parts>) -> Op {
         let cx = self.cx();
         let mut state = OpState::new(cx, cx.declared_op(name, identity));

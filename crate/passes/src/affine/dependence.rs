@@ -142,7 +142,7 @@ pub fn may_meet(ir: &Ir, root: Op, a: Touch, b: Touch, order: &[Order]) -> bool 
     {
         here.iter().zip(&there).for_each(|(here, there)| space.equate(here, there, 1));
     }
-    space.is_possible()
+    space.may_hold()
 }
 
 /// The first element that a load or a store reaches.

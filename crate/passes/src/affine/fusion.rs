@@ -143,7 +143,10 @@ impl Fuser<'_> {
                 return miss("that would cause more work than `compute-tolerance` allows");
             }
             None => return miss("they run over different ranges"),
-            Some(Err(obstacle)) => return Ok(obstacle.explain(rw, &[first.op(), second.op()], REFUSAL)),
+            Some(Err(obstacle)) => {
+                obstacle.explain(rw, &[first.op(), second.op()], REFUSAL);
+                return Ok(());
+            }
         };
         if !self.clear_way(rw, [first, second], touches) {
             return Ok(());

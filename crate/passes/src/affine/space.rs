@@ -177,7 +177,7 @@ impl<'a, 'c> Space<'a, 'c> {
     }
 
     /// Whether all that was demanded may hold together.
-    pub fn is_possible(mut self) -> bool {
+    pub fn may_hold(mut self) -> bool {
         let mut next = 0;
         while let Some(&meaning) = self.variables.get(next) {
             meaning.and_then(|(value, moment)| self.define(value, moment));
@@ -194,7 +194,7 @@ pub fn is_ordered(ir: &Ir, op: Op, low: &Applied, gap: i64, high: &Applied) -> b
         let (a, b) = (space.expr(low, a, Moment::First), space.expr(high, b, Moment::First));
         space.order(&b, 1 - gap, &a);
         space.reach(op, Moment::First);
-        !space.is_possible()
+        !space.may_hold()
     };
     low.map.results.iter().all(|a| high.map.results.iter().all(|b| holds(a, b)))
 }

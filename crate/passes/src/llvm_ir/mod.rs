@@ -12,13 +12,12 @@ mod types;
 
 use irlab_dialects::builtin::Module;
 use irlab_dialects::prelude::*;
-use irlab_ir::{MAX_ERRORS, Severity, namespace};
+use irlab_ir::{MAX_ERRORS, MAX_OUTPUT, Severity, namespace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use constants::Known;
 
-/// The most bytes that are written, and the most members that constants are taken apart into.
-const MAX_OUTPUT: usize = 1 << 28;
+/// The most members that constants are taken apart into.
 const MAX_MEMBERS: u64 = 1 << 25;
 
 /// The text of a module, and a remark on the hints that it lacks.

@@ -20,13 +20,15 @@ pub struct Snapshot<'a> {
 
 pub(super) type Naming<'a> = &'a dyn Fn(Value, Op) -> Name;
 
-/// Gives the text, and the lines of each op in it, counted from 0. Each op comes before those inside it.
+/// The lines of each op in a text, counted from 0. Each op comes before those inside it.
+type Lines = Vec<(Op, Range<usize>)>;
+
 pub fn print_snapshot(
     ir: &Ir,
     root: Op,
     options: &PrintOptions,
     snapshot: &Snapshot,
-) -> Result<(String, Vec<(Op, Range<usize>)>)> {
+) -> Result<(String, Lines)> {
     let mut printer = Printer::new(ir, root, options, Names::new(ir, root, options.generic, Some(snapshot)));
     printer.snapshot = Some(snapshot);
     printer.measured_operation(root);

@@ -94,7 +94,7 @@ impl Aliases {
         let meeting = |element: Element| self.meetings[element.index()];
         let is_attr = |element| matches!(element, Element::Attr(_));
         // There are few groups, and each is in the order of meeting.
-        let mut groups: Vec<((u32, bool, &str), Vec<Element>)> = Vec::new();
+        let mut groups: Vec<(_, Vec<Element>)> = Vec::new();
         for &(element, stem) in &self.named {
             let key = (meeting(element).depth, is_attr(element), stem);
             let at = groups.binary_search_by_key(&key, |(key, _)| *key).unwrap_or_else(|at| {
