@@ -4,6 +4,7 @@ import { CHROMIUM_FLAGS, findChromium } from "./scripts/setup.js";
 export default defineConfig({
   testDir: "tests/browser",
   fullyParallel: true,
+  workers: 2,
   forbidOnly: true,
   timeout: 90_000,
   expect: { timeout: 20_000 },

@@ -11,6 +11,7 @@ const CONDA_RUST = "1.96.0";
 // Outside the checkout, so that a fresh clone finds them too.
 const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "irlab");
 const condaTools = join(cache, "tools");
+const condaWasmPack = join(cache, "wasm-pack");
 const cargoTools = join(cache, "cargo");
 
 /** @param {string[]} folders @returns {import("./shell.js").Env} */
@@ -32,16 +33,19 @@ export function setUpPackages() {
 /** wasm-pack is not left to download its helpers, so that the package registries are all that a build needs.
  * @returns {import("./shell.js").Env} the environment in which cargo and wasm-pack build for wasm */
 export function setUpWasm() {
-  const own = withPath(join(cargoTools, "bin"));
+  const own = withPath(join(cargoTools, "bin"), join(condaWasmPack, "bin"));
   const conda = withPath(join(cargoTools, "bin"), join(condaTools, "bin"));
   if (!hasTarget(own) && !hasTarget(conda)) installTarget();
   const env = { ...(hasTarget(own) ? own : conda), CARGO_TARGET_DIR: join(root, "target/wasm") };
 
-  if (!which(["wasm-pack"], env)) cargoInstall(["wasm-pack", "--version", "0.15.1"], env);
+  if (!which(["wasm-pack"], env) && !condaInstall(condaWasmPack, ["wasm-pack"])) {
+    cargoInstall(["wasm-pack", "--version", "0.15.1"], env);
+  }
   const lock = readFileSync(join(root, "Cargo.lock"), "utf8");
   const version = /name = "wasm-bindgen"\s+version = "(.*)"/.exec(lock)?.[1] ?? "";
   if (ask(["wasm-bindgen", "--version"], env) !== `wasm-bindgen ${version}`) {
-    cargoInstall(["wasm-bindgen-cli", "--version", version], env);
+    // Its default is TLS, which is slow to build and only for a browser on another machine.
+    cargoInstall(["wasm-bindgen-cli", "--version", version, "--no-default-features"], env);
   }
   return env;
 }
@@ -49,12 +53,16 @@ export function setUpWasm() {
 function installTarget() {
   say(`installing Rust's ${TARGET} target`);
   if (which(["rustup"]) && attempt(["rustup", "target", "add", TARGET])) return;
-  if (!which(["micromamba"])) {
-    stop(`Rust for wasm is missing. Get rustup from https://rustup.rs, and run: rustup target add ${TARGET}`);
-  }
-  say(`rustup cannot add it, so Rust and wasm-pack come from conda-forge, into ${condaTools}`);
-  const packages = [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`, "wasm-pack"];
-  run(["micromamba", "create", "--yes", "--quiet", "--prefix", condaTools, "--channel", "conda-forge", ...packages]);
+  if (condaInstall(condaTools, [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`, "wasm-pack"])) return;
+  stop(`Rust for wasm is missing. Get rustup from https://rustup.rs, and run: rustup target add ${TARGET}`);
+}
+
+/** @param {string} folder @param {string[]} packages @returns {boolean} whether it could */
+function condaInstall(folder, packages) {
+  if (!which(["micromamba"])) return false;
+  say(`installing ${packages.join(", ")} from conda-forge, into ${folder}`);
+  const create = ["micromamba", "create", "--yes", "--quiet", "--prefix", folder];
+  return attempt([...create, "--channel", "conda-forge", ...packages]);
 }
 
 /** @param {string[]} crate @param {import("./shell.js").Env} env */

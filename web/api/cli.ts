@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 // irlab-opt on the wasm engine: files and streams around the engine's `command`.
 
-import * as fs from "node:fs";
-import { setFlagsFromString } from "node:v8";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { command, initSync } from "../engine/generated/irlab.js";
+
+// An `import` of these would load all that they offer, which takes as long as a small run.
+const fs = process.getBuiltinModule("node:fs");
+const v8 = process.getBuiltinModule("node:v8");
 
 const CHUNK_BYTES = 1 << 16;
 
@@ -14,18 +16,23 @@ function read(path: string, limit: number): Uint8Array {
   for (let total = 0, count = 1; count > 0; total += count) {
     if (total > limit) throw new Error(`it is longer than the limit of ${limit >> 20} MiB`);
     const buffer = Buffer.allocUnsafe(Math.min(Math.max(fs.fstatSync(file).size - total, CHUNK_BYTES), limit + 1));
-    count = readSome(file, buffer);
+    count = patiently(() => fs.readSync(file, buffer));
     if (count > 0) chunks.push(count < buffer.length ? Buffer.from(buffer.subarray(0, count)) : buffer);
   }
   if (file !== 0) fs.closeSync(file);
   return Buffer.from(legacyHookDecode(Buffer.concat(chunks), "utf-8"));
 }
 
-/** Waits for data, also on a pipe that its writer has made non-blocking. */
-function readSome(file: number, buffer: Buffer): number {
+function print(text: string): void {
+  const bytes = Buffer.from(text);
+  for (let at = 0; at < bytes.length; ) at += patiently(() => fs.writeSync(1, bytes, at));
+}
+
+/** Waits for a pipe that its other end has made non-blocking. */
+function patiently(transfer: () => number): number {
   for (;;) {
     try {
-      return fs.readSync(file, buffer);
+      return transfer();
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
@@ -61,12 +68,12 @@ function fail(error: NodeJS.ErrnoException): void {
 
 try {
   // A run is short, so V8 should check only the code that it calls, and optimise only what is very hot.
-  setFlagsFromString("--wasm-lazy-validation --wasm-tiering-budget=5000000 --wasm-num-compilation-tasks=1");
+  v8.setFlagsFromString("--wasm-lazy-validation --wasm-tiering-budget=5000000 --wasm-num-compilation-tasks=1");
   initSync({ module: fs.readFileSync(new URL("../engine/generated/irlab_bg.wasm", import.meta.url)) });
   const exit = command(process.argv.slice(2), read);
   process.exitCode = exit.success ? 0 : 1;
   if (exit.errors) process.stderr.on("error", () => {}).write(exit.errors);
-  if (exit.file === undefined) process.stdout.on("error", fail).write(exit.output);
+  if (exit.file === undefined) print(exit.output);
   else replace(exit.file, exit.output);
 } catch (error) {
   fail(error as Error);

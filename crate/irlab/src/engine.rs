@@ -1,7 +1,5 @@
 //! Takes one chunk of text the whole way: parse, verify, run passes, print.
 
-use std::collections::BTreeMap;
-
 use irlab_dialects::builtin::Module;
 use irlab_ir::{Builder, Context, Dialect, Error, Ir, Op, Span, TypedOp, message};
 use irlab_rewrite::{Observer, PassDef, Pipeline, Trace};
@@ -113,10 +111,13 @@ pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &
     Outcome { output, problems, log: log.finish(), foreign_dialects: remarks.foreign_dialects }
 }
 
+/// Names in order, each with a count. They are few, and a `BTreeMap` would add to the download.
+pub(crate) type Census = Vec<(String, usize)>;
+
 /// How many ops of each kind that a lowering may consume the result has, unless the run fails.
-pub(crate) fn census(source: &str, options: &Options) -> Option<BTreeMap<String, usize>> {
+pub(crate) fn census(source: &str, options: &Options) -> Option<Census> {
     check_size(source.len()).ok()?;
-    let (source, silent, mut counts) = (Source::new(STDIN_NAME, source), Options::default(), BTreeMap::new());
+    let (source, silent, mut counts) = (Source::new(STDIN_NAME, source), Options::default(), Census::new());
     let engine = Engine::default();
     for chunk in source.chunks(options.split_marker.as_deref()) {
         let (cx, pipeline) = prepare(&engine, options);
@@ -124,7 +125,12 @@ pub(crate) fn census(source: &str, options: &Options) -> Option<BTreeMap<String,
         let (ir, root) =
             transform(&engine, &cx, pipeline.ok()?, &chunk, options, log, &mut Remarks::default()).ok()?;
         let kinds = root.pre_order(&ir).flat_map(|op| crate::lowering::kinds_of(&ir, op));
-        kinds.for_each(|kind| *counts.entry(kind.into()).or_default() += 1);
+        for kind in kinds {
+            match counts.binary_search_by_key(&kind, |(known, _)| known) {
+                Ok(at) => counts[at].1 += 1,
+                Err(at) => counts.insert(at, (kind.into(), 1)),
+            }
+        }
     }
     Some(counts)
 }

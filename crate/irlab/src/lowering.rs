@@ -1,8 +1,6 @@
 //! Says what a pipeline leaves unlowered, and which passes would take the program to LLVM. Both follow
 //! from what each pass declares that it consumes and produces.
 
-use std::collections::BTreeMap;
-
 use irlab_dialects::builtin::Module;
 use irlab_dialects::func::Func;
 use irlab_dialects::prelude::is_tensor;
@@ -10,7 +8,8 @@ use irlab_ir::{Ir, Op, TypedOp, namespace};
 use irlab_passes::{ELEMENTWISE_ON_TENSORS, is_elementwise};
 use irlab_rewrite::PassDef;
 
-use crate::{Options, engine};
+use crate::Options;
+use crate::engine::{self, Census};
 
 const GOAL: &str = "llvm";
 /// In what a pass consumes, this stands for all ops on tensors as well as for the dialect.
@@ -81,7 +80,7 @@ pub fn advise_lowering(source: &str, steps: &[String], options: &Options) -> Opt
     let leftovers = |plan: &Plan| {
         let mut census =
             engine::census(source, &Options { pipeline: plan.steps.join(","), ..options.clone() })?;
-        census.retain(|op, _| namespace(op) != GOAL && op != Module::NAME);
+        census.retain(|(op, _)| namespace(op) != GOAL && op != Module::NAME);
         Some(census)
     };
     let given = Plan { steps: steps.to_vec(), additions: Vec::new() };
@@ -90,8 +89,8 @@ pub fn advise_lowering(source: &str, steps: &[String], options: &Options) -> Opt
     // A pass that has had its turn may get further on what later ones made, so the second round puts it last.
     for is_retry in [false, true] {
         let (mut plan, start) = (best.clone(), if is_retry { best.steps.len() } else { 0 });
-        remaining.keys().for_each(|op| plan.lower(op, start));
-        let is_progress = |left: &BTreeMap<_, _>| remaining.keys().any(|op| !left.contains_key(op));
+        remaining.iter().for_each(|(op, _)| plan.lower(op, start));
+        let is_progress = |left: &Census| remaining.iter().any(|(op, _)| lacks(left, op));
         if let Some(left) =
             (plan.steps.len() > best.steps.len()).then(|| leftovers(&plan)).flatten().filter(is_progress)
         {
@@ -101,8 +100,12 @@ pub fn advise_lowering(source: &str, steps: &[String], options: &Options) -> Opt
     let left = found
         .into_iter()
         .filter(|(op, _)| op != TENSORS && op != ELEMENTWISE_ON_TENSORS)
-        .map(|(op, count)| Leftover { is_solved: !remaining.contains_key(&op), op, count });
+        .map(|(op, count)| Leftover { is_solved: lacks(&remaining, &op), op, count });
     Some(LoweringAdvice { left: left.collect(), additions: best.additions })
+}
+
+fn lacks(census: &Census, op: &str) -> bool {
+    census.binary_search_by_key(&op, |(known, _)| known).is_err()
 }
 
 /// The passes that a step names, inside any anchors and before any options.

@@ -1,5 +1,6 @@
 //! Views of bytes, in another order of dimensions, and in a shape that is read from memory.
 
+use irlab_ir::Arrange;
 use irlab_ir::affine::{AffineExpr, AffineMap, Variable};
 
 use super::cast::replace_by_cast;
@@ -17,7 +18,7 @@ property_kinds! {
         let dimension = |result: &AffineExpr| if let Variable::Dim(position) = result.as_variable()? { Some(position as usize) } else { None };
         let order: List<usize> = map.results.iter().map(dimension).collect::<Option<_>>()?;
         let mut sorted = order.clone();
-        sorted.sort_unstable();
+        sorted.arrange();
         (map.symbols == 0 && sorted.into_iter().eq(0..map.dims as usize)).then_some(order)
     };
 }

@@ -115,12 +115,17 @@ impl Ir<'_> {
             }
             Change::Attributes(op, dictionary) => self.ops[op].attributes = dictionary.new,
             Change::OpLoc(op, loc) => self.ops[op].loc = loc.new,
-            Change::ArgumentLoc(value, loc) => self.values[value].loc = loc.new,
+            Change::ArgumentLoc(value, loc) => {
+                self.values[value].loc = Some(self.argument_locs.push(loc.new))
+            }
             Change::Body(ty, body) => ty.store_body(self, body.new),
             Change::Type(value, ty) => {
                 (self.values[value].ty, self.values[value].constant) = (ty.new, None.into())
             }
-            Change::ValueName(value, name) => (self.values[value].name, self.has_names) = (name.new, true),
+            Change::ValueName(value, name) => {
+                self.value_names.set(value, name.new);
+                self.has_names = true;
+            }
             Change::BlockName(block, name) => (self.blocks[block].name, self.has_names) = (name.new, true),
         }
     }
@@ -134,14 +139,14 @@ impl Ir<'_> {
 
     #[inline]
     pub(super) fn set_alive(&mut self, op: Op, alive: bool) {
-        let data = &mut self.ops[op];
+        let (successors, data) = (self.flow(op).successors, &mut self.ops[op]);
         data.alive = alive;
         if alive {
             self.operands.link_all(data.operands);
-            self.successors.link_all(data.successors);
+            self.successors.link_all(successors);
         } else {
             self.operands.unlink_all(data.operands);
-            self.successors.unlink_all(data.successors);
+            self.successors.unlink_all(successors);
         }
     }
 

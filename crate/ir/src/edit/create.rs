@@ -1,7 +1,7 @@
 //! Making ops, blocks and regions.
 
 use crate::arena::Run;
-use crate::graph::{BlockData, Links, OpData, RegionData, ValueData};
+use crate::graph::{BlockData, Flow, Links, OpData, RegionData, ValueData};
 use crate::{
     Arity, Attr, Block, Builder, Change, Context, Id, ImplicitTerminator, List, Loc, Name, Op, OpKind, Owner,
     Place, Region, Role, Swap, Trait, Type, Value,
@@ -55,14 +55,17 @@ impl Builder<'_> {
         let cx = self.cx();
         let (ir, def) = (&mut self.ir, state.kind.def(cx));
         let op = Op::from_index(ir.ops.len());
+        let flow = (state.successors.len() + state.regions.len() > 0).then(|| {
+            let successors = ir.successors.allocate(op, &state.successors);
+            ir.flows.push(Flow { successors, regions: Run::new(ir.region_lists.len(), state.regions.len()) })
+        });
         let data = OpData {
             def,
             links: Links::NONE,
             order: 0,
             operands: ir.operands.allocate(op, &state.operands),
             results: Run::new(ir.values.len(), state.results.len()),
-            successors: ir.successors.allocate(op, &state.successors),
-            regions: Run::new(ir.region_lists.len(), state.regions.len()),
+            flow,
             properties: ir.properties.len() as u32,
             attributes: (!state.attributes.is_empty()).then(|| cx.dictionary(state.attributes.clone())),
             loc: self.loc,
@@ -71,7 +74,7 @@ impl Builder<'_> {
         };
         ir.ops.push(data);
         for (index, &ty) in (0..).zip(&state.results) {
-            ir.values.push(ValueData::new(ty, Owner::Op(op), index, Loc::default()));
+            ir.values.push(ValueData::new(ty, Owner::Op(op), index, None));
         }
         for (index, &region) in (0..).zip(&state.regions) {
             (ir.regions[region].parent, ir.regions[region].index) = (Some(op), index);
@@ -121,7 +124,8 @@ impl Builder<'_> {
 
     /// Makes a value that nothing defines, to be used until the real one exists.
     pub fn create_placeholder(&mut self, ty: Type, loc: Loc) -> Value {
-        self.ir.values.push(ValueData::new(ty, Owner::Nothing, 0, loc))
+        let loc = self.ir.argument_locs.push(loc);
+        self.ir.values.push(ValueData::new(ty, Owner::Nothing, 0, Some(loc)))
     }
 
     /// Gives a region of an op of `kind` its block and its implicit terminator, if it lacks them.

@@ -51,7 +51,7 @@ impl Builder<'_> {
 
     pub fn set_successor(&mut self, op: Op, index: usize, block: Block) {
         if op.successors(self)[index] != block {
-            let id = UseId::from_index(self.ops[op].successors.indices().start + index);
+            let id = UseId::from_index(self.flow(op).successors.indices().start + index);
             self.change(Change::Successor(
                 op,
                 id,

@@ -70,7 +70,7 @@ impl Block {
     pub fn uses(self, ir: &Ir) -> impl Iterator<Item = Use> {
         ir.successors.of(self).map(|id| {
             let op = ir.successors.user(id);
-            Use { op, index: id.index() - ir.ops[op].successors.indices().start }
+            Use { op, index: id.index() - ir.flow(op).successors.indices().start }
         })
     }
 

@@ -15,7 +15,7 @@ use std::cell::Cell;
 use std::num::NonZeroU16;
 use std::ops::Deref;
 
-use crate::arena::{Arena, Run, ids};
+use crate::arena::{Arena, Run, SideTable, ids};
 use crate::{Attr, Context, Name, OpDef, Type};
 pub use location::Loc;
 pub(crate) use location::{Origin, OriginData};
@@ -31,6 +31,8 @@ ids! {
     pub struct Region;
     /// The result of an op, or the argument of a block.
     pub struct Value;
+    pub(crate) struct FlowId;
+    pub(crate) struct ArgumentId;
 }
 
 /// Holds the ops of a program, and is what their ids refer to.
@@ -42,6 +44,10 @@ pub struct Ir<'c> {
     pub(crate) values: Arena<Value, ValueData>,
     pub(crate) operands: Uses<Value>,
     pub(crate) successors: Uses<Block>,
+    // Few ops and values have these, so they are kept apart.
+    pub(crate) flows: Arena<FlowId, Flow>,
+    pub(crate) argument_locs: Arena<ArgumentId, Loc>,
+    pub(crate) value_names: SideTable<Value, Option<Name>>,
     pub(crate) region_lists: Vec<Region>,
     pub(crate) properties: Vec<Option<Attr>>,
     pub(crate) origins: Arena<Origin, OriginData>,
@@ -60,6 +66,9 @@ impl<'c> Ir<'c> {
             values: Arena::default(),
             operands: Uses::default(),
             successors: Uses::default(),
+            flows: Arena::default(),
+            argument_locs: Arena::default(),
+            value_names: SideTable::default(),
             region_lists: Vec::new(),
             properties: Vec::new(),
             origins: Arena::default(),
@@ -75,6 +84,11 @@ impl<'c> Ir<'c> {
         self.origins.reserve(ops + ops / 2);
         self.operands.reserve(ops * 2);
         self.properties.reserve(ops);
+    }
+
+    #[inline]
+    pub(crate) fn flow(&self, op: Op) -> Flow {
+        self.ops[op].flow.map_or(Flow::default(), |id| self.flows[id])
     }
 
     /// Whether any value or block was ever given a name to keep.
@@ -117,8 +131,7 @@ pub(crate) struct OpData<'c> {
     pub order: u64,
     pub operands: Run,
     pub results: Run,
-    pub successors: Run,
-    pub regions: Run,
+    pub flow: Option<FlowId>,
     /// The first of the slots that the definition numbers.
     pub properties: u32,
     pub attributes: Option<Attr>,
@@ -126,6 +139,12 @@ pub(crate) struct OpData<'c> {
     pub alive: bool,
     /// The epoch in which the verifier last found it valid, unless it has changed since.
     pub verified: Cell<Option<NonZeroU16>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Flow {
+    pub successors: Run,
+    pub regions: Run,
 }
 
 pub(crate) struct BlockData {
@@ -157,14 +176,14 @@ pub(crate) struct ValueData {
     pub ty: Type,
     pub owner: Owner,
     pub index: u32,
-    pub name: Option<Name>,
-    pub loc: Loc,
+    /// A result has the location of its op.
+    pub loc: Option<ArgumentId>,
     /// What it was found to be, if it is the result of a constant op that has not changed since.
     pub constant: Cell<Option<Attr>>,
 }
 
 impl ValueData {
-    pub fn new(ty: Type, owner: Owner, index: u32, loc: Loc) -> Self {
-        Self { ty, owner, index, name: None, loc, constant: Cell::new(None) }
+    pub fn new(ty: Type, owner: Owner, index: u32, loc: Option<ArgumentId>) -> Self {
+        Self { ty, owner, index, loc, constant: Cell::new(None) }
     }
 }

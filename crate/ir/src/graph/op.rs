@@ -119,12 +119,12 @@ impl Op {
     }
 
     pub fn successors<'a>(self, ir: &'a Ir) -> &'a [Block] {
-        ir.successors.targets(ir.ops[self].successors)
+        ir.successors.targets(ir.flow(self).successors)
     }
 
     #[inline]
     pub fn regions<'a>(self, ir: &'a Ir) -> &'a [Region] {
-        &ir.region_lists[ir.ops[self].regions.indices()]
+        &ir.region_lists[ir.flow(self).regions.indices()]
     }
 
     /// The value of each property of its definition.
@@ -161,8 +161,8 @@ impl Op {
         match role {
             Role::Operand => data.operands.len(),
             Role::Result => data.results.len(),
-            Role::Region => data.regions.len(),
-            Role::Successor => data.successors.len(),
+            Role::Region => ir.flow(self).regions.len(),
+            Role::Successor => ir.flow(self).successors.len(),
             Role::Property => self.def(ir).properties.len(),
         }
     }

@@ -45,11 +45,12 @@ impl Value {
 
     /// The name that it had in the source, if names are kept.
     pub fn name(self, ir: &Ir) -> Option<Name> {
-        ir.values[self].name
+        ir.value_names.get(self)
     }
 
     pub fn loc(self, ir: &Ir) -> Loc {
-        self.defining_op(ir).map_or(ir.values[self].loc, |op| op.loc(ir))
+        let own = ir.values[self].loc.map(|id| ir.argument_locs[id]);
+        own.or_else(|| Some(self.defining_op(ir)?.loc(ir))).unwrap_or_default()
     }
 
     /// The constant that it is. `find` works that out from its op, when that is new or has changed.

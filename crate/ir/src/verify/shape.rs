@@ -1,7 +1,6 @@
 //! Checks an op against the fields and properties that its definition declares.
 
 use crate::builtin::DenseArrayAttr;
-use crate::graph::OpData;
 use crate::{
     Arity, Attr, Field, Ir, Message, Op, Result, Role, Rule, Slot, Value, bail, count, ensure, message,
 };
@@ -48,11 +47,13 @@ pub fn check(ir: &Ir, op: Op) -> Result {
 /// Whether two ops of one kind have the same of all that [`check`] looks at.
 #[inline]
 pub fn are_alike(ir: &Ir, first: Op, second: Op) -> bool {
-    let (ours, theirs) = (&ir.ops[first], &ir.ops[second]);
     let have_one_type = |(a, b): (Value, Value)| a.ty(ir) == b.ty(ir);
-    let outline = |op: &OpData| (op.operands.len(), op.results.len(), op.successors.len(), op.attributes);
-    ours.regions.len() + theirs.regions.len() == 0
-        && outline(ours) == outline(theirs)
+    let outline = |op: Op| {
+        let data = &ir.ops[op];
+        (data.operands.len(), data.results.len(), ir.flow(op).successors.len(), data.attributes)
+    };
+    first.regions(ir).len() + second.regions(ir).len() == 0
+        && outline(first) == outline(second)
         && first.properties(ir).iter().zip(second.properties(ir)).all(|(a, b)| a == b)
         && first.results(ir).zip(second.results(ir)).all(have_one_type)
         && first.operand_slice(ir).iter().zip(second.operand_slice(ir)).all(|(&a, &b)| have_one_type((a, b)))
