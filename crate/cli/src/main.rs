@@ -7,19 +7,14 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
 struct Native {
     started: Instant,
 }
 
 impl irlab::Host for Native {
     fn read(&self, path: &str) -> Result<String, String> {
-        let text = match path {
-            "-" => read(io::stdin(), 0),
-            _ => File::open(path).and_then(|file| read(&file, file.metadata()?.len())),
-        };
-        text.map_err(|error| error.to_string())
+        let bytes = read(path).map_err(|error| error.to_string())?;
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     }
 
     fn now(&self) -> Duration {
@@ -66,20 +61,23 @@ fn complain(text: &str) {
 }
 
 /// Reads at most one byte more than irlab accepts, so that an endless input is refused too.
-fn read(input: impl Read, expected_bytes: u64) -> io::Result<String> {
-    let mut input = input.take(irlab::MAX_INPUT_BYTES as u64 + 1);
-    let mut text = String::with_capacity(expected_bytes.min(input.limit()) as usize);
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder
-        .encoding(Some(encoding_rs::UTF_8))
-        .bom_override(true)
-        .build(&mut input)
-        .read_to_string(&mut text)?;
-    if input.limit() == 0 {
-        let mebibytes = irlab::MAX_INPUT_BYTES >> 20;
-        return Err(io::Error::other(format!("it is longer than the limit of {mebibytes} MiB")));
+fn read(path: &str) -> io::Result<Vec<u8>> {
+    let limit = irlab::MAX_INPUT_BYTES as u64 + 1;
+    let mut bytes = Vec::new();
+    if path == "-" {
+        io::stdin().take(limit).read_to_end(&mut bytes)?;
+    } else {
+        let file = File::open(path)?;
+        bytes.reserve_exact(file.metadata()?.len().min(limit) as usize);
+        file.take(limit).read_to_end(&mut bytes)?;
     }
-    Ok(text)
+    if bytes.len() > irlab::MAX_INPUT_BYTES {
+        return Err(io::Error::other(format!(
+            "it is longer than the limit of {} MiB",
+            irlab::MAX_INPUT_BYTES >> 20
+        )));
+    }
+    Ok(bytes)
 }
 
 /// Replaces a file in one step, so that a full disk leaves the old one whole.
