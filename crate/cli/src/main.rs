@@ -1,5 +1,6 @@
 //! `irlab-opt`: files, a clock and a stack around [`irlab::command`].
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
@@ -12,9 +13,10 @@ struct Native {
 }
 
 impl irlab::Host for Native {
-    fn read(&self, path: &str) -> Result<String, String> {
+    fn read(&self, path: &str) -> Result<Cow<'_, str>, String> {
         let bytes = read(path).map_err(|error| error.to_string())?;
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+        // The bytes stay until the process ends, so that the text need not be a copy.
+        Ok(encoding_rs::UTF_8.decode(bytes.leak()).0)
     }
 
     fn now(&self) -> Duration {

@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::time::Duration;
 
 /// The longest input that is accepted, in bytes.
@@ -10,7 +11,7 @@ pub const STACK_BYTES: usize = 64 << 20;
 pub trait Host {
     /// The text of a file, or of standard input for `-`, or why it cannot be had. Bytes that are not
     /// text become U+FFFD. A host may stop reading once it has more than [`MAX_INPUT_BYTES`].
-    fn read(&self, path: &str) -> Result<String, String>;
+    fn read(&self, path: &str) -> Result<Cow<'_, str>, String>;
 
     /// The time since some fixed moment.
     fn now(&self) -> Duration;
@@ -23,7 +24,7 @@ pub trait Host {
 pub(crate) struct NoHost;
 
 impl Host for NoHost {
-    fn read(&self, _path: &str) -> Result<String, String> {
+    fn read(&self, _path: &str) -> Result<Cow<'_, str>, String> {
         Err("there are no files here".into())
     }
 

@@ -53,10 +53,10 @@ pub(crate) fn sources<'a>(program: Source<'a>, options: &'a Options) -> Sources<
 pub(crate) fn read_files<'a>(options: &'a Options, host: &dyn Host) -> Result<Cow<'a, Options>, String> {
     let mut read = Cow::Borrowed(options);
     if let (None, Some(path)) = (&options.dialect, &options.dialect_file) {
-        read.to_mut().dialect = Some(read_text(path, host)?);
+        read.to_mut().dialect = Some(read_text(path, host)?.into());
     }
     if let (None, Some(path)) = (&options.patterns, &options.patterns_file) {
-        read.to_mut().patterns = Some(read_text(path, host)?);
+        read.to_mut().patterns = Some(read_text(path, host)?.into());
     }
     read.dialect.iter().chain(&read.patterns).try_for_each(|text| check_size(text.len()))?;
     Ok(read)

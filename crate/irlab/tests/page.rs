@@ -1,5 +1,6 @@
 //! What the page is told of a run and of a text.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use irlab::page::{self, Exploration};
 struct Still;
 
 impl irlab::Host for Still {
-    fn read(&self, _: &str) -> Result<String, String> {
+    fn read(&self, _: &str) -> Result<Cow<'_, str>, String> {
         Err("no files".into())
     }
 

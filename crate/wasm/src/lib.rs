@@ -6,6 +6,7 @@ mod page;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use irlab::{CommandLine, DialectInfo, Exit, LoweringAdvice, Options, PassInfo, Report};
@@ -27,13 +28,13 @@ struct Script {
 }
 
 impl irlab::Host for Script {
-    fn read(&self, path: &str) -> Result<String, String> {
+    fn read(&self, path: &str) -> Result<Cow<'_, str>, String> {
         let read = self.read.as_ref().ok_or("there are no files here")?;
         let bytes = read.call2(&JsValue::NULL, &path.into(), &irlab::MAX_INPUT_BYTES.into());
         let bytes = bytes.map_err(|error| String::from(error.unchecked_into::<js_sys::Error>().message()))?;
         let bytes = bytes.unchecked_into::<Uint8Array>();
         make_room(bytes.length() as usize);
-        String::from_utf8(bytes.to_vec()).or(Err("it is not text".into()))
+        String::from_utf8(bytes.to_vec()).map(Cow::Owned).or(Err("it is not text".into()))
     }
 
     fn begin_pass(&self, name: &str) {

@@ -10,6 +10,8 @@ mod renamed;
 pub use pasted::{CommandLine, Step};
 pub use renamed::{Update, update_pipeline};
 
+use std::borrow::Cow;
+
 use crate::run::{STDIN_NAME, check_size};
 use crate::source::refuse_bytecode;
 use crate::{Host, dialects, run_file};
@@ -90,7 +92,7 @@ fn display_name(path: &str) -> &str {
     if path == "-" { STDIN_NAME } else { path }
 }
 
-pub(crate) fn read_text(path: &str, host: &dyn Host) -> Result<String, String> {
+pub(crate) fn read_text<'a>(path: &str, host: &'a dyn Host) -> Result<Cow<'a, str>, String> {
     let text =
         host.read(path).and_then(|text| check_size(text.len()).and(refuse_bytecode(&text)).map(|()| text));
     text.map_err(|reason| format!("cannot read `{}`: {reason}", display_name(path)))

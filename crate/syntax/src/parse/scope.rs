@@ -17,12 +17,13 @@ pub(super) struct Binding {
 /// ones, so a name hides an earlier one of its spelling, and leaving a region just pops.
 pub(crate) struct Scope<'c> {
     entries: Vec<Entry<'c>>,
-    /// The newest entry of each chain. Their number is a power of two.
+    /// The newest entry of each chain. Their number is a power of two, and at least 256.
     chains: Vec<u32>,
 }
 
 struct Entry<'c> {
     name: &'c str,
+    /// Of the name without its last byte, which the chain tells.
     digest: u64,
     binding: Binding,
     older: u32,
@@ -31,9 +32,13 @@ struct Entry<'c> {
 const END: u32 = u32::MAX;
 
 impl<'c> Scope<'c> {
+    /// A name's digest and chain. Names in a row, such as `%120` and `%121`, get chains that lie
+    /// together, which spares a large function most misses of the cache.
     #[inline]
-    fn chain(&self, digest: u64) -> usize {
-        (scramble(digest) >> (64 - self.chains.len().trailing_zeros())) as usize
+    fn place(&self, name: &str) -> (u64, usize) {
+        let (&last, stem) = name.as_bytes().split_last().unwrap_or((&0, &[]));
+        let digest = digest(stem);
+        (digest, (scramble(digest) >> (64 - self.chains.len().trailing_zeros())) as usize ^ usize::from(last))
     }
 
     #[inline]
@@ -43,8 +48,8 @@ impl<'c> Scope<'c> {
 
     #[inline]
     fn position(&self, name: &str) -> Option<usize> {
-        let wanted = digest(name.as_bytes());
-        let mut at = self.chains[self.chain(wanted)] as usize;
+        let (wanted, chain) = self.place(name);
+        let mut at = self.chains[chain] as usize;
         while let Some(entry) = self.entries.get(at) {
             if entry.digest == wanted && are_equal(entry.name.as_bytes(), name.as_bytes()) {
                 return Some(at);
@@ -63,8 +68,7 @@ impl<'c> Scope<'c> {
         if self.entries.len() * 2 >= self.chains.len() {
             self.grow();
         }
-        let digest = digest(name.as_bytes());
-        let chain = self.chain(digest);
+        let (digest, chain) = self.place(name);
         let older = std::mem::replace(&mut self.chains[chain], self.entries.len() as u32);
         self.entries.push(Entry { name, digest, binding, older });
     }
@@ -73,7 +77,7 @@ impl<'c> Scope<'c> {
     fn grow(&mut self) {
         self.chains = vec![END; self.chains.len() * 4];
         for at in 0..self.entries.len() {
-            let chain = self.chain(self.entries[at].digest);
+            let (_, chain) = self.place(self.entries[at].name);
             self.entries[at].older = std::mem::replace(&mut self.chains[chain], at as u32);
         }
     }
@@ -89,9 +93,9 @@ impl<'c> Scope<'c> {
 
     pub fn forget_since(&mut self, mark: usize) {
         while self.entries.len() > mark
-            && let Some(Entry { digest, older, .. }) = self.entries.pop()
+            && let Some(Entry { name, older, .. }) = self.entries.pop()
         {
-            let chain = self.chain(digest);
+            let (_, chain) = self.place(name);
             self.chains[chain] = older;
         }
     }
