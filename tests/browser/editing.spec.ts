@@ -49,6 +49,8 @@ test("values, types, ops and passes are completed", async ({ page }) => {
   await complete(" : f3", "f32");
   await complete("\nfunc.ret", "func.return");
   await expect(page.getByText("No problems")).toBeVisible();
+  await page.keyboard.type("\narith.neg");
+  await expect(page.getByText("Flips the sign of a float")).toBeInViewport({ ratio: 0.9 });
 
   await pipeline(page).fill("cse,canoni");
   await press(page, "Complete to canonicalize");

@@ -32,6 +32,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       for (const [view, sign] of Object.entries(VIEWS)) {
         await press(page, view);
         await expect(page.getByRole("region", { name: "Explore" })).toContainText(sign);
+        await expect(page.locator(".explorer > :last-child")).toBeInViewport({ ratio: 0.3 });
         await check();
       }
       await page.goto(`${site.url}docs/index.html`);

@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { session } from "../playground/document.ts";
 import { notify, RELOAD } from "../playground/notice.ts";
 import { moment, VIEWS, view } from "./ask.ts";
@@ -11,6 +11,7 @@ const LOG = "// -----// IR Dump ";
 
 export function Explorer(): JSX.Element {
   const panels = useSignal<typeof import("./panels.ts") | undefined>(undefined);
+  const pane = useRef<HTMLElement>(null);
   const [open, isLog] = [view.value, session.state.value.source.includes(LOG)];
   useEffect(() => {
     if (!isLog) return;
@@ -25,9 +26,11 @@ export function Explorer(): JSX.Element {
   const Panel = open && panels.value?.PANELS[open];
   const toggle = (name: typeof open): void => {
     view.value = name === open ? undefined : name;
+    // On a narrow screen it opens below the edge.
+    requestAnimationFrame(() => pane.current?.scrollIntoView({ block: "nearest" }));
   };
   return (
-    <section class={open ? "pane explorer open" : "pane explorer"} aria-label="Explore">
+    <section ref={pane} class={open ? "pane explorer open" : "pane explorer"} aria-label="Explore">
       <div class="pane-bar">
         <span class="caption">Explore</span>
         {VIEWS.map((name) => (

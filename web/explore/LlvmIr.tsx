@@ -33,10 +33,15 @@ export function LlvmIr(): JSX.Element {
   }
   return (
     <div class="llvm">
+      <div class="account">
+        <p>
+          The output as LLVM IR
+          <button type="button" onClick={() => download("output.ll", output)}>
+            <Download /> Download
+          </button>
+        </p>
+      </div>
       <Editor label="LLVM IR" text={output.trimEnd()} language={LLVM} />
-      <button type="button" onClick={() => download("output.ll", output)}>
-        <Download /> Download
-      </button>
     </div>
   );
 }

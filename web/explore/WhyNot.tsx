@@ -28,8 +28,8 @@ export function WhyNot(): JSX.Element {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, by keyboard too
     <section class="why" aria-label="Why not?" tabIndex={0}>
       <h2>
-        <code>{op}</code> on line {spot?.line} of the {spot?.side}{" "}
-        {isGone ? "is not in the result" : "is in the result"}
+        <code>{op}</code> on line {spot?.line} of the {spot?.side}
+        {spot?.side === "input" && (isGone ? " is not in the result" : " is in the result")}
       </h2>
       {events.length > 0 && <h3>What happened</h3>}
       <ul aria-label="What happened">
