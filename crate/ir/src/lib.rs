@@ -50,3 +50,6 @@ pub const MAX_ERRORS: usize = 100;
 /// The most bytes of output, not counting resources. Without aliases, a short input can print as a
 /// text that doubles with each line.
 pub const MAX_OUTPUT: usize = 1 << 28;
+
+/// What is said past [`MAX_OUTPUT`].
+pub const OUTPUT_TOO_LONG: &str = "the output is longer than the limit of 256 MiB";

@@ -1,6 +1,6 @@
 //! Text and options in, a report out.
 
-use irlab_ir::{Arrange, MAX_OUTPUT};
+use irlab_ir::{Arrange, MAX_OUTPUT, OUTPUT_TOO_LONG};
 
 use crate::diagnostic::Problem;
 use crate::host::NoHost;
@@ -150,14 +150,20 @@ pub(crate) fn check_size(bytes: usize) -> Result<(), String> {
 }
 
 fn process_chunks(engine: &Engine, source: &Source, options: &Options, host: &dyn Host) -> Outcome {
-    let mut whole = Outcome::default();
+    let (mut whole, mut errors) = (Outcome::default(), 0);
     for chunk in source.chunks(options.split_marker.as_deref()) {
+        // A test may expect any number of errors.
+        if errors >= MAX_LISTED && options.verify_diagnostics.is_none() {
+            let message = format!("the rest is not read: the limit is {MAX_LISTED} errors");
+            // It goes first, so that it is listed.
+            whole.problems.insert(0, Problem::error(message, Some(chunk.offset..chunk.offset)));
+            break;
+        }
         let Outcome { mut output, mut problems, log, mut foreign_dialects } =
             engine::process(engine, &chunk, options, host);
         if whole.output.iter().chain(&output).map(String::len).sum::<usize>() > MAX_OUTPUT && chunk.offset > 0
         {
-            let message = format!("the output is longer than the limit of {} MiB", MAX_OUTPUT >> 20);
-            whole.problems.push(Problem::error(message, None));
+            whole.problems.push(Problem::error(OUTPUT_TOO_LONG.into(), None));
             break;
         }
         // mlir-opt ends with an empty line, unless it prints in local scope.
@@ -171,12 +177,16 @@ fn process_chunks(engine: &Engine, source: &Source, options: &Options, host: &dy
             whole.output.get_or_insert_default().extend(parts);
         }
         problems.iter_mut().for_each(|problem| problem.shift(chunk.offset));
+        errors += problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+        // Every other chunk would only say the same of the dialect, the patterns or the output.
+        let is_final =
+            |problem: &Problem| problem.input != Input::Program || problem.message.ends_with(OUTPUT_TOO_LONG);
+        let is_last = problems.last().is_some_and(is_final);
         whole.problems.append(&mut problems);
         whole.log += &log;
         foreign_dialects.retain(|dialect| !whole.foreign_dialects.contains(dialect));
         whole.foreign_dialects.append(&mut foreign_dialects);
-        // Every other chunk would only say the same of the dialect or the patterns.
-        if whole.problems.last().is_some_and(|problem| problem.input != Input::Program) {
+        if is_last {
             break;
         }
     }

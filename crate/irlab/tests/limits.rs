@@ -42,16 +42,28 @@ fn every_construct_nests_500_deep_but_not_5000() {
 
 #[test]
 fn chunks_share_one_limit_of_diagnostics() {
-    let report = run(&"?\n// -----\n".repeat(1200), &["--split-input-file"]);
-    assert!(!report.success);
+    let report = run(&"a.op %x\n// -----\n".repeat(600), &["--split-input-file", "--lenient"]);
+    assert!(report.success);
     assert_eq!(report.diagnostics.len(), 1001);
     assert!(report.diagnostics[1000].message.starts_with("200 more diagnostics"));
 }
 
 #[test]
+fn reading_stops_at_the_limit_of_errors_unless_they_are_expected() {
+    let source = "? // expected-error {{}}\n// -----\n".repeat(1200);
+    let report = run(&source, &["--split-input-file"]);
+    assert_eq!(report.diagnostics[0].message, "the rest is not read: the limit is 1000 errors");
+    assert!(run(&source, &["--split-input-file", "--verify-diagnostics"]).success);
+}
+
+#[test]
 fn chunks_share_one_limit_of_output() {
-    let doubling = String::from_iter((0..23).map(|at| format!("#a{} = [#a{at}, #a{at}]\n", at + 1)));
-    let chunk = format!("#a0 = unit\n{doubling}module attributes {{a.b = #a23}} {{}}\n// -----\n");
-    let report = run(&chunk.repeat(100), &["--split-input-file"]);
-    assert!(report.diagnostics[0].message.contains("limit of 256 MiB"));
+    // The chunks pass the limit together, or each by itself.
+    for depth in [23, 60] {
+        let doubling = String::from_iter((0..depth).map(|at| format!("#a{} = [#a{at}, #a{at}]\n", at + 1)));
+        let chunk = format!("#a0 = unit\n{doubling}module attributes {{a.b = #a{depth}}} {{}}\n// -----\n");
+        let report = run(&chunk.repeat(100), &["--split-input-file"]);
+        assert_eq!(report.diagnostics.len(), 1);
+        assert!(report.diagnostics[0].message.contains("limit of 256 MiB"));
+    }
 }

@@ -12,7 +12,7 @@ mod types;
 
 use irlab_dialects::builtin::Module;
 use irlab_dialects::prelude::*;
-use irlab_ir::{MAX_ERRORS, MAX_OUTPUT, Severity, namespace};
+use irlab_ir::{MAX_ERRORS, MAX_OUTPUT, OUTPUT_TOO_LONG, Severity, namespace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use constants::Known;
@@ -150,7 +150,7 @@ impl Exporter<'_, '_> {
     }
 
     fn check_length(&self) -> Result {
-        ensure!(self.out.len() <= MAX_OUTPUT, "the LLVM IR would be longer than {} MiB", MAX_OUTPUT >> 20);
+        ensure!(self.out.len() <= MAX_OUTPUT, "{}", OUTPUT_TOO_LONG);
         Ok(())
     }
 

@@ -44,7 +44,7 @@ impl Writer<'_> {
     /// the text proper starts.
     pub(crate) fn finish(mut self) -> Result<(String, usize)> {
         let (used, start) = self.fill_holes();
-        ensure!(!self.is_full(), "the output is longer than the limit of {} MiB", irlab_ir::MAX_OUTPUT >> 20);
+        ensure!(!self.is_full(), "{}", irlab_ir::OUTPUT_TOO_LONG);
         self.file_metadata(used);
         Ok((self.out, start))
     }
