@@ -141,6 +141,14 @@ test.describe("with the offline copy", () => {
     site.files.set("index.html", built("index.html").replace("<title>", "<title>next "));
     site.files.set("sw.js", built("sw.js").replace(/(url:"index.html",revision:")/, "$1next"));
     await page.reload();
+    // A new worker may have to wait for the old one to idle out, which Chromium never lets it do under DevTools.
+    const devTools = await context.newCDPSession(page);
+    await devTools.send("ServiceWorker.enable");
+    await expect(async () => {
+      const isWaiting = await page.evaluate(async () => (await navigator.serviceWorker.ready).waiting !== null);
+      if (isWaiting) await devTools.send("ServiceWorker.stopAllWorkers");
+      await expect(page.getByRole("button", { name: "Reload" })).toBeVisible({ timeout: 3000 });
+    }).toPass();
     await Promise.all([page.waitForEvent("load"), press(page, "Reload")]);
     await expect(page).toHaveTitle(/^next/);
 
