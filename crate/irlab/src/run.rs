@@ -178,15 +178,14 @@ fn process_chunks(engine: &Engine, source: &Source, options: &Options, host: &dy
         }
         problems.iter_mut().for_each(|problem| problem.shift(chunk.offset));
         errors += problems.iter().filter(|problem| problem.severity == Severity::Error).count();
-        // Every other chunk would only say the same of the dialect, the patterns or the output.
-        let is_final =
-            |problem: &Problem| problem.input != Input::Program || problem.message.ends_with(OUTPUT_TOO_LONG);
-        let is_last = problems.last().is_some_and(is_final);
         whole.problems.append(&mut problems);
         whole.log += &log;
         foreign_dialects.retain(|dialect| !whole.foreign_dialects.contains(dialect));
         whole.foreign_dialects.append(&mut foreign_dialects);
-        if is_last {
+        // Every other chunk would only say the same of the dialect, the patterns or the output.
+        let is_final =
+            |problem: &Problem| problem.input != Input::Program || problem.message.ends_with(OUTPUT_TOO_LONG);
+        if whole.problems.last().is_some_and(is_final) {
             break;
         }
     }

@@ -42,10 +42,13 @@ fn every_construct_nests_500_deep_but_not_5000() {
 
 #[test]
 fn chunks_share_one_limit_of_diagnostics() {
-    let report = run(&"a.op %x\n// -----\n".repeat(600), &["--split-input-file", "--lenient"]);
-    assert!(report.success);
-    assert_eq!(report.diagnostics.len(), 1001);
-    assert!(report.diagnostics[1000].message.starts_with("200 more diagnostics"));
+    // An error fails the run even if it is not listed.
+    for (last, success, more) in [("", true, "200 more diagnostics"), ("?", false, "201 more diagnostics")] {
+        let report = run(&("a.op %x\n// -----\n".repeat(600) + last), &["--split-input-file", "--lenient"]);
+        assert_eq!(report.success, success);
+        assert_eq!(report.diagnostics.len(), 1001);
+        assert!(report.diagnostics[1000].message.starts_with(more));
+    }
 }
 
 #[test]
