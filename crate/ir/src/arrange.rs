@@ -28,6 +28,8 @@ fn swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize
     let mut swaps = Vec::new();
     if (1..count).all(|at| compare(at - 1, at).is_le()) {
         return swaps;
+    } else if count == 2 {
+        return vec![(0, 1)];
     }
     let mut sources: Vec<usize> = (0..count).collect();
     sources.sort_by(|&a, &b| compare(a, b));

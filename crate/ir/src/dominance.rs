@@ -1,24 +1,44 @@
 //! Which blocks and values are sure to come before which.
 
-use rustc_hash::FxHashMap;
-
+use crate::arena::Run;
 use crate::{Block, Ir, Op, Owner, Region, SideTable, Value};
 
 /// The dominator trees of regions, each computed when first needed. It is stale once a branch changes.
 #[derive(Default)]
 pub struct Dominance {
-    trees: Vec<DominatorTree>,
-    by_region: SideTable<Region, Option<u32>>,
+    /// The trees in a row, so that a small one needs no allocation of its own.
+    order: Vec<Entry>,
+    by_region: SideTable<Region, Option<Run>>,
+    /// The place of each block in its tree.
+    positions: SideTable<Block, u32>,
+    search: Search,
 }
 
 impl Dominance {
-    pub fn tree(&mut self, ir: &Ir, region: Region) -> &DominatorTree {
-        let index = self.by_region.get(region).unwrap_or_else(|| {
-            self.by_region.set(region, Some(self.trees.len() as u32));
-            self.trees.push(DominatorTree::new(ir, region));
-            self.trees.len() as u32 - 1
-        });
-        &self.trees[index as usize]
+    #[inline]
+    pub fn tree(&mut self, ir: &Ir, region: Region) -> DominatorTree<'_> {
+        let run = self.by_region.get(region).unwrap_or_else(|| self.add_tree(ir, region));
+        DominatorTree { order: &self.order[run.indices()], positions: &self.positions }
+    }
+
+    fn add_tree(&mut self, ir: &Ir, region: Region) -> Run {
+        let nodes = self.search.run(ir, region);
+        for node in (1..nodes.len()).rev() {
+            nodes[nodes[node].dominator].size += nodes[node].size;
+        }
+        let run = Run::new(self.order.len(), nodes.len());
+        self.order.extend(nodes.iter().map(|node| Entry { block: node.block, size: 0 }));
+        // A dominator is found before the blocks under it, so it has its position by their turn.
+        for node in 0..nodes.len() {
+            let Node { block, dominator, size, .. } = nodes[node];
+            let position = nodes[dominator].free;
+            nodes[dominator].free += size;
+            nodes[node].free = position + 1;
+            self.order[run.indices().start + position] = Entry { block, size };
+            self.positions.set(block, position as u32);
+        }
+        self.by_region.set(region, Some(run));
+        run
     }
 
     pub fn is_reachable(&mut self, ir: &Ir, block: Block) -> bool {
@@ -42,113 +62,131 @@ impl Dominance {
 }
 
 /// The reachable blocks of a region, each under its immediate dominator.
-pub struct DominatorTree {
-    /// The blocks in pre-order, each with the position after its last descendant.
-    order: Vec<(Block, usize)>,
-    positions: FxHashMap<Block, usize>,
+#[derive(Clone, Copy)]
+pub struct DominatorTree<'a> {
+    /// In pre-order.
+    order: &'a [Entry],
+    positions: &'a SideTable<Block, u32>,
 }
 
-impl DominatorTree {
-    fn new(ir: &Ir, region: Region) -> Self {
-        let search = Search::new(ir, region);
-        let dominators = search.immediate_dominators(ir);
-        let count = search.blocks.len();
-        let mut sizes = vec![1; count];
-        for node in (1..count).rev() {
-            sizes[dominators[node]] += sizes[node];
-        }
-        // A dominator is found before the blocks under it, so it has its position by their turn.
-        let (mut starts, mut free) = (vec![0; count], vec![1; count]);
-        for node in 1..count {
-            starts[node] = free[dominators[node]];
-            free[dominators[node]] += sizes[node];
-            free[node] = starts[node] + 1;
-        }
-        let mut order: Vec<_> = search.blocks.iter().map(|&block| (block, 0)).collect();
-        let mut positions = search.numbers;
-        for (node, &block) in search.blocks.iter().enumerate() {
-            order[starts[node]] = (block, starts[node] + sizes[node]);
-            positions.insert(block, starts[node]);
-        }
-        Self { order, positions }
+struct Entry {
+    block: Block,
+    /// How many blocks it dominates, with itself.
+    size: usize,
+}
+
+impl<'a> DominatorTree<'a> {
+    /// The positions of a block and of those under it; none if it cannot be reached.
+    #[inline]
+    fn subtree(self, block: Block) -> std::ops::Range<usize> {
+        let start = self.positions.get(block) as usize;
+        start
+            ..start + self.order.get(start).filter(|entry| entry.block == block).map_or(0, |entry| entry.size)
     }
 
-    pub fn contains(&self, block: Block) -> bool {
-        self.positions.contains_key(&block)
+    pub fn contains(self, block: Block) -> bool {
+        !self.subtree(block).is_empty()
     }
 
     /// Whether every path to `block` goes through `dominator`, as holds when there is no such path.
-    pub fn dominates(&self, dominator: Block, block: Block) -> bool {
-        let Some(position) = self.positions.get(&block) else { return true };
-        self.positions.get(&dominator).is_some_and(|&start| (start..self.order[start].1).contains(position))
+    pub fn dominates(self, dominator: Block, block: Block) -> bool {
+        self.subtree(block).next().is_none_or(|position| self.subtree(dominator).contains(&position))
     }
 
     /// How many blocks this one dominates, with itself.
-    pub fn dominated_count(&self, block: Block) -> usize {
-        self.positions.get(&block).map_or(0, |&start| self.order[start].1 - start)
+    pub fn dominated_count(self, block: Block) -> usize {
+        self.subtree(block).len()
     }
 
     /// The blocks, each before those that it dominates.
-    pub fn pre_order(&self) -> impl Iterator<Item = Block> {
-        self.order.iter().map(|&(block, _)| block)
+    pub fn pre_order(self) -> impl Iterator<Item = Block> + 'a {
+        self.order.iter().map(|entry| entry.block)
     }
 }
 
 /// A depth-first search from the entry, which numbers blocks as it finds them.
+#[derive(Default)]
 struct Search {
-    blocks: Vec<Block>,
-    parents: Vec<usize>,
-    numbers: FxHashMap<Block, usize>,
+    nodes: Vec<Node>,
+    numbers: SideTable<Block, u32>,
+    pending: Vec<(Block, usize)>,
+    path: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    block: Block,
+    /// At first its parent in the search.
+    dominator: usize,
+    semidominator: usize,
+    /// The finished nodes form a forest, with the least semidominator on the way to each link's end.
+    link: usize,
+    least: usize,
+    /// The size of its subtree, and the first position there that is not yet taken.
+    size: usize,
+    free: usize,
 }
 
 impl Search {
-    fn new(ir: &Ir, region: Region) -> Self {
-        let count = region.blocks(ir).count();
-        let numbers = FxHashMap::with_capacity_and_hasher(count, Default::default());
-        let mut search =
-            Self { blocks: Vec::with_capacity(count), parents: Vec::with_capacity(count), numbers };
-        let mut pending = Vec::from_iter(region.entry(ir).map(|entry| (entry, 0)));
-        while let Some((block, parent)) = pending.pop() {
-            let number = search.blocks.len();
-            if *search.numbers.entry(block).or_insert(number) == number {
-                search.blocks.push(block);
-                search.parents.push(parent);
-                pending.extend(block.successors(ir).iter().rev().map(|&successor| (successor, number)));
+    /// The reachable blocks, each with its immediate dominator.
+    fn run(&mut self, ir: &Ir, region: Region) -> &mut [Node] {
+        self.nodes.clear();
+        self.pending.extend(region.entry(ir).map(|entry| (entry, 0)));
+        while let Some((block, parent)) = self.pending.pop() {
+            if self.number(block).is_none() && block.region(ir) == Some(region) {
+                let own = self.nodes.len();
+                self.numbers.set(block, own as u32);
+                self.nodes.push(Node {
+                    block,
+                    dominator: parent,
+                    semidominator: own,
+                    link: parent,
+                    least: own,
+                    size: 1,
+                    free: 0,
+                });
+                self.pending.extend(block.successors(ir).iter().rev().map(|&successor| (successor, own)));
             }
         }
-        search
+        self.find_dominators(ir);
+        &mut self.nodes
+    }
+
+    fn number(&self, block: Block) -> Option<usize> {
+        let number = self.numbers.get(block) as usize;
+        (self.nodes.get(number)?.block == block).then_some(number)
     }
 
     /// The Semi-NCA algorithm: find semidominators, then climb from each parent to above them.
-    fn immediate_dominators(&self, ir: &Ir) -> Vec<usize> {
-        let count = self.blocks.len();
-        let mut semi: Vec<usize> = (0..count).collect();
-        // A forest of the finished nodes, with the least semidominator on the way to each link's end.
-        let (mut links, mut least) = (self.parents.clone(), semi.clone());
-        let mut path = Vec::new();
-        for node in (1..count).rev() {
-            for &predecessor in
-                self.blocks[node].predecessors(ir).filter_map(|block| self.numbers.get(&block))
-            {
-                let mut top = predecessor;
-                while top > node && links[top] > node {
-                    path.push(top);
-                    top = links[top];
-                }
-                while let Some(below) = path.pop() {
-                    (least[below], links[below]) = (least[below].min(least[top]), links[top]);
-                    top = below;
-                }
-                semi[node] = semi[node].min(least[predecessor]);
+    fn find_dominators(&mut self, ir: &Ir) {
+        for node in (1..self.nodes.len()).rev() {
+            let mut least = node;
+            for predecessor in self.nodes[node].block.predecessors(ir) {
+                least =
+                    least.min(self.number(predecessor).map_or(node, |start| self.least_from(start, node)));
             }
-            least[node] = semi[node];
+            (self.nodes[node].semidominator, self.nodes[node].least) = (least, least);
         }
-        let mut dominators = self.parents.clone();
-        for node in 1..count {
-            while dominators[node] > semi[node] {
-                dominators[node] = dominators[dominators[node]];
+        let nodes = &mut self.nodes;
+        for node in 1..nodes.len() {
+            while nodes[node].dominator > nodes[node].semidominator {
+                nodes[node].dominator = nodes[nodes[node].dominator].dominator;
             }
         }
-        dominators
+    }
+
+    /// The least semidominator on the way from `start` through the nodes after `current`. It shortens that way.
+    fn least_from(&mut self, start: usize, current: usize) -> usize {
+        let (nodes, mut top) = (&mut self.nodes, start);
+        while top > current && nodes[top].link > current {
+            self.path.push(top);
+            top = nodes[top].link;
+        }
+        while let Some(below) = self.path.pop() {
+            (nodes[below].least, nodes[below].link) =
+                (nodes[below].least.min(nodes[top].least), nodes[top].link);
+            top = below;
+        }
+        nodes[start].least
     }
 }

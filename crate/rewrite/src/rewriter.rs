@@ -72,17 +72,11 @@ pub trait Rewrite {
 
 impl Rewrite for Rewriter<'_> {
     fn step(&mut self, name: &str, change: impl FnOnce(&mut Self)) {
-        let Ok(()) = self.transaction(name, |rw| {
-            change(rw);
-            Ok::<(), std::convert::Infallible>(())
-        });
+        self.surely(name, "", change);
     }
 
     fn lawful_step(&mut self, name: &str, law: &str, change: &mut dyn FnMut(&mut Self)) {
-        let Ok(()) = self.lawful_transaction(name, law, |rw| {
-            change(rw);
-            Ok::<(), std::convert::Infallible>(())
-        });
+        self.surely(name, law, change);
     }
 
     fn producer<T: TypedOp>(&self, value: Value, otherwise: &'static str) -> Matched<T> {

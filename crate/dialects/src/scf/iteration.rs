@@ -126,12 +126,11 @@ impl<'c> Carried<'c> {
         operands: &mut List<Value>,
         arguments: &mut Vec<Argument<'c>>,
     ) -> Result {
-        let (values, given) = (count(self.0.len(), "loop-carried value"), count(types.len(), "type"));
         ensure!(
             self.0.len() == types.len(),
             "mismatch in number: the loop has {}, but {} for them",
-            values,
-            given
+            count(self.0.len(), "loop-carried value"),
+            count(types.len(), "type")
         );
         for ((mut argument, initial), &ty) in self.0.into_iter().zip(types) {
             argument.ty = ty;

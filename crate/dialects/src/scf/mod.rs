@@ -136,15 +136,18 @@ pub fn parse_branches(p: &mut Parser, state: &mut OpState) -> Result {
 /// For a loop that carries its last operands in the arguments after its variable, and has them as its results.
 pub const COUNTED_FLOW: RegionFlow = RegionFlow(|ir, op| {
     let region = op.regions(ir)[0];
-    let carried = || arguments(ir, region).into_iter().skip(1);
+    let carried = region.entry(ir).and_then(|block| block.argument_slice(ir).get(1..)).unwrap_or_default();
+    let results: List<Value> = op.results(ir).collect();
     let last = Slot { role: Role::Operand, index: op.def(ir).fields(Role::Operand).len() - 1 };
-    let first = op.field_range(ir, last).start;
-    let sources = [(op, first)].into_iter().chain(Body::of(ir, region).map(|body| (body.end, 0)));
-    sources
-        .flat_map(|(source, first)| {
-            [Edge::new(source, first, carried()), Edge::new(source, first, op.results(ir))]
-        })
-        .collect()
+    let mut edges = Vec::with_capacity(4);
+    for (source, first) in [(op, op.field_range(ir, last).start)]
+        .into_iter()
+        .chain(Body::of(ir, region).map(|body| (body.end, 0)))
+    {
+        edges.push(Edge { source, first, inputs: List::from_slice(carried) });
+        edges.push(Edge { source, first, inputs: List::from_slice(&results) });
+    }
+    edges
 });
 
 patterns!(

@@ -19,6 +19,9 @@ pub trait Numbers {
 
     fn float(&self, value: Value) -> Option<Float> {
         let (cx, attr) = self.known(value)?;
+        if let Some(float) = attr.float(cx) {
+            return Some(float);
+        }
         Some(Float::from_int_bits(attr.ty(cx)?.element_or_self(cx).float_format(cx)?, &uniform(cx, attr)?))
     }
 
@@ -89,15 +92,21 @@ pub fn map_lanes(
     ty: Type,
     compute: &dyn Fn(&[&Int]) -> Option<Int>,
 ) -> Option<Attr> {
-    let constants = operands.iter().map(|&operand| f.constant(operand));
-    let poison = constants.clone().flatten().find(|attr| attr.is::<PoisonAttr>(f));
-    if poison.is_some() || constants.clone().any(|constant| constant.is_none()) {
-        return poison;
+    let mut constants = List::new();
+    for &operand in operands {
+        match f.constant(operand) {
+            Some(poison) if poison.is::<PoisonAttr>(f) => return Some(poison),
+            Some(constant) => constants.push(constant),
+            None => {}
+        }
     }
-    if let Some(scalars) = constants.clone().map(|attr| attr?.int(f)).collect::<Option<List<_>>>() {
+    if constants.len() < operands.len() {
+        return None;
+    }
+    if let Some(scalars) = constants.iter().map(|attr| attr.int(f)).collect::<Option<List<_>>>() {
         return from_lanes(f, ty, List::from_iter([compute(&scalars)?]));
     }
-    let inputs: List<List<Int>> = constants.map(|attr| lanes(f, attr?)).collect::<Option<_>>()?;
+    let inputs: List<List<Int>> = constants.iter().map(|&attr| lanes(f, attr)).collect::<Option<_>>()?;
     let count = inputs.iter().map(|lanes| lanes.len()).find(|&count| count != 1).unwrap_or(1);
     let lane = |index: usize| {
         let values = inputs.iter().map(|lanes| lanes.get(if lanes.len() == 1 { 0 } else { index }));
@@ -113,8 +122,8 @@ pub fn fold_ints(f: &Folder, op: Op, compute: &dyn Fn(&[&Int]) -> Option<Int>) -
 
 /// Folds an op of one result whose operands are float constants of one format.
 pub fn fold_floats(f: &Folder, op: Op, compute: &dyn Fn(&[Float]) -> Option<Int>) -> Option<Folded> {
-    let format = op.operand(f, 0).ty(f).element_or_self(f).float_format(f)?;
     fold_ints(f, op, &|bits| {
+        let format = op.operand(f, 0).ty(f).element_or_self(f).float_format(f)?;
         compute(&bits.iter().map(|bits| Float::from_int_bits(format, bits)).collect::<List<_>>())
     })
 }

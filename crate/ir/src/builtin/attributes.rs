@@ -148,7 +148,8 @@ impl Attr {
         let array =
             self.get::<DenseArrayAttr>(cx).filter(|array| array.element.signless_width(cx) == Some(width))?;
         let unused = 64 - width;
-        let read = move |bytes: &[u8]| bytes.iter().rev().fold(0, |high, &byte| high << 8 | i64::from(byte));
+        let bytewise = |bytes: &[u8]| bytes.iter().rev().fold(0, |high, &byte| high << 8 | i64::from(byte));
+        let read = move |bytes: &[u8]| bytes.try_into().map_or_else(|_| bytewise(bytes), i64::from_le_bytes);
         Some(array.data.chunks_exact(width as usize / 8).map(move |bytes| read(bytes) << unused >> unused))
     }
 }

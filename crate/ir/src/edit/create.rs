@@ -56,20 +56,20 @@ impl Builder<'_> {
         let (ir, def) = (&mut self.ir, state.kind.def(cx));
         let op = Op::from_index(ir.ops.len());
         let flow = (state.successors.len() + state.regions.len() > 0).then(|| {
-            let successors = ir.successors.allocate(op, &state.successors);
+            let successors = ir.successors.add(op, &state.successors);
             ir.flows.push(Flow { successors, regions: Run::new(ir.region_lists.len(), state.regions.len()) })
         });
         let data = OpData {
             def,
             links: Links::NONE,
             order: 0,
-            operands: ir.operands.allocate(op, &state.operands),
+            operands: ir.operands.add(op, &state.operands),
             results: Run::new(ir.values.len(), state.results.len()),
             flow,
             properties: ir.properties.len() as u32,
             attributes: (!state.attributes.is_empty()).then(|| cx.dictionary(state.attributes.clone())),
             loc: self.loc,
-            alive: false,
+            alive: true,
             verified: Default::default(),
         };
         ir.ops.push(data);
@@ -88,7 +88,6 @@ impl Builder<'_> {
             self.ir.place_op(op, Some(place));
             self.record(Change::OpPlace(op, Swap { old: None, new: Some(place) }));
         }
-        self.ir.set_alive(op, true);
         self.record(Change::Alive(op, Swap { old: false, new: true }));
         op
     }

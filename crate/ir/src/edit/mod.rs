@@ -186,10 +186,29 @@ impl<'c> Builder<'c> {
         result
     }
 
+    /// Runs `body`, which cannot fail. Listeners hear of it as of a transaction, but only one around it
+    /// needs a journal.
+    #[inline]
+    pub fn surely(&mut self, name: &str, law: &str, body: impl FnOnce(&mut Self)) {
+        self.tell_opened(name, law);
+        body(self);
+        self.tell_closed(true);
+    }
+
+    #[inline]
+    fn tell_opened(&mut self, name: &str, law: &str) {
+        self.listeners.iter_mut().for_each(|listener| listener.opened(name, law));
+    }
+
+    #[inline]
+    fn tell_closed(&mut self, committed: bool) {
+        self.listeners.iter_mut().for_each(|listener| listener.closed(committed));
+    }
+
     #[inline]
     fn open(&mut self, name: &str, law: &str) -> Mark {
         self.open_transactions += 1;
-        self.listeners.iter_mut().for_each(|listener| listener.opened(name, law));
+        self.tell_opened(name, law);
         Mark { length: self.journal.len(), revision: self.revision, place: self.place, loc: self.loc }
     }
 
@@ -215,7 +234,7 @@ impl<'c> Builder<'c> {
         if self.open_transactions == 0 {
             self.journal.clear();
         }
-        self.listeners.iter_mut().for_each(|listener| listener.closed(commit));
+        self.tell_closed(commit);
     }
 
     /// Runs `body` with one more listener, and gives that back.

@@ -223,7 +223,8 @@ impl Op {
         let def = self.def(ir);
         let (fields, outline) = (def.fields(Role::Successor), def.outlines[Role::Successor as usize]);
         let range = |index| outline.share(index, self.count(ir, Role::Successor));
-        let index = (0..fields.len()).find(|&index| range(index).contains(&successor))?;
+        let index = (successor.min(outline.first_open)..fields.len())
+            .find(|&index| range(index).contains(&successor))?;
         let Rule::Receives(_, sizes) = fields[index].rule else { return None };
         Some(Forwarding {
             operands: fields[index].tie?,

@@ -36,8 +36,23 @@ impl<T: Id> Uses<T> {
         self.nodes.reserve(uses);
     }
 
-    /// Makes uses that are in no list yet.
+    /// Makes uses, each the newest of its target.
     #[inline]
+    pub fn add(&mut self, user: Op, targets: &[T]) -> Run {
+        let run = Run::new(self.targets.len(), targets.len());
+        for &target in targets {
+            let id = UseId::from_index(self.targets.len());
+            let next = self.head(target).replace(id);
+            self.targets.push(target);
+            self.nodes.push(Node { user, previous: None, next });
+            if let Some(next) = next {
+                self.nodes[next].previous = Some(id);
+            }
+        }
+        run
+    }
+
+    /// Makes uses that are in no list yet.
     pub fn allocate(&mut self, user: Op, targets: &[T]) -> Run {
         let run = Run::new(self.targets.len(), targets.len());
         for &target in targets {
@@ -108,13 +123,18 @@ impl<T: Id> Uses<T> {
     #[inline]
     fn forward_link(&mut self, id: UseId) -> &mut Option<UseId> {
         let (target, previous) = self.place(id);
-        let Some(previous) = previous else {
-            if target.index() >= self.heads.len() {
-                self.add_heads(target);
-            }
-            return &mut self.heads[target.index()];
-        };
-        &mut self.nodes[previous].next
+        match previous {
+            Some(previous) => &mut self.nodes[previous].next,
+            None => self.head(target),
+        }
+    }
+
+    #[inline]
+    fn head(&mut self, target: T) -> &mut Option<UseId> {
+        if target.index() >= self.heads.len() {
+            self.add_heads(target);
+        }
+        &mut self.heads[target.index()]
     }
 
     #[cold]

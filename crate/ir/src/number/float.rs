@@ -41,6 +41,9 @@ impl Float {
 
     /// Reinterprets the bits of an integer.
     pub fn from_int_bits(format: FloatFormat, bits: &Int) -> Float {
+        if let Some(narrow) = bits.to_u64() {
+            return Float::from_bits(format, narrow.into());
+        }
         let mut bytes = Vec::new();
         bits.write_le_bytes(&mut bytes);
         Float::from_le_bytes(format, &bytes)
@@ -135,7 +138,18 @@ impl Float {
         }
     }
 
+    #[inline]
     pub(super) fn magnitude(self) -> Magnitude {
+        match (self.bits >> 23 & 0xFF) as i32 {
+            // The most common kind of number needs no wide arithmetic.
+            field @ 1..0xFF if self.format == FloatFormat::F32 => {
+                Magnitude::Finite { significand: self.bits & low_bits(23) | 1 << 23, exponent: field - 150 }
+            }
+            _ => self.magnitude_by_layout(),
+        }
+    }
+
+    fn magnitude_by_layout(self) -> Magnitude {
         let (format, layout) = (self.format, self.format.layout());
         let (ordinal, fraction_bits) = (self.ordinal(), format.fraction_bits());
         let fraction = ordinal & low_bits(fraction_bits);

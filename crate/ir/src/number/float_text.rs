@@ -5,7 +5,6 @@ use std::fmt::{self, Write};
 use num_bigint::BigUint;
 
 use super::float::Magnitude;
-use super::int_text::{decimal_digits, push_digits};
 use super::rounding::Unrounded;
 use super::{Float, FloatFormat, Rounding, write_u64};
 
@@ -215,26 +214,22 @@ impl Decimal {
         Some(Unrounded { negative: false, significand, exponent: exponent - scale as i32 })
     }
 
-    /// The digits without trailing zeros, and the power of ten of the first one.
-    fn significant<'a>(&self, buffer: &'a mut [u8; 39]) -> (&'a [u8], i32) {
-        const CHUNK: u128 = 10_u128.pow(19);
-        let (high, low) = match self.digits {
-            ..CHUNK => (0, self.digits),
-            _ => (self.digits / CHUNK, self.digits % CHUNK),
-        };
-        let mut length = decimal_digits(low as u64, buffer).len();
-        if high != 0 {
-            length = 19 + decimal_digits(high as u64, &mut buffer[..20]).len();
+    /// Appends the digits without trailing zeros. Gives their number, and the power of ten of the first.
+    fn write_digits(&self, out: &mut String) -> (i32, i32) {
+        let start = out.len();
+        match u64::try_from(self.digits) {
+            Ok(narrow) => write_u64(narrow, out),
+            Err(_) => out.push_str(&BigUint::from(self.digits).to_str_radix(10)),
         }
-        let digits = &buffer[buffer.len() - length..];
-        let zeros = digits.iter().rev().take_while(|&&digit| digit == 0).count();
-        (&digits[..length - zeros], self.exponent + length as i32 - 1)
+        let exponent = self.exponent + (out.len() - start) as i32 - 1;
+        out.truncate(out.len() - out.bytes().rev().take_while(|&digit| digit == b'0').count());
+        ((out.len() - start) as i32, exponent)
     }
 
     fn write_short(&self, out: &mut String) {
-        let buffer = &mut [0; 39];
-        let (digits, exponent) = self.significant(buffer);
-        write_mantissa(digits, SHORT_DIGITS as usize, out);
+        let start = out.len();
+        let (_, exponent) = self.write_digits(out);
+        make_mantissa(start, SHORT_DIGITS as usize, out);
         out.push_str(if exponent < 0 { "e-" } else { "e+" });
         if exponent.abs() < 10 {
             out.push('0');
@@ -242,35 +237,28 @@ impl Decimal {
         write_u64(exponent.unsigned_abs().into(), out);
     }
 
-    /// Writes nothing and returns false where the text would be an integer.
+    /// Returns false where the text is an integer.
     fn write_long(&self, length: u32, out: &mut String) -> bool {
-        let buffer = &mut [0; 39];
-        let (digits, exponent) = self.significant(buffer);
-        let trailing_zeros = exponent + 1 - digits.len() as i32;
+        let start = out.len();
+        let (digits, exponent) = self.write_digits(out);
+        let trailing_zeros = exponent + 1 - digits;
         if trailing_zeros > MAX_PADDING || exponent >= length as i32 || exponent < -MAX_PADDING {
-            write_mantissa(digits, 1, out);
+            make_mantissa(start, 1, out);
             out.push_str(if exponent < 0 { "E-" } else { "E+" });
             write_u64(exponent.unsigned_abs().into(), out);
         } else if trailing_zeros >= 0 {
             return false;
         } else if exponent >= 0 {
-            let (whole, fraction) = digits.split_at(exponent as usize + 1);
-            push_digits(whole, out);
-            out.push('.');
-            push_digits(fraction, out);
+            out.insert(start + exponent as usize + 1, '.');
         } else {
-            out.push_str(&"0.00"[..1 + exponent.unsigned_abs() as usize]);
-            push_digits(digits, out);
+            out.insert_str(start, &"0.00"[..1 + exponent.unsigned_abs() as usize]);
         }
         true
     }
 }
 
-/// Writes one digit, a point, and the other digits, padded with zeros to `decimals`.
-fn write_mantissa(digits: &[u8], decimals: usize, out: &mut String) {
-    let (first, rest) = digits.split_at(1);
-    push_digits(first, out);
-    out.push('.');
-    push_digits(rest, out);
-    out.extend(std::iter::repeat_n('0', decimals.saturating_sub(rest.len())));
+/// Puts a point after the digit at `start`, and pads the other digits with zeros to `decimals`.
+fn make_mantissa(start: usize, decimals: usize, out: &mut String) {
+    out.insert(start + 1, '.');
+    (out.len()..start + 2 + decimals).for_each(|_| out.push('0'));
 }

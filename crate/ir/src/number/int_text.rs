@@ -104,32 +104,33 @@ pub fn write_i64(value: i64, out: &mut String) {
 }
 
 /// Appends `value` in decimal, without the cost of `fmt`.
+#[inline]
 pub fn write_u64(value: u64, out: &mut String) {
-    // The mask shows the compiler that each character takes one byte.
-    let digit = |value: u64| char::from(b'0' | value as u8 & 0xF);
-    if value >= 100 {
-        write_u64(value / 100, out);
-    }
-    if value >= 10 {
-        out.push(digit(value % 100 / 10));
-    }
-    out.push(digit(value % 10));
+    // The mask shows the compiler that the character takes one byte.
+    if value < 10 { out.push(char::from(b'0' | value as u8 & 0xF)) } else { write_triples(value, out) }
 }
 
-/// The digits of `value` as numbers, most significant first, at the end of `buffer`.
-pub(super) fn decimal_digits(mut value: u64, buffer: &mut [u8]) -> &[u8] {
-    let mut start = buffer.len();
-    loop {
-        start -= 1;
-        buffer[start] = (value % 10) as u8;
-        value /= 10;
-        if value == 0 {
-            return &buffer[start..];
+fn write_triples(value: u64, out: &mut String) {
+    let (thousands, rest) = (value / 1000, (value % 1000) as usize);
+    if thousands > 0 {
+        write_u64(thousands, out);
+    }
+    let skipped = if thousands > 0 { 0 } else { usize::from(rest < 100) + usize::from(rest < 10) };
+    // A copy of fixed size is a few instructions, where any other is a call.
+    let end = out.len() + 3 - skipped;
+    out.push_str(&TRIPLES[3 * rest + skipped..][..3]);
+    out.truncate(end);
+}
+
+/// `000001002…999`
+static TRIPLES: &str = {
+    const DIGITS: [u8; 3000] = {
+        let (mut digits, mut at) = ([0; 3000], 0);
+        while at < digits.len() {
+            digits[at] = b'0' + (at / 3 / [100, 10, 1][at % 3] % 10) as u8;
+            at += 1;
         }
-    }
-}
-
-pub(super) fn push_digits(digits: &[u8], out: &mut String) {
-    // The mask shows the compiler that each character takes one byte.
-    out.extend(digits.iter().map(|digit| char::from(b'0' | digit & 0xF)));
-}
+        digits
+    };
+    if let Ok(text) = str::from_utf8(&DIGITS) { text } else { "" }
+};

@@ -93,18 +93,23 @@ impl<'a, 'c> Verifier<'a, 'c> {
         let ir = self.ir;
         let is_valid = match models.get(op.kind(ir)).filter(|&model| shape::are_alike(ir, op, model)) {
             Some(model) => is_known_valid(ir, model),
-            None if self.report(op, shape::check(ir, op)) => {
-                models.set(op.kind(ir), Some(op));
-                traits::is_self_contained(ir, op) && traits::check(ir, op).is_ok()
-            }
-            None => {
-                let _ = op.ancestors(ir).all(|op| self.malformed.insert(op));
-                false
-            }
+            None => self.check_new_shape(op, models),
         };
         if is_valid {
             ir.ops[op].verified.set(ir.epoch);
         }
+    }
+
+    /// Says whether the op is valid whatever stands around it.
+    #[inline(never)]
+    fn check_new_shape(&mut self, op: Op, models: &mut SideTable<OpKind, Option<Op>>) -> bool {
+        let ir = self.ir;
+        if !self.report(op, shape::check(ir, op)) {
+            let _ = op.ancestors(ir).all(|op| self.malformed.insert(op));
+            return false;
+        }
+        models.set(op.kind(ir), Some(op));
+        traits::is_self_contained(ir, op) && traits::check(ir, op).is_ok()
     }
 
     fn check_meanings(&mut self) {

@@ -1,6 +1,7 @@
 //! Checks an op against the fields and properties that its definition declares.
 
 use crate::builtin::DenseArrayAttr;
+use crate::graph::{Flow, OpData};
 use crate::{
     Arity, Attr, Field, Ir, Message, Op, Result, Role, Rule, Slot, Value, bail, count, ensure, message,
 };
@@ -47,16 +48,21 @@ pub fn check(ir: &Ir, op: Op) -> Result {
 /// Whether two ops of one kind have the same of all that [`check`] looks at.
 #[inline]
 pub fn are_alike(ir: &Ir, first: Op, second: Op) -> bool {
-    let have_one_type = |(a, b): (Value, Value)| a.ty(ir) == b.ty(ir);
-    let outline = |op: Op| {
-        let data = &ir.ops[op];
-        (data.operands.len(), data.results.len(), ir.flow(op).successors.len(), data.attributes)
-    };
-    first.regions(ir).len() + second.regions(ir).len() == 0
-        && outline(first) == outline(second)
-        && first.properties(ir).iter().zip(second.properties(ir)).all(|(a, b)| a == b)
-        && first.results(ir).zip(second.results(ir)).all(have_one_type)
-        && first.operand_slice(ir).iter().zip(second.operand_slice(ir)).all(|(&a, &b)| have_one_type((a, b)))
+    let (a, b) = (&ir.ops[first], &ir.ops[second]);
+    let has_same_flow =
+        |a: Flow, b: Flow| a.regions.len() + b.regions.len() == 0 && a.successors.len() == b.successors.len();
+    let have_one_type = |(a, b): (Value, Value)| a == b || a.ty(ir) == b.ty(ir);
+    let property = |data: &OpData, index: usize| ir.properties[data.properties as usize + index];
+    (a.operands.len(), a.results.len(), a.attributes) == (b.operands.len(), b.results.len(), b.attributes)
+        && (a.flow.or(b.flow).is_none() || has_same_flow(ir.flow(first), ir.flow(second)))
+        && (0..a.def.properties.len()).all(|index| property(a, index) == property(b, index))
+        && a.results.ids().zip(b.results.ids()).all(have_one_type)
+        && ir
+            .operands
+            .targets(a.operands)
+            .iter()
+            .zip(ir.operands.targets(b.operands))
+            .all(|(&a, &b)| have_one_type((a, b)))
 }
 
 /// The quick answer for the most common fields: whether one is sure to pass [`check_field`].
@@ -76,6 +82,7 @@ fn is_as_before(ir: &Ir, op: Op, slot: Slot, field: &Field) -> bool {
     }
 }
 
+#[inline(never)]
 fn check_count(ir: &Ir, op: Op, role: Role) -> Result {
     let def = op.def(ir);
     let (fields, found) = (def.fields(role), op.count(ir, role));
@@ -130,6 +137,7 @@ fn check_sizes(
     Ok(sizes)
 }
 
+#[inline(never)]
 fn check_field(ir: &Ir, op: Op, slot: Slot, field: &Field) -> Result {
     let describe = |index: usize| message!("{} #{} (`{}`)", slot.role.noun(), index, &*field.name);
     let value =

@@ -41,19 +41,33 @@ fn check_end(ir: &Ir, block: Block) -> Result {
 
 #[inline]
 pub fn check_operands(ir: &Ir, op: Op, dominance: &mut Dominance) -> Result {
-    let is_fine = op.operand_slice(ir).iter().all(|&value| is_plainly_available(ir, value, op, dominance));
+    let user = &ir.ops[op];
+    let is_fine = ir.operands.targets(user.operands).iter().all(|&value| match definition(ir, value) {
+        Some((home, order)) if Some(home) == user.links.parent => order < user.order,
+        Some(place) => is_plainly_available(ir, place, op, dominance),
+        None => false,
+    });
     if is_fine { Ok(()) } else { check_doubtful_operands(ir, op, dominance) }
 }
 
-/// Whether `value` is defined before `user` or an op around it, with no isolated op in between.
+/// The block that defines a value, and a number that orders the definition among its ops.
 #[inline]
-fn is_plainly_available(ir: &Ir, value: Value, mut user: Op, dominance: &mut Dominance) -> bool {
-    let (home, order) = match value.owner(ir) {
-        Owner::Op(op) => (op.block(ir), ir.ops[op].order),
-        Owner::Block(block) => (Some(block), 0),
-        Owner::Nothing => return false,
-    };
-    let Some(home) = home else { return false };
+fn definition(ir: &Ir, value: Value) -> Option<(Block, u64)> {
+    match value.owner(ir) {
+        Owner::Op(op) => Some((op.block(ir)?, ir.ops[op].order)),
+        Owner::Block(block) => Some((block, 0)),
+        Owner::Nothing => None,
+    }
+}
+
+/// Whether a [`definition`] comes before `user` or an op around it, with no isolated op in between.
+#[inline(never)]
+fn is_plainly_available(
+    ir: &Ir,
+    (home, order): (Block, u64),
+    mut user: Op,
+    dominance: &mut Dominance,
+) -> bool {
     while let Some(block) = user.block(ir) {
         if block == home {
             return order < ir.ops[user].order;

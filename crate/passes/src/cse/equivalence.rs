@@ -11,7 +11,9 @@ const NESTED_OPS: usize = 16;
 /// Equal for equivalent ops.
 pub fn digest(ir: &Ir, op: Op) -> u64 {
     let mut hasher = FxHasher::default();
-    (op.kind(ir), op.properties(ir), op.dictionary(ir), normal(ir, op, op.operands(ir))).hash(&mut hasher);
+    (op.kind(ir), op.dictionary(ir)).hash(&mut hasher);
+    normal(ir, op, op.operands(ir)).iter().for_each(|operand| operand.hash(&mut hasher));
+    op.properties(ir).iter().for_each(|property| property.hash(&mut hasher));
     op.results(ir).for_each(|result| result.ty(ir).hash(&mut hasher));
     if !op.regions(ir).is_empty() {
         let is_outer = |value: &&Value| {
@@ -63,8 +65,10 @@ pub fn are_equivalent(ir: &Ir, first: Op, second: Op) -> bool {
 
 /// The operands in an order that is the same for all that the op does not tell apart.
 fn normal(ir: &Ir, op: Op, mut operands: List<Value>) -> List<Value> {
-    if op.has(ir, Trait::Commutative) {
-        operands.arrange();
+    match &mut operands[..] {
+        _ if !op.has(ir, Trait::Commutative) => {}
+        [lhs, rhs] => (*lhs, *rhs) = (*lhs.min(rhs), *lhs.max(rhs)),
+        all => all.arrange(),
     }
     operands
 }

@@ -104,7 +104,8 @@ impl Cse {
         if op.regions(rw).is_empty() {
             return;
         }
-        let outer = op.def(rw).might_have(Trait::IsolatedFromAbove).then(|| std::mem::take(&mut self.known));
+        let must_hide = !self.known.is_empty() && op.def(rw).might_have(Trait::IsolatedFromAbove);
+        let outer = must_hide.then(|| std::mem::take(&mut self.known));
         List::from_slice(op.regions(rw)).into_iter().for_each(|region| self.region(rw, region));
         self.known = outer.unwrap_or_else(|| std::mem::take(&mut self.known));
     }

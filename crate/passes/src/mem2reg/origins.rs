@@ -36,7 +36,7 @@ pub struct Frontiers {
 }
 
 impl Frontiers {
-    pub fn new(ir: &Ir, tree: &DominatorTree) -> Self {
+    pub fn new(ir: &Ir, tree: DominatorTree) -> Self {
         let (mut nodes, mut above) = (FxHashMap::default(), Vec::<Node>::new());
         for (place, block) in tree.pre_order().enumerate() {
             while above.pop_if(|node| node.end <= place).is_some() {}

@@ -202,7 +202,7 @@ fn prepare(cx: &Context, options: &PassOptions, dialects: &[&str]) -> Result<Run
         target = target.with_others(Legality::Legal).with(Legality::Illegal, ["cf"]);
     }
     let preparations = crate::fold_like_patterns(cx);
-    let (settings, cast) = (types::Settings::new(options)?, cx.op_kind(UnrealizedCast::NAME));
+    let (settings, cast) = (types::Settings::new(options, dialects)?, cx.op_kind(UnrealizedCast::NAME));
     Ok(Box::new(move |rw, root, _| {
         let types = LlvmTypes::new(rw, root, settings);
         Conversion::new(&target, &patterns, cast)

@@ -15,6 +15,7 @@ use super::emit::Emitter;
 #[derive(Clone, Copy)]
 pub struct Settings {
     index_width: u32,
+    lowers_functions: bool,
     bare_pointers: bool,
     pub aligned_alloc: bool,
     pub generic_functions: bool,
@@ -22,11 +23,12 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn new(options: &PassOptions) -> Result<Self> {
+    pub fn new(options: &PassOptions, dialects: &[&str]) -> Result<Self> {
         let width = options.integer("index-bitwidth");
         ensure!((0..=1024).contains(&width), "`index-bitwidth` must be from 0 to 1024, not {}", width);
         Ok(Self {
             index_width: width as u32,
+            lowers_functions: dialects.contains(&"func"),
             bare_pointers: options.switch("use-bare-ptr-memref-call-conv"),
             aligned_alloc: options.switch("use-aligned-alloc"),
             generic_functions: options.switch("use-generic-functions"),
@@ -59,6 +61,7 @@ impl LlvmTypes {
         };
         let bare = root
             .pre_order(ir)
+            .take_while(|_| settings.lowers_functions)
             .filter(|op| op.has(ir, Trait::Symbol) && op.attribute(ir, "llvm.bareptr").is_some());
         Self {
             settings,

@@ -14,7 +14,7 @@ mod values;
 use std::any::Any;
 use std::rc::Rc;
 
-use irlab_ir::{Context, List, Op, OpKind, Result, Type, Value};
+use irlab_ir::{Block, Context, Ir, List, Op, OpKind, Region, Result, SideTable, Type, Value};
 
 use crate::{PatternSet, Rewrite, Rewriter};
 pub use casts::reconcile_casts;
@@ -99,7 +99,7 @@ impl<'a> Conversion<'a> {
     }
 
     fn apply(&self, rw: &mut Rewriter, root: Op, mode: Mode) -> Result {
-        rw.transaction("conversion", |rw| {
+        let ledger = rw.transaction("conversion", |rw| {
             let (ops, mut legalizer) = (self.ops_inside(rw, root), Legalizer::new(self));
             let (result, ledger) = rw.listening(Ledger::new(self), |rw| {
                 ops.into_iter().try_for_each(|op| match legalizer.legalize(rw, op) {
@@ -111,17 +111,16 @@ impl<'a> Conversion<'a> {
                     _ => Ok(()),
                 })
             });
-            result.inspect_err(|_| {
-                rw.explain(&[], &|| "an op that is illegal could not be converted".into())
-            })?;
-            rw.step(SETTLING, |rw| ledger.into_iter().for_each(|ledger| ledger.settle(rw)));
-            Ok(())
-        })
+            let explain = |_: &_| rw.explain(&[], &|| "an op that is illegal could not be converted".into());
+            result.inspect_err(explain).map(|()| ledger)
+        })?;
+        rw.step(SETTLING, |rw| ledger.into_iter().for_each(|ledger| ledger.settle(rw)));
+        Ok(())
     }
 
     /// The ops to convert, each after those that it can use the values of.
     fn ops_inside(&self, rw: &Rewriter, root: Op) -> Vec<Op> {
-        let (mut ops, mut pending) = (Vec::new(), vec![root]);
+        let (mut ops, mut pending, mut blocks) = (Vec::new(), vec![root], BlockOrder::default());
         while let Some(op) = pending.pop() {
             ops.extend((op != root).then_some(op));
             if op.regions(rw).is_empty() || self.target.legality(rw, op) == Some(Legality::RecursivelyLegal) {
@@ -129,7 +128,7 @@ impl<'a> Conversion<'a> {
             }
             let start = pending.len();
             for &region in op.regions(rw) {
-                pending.extend(reachable_first(rw, region).into_iter().flat_map(|block| block.ops(rw)));
+                blocks.reachable_first(rw, region, |block| pending.extend(block.ops(rw)));
             }
             pending[start..].reverse();
         }
@@ -137,19 +136,23 @@ impl<'a> Conversion<'a> {
     }
 }
 
-/// The blocks of a region in depth-first order, and then those that cannot be reached.
-fn reachable_first(ir: &irlab_ir::Ir, region: irlab_ir::Region) -> List<irlab_ir::Block> {
-    if let Some(block) = region.only_block(ir) {
-        return List::from_slice(&[block]);
-    }
-    let (mut order, mut seen) = (List::new(), rustc_hash::FxHashSet::default());
-    let mut pending: Vec<_> = region.blocks(ir).collect();
-    pending.reverse();
-    while let Some(block) = pending.pop() {
-        if seen.insert(block) {
-            order.push(block);
-            pending.extend(block.successors(ir).iter().rev());
+#[derive(Default)]
+struct BlockOrder {
+    is_seen: SideTable<Block, bool>,
+    pending: Vec<Block>,
+}
+
+impl BlockOrder {
+    /// Visits the blocks of a region in depth-first order, and then those that cannot be reached.
+    fn reachable_first(&mut self, ir: &Ir, region: Region, mut visit: impl FnMut(Block)) {
+        for start in region.blocks(ir) {
+            self.pending.push(start);
+            while let Some(block) = self.pending.pop() {
+                if !self.is_seen.set(block, true) {
+                    visit(block);
+                    self.pending.extend(block.successors(ir).iter().rev());
+                }
+            }
         }
     }
-    order
 }

@@ -1,6 +1,6 @@
 //! The ops that the greedy driver has yet to visit.
 
-use irlab_ir::{Change, Ir, List, Listener, Op, Region, SideTable, Swap, Value};
+use irlab_ir::{Change, Ir, Listener, Op, Region, SideTable, Swap, Value};
 
 use crate::Rewriter;
 
@@ -71,10 +71,8 @@ impl Worklist {
         let Some(touched) = rw.listener::<Touched>() else { return };
         let mut ops = std::mem::take(&mut touched.ops);
         for op in ops.drain(..) {
-            let mut chain = List::new();
-            if op.ancestors(rw).inspect(|&op| chain.push(op)).any(|op| op.region(rw) == Some(self.scope)) {
-                chain.into_iter().for_each(|op| self.add_seed(op));
-            }
+            let depth = op.ancestors(rw).position(|op| op.region(rw) == Some(self.scope));
+            op.ancestors(rw).take(depth.map_or(0, |depth| depth + 1)).for_each(|op| self.add_seed(op));
         }
         // The buffer goes back, to be filled again without allocating.
         if let Some(touched) = rw.listener::<Touched>() {

@@ -57,11 +57,14 @@ impl<'a> Compiler<'a> {
                 && ![OPERAND_SIZES, RESULT_SIZES].contains(&&*def.properties[index].name)
         };
         let unwritten = (0..def.properties.len()).filter(is_unwritten).collect();
+        let inferences = infer::plan(def, &self.typed)?;
         Ok(Program {
             directives,
             unwritten,
             has_all: self.has_all,
-            inferences: infer::plan(def, &self.typed)?,
+            infers_from_properties: inferences.iter().any(|step| step.may_ask_properties(def)),
+            inferences,
+            latest_typing: Default::default(),
         })
     }
 
@@ -194,7 +197,7 @@ impl<'a> Compiler<'a> {
         let is_qualified = self.eat("qualified(");
         let (directive, slot) = if self.eat("type(") {
             let slot = self.typed_field(")")?;
-            (Directive::Types(slot), slot)
+            (if self.has_one_place(slot) { Directive::Type(slot) } else { Directive::Types(slot) }, slot)
         } else if self.eat("mixed(") {
             let values = self.field()?;
             let integers = self.expect(",").and_then(|()| self.field())?;
@@ -213,13 +216,23 @@ impl<'a> Compiler<'a> {
                 ensure!(!self.fields.contains(&slot), "a field is written twice");
                 self.fields.push(slot);
             }
-            let is_full = is_qualified && slot.role == Role::Property;
-            (if is_full { Directive::Qualified(slot.index) } else { Directive::Field(slot) }, slot)
+            let directive = match slot.role {
+                Role::Property if is_qualified => Directive::Qualified(slot.index),
+                Role::Operand if self.has_one_place(slot) => Directive::Operand(slot.index),
+                _ => Directive::Field(slot),
+            };
+            (directive, slot)
         };
         if is_qualified {
             self.expect(")")?;
         }
         Ok((directive, slot))
+    }
+
+    /// Whether a field and all before it have one item each.
+    fn has_one_place(&self, Slot { role, index }: Slot) -> bool {
+        let fields = self.def.fields(role).get(..=index);
+        fields.is_some_and(|fields| fields.iter().all(|field| field.arity == Arity::One))
     }
 
     fn typed_field(&mut self, then: &str) -> Result<Slot> {

@@ -8,6 +8,13 @@ pub struct Inference {
     pub copy_of: Option<Slot>,
 }
 
+impl Inference {
+    pub fn may_ask_properties(&self, def: &OpDef) -> bool {
+        let field = def.field(self.slot);
+        matches!(field.rule, Rule::Solved(_)) || field.tie.is_some_and(|tie| tie.role == Role::Property)
+    }
+}
+
 pub fn plan(def: &OpDef, written: &[Slot]) -> Result<Vec<Inference>> {
     let slots = |role| (0..def.fields(role).len()).map(move |index| Slot { role, index });
     let (mut known, mut unknown): (Vec<_>, Vec<_>) =

@@ -7,6 +7,9 @@ mod infer;
 mod parse;
 mod print;
 mod property;
+mod typing;
+
+use std::cell::RefCell;
 
 use irlab_ir::{OpDef, Result, Slot, Text};
 
@@ -46,11 +49,14 @@ pub(crate) struct Program {
     has_all: bool,
     /// How to find each type that is not written, in an order that works.
     inferences: Vec<infer::Inference>,
+    infers_from_properties: bool,
+    latest_typing: RefCell<typing::Typing>,
 }
 
 /// A directive, and how many spaces are printed before it.
 type Spaced = (usize, Directive);
 
+#[repr(u8)]
 enum Directive {
     /// Carries the spaces at the end of a group.
     Nothing,
@@ -60,6 +66,8 @@ enum Directive {
     Literal(Box<str>),
     /// `$name`: the values, regions or successors of a field, or a property.
     Field(Slot),
+    /// `$name`, for an operand that is always at this place.
+    Operand(usize),
     /// `qualified($name)`: a property as it is written anywhere.
     Qualified(usize),
     /// `mixed($values, $integers)`: a list of both, where the property has `DYNAMIC` for each value.
@@ -68,6 +76,8 @@ enum Directive {
     Custom(&'static Syntax),
     /// `type($name)`
     Types(Slot),
+    /// `type($name)`, for an operand or a result that is always at this place.
+    Type(Slot),
     /// `functional-type($inputs, $results)`
     Signature(Slot, Slot),
     /// `attr-dict` or `attr-dict-with-keyword`

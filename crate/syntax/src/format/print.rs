@@ -11,42 +11,57 @@ impl Program {
         self.run(p, ir, op, &self.directives);
     }
 
+    /// The directives of plain ops are handled here, so that this loop stays small.
     fn run(&self, p: &mut Printer, ir: &Ir, op: Op, directives: &[Spaced]) {
         for (spaces, directive) in directives {
             (0..*spaces).for_each(|_| p.out.push(' '));
             match *directive {
-                Directive::Nothing => {}
                 Directive::Literal(ref text) if let [single @ ..128] = *text.as_bytes() => {
                     p.out.push(single.into())
                 }
-                Directive::Field(slot @ Slot { role: Role::Operand, .. }) => {
-                    _ = p.put(&op.operand_slice(ir)[range(ir, op, slot)])
-                }
-                Directive::Newline => _ = p.newline(),
-                Directive::Literal(ref text) => _ = p.put(&**text),
-                Directive::Field(slot) => field(p, ir, op, slot),
-                Directive::Qualified(index) => _ = op.properties(ir)[index].map(|attr| p.put(attr)),
-                Directive::Mixed(values, integers) => mixed(p, ir, op, values, integers),
-                Directive::Custom(syntax) => (syntax.print)(p, ir, op),
-                Directive::Types(slot) => {
-                    _ = p.each(range(ir, op, slot), |p, index| _ = p.ty(type_at(ir, op, slot.role, index)))
-                }
-                Directive::Signature(inputs, results) => {
-                    _ = p.signature(&types(ir, op, inputs), &types(ir, op, results))
-                }
-                Directive::Dictionary { keyword } => {
-                    let is_set = |&index: &usize| is_present(ir, op, Slot { role: Role::Property, index });
-                    if op.dictionary(ir).is_some() || self.unwritten.iter().any(is_set) {
-                        self.dictionary(p, ir, op, keyword);
+                Directive::Operand(index) => _ = p.put(op.operand(ir, index)),
+                Directive::Type(Slot { role, index }) => _ = p.ty(type_at(ir, op, role, index)),
+                Directive::Dictionary { .. } if op.dictionary(ir).is_none() && self.unwritten.is_empty() => {}
+                Directive::Optional { anchor, ref present, ref absent } => {
+                    let chosen = if is_present(ir, op, anchor) { present } else { absent };
+                    if !chosen.is_empty() {
+                        self.run(p, ir, op, chosen);
                     }
                 }
-                Directive::Optional { anchor, ref present, ref absent } => {
-                    self.run(p, ir, op, if is_present(ir, op, anchor) { present } else { absent });
-                }
+                _ => self.print_other(p, ir, op, directive),
             }
         }
     }
 
+    #[inline(never)]
+    fn print_other(&self, p: &mut Printer, ir: &Ir, op: Op, directive: &Directive) {
+        match *directive {
+            Directive::Field(slot @ Slot { role: Role::Operand, .. }) => {
+                _ = p.put(&op.operand_slice(ir)[range(ir, op, slot)])
+            }
+            Directive::Newline => _ = p.newline(),
+            Directive::Literal(ref text) => _ = p.put(&**text),
+            Directive::Field(slot) => field(p, ir, op, slot),
+            Directive::Qualified(index) => _ = op.properties(ir)[index].map(|attr| p.put(attr)),
+            Directive::Mixed(values, integers) => mixed(p, ir, op, values, integers),
+            Directive::Custom(syntax) => (syntax.print)(p, ir, op),
+            Directive::Types(slot) => {
+                _ = p.each(range(ir, op, slot), |p, index| _ = p.ty(type_at(ir, op, slot.role, index)))
+            }
+            Directive::Signature(inputs, results) => {
+                _ = p.signature(&types(ir, op, inputs), &types(ir, op, results))
+            }
+            Directive::Dictionary { keyword } => {
+                let is_set = |&index: &usize| is_present(ir, op, Slot { role: Role::Property, index });
+                if op.dictionary(ir).is_some() || self.unwritten.iter().any(is_set) {
+                    self.dictionary(p, ir, op, keyword);
+                }
+            }
+            Directive::Nothing | Directive::Operand(_) | Directive::Type(_) | Directive::Optional { .. } => {}
+        }
+    }
+
+    #[inline(never)]
     fn dictionary(&self, p: &mut Printer, ir: &Ir, op: Op, keyword: bool) {
         let is_written =
             |name: &str| self.unwritten.iter().all(|&index| op.def(ir).properties[index].name != name);
@@ -68,6 +83,7 @@ fn field(p: &mut Printer, ir: &Ir, op: Op, slot: Slot) {
     };
 }
 
+#[inline(never)]
 fn mixed(p: &mut Printer, ir: &Ir, op: Op, values: Slot, property: usize) {
     let mut values = op.operand_slice(ir)[range(ir, op, values)].iter();
     let integers = op.properties(ir)[property].and_then(|integers| integers.int_array(ir, 64));

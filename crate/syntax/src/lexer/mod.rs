@@ -84,47 +84,29 @@ pub fn is_word(name: &[u8]) -> bool {
 }
 
 /// The first token at or after `at`, with its start and its end.
-#[inline]
-pub fn next(source: &str, at: usize) -> (Token, usize, usize) {
-    let text = source.as_bytes();
-    let at = skip(text, at, SPACE);
-    match text.get(at) {
-        _ if is(text, at, SINGLE) => (Token::Punctuation, at, at + 1),
-        _ if is(text, at, WORD_START) => (Token::Word, at, skip(text, at + 1, WORD)),
-        Some(b'%') => {
-            let (token, end) = suffixed(text, at + 1, Token::Value);
-            (token, at, end)
+#[inline(never)]
+pub fn next(source: &str, mut at: usize) -> (Token, usize, usize) {
+    loop {
+        match next_if_common(source.as_bytes(), at).or_else(|start| rare_token(source, start)) {
+            Ok(token) => return token,
+            Err(after_comment) => at = after_comment,
         }
-        _ => next_of_any_kind(source, at),
     }
 }
 
-#[inline(never)]
-fn next_of_any_kind(source: &str, mut at: usize) -> (Token, usize, usize) {
+/// The token that starts at `at` and is not a common one, or else the end of the text to skip there.
+pub fn rare_token(source: &str, at: usize) -> Result<(Token, usize, usize), usize> {
     let text = source.as_bytes();
-    loop {
-        at = skip(text, at, SPACE);
-        at = match text.get(at..) {
-            Some([b'/', b'/', ..]) => line_end(text, at),
-            Some([b'`' | b'$' | b'\x1b' | 128.., ..]) => match pasted::skip(source, at) {
-                Some(end) => end,
-                None => break,
-            },
-            _ => break,
-        };
-    }
     let (token, end) = match text.get(at..).unwrap_or_default() {
-        [] => return (Token::End, text.len(), text.len()),
-        _ if is(text, at, WORD_START) => (Token::Word, skip(text, at + 1, WORD)),
-        [b'%', ..] => suffixed(text, at + 1, Token::Value),
+        [] => return Ok((Token::End, text.len(), text.len())),
+        [b'/', b'/', ..] => return Err(line_end(text, at)),
+        [b'`' | b'$' | b'\x1b' | 128.., ..] if let Some(end) = pasted::skip(source, at) => return Err(end),
         [b'0'..=b'9', ..] => number(text, at),
         [b'{', b'-', b'#', ..] | [b'#', b'-', b'}', ..] | [b'.', b'.', b'.', ..] => {
             (Token::Punctuation, at + 3)
         }
         [b'-', b'>', ..] => (Token::Punctuation, at + 2),
         [b'{' | b'-' | b'/', ..] => (Token::Punctuation, at + 1),
-        _ if is(text, at, SINGLE) => (Token::Punctuation, at + 1),
-        [b'^', ..] => suffixed(text, at + 1, Token::Label),
         [b'#', ..] => suffixed(text, at + 1, Token::Hash),
         [b'!', ..] => suffixed(text, at + 1, Token::Bang),
         [b'"', ..] => string(text, at + 1, Token::String),
@@ -137,7 +119,21 @@ fn next_of_any_kind(source: &str, mut at: usize) -> (Token, usize, usize) {
             None => (Token::Invalid(Flaw::Character), source.ceil_char_boundary(at + 1)),
         },
     };
-    (token, at, end)
+    Ok((token, at, end))
+}
+
+/// What [`next`] gives if that is one of the most common tokens, and else where to look on from.
+#[inline(always)]
+pub fn next_if_common(text: &[u8], at: usize) -> Result<(Token, usize, usize), usize> {
+    let at = skip(text, at, SPACE);
+    let (token, end) = match text.get(at) {
+        _ if is(text, at, SINGLE) => (Token::Punctuation, at + 1),
+        _ if is(text, at, WORD_START) => (Token::Word, skip(text, at + 1, WORD)),
+        Some(b'%') => suffixed(text, at + 1, Token::Value),
+        Some(b'^') => suffixed(text, at + 1, Token::Label),
+        _ => return Err(at),
+    };
+    Ok((token, at, end))
 }
 
 /// All tokens of a text, each with its range.
@@ -161,17 +157,16 @@ fn suffixed(text: &[u8], at: usize, token: Token) -> (Token, usize) {
 }
 
 fn number(text: &[u8], start: usize) -> (Token, usize) {
-    if text[start..].starts_with(b"0x") && is(text, start + 2, HEX) {
-        return (Token::Integer, skip(text, start + 2, HEX));
-    }
-    let point = skip(text, start, DIGIT);
-    if text.get(point) != Some(&b'.') {
-        return (Token::Integer, point);
+    let point = skip(text, start + 1, DIGIT);
+    match text.get(start..=point) {
+        Some(b"0x") if is(text, point + 1, HEX) => return (Token::Integer, skip(text, point + 1, HEX)),
+        Some([.., b'.']) => {}
+        _ => return (Token::Integer, point),
     }
     let end = skip(text, point + 1, DIGIT);
-    let exponent = match text[end..] {
-        [b'e' | b'E', b'+' | b'-', ..] => end + 2,
-        [b'e' | b'E', ..] => end + 1,
+    let exponent = match text.get(end..) {
+        Some([b'e' | b'E', b'+' | b'-', ..]) => end + 2,
+        Some([b'e' | b'E', ..]) => end + 1,
         _ => end,
     };
     (Token::Float, if is(text, exponent, DIGIT) { skip(text, exponent, DIGIT) } else { end })

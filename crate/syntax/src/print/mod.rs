@@ -228,7 +228,12 @@ impl<'a> Printer<'a> {
         }
         if !entries.is_empty() {
             let was_paused = self.pause_meeting(true);
-            self.text(" ").entries(&entries).pause_meeting(was_paused);
+            match op.dictionary(ir).filter(|_| entries.len() == op.attributes(ir).len()) {
+                // The text of a whole attribute is kept.
+                Some(dictionary) => self.text(" ").attr(dictionary),
+                None => self.text(" ").entries(&entries),
+            }
+            .pause_meeting(was_paused);
         }
         self.put(" : (").each(op.operand_slice(ir), |p, operand| _ = p.ty(operand.ty(ir)));
         self.text(") -> ").result_types(&op.result_types(ir));

@@ -89,30 +89,23 @@ impl Label {
     pub fn write(self, ir: &Ir, out: &mut String) {
         match self {
             Label::Number(number) => write_u64(number.into(), out),
-            _ => self.write_any(ir, out),
+            Label::Argument(number) => {
+                out.push_str("arg");
+                write_u64(number.into(), out);
+            }
+            _ => self.write_text(ir, out),
         }
     }
 
-    fn write_any(self, ir: &Ir, out: &mut String) {
+    #[inline(never)]
+    fn write_text(self, ir: &Ir, out: &mut String) {
+        let (Label::Text(name) | Label::Suffixed(name, _)) = self else { return out.push_str("<<UNKNOWN>>") };
         // The parser and the ops that suggest names give only ASCII.
-        let write_name = |name: Name, out: &mut String| {
-            name.bytes(ir).iter().for_each(|byte| out.push((byte & 127).into()))
-        };
-        let number = match self {
-            Label::Number(number) => number,
-            Label::Unknown => return out.push_str("<<UNKNOWN>>"),
-            Label::Text(name) => return write_name(name, out),
-            Label::Argument(number) => {
-                out.push_str("arg");
-                number
-            }
-            Label::Suffixed(name, number) => {
-                write_name(name, out);
-                out.push('_');
-                number
-            }
-        };
-        write_u64(number.into(), out);
+        name.bytes(ir).iter().for_each(|byte| out.push((byte & 127).into()));
+        if let Label::Suffixed(_, number) = self {
+            out.push('_');
+            write_u64(number.into(), out);
+        }
     }
 
     /// The label in the one form that all labels with its text share.

@@ -19,11 +19,14 @@ pub(crate) struct Cursor {
 }
 
 impl Cursor {
-    #[inline(never)]
     pub fn at(source: &str, offset: usize) -> Self {
-        let (token, start, end) = lexer::next(source, offset);
-        let single = if end - start == 1 { source.as_bytes()[start] } else { 0 };
-        Self { token, single, start, end, previous_end: offset }
+        Self::new(source, lexer::next(source, offset), offset)
+    }
+
+    #[inline]
+    fn new(source: &str, (token, start, end): (Token, usize, usize), previous_end: usize) -> Self {
+        let single = source.as_bytes().get(start).copied().filter(|_| end - start == 1).unwrap_or(0);
+        Self { token, single, start, end, previous_end }
     }
 }
 
@@ -57,9 +60,19 @@ impl<'c> Reader<'c> {
     }
 
     /// Goes on from a byte offset, which may be inside a token: `4x8xf32` is several.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn seek(&mut self, offset: usize) {
-        self.cursor = Cursor::at(self.source, offset);
+        match lexer::next_if_common(self.source.as_bytes(), offset) {
+            Ok(token) => self.cursor = Cursor::new(self.source, token, offset),
+            Err(start) => self.seek_rare_token(start, offset),
+        }
+    }
+
+    /// It is apart so that [`Self::seek`] needs no stack frame.
+    #[inline(never)]
+    fn seek_rare_token(&mut self, start: usize, offset: usize) {
+        let token = lexer::rare_token(self.source, start).unwrap_or_else(|end| lexer::next(self.source, end));
+        self.cursor = Cursor::new(self.source, token, offset);
     }
 
     /// Whether the current token is this keyword or punctuation.
