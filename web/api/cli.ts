@@ -10,7 +10,7 @@ const v8 = process.getBuiltinModule("node:v8");
 
 const CHUNK_BYTES = 1 << 16;
 
-function read(path: string, limit: number): Uint8Array {
+function read(path: string, limit: number): string {
   const file = path === "-" ? 0 : fs.openSync(path, "r");
   const chunks: Buffer[] = [];
   for (let total = 0, count = 1; count > 0; total += count) {
@@ -20,11 +20,10 @@ function read(path: string, limit: number): Uint8Array {
     if (count > 0) chunks.push(count < buffer.length ? Buffer.from(buffer.subarray(0, count)) : buffer);
   }
   if (file !== 0) fs.closeSync(file);
-  return Buffer.from(legacyHookDecode(Buffer.concat(chunks), "utf-8"));
+  return legacyHookDecode((chunks.length === 1 && chunks[0]) || Buffer.concat(chunks), "utf-8");
 }
 
-function print(text: string): void {
-  const bytes = Buffer.from(text);
+function print(bytes: Uint8Array): void {
   for (let at = 0; at < bytes.length; ) at += patiently(() => fs.writeSync(1, bytes, at));
 }
 
@@ -41,22 +40,29 @@ function patiently(transfer: () => number): number {
 }
 
 /** Replaces a file in one step, so that a full disk leaves the old one whole. */
-function replace(path: string, text: string): void {
+function replace(path: string, bytes: Uint8Array): void {
   const old = fs.statSync(path, { throwIfNoEntry: false });
   if (!old?.isFile()) {
-    fs.writeFileSync(path, text);
+    fs.writeFileSync(path, bytes);
     return;
   }
   fs.accessSync(path, fs.constants.W_OK);
   const target = fs.realpathSync(path);
   const fresh = `${target}.${process.pid}.tmp`;
   try {
-    fs.writeFileSync(fresh, text);
+    fs.writeFileSync(fresh, bytes);
     fs.chmodSync(fresh, old.mode);
     fs.renameSync(fresh, target);
   } finally {
     fs.rmSync(fresh, { force: true });
   }
+}
+
+function finish(success: boolean, errors: string, output: Uint8Array, file?: string): void {
+  process.exitCode = success ? 0 : 1;
+  if (errors) process.stderr.on("error", () => {}).write(errors);
+  if (file === undefined) print(output);
+  else replace(file, output);
 }
 
 function fail(error: NodeJS.ErrnoException): void {
@@ -70,11 +76,7 @@ try {
   // A run is short, so V8 should check only the code that it calls, and optimise only what is very hot.
   v8.setFlagsFromString("--wasm-lazy-validation --wasm-tiering-budget=5000000 --wasm-num-compilation-tasks=1");
   initSync({ module: fs.readFileSync(new URL("../engine/generated/irlab_bg.wasm", import.meta.url)) });
-  const exit = command(process.argv.slice(2), read);
-  process.exitCode = exit.success ? 0 : 1;
-  if (exit.errors) process.stderr.on("error", () => {}).write(exit.errors);
-  if (exit.file === undefined) print(exit.output);
-  else replace(exit.file, exit.output);
+  command(process.argv.slice(2), { read, finish });
 } catch (error) {
   fail(error as Error);
 }

@@ -15,7 +15,13 @@ import type { Page } from "./page.ts";
 
 export function referencePages(root: string): Page[] {
   initSync({ module: readFileSync(join(root, "web/engine/generated/irlab_bg.wasm")) });
-  const help = command(["--help"], () => new Uint8Array()).output;
+  let help = "";
+  command(["--help"], {
+    read: () => "",
+    finish: (_success, _errors, output) => {
+      help = new TextDecoder().decode(output);
+    },
+  });
   return [
     page("flags", "Reference", ["# Flags", "This is what `irlab-opt --help` prints.", fence(help)]),
     page("passes", "Reference", ["# Passes", ...passes().flatMap(pass)]),

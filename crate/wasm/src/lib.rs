@@ -2,6 +2,7 @@
 
 #![cfg(target_family = "wasm")]
 
+mod command;
 mod page;
 #[cfg(test)]
 mod tests;
@@ -9,8 +10,8 @@ mod tests;
 use std::borrow::Cow;
 use std::time::Duration;
 
-use irlab::{CommandLine, DialectInfo, Exit, LoweringAdvice, Options, PassInfo, Report};
-use js_sys::{Function, Uint8Array};
+use irlab::{CommandLine, DialectInfo, LoweringAdvice, Options, PassInfo, Report};
+use js_sys::Function;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -23,18 +24,12 @@ extern "C" {
 
 #[derive(Default)]
 struct Script {
-    read: Option<Function>,
     begin_pass: Option<Function>,
 }
 
 impl irlab::Host for Script {
-    fn read(&self, path: &str) -> Result<Cow<'_, str>, String> {
-        let read = self.read.as_ref().ok_or("there are no files here")?;
-        let bytes = read.call2(&JsValue::NULL, &path.into(), &irlab::MAX_INPUT_BYTES.into());
-        let bytes = bytes.map_err(|error| String::from(error.unchecked_into::<js_sys::Error>().message()))?;
-        let bytes = bytes.unchecked_into::<Uint8Array>();
-        make_room(bytes.length() as usize);
-        String::from_utf8(bytes.to_vec()).map(Cow::Owned).or(Err("it is not text".into()))
+    fn read(&self, _: &str) -> Result<Cow<'_, str>, String> {
+        Err("there are no files here".into())
     }
 
     fn begin_pass(&self, name: &str) {
@@ -42,13 +37,12 @@ impl irlab::Host for Script {
     }
 
     fn now(&self) -> Duration {
-        Duration::from_nanos((PERFORMANCE.with(web_sys::Performance::now) * 1e6) as u64)
+        now()
     }
 }
 
-/// Grows the memory once for a text of so many bytes. Growing it page by page sets off JavaScript's collector.
-fn make_room(bytes: usize) {
-    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve(bytes.min(16 << 20) * 32).ok();
+fn now() -> Duration {
+    Duration::from_nanos((PERFORMANCE.with(web_sys::Performance::now) * 1e6) as u64)
 }
 
 #[wasm_bindgen(start)]
@@ -72,11 +66,7 @@ pub fn run_with_flags(
     patterns: String,
     #[wasm_bindgen(unchecked_param_type = "(name: string) => void")] begin_pass: Function,
 ) -> Result<Ts<Report>, JsError> {
-    report(
-        source,
-        options_of(pipeline, &flags, dialect, patterns),
-        &Script { read: None, begin_pass: Some(begin_pass) },
-    )
+    report(source, options_of(pipeline, &flags, dialect, patterns), &Script { begin_pass: Some(begin_pass) })
 }
 
 /// A blank dialect, or blank patterns, are none.
@@ -120,15 +110,6 @@ pub fn advise_lowering(
 #[wasm_bindgen(js_name = lowersToLlvm)]
 pub fn lowers_to_llvm(step: &str) -> bool {
     irlab::lowers_to_llvm(step)
-}
-
-/// Does what `irlab-opt` does. `read` gives a file in UTF-8, and may stop once it has more bytes than `limit`.
-#[wasm_bindgen]
-pub fn command(
-    words: Vec<String>,
-    #[wasm_bindgen(unchecked_param_type = "(path: string, limit: number) => Uint8Array")] read: Function,
-) -> Result<Ts<Exit>, JsError> {
-    Ok(irlab::command(&words, &Script { read: Some(read), begin_pass: None }).into_ts()?)
 }
 
 /// Reads a pasted command line or a pipeline.

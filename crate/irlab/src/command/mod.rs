@@ -20,7 +20,6 @@ use flags::Invocation;
 /// What a shell must do to end a command.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
 pub struct Exit {
     /// Whether the exit status is 0 rather than 1.
     pub success: bool,
