@@ -47,3 +47,24 @@ func.func @digits(%a: index, %b: index) -> (index, index, index) {
   %1:3 = affine.delinearize_index %0 into (5, 3, 4) : index, index, index
   return %1#0, %1#1, %1#2 : index, index, index
 }
+
+// Only a bound that repeats the one before it goes.
+// CHECK-LABEL: func.func @repeated_bounds(
+// CHECK-NEXT: to min affine_map<()[s0, s1] -> (s0, s1, s0)>()[%arg0, %arg1]
+func.func @repeated_bounds(%a: index, %b: index, %m: memref<?xindex>) {
+  affine.for %i = 0 to min affine_map<()[s0, s1] -> (s0, s1, s1, s0)>()[%a, %b] {
+    affine.store %a, %m[%i] : memref<?xindex>
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @unknown_outer_size(
+// CHECK-NEXT: %c5 = arith.constant 5 : index
+// CHECK-NEXT: %0:2 = affine.delinearize_index %c5 into (%arg0, 4) : index, index
+// CHECK-NEXT: %1 = affine.linearize_index [%c5, %c5] by (%arg0, 8) : index
+func.func @unknown_outer_size(%n: index) -> (index, index, index) {
+  %five = arith.constant 5 : index
+  %0:2 = affine.delinearize_index %five into (%n, 4) : index, index
+  %1 = affine.linearize_index [%five, %five] by (%n, 8) : index
+  return %0#0, %0#1, %1 : index, index, index
+}

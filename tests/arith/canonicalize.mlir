@@ -108,3 +108,12 @@ func.func @selects(%c: i1, %x: i32, %y: i32) -> (i32, i32) {
   %bit = arith.select %c, %one, %zero : i32
   return %swapped, %bit : i32, i32
 }
+
+// CHECK-LABEL: @comparison_with_poison
+// CHECK: arith.cmpi ult, %c4_i8, %0 : i8
+func.func @comparison_with_poison() -> i1 {
+  %four = arith.constant 4 : i8
+  %poison = ub.poison : i8
+  %less = arith.cmpi ult, %four, %poison : i8
+  return %less : i1
+}

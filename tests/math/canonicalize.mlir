@@ -21,3 +21,17 @@ func.func @constants() -> (f64, vector<2xf32>, f32, f32, i1, f32) {
   %5 = math.log1p %minus : f32
   return %0, %1, %2, %3, %4, %5 : f64, vector<2xf32>, f32, f32, i1, f32
 }
+
+// CHECK-LABEL: @narrow_roundings
+// CHECK-NEXT: %cst = arith.constant 2.000000e+00 : f16
+// CHECK-NEXT: %cst_0 = arith.constant 1.500000e+00 : f16
+// CHECK-NEXT: %0 = math.round %cst_0 : f16
+// CHECK-NEXT: %1 = math.trunc %cst_0 : f16
+// CHECK-NEXT: return %0, %1, %cst : f16, f16, f16
+func.func @narrow_roundings() -> (f16, f16, f16) {
+  %x = arith.constant 1.5 : f16
+  %0 = math.round %x : f16
+  %1 = math.trunc %x : f16
+  %2 = math.roundeven %x : f16
+  return %0, %1, %2 : f16, f16, f16
+}

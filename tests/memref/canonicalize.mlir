@@ -43,3 +43,15 @@ func.func @reshapes(%m: memref<2x3x4xf32>) -> memref<6x4xf32> {
   %rows = memref.expand_shape %flat [[0, 1]] output_shape [6, 4] : memref<24xf32> into memref<6x4xf32>
   return %rows : memref<6x4xf32>
 }
+
+// CHECK-LABEL: @views_of_casts
+// CHECK-NEXT: %view = memref.view %arg0[%arg2][] : memref<16xi8> to memref<2xf32>
+// CHECK-NEXT: %cast = memref.cast %arg1 : memref<*xi8> to memref<?xi8>
+// CHECK-NEXT: %view_0 = memref.view %cast[%arg2][] : memref<?xi8> to memref<2xf32>
+func.func @views_of_casts(%m: memref<16xi8>, %u: memref<*xi8>, %i: index) -> (memref<2xf32>, memref<2xf32>) {
+  %a = memref.cast %m : memref<16xi8> to memref<?xi8>
+  %0 = memref.view %a[%i][] : memref<?xi8> to memref<2xf32>
+  %b = memref.cast %u : memref<*xi8> to memref<?xi8>
+  %1 = memref.view %b[%i][] : memref<?xi8> to memref<2xf32>
+  return %0, %1 : memref<2xf32>, memref<2xf32>
+}

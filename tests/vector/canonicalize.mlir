@@ -49,3 +49,12 @@ func.func @past_dynamic_insert(%x: f32, %w: vector<2x3xf32>, %i: index) -> (f32,
   %2 = vector.extract %0[0, 2] : f32 from vector<2x3xf32>
   return %1, %2 : f32, f32
 }
+
+// CHECK-LABEL: @slice_of_poison(
+// CHECK-NEXT: %0 = ub.poison : vector<4xf32>
+// CHECK-NEXT: %1 = vector.extract_strided_slice %0
+func.func @slice_of_poison() -> vector<2xf32> {
+  %0 = ub.poison : vector<4xf32>
+  %1 = vector.extract_strided_slice %0 {offsets = [1], sizes = [2], strides = [1]} : vector<4xf32> to vector<2xf32>
+  return %1 : vector<2xf32>
+}

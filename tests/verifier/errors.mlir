@@ -64,3 +64,22 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<"dlti.endianness" = "big">} {
   // expected-error @below {{does not combine with those around it}}
   module attributes {dlti.dl_spec = #dlti.dl_spec<"dlti.endianness" = "little">} {}
 }
+
+// -----
+
+func.func @own_argument(%a: index) {
+  // expected-error @below {{operand #1 does not dominate this use}}
+  scf.for %i = %a to %i step %a {
+  }
+  return
+}
+
+// -----
+
+func.func @own_result() {
+  // expected-error @below {{operand #0 does not dominate this use}}
+  scf.if %c {
+    %c = arith.constant true
+  }
+  return
+}

@@ -115,7 +115,8 @@ fn fold_split(f: &Folder, op: Delinearize) -> Option<Folded> {
         if digits.len() == 1 {
             return Some(op.index(f).into());
         }
-        let (mut rest, mut results) = (op.index(f).constant_int(f)?, List::new());
+        let index = op.index(f).constant_int(f).filter(|_| op.dynamic_basis(f).is_empty());
+        let (mut rest, mut results) = (index?, List::new());
         for (_, size) in digits.get(1..)?.iter().rev() {
             let size = Some(size.as_ref()?.size()).filter(|&size| size > 0)?;
             results.push(rest.rem_euclid(size));
@@ -132,6 +133,7 @@ fn fold_join(f: &Folder, op: Linearize) -> Option<Folded> {
     fold_basis(f, op.op(), &op.digits(f), &digits).or_else(|| match digits[..] {
         [] => Some(Mixed::Static(0).known(f).into()),
         [(only, _)] => Some(only.into()),
+        _ if !op.dynamic_basis(f).is_empty() => None,
         [(first, _), ref rest @ ..] => {
             let add = |sum: i64, &(digit, size): &Digit| {
                 Some(sum.wrapping_mul(size?.constant(f)?).wrapping_add(digit.constant_int(f)?))

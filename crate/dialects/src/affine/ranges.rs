@@ -91,7 +91,7 @@ impl Applied {
         Self { map: all.map.with_each(&|result| result.rebuild(&simplify)), ..all }
     }
 
-    /// Drops the results that cannot be the greatest, or the least, and those that are repeated.
+    /// Drops the results that cannot be the greatest, or the least, and those that repeat the one before.
     pub(super) fn without_beaten(self, ir: &Ir, is_max: bool) -> Self {
         let range = |result| if self.operands.is_empty() { [None; 2] } else { self.range(ir, result) };
         let ranges: Vec<Range> = self.map.results.iter().map(range).collect();
@@ -104,11 +104,12 @@ impl Applied {
             let result = range[0]
                 .filter(|_| range[0] == range[1])
                 .map_or_else(|| result.clone(), AffineExpr::constant);
-            if !kept.iter().any(|(other, known)| *other == result || beats(*known, range)) {
+            if !kept.iter().any(|&(_, known)| beats(known, range)) {
                 kept.retain(|&(_, known)| !beats(range, known));
                 kept.push((result, range));
             }
         }
+        kept.dedup_by(|(result, _), (before, _)| result == before);
         self.with_results(&Vec::from_iter(kept.into_iter().map(|(result, _)| result)))
     }
 }

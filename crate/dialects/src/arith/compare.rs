@@ -156,7 +156,7 @@ fn compare_ints(f: &Folder, cmp: CmpI) -> Option<Folded> {
             vec![("predicate", predicate.mirrored().into_attr(f))],
         ));
     }
-    f.constant(lhs).filter(|_| !f.is_poison(lhs))?;
+    f.constant(lhs).filter(|_| !f.is_poison(lhs) && !f.is_poison(rhs))?;
     fold_ints(f, cmp.op(), &|ints| {
         Some(Int::from_bool(predicate.holds(ints[0].compare(ints[1], predicate.reading()))))
     })

@@ -43,11 +43,11 @@ ops! {
     /// Rounds down to an integer.
     Floor = "math.floor": FloatUnary { fold: round(Rounding::Down) }
     /// Rounds to the nearest integer, and a tie away from zero.
-    Round = "math.round": FloatUnary { fold: round(Rounding::NearestAway) }
+    Round = "math.round": FloatUnary { fold: round_if_native(Rounding::NearestAway) }
     /// Rounds to the nearest integer, and a tie to the even one.
     RoundEven = "math.roundeven": FloatUnary { fold: round(Rounding::NearestEven) }
     /// Rounds toward zero to an integer.
-    Trunc = "math.trunc": FloatUnary { fold: round(Rounding::TowardZero) }
+    Trunc = "math.trunc": FloatUnary { fold: round_if_native(Rounding::TowardZero) }
 
     /// The sine.
     Sin = "math.sin": FloatUnary { fold: unary(libm::sin) }
@@ -163,6 +163,14 @@ fn exactly(compute: fn(&[Float]) -> Float) -> impl Fn(&Folder, Op) -> Option<Fol
 
 fn round(rounding: Rounding) -> impl Fn(&Folder, Op) -> Option<Folded> {
     move |f, op| fold_floats(f, op, &|x| Some(x[0].round_to_integral(rounding).to_int_bits()))
+}
+
+/// MLIR folds these roundings only for `f32` and `f64`.
+fn round_if_native(rounding: Rounding) -> impl Fn(&Folder, Op) -> Option<Folded> {
+    move |f, op| {
+        let format = op.operand(f, 0).ty(f).element_or_self(f).float_format(f)?;
+        round(rounding)(f, op).filter(|_| matches!(format, FloatFormat::F32 | FloatFormat::F64))
+    }
 }
 
 /// Folds an op on `f32` or `f64` by a function of its first and last operand, which are one if it is unary.

@@ -5,7 +5,7 @@ use irlab_ir::affine::{AffineExpr, AffineMap, Variable};
 
 use super::cast::replace_by_cast;
 use super::{
-    Alloc, AnyMemRef, Cast, Layout, Linear, Ranked, Strided, is_identity, one_value_per_dynamic_size, ranked,
+    AnyMemRef, Cast, Layout, Linear, Ranked, Strided, is_identity, one_value_per_dynamic_size, ranked,
 };
 use super::{same_element, same_memory_space, with_constant_sizes};
 use crate::prelude::*;
@@ -157,11 +157,11 @@ patterns!(
         replace_by_cast(rw, view.op(), smaller)
     }
 
-    /// view(cast(alloc))  =>  view(alloc)
+    /// view(cast(m))  =>  view(m)
     fn view_before_cast(rw: &mut Rewriter, view: View) -> Matched {
         let buffer = rw.producer::<Cast>(view.source(rw), "the source is not a cast")?.source(rw);
-        rw.producer::<Alloc>(buffer, "the cast is not of an allocation")?;
-        require(is_identity(rw, ranked(rw, buffer)), "the allocation has a layout")?;
+        let ty = buffer.ty(rw).get::<MemRefType>(rw).or_miss("the cast is of an unranked memref")?;
+        require(is_identity(rw, ty), "the cast is of a memref with a layout")?;
         rw.set_operand(view, 0, buffer);
         Ok(())
     }

@@ -189,7 +189,7 @@ fn fold_extract(f: &Folder, op: ExtractStridedSlice) -> Option<Folded> {
             vec![("offsets", numbers(f, &inner[..given]))],
         ));
     }
-    let (constant, shape) = (f.constant(source)?, sizes(f, source));
+    let (constant, shape) = (f.constant(source).filter(|_| !f.is_poison(source))?, sizes(f, source));
     let pick = |position: &[i64]| (constant, linear(position, shape) + linear(&corner, shape));
     spread(f, Some(constant), ty).or_else(|| picked(f, ty, &pick)).map(Folded::from)
 }

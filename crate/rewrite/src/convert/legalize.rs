@@ -120,15 +120,26 @@ impl<'a> Legalizer<'a> {
         legality.is_some_and(|legality| legality != Legality::Illegal) || Ledger::is_gone(rw, op)
     }
 
-    /// Says whether folding made the op legal. A fold in place stays even if not, as it does in MLIR.
+    /// Says whether folding made the op legal. As in MLIR, a fold in place stays even if not, unless
+    /// it leads to a replacement that cannot be made legal.
     #[inline(never)]
     fn fold(&mut self, rw: &mut Rewriter, op: Op) -> bool {
+        let before = rw.revision();
+        let folded = rw.transaction("fold", |rw| {
+            self.fold_repeatedly(rw, op).inspect_err(|why| why.explain_undoing(rw, before))
+        });
+        folded.unwrap_or(false)
+    }
+
+    fn fold_repeatedly(&mut self, rw: &mut Rewriter, op: Op) -> Matched<bool> {
         let preparations = self.rules(rw, op).preparations;
         for _ in 0..MAX_NESTING {
-            let Ok(start) = Ledger::of(rw).map(|ledger| ledger.touched.len()) else { break };
+            let start = Ledger::of(rw)?.touched.len();
             let is_changed = match crate::fold(rw, op).filter(|_| !op.has(rw, Trait::ConstantLike)) {
                 Some(Folded::Results(_)) => {
-                    return self.attempt(rw, ("fold", ""), op, &|rw| fold_op(rw, op, "").map(drop)).is_ok();
+                    return self
+                        .attempt(rw, ("fold", ""), op, &|rw| fold_op(rw, op, "").map(drop))
+                        .map(|()| true);
                 }
                 Some(Folded::InPlace(..)) => rw.fold_op(op).is_ok(),
                 None => preparations.iter().any(|pattern| pattern.apply(rw, op).is_ok()),
@@ -136,18 +147,16 @@ impl<'a> Legalizer<'a> {
             if !is_changed {
                 break;
             }
-            for (other, is_slight) in
-                Ledger::of(rw).map(|ledger| ledger.touched.split_off(start)).unwrap_or_default()
-            {
+            for (other, is_slight) in Ledger::of(rw)?.touched.split_off(start) {
                 if other != op && !is_slight {
                     let _ = self.legalize(rw, other);
                 }
             }
             if self.is_done(rw, op) {
-                return true;
+                return Ok(true);
             }
         }
-        false
+        Ok(false)
     }
 
     /// Makes a change to `op`, and keeps it only if all that it makes or alters can be made legal.

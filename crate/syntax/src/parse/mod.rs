@@ -12,7 +12,7 @@ use std::ops::{Deref, DerefMut};
 
 use irlab_ir::{
     Arrange, Block, Builder, Context, Declared, Error, File, Loc, MAX_ERRORS, Op, OpKind, OpState, Place,
-    Region, Result, Severity, bail, builtin::FileLoc, message,
+    Region, Result, Severity, Value, bail, builtin::FileLoc, message,
 };
 
 use crate::lenient::Leniency;
@@ -61,6 +61,7 @@ pub fn parse<'c>(cx: &'c Context, file: File, source: &'c str, options: &ParseOp
         keep_names: options.keep_names,
         values: scope::Scope::default(),
         awaited: Default::default(),
+        arrivals: Default::default(),
         known_ops: Default::default(),
         labels: region::Labels::default(),
         default_dialect: "builtin",
@@ -92,6 +93,8 @@ pub struct Parser<'c> {
     keep_names: bool,
     pub(crate) values: scope::Scope<'c>,
     awaited: values::AllAwaited<'c>,
+    /// The value that came for each placeholder.
+    arrivals: rustc_hash::FxHashMap<Value, Value>,
     /// The op that a name stands for, and the default dialect that it needs for that.
     known_ops: Memo<'c, (OpKind, Option<&'c str>)>,
     labels: region::Labels<'c>,

@@ -63,6 +63,9 @@ impl<'c> Parser<'c> {
         self.builder.use_loc(loc);
         self.builder.set_place(Place::End(block));
         let op = self.builder.create_op(state);
+        if !state.regions.is_empty() {
+            self.catch_up(op);
+        }
         if let Some(index) = &mut self.index {
             index.symbols.extend(op.symbol_name(&self.builder).zip(loc.span(&self.builder)));
         }

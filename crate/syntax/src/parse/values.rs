@@ -1,7 +1,7 @@
 //! Gives names to values, and finds them again. A name may be used before it is defined.
 
 use irlab_ir::{
-    Arrange, Error, Id, List, Region, Result, Span, Type, Value, bail, count, ensure, error, message,
+    Arrange, Error, Id, List, Op, Region, Result, Span, Type, Value, bail, count, ensure, error, message,
 };
 use rustc_hash::FxHashMap;
 
@@ -190,7 +190,17 @@ impl<'c> Parser<'c> {
             return Err(error.at(span).note(first_use, message!("previously used here")));
         }
         self.builder.replace_uses(placeholder, value);
+        self.arrivals.insert(placeholder, value);
         Ok(())
+    }
+
+    /// Gives an op the operands that its own regions defined after it had named them, for the verifier to refuse.
+    pub(super) fn catch_up(&mut self, op: Op) {
+        for (index, operand) in op.operands(&self.builder).into_iter().enumerate() {
+            if let Some(&value) = self.arrivals.get(&operand) {
+                self.builder.set_operand(op, index, value);
+            }
+        }
     }
 
     /// Defines a name whose definition has an error, so that its uses add no more.
