@@ -2,7 +2,7 @@
 
 use crate::arena::Run;
 use crate::graph::{Links, UseId};
-use crate::{Attr, Block, Ir, Loc, Name, Op, Owner, Region, Trait, Type, Value};
+use crate::{Attr, Block, Ir, Loc, Name, Op, Region, Trait, Type, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Swap<T> {
@@ -115,12 +115,11 @@ impl Ir<'_> {
             }
             Change::Attributes(op, dictionary) => self.ops[op].attributes = dictionary.new,
             Change::OpLoc(op, loc) => self.ops[op].loc = loc.new,
-            Change::ArgumentLoc(value, loc) => {
-                self.values[value].loc = Some(self.argument_locs.push(loc.new))
-            }
+            Change::ArgumentLoc(value, loc) => self.update_argument(value, |argument| argument.loc = loc.new),
             Change::Body(ty, body) => ty.store_body(self, body.new),
             Change::Type(value, ty) => {
-                (self.values[value].ty, self.values[value].constant) = (ty.new, None.into())
+                self.values[value].ty = ty.new;
+                self.forget_constant(value);
             }
             Change::ValueName(value, name) => {
                 self.value_names.set(value, name.new);
@@ -133,7 +132,7 @@ impl Ir<'_> {
     fn forget_findings(&self, op: Op) {
         self.ops[op].verified.set(None);
         if op.has(self, Trait::ConstantLike) {
-            op.results(self).for_each(|result| self.values[result].constant.set(None));
+            op.results(self).for_each(|result| self.forget_constant(result));
         }
     }
 
@@ -165,10 +164,10 @@ impl Ir<'_> {
         if let Some(new) = position.new {
             arguments.insert(new as usize, value);
         }
-        self.values[value].owner = position.new.map_or(Owner::Nothing, |_| Owner::Block(block));
         let first_moved = position.old.into_iter().chain(position.new).min().unwrap_or(0);
         for index in first_moved..arguments.len() as u32 {
-            self.values[arguments[index as usize]].index = index;
+            self.update_argument(block.argument(self, index as usize), |argument| argument.position = index);
         }
+        self.update_argument(value, |argument| argument.block = position.new.map(|_| block));
     }
 }

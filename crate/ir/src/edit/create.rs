@@ -1,10 +1,10 @@
 //! Making ops, blocks and regions.
 
 use crate::arena::Run;
-use crate::graph::{BlockData, Flow, Links, OpData, RegionData, ValueData};
+use crate::graph::{ArgumentData, BlockData, Flow, Links, OpData, RegionData, Source, ValueData};
 use crate::{
-    Arity, Attr, Block, Builder, Change, Context, Id, ImplicitTerminator, List, Loc, Name, Op, OpKind, Owner,
-    Place, Region, Role, Swap, Trait, Type, Value,
+    Arity, Attr, Block, Builder, Change, Context, Id, ImplicitTerminator, List, Loc, Name, Op, OpKind, Place,
+    Region, Role, Swap, Trait, Type, Value,
 };
 
 /// Everything that an op is made from.
@@ -73,8 +73,8 @@ impl Builder<'_> {
             verified: Default::default(),
         };
         ir.ops.push(data);
-        for (index, &ty) in (0..).zip(&state.results) {
-            ir.values.push(ValueData::new(ty, Owner::Op(op), index, None));
+        for &ty in &state.results {
+            ir.values.push(ValueData { ty, source: Source::Result(op, Default::default()) });
         }
         for (index, &region) in (0..).zip(&state.regions) {
             (ir.regions[region].parent, ir.regions[region].index) = (Some(op), index);
@@ -123,8 +123,8 @@ impl Builder<'_> {
 
     /// Makes a value that nothing defines, to be used until the real one exists.
     pub fn create_placeholder(&mut self, ty: Type, loc: Loc) -> Value {
-        let loc = self.ir.argument_locs.push(loc);
-        self.ir.values.push(ValueData::new(ty, Owner::Nothing, 0, Some(loc)))
+        let id = self.ir.arguments.push(ArgumentData { block: None, position: 0, loc });
+        self.ir.values.push(ValueData { ty, source: Source::Argument(id) })
     }
 
     /// Gives a region of an op of `kind` its block and its implicit terminator, if it lacks them.

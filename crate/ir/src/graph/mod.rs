@@ -46,7 +46,7 @@ pub struct Ir<'c> {
     pub(crate) successors: Uses<Block>,
     // Few ops and values have these, so they are kept apart.
     pub(crate) flows: Arena<FlowId, Flow>,
-    pub(crate) argument_locs: Arena<ArgumentId, Loc>,
+    pub(crate) arguments: Arena<ArgumentId, ArgumentData>,
     pub(crate) value_names: SideTable<Value, Option<Name>>,
     pub(crate) region_lists: Vec<Region>,
     pub(crate) properties: Vec<Option<Attr>>,
@@ -67,7 +67,7 @@ impl<'c> Ir<'c> {
             operands: Uses::default(),
             successors: Uses::default(),
             flows: Arena::default(),
-            argument_locs: Arena::default(),
+            arguments: Arena::default(),
             value_names: SideTable::default(),
             region_lists: Vec::new(),
             properties: Vec::new(),
@@ -174,16 +174,17 @@ pub enum Owner {
 
 pub(crate) struct ValueData {
     pub ty: Type,
-    pub owner: Owner,
-    pub index: u32,
-    /// A result has the location of its op.
-    pub loc: Option<ArgumentId>,
-    /// What it was found to be, if it is the result of a constant op that has not changed since.
-    pub constant: Cell<Option<Attr>>,
+    pub source: Source,
 }
 
-impl ValueData {
-    pub fn new(ty: Type, owner: Owner, index: u32, loc: Option<ArgumentId>) -> Self {
-        Self { ty, owner, index, loc, constant: Cell::new(None) }
-    }
+pub(crate) enum Source {
+    /// With what it was found to be, if its op is a constant that has not changed since.
+    Result(Op, Cell<Option<Attr>>),
+    Argument(ArgumentId),
+}
+
+pub(crate) struct ArgumentData {
+    pub block: Option<Block>,
+    pub position: u32,
+    pub loc: Loc,
 }

@@ -1,3 +1,4 @@
+use super::{ArgumentData, Source};
 use crate::{Attr, Block, Id, Ir, List, Loc, Name, Op, Owner, Region, Type, TypedOp, Use, Value};
 
 impl Value {
@@ -8,20 +9,23 @@ impl Value {
 
     #[inline]
     pub fn owner(self, ir: &Ir) -> Owner {
-        ir.values[self].owner
+        match ir.values[self].source {
+            Source::Result(op, _) => Owner::Op(op),
+            Source::Argument(id) => ir.arguments[id].block.map_or(Owner::Nothing, Owner::Block),
+        }
     }
 
     /// Its place among the results of its op, or the arguments of its block.
     pub fn position(self, ir: &Ir) -> usize {
-        ir.values[self].index as usize
+        match ir.values[self].source {
+            Source::Result(op, _) => self.index() - ir.ops[op].results.indices().start,
+            Source::Argument(id) => ir.arguments[id].position as usize,
+        }
     }
 
     #[inline]
     pub fn defining_op(self, ir: &Ir) -> Option<Op> {
-        match self.owner(ir) {
-            Owner::Op(op) => Some(op),
-            _ => None,
-        }
+        if let Source::Result(op, _) = ir.values[self].source { Some(op) } else { None }
     }
 
     /// The defining op, if it is a `T`.
@@ -49,14 +53,16 @@ impl Value {
     }
 
     pub fn loc(self, ir: &Ir) -> Loc {
-        let own = ir.values[self].loc.map(|id| ir.argument_locs[id]);
-        own.or_else(|| Some(self.defining_op(ir)?.loc(ir))).unwrap_or_default()
+        match ir.values[self].source {
+            Source::Result(op, _) => op.loc(ir),
+            Source::Argument(id) => ir.arguments[id].loc,
+        }
     }
 
     /// The constant that it is. `find` works that out from its op, when that is new or has changed.
     #[inline]
     pub fn remembered_constant(self, ir: &Ir, find: impl FnOnce() -> Option<Attr>) -> Option<Attr> {
-        let known = &ir.values[self].constant;
+        let Source::Result(_, known) = &ir.values[self].source else { return None };
         known.get().or_else(|| find().inspect(|&found| known.set(Some(found))))
     }
 
@@ -84,6 +90,19 @@ impl Value {
 }
 
 impl Ir<'_> {
+    pub(crate) fn forget_constant(&self, value: Value) {
+        if let Source::Result(_, known) = &self.values[value].source {
+            known.set(None);
+        }
+    }
+
+    /// Changes a value that is no result.
+    pub(crate) fn update_argument(&mut self, value: Value, update: impl FnOnce(&mut ArgumentData)) {
+        if let Source::Argument(id) = self.values[value].source {
+            update(&mut self.arguments[id]);
+        }
+    }
+
     pub fn types(&self, values: &[Value]) -> List<Type> {
         values.iter().map(|value| value.ty(self)).collect()
     }

@@ -1,8 +1,8 @@
 //! The verifier.
 //!
-//! It walks twice. The first walk checks that each op has the shape that its definition declares.
-//! After that the accessors of typed ops cannot fail, so the checks of the second walk may look at
-//! any op nearby.
+//! It has two rounds. The first checks that each op has the shape that its definition declares, which
+//! settles most ops. After that the accessors of typed ops cannot fail, so the checks of the second
+//! round may look at any op nearby.
 //!
 //! An op that stands alone, with no regions or successors and not as a terminator, is not checked
 //! again until it changes or moves. Where its operands come from is checked every time.
@@ -67,62 +67,100 @@ struct Verifier<'a, 'c> {
     errors: Vec<Error>,
     /// The ops without their declared shape, and all ops around them.
     malformed: FxHashSet<Op>,
+    /// The latest op of each kind that has its shape. The next one is mostly just like it.
+    models: SideTable<OpKind, Option<Op>>,
+    /// What the first round leaves to the second. Only ops with regions have an exit.
+    unsettled: Vec<Step>,
     dominance: Dominance,
     symbol_users: Vec<Op>,
 }
 
 impl<'a, 'c> Verifier<'a, 'c> {
     fn new(ir: &'a Ir<'c>, root: Op) -> Self {
-        let (errors, malformed, dominance, symbol_users) = Default::default();
-        Self { ir, root, errors, malformed, dominance, symbol_users }
+        let (errors, malformed, models, unsettled, dominance, symbol_users) = Default::default();
+        Self { ir, root, errors, malformed, models, unsettled, dominance, symbol_users }
     }
 
     // A browser optimises a function only between its calls, so the long loops do little themselves.
 
     fn check_shapes(&mut self) {
-        let (ir, mut models) = (self.ir, SideTable::default());
-        self.root
-            .pre_order(ir)
-            .filter(|&op| !is_known_valid(ir, op))
-            .for_each(|op| self.check_shape(op, &mut models));
-    }
-
-    /// `models` has the latest op of each kind that has its shape. The next one is mostly just like it.
-    #[inline(never)]
-    fn check_shape(&mut self, op: Op, models: &mut SideTable<OpKind, Option<Op>>) {
-        let ir = self.ir;
-        let is_valid = match models.get(op.kind(ir)).filter(|&model| shape::are_alike(ir, op, model)) {
-            Some(model) => is_known_valid(ir, model),
-            None => self.check_new_shape(op, models),
-        };
-        if is_valid {
-            ir.ops[op].verified.set(ir.epoch);
-        }
-    }
-
-    /// Says whether the op is valid whatever stands around it.
-    #[inline(never)]
-    fn check_new_shape(&mut self, op: Op, models: &mut SideTable<OpKind, Option<Op>>) -> bool {
-        let ir = self.ir;
-        if !self.report(op, shape::check(ir, op)) {
-            let _ = op.ancestors(ir).all(|op| self.malformed.insert(op));
-            return false;
-        }
-        models.set(op.kind(ir), Some(op));
-        traits::is_self_contained(ir, op) && traits::check(ir, op).is_ok()
-    }
-
-    fn check_meanings(&mut self) {
         let (ir, mut walk) = (self.ir, Walk::new(self.root));
-        // For each op with regions that is entered, how many errors there were before it.
-        let mut entered = Vec::new();
         while let Some(step) = walk.step(ir) {
             match step {
                 Step::Enter(op) if op.regions(ir).is_empty() => walk.skip(ir, self.check_leaves_from(op)),
                 Step::Enter(op) => {
-                    entered.push(self.errors.len());
-                    if !self.check_meaning(op) {
-                        walk.skip_regions(op);
+                    self.check_new_shape(op);
+                    self.unsettled.push(step);
+                }
+                Step::Exit(_) => self.unsettled.push(step),
+            }
+        }
+    }
+
+    /// Checks some ops without regions that follow each other, and gives the last.
+    #[inline(never)]
+    fn check_leaves_from(&mut self, mut op: Op) -> Op {
+        const AT_ONCE: usize = 64;
+        let ir = self.ir;
+        for count in 1.. {
+            let is_valid = is_known_valid(ir, op) || self.check_shape(op);
+            if !is_valid || !structure::has_plain_operands(ir, op, &mut self.dominance) {
+                self.unsettled.push(Step::Enter(op));
+            }
+            match op.next(ir) {
+                Some(next) if count < AT_ONCE && op != self.root && next.regions(ir).is_empty() => op = next,
+                _ => break,
+            }
+        }
+        op
+    }
+
+    /// Says whether the op is valid wherever its operands come from.
+    #[inline(never)]
+    fn check_shape(&mut self, op: Op) -> bool {
+        let ir = self.ir;
+        let is_valid = match self.models.get(op.kind(ir)).filter(|&model| shape::are_alike(ir, op, model)) {
+            Some(model) => is_known_valid(ir, model),
+            None => {
+                self.check_new_shape(op) && traits::is_self_contained(ir, op) && traits::check(ir, op).is_ok()
+            }
+        };
+        if is_valid {
+            ir.ops[op].verified.set(ir.epoch);
+        }
+        is_valid
+    }
+
+    /// Says whether the op has its shape.
+    #[inline(never)]
+    fn check_new_shape(&mut self, op: Op) -> bool {
+        let ir = self.ir;
+        let has_shape = self.report(op, shape::check(ir, op));
+        if has_shape {
+            self.models.set(op.kind(ir), Some(op));
+        } else {
+            let _ = op.ancestors(ir).all(|op| self.malformed.insert(op));
+        }
+        has_shape
+    }
+
+    fn check_meanings(&mut self) {
+        let (ir, mut steps) = (self.ir, std::mem::take(&mut self.unsettled).into_iter());
+        // For each op with regions that is entered, how many errors there were before it.
+        let mut entered = Vec::new();
+        while let Some(step) = steps.next() {
+            match step {
+                Step::Enter(op) if is_known_valid(ir, op) && op != self.root => {
+                    let result = structure::check_operands(ir, op, &mut self.dominance);
+                    self.report_as_is(op, result);
+                }
+                Step::Enter(op) if op.regions(ir).is_empty() => _ = self.check_meaning(op),
+                Step::Enter(op) => {
+                    let before = self.errors.len();
+                    if self.check_meaning(op) {
+                        entered.push(before);
+                    } else {
+                        steps.find(|&later| later == Step::Exit(op));
                     }
                 }
                 Step::Exit(op) => {
@@ -135,26 +173,6 @@ impl<'a, 'c> Verifier<'a, 'c> {
         if self.errors.is_empty() {
             self.check_symbol_uses();
         }
-    }
-
-    /// Checks some ops without regions that follow each other, and gives the last.
-    #[inline(never)]
-    fn check_leaves_from(&mut self, mut op: Op) -> Op {
-        const AT_ONCE: usize = 64;
-        let ir = self.ir;
-        for count in 1.. {
-            if is_known_valid(ir, op) && op != self.root {
-                let result = structure::check_operands(ir, op, &mut self.dominance);
-                self.report_as_is(op, result);
-            } else {
-                self.check_meaning(op);
-            }
-            match op.next(ir) {
-                Some(next) if count < AT_ONCE && op != self.root && next.regions(ir).is_empty() => op = next,
-                _ => break,
-            }
-        }
-        op
     }
 
     /// Says whether the op's regions are worth checking.

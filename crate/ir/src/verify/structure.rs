@@ -39,15 +39,19 @@ fn check_end(ir: &Ir, block: Block) -> Result {
     Ok(())
 }
 
-#[inline]
 pub fn check_operands(ir: &Ir, op: Op, dominance: &mut Dominance) -> Result {
+    if has_plain_operands(ir, op, dominance) { Ok(()) } else { check_doubtful_operands(ir, op, dominance) }
+}
+
+/// Whether all operands are sure to pass [`check_operands`].
+#[inline]
+pub fn has_plain_operands(ir: &Ir, op: Op, dominance: &mut Dominance) -> bool {
     let user = &ir.ops[op];
-    let is_fine = ir.operands.targets(user.operands).iter().all(|&value| match definition(ir, value) {
+    ir.operands.targets(user.operands).iter().all(|&value| match definition(ir, value) {
         Some((home, order)) if Some(home) == user.links.parent => order < user.order,
         Some(place) => is_plainly_available(ir, place, op, dominance),
         None => false,
-    });
-    if is_fine { Ok(()) } else { check_doubtful_operands(ir, op, dominance) }
+    })
 }
 
 /// The block that defines a value, and a number that orders the definition among its ops.

@@ -23,9 +23,16 @@ pub struct Typing {
     pub results: Vec<Type>,
     /// The properties that hold the sizes of fields, and their values.
     pub sizes: Vec<(usize, Attr)>,
-    /// All that this follows from: each operand's field, the written types, and the types of properties.
-    premises: (Vec<usize>, Vec<(Slot, Type)>, Vec<Option<Type>>),
-    is_complete: bool,
+    /// `None` after an error.
+    premises: Option<Premises>,
+}
+
+/// All that a [`Typing`] follows from.
+#[derive(Default)]
+struct Premises {
+    operand_fields: Vec<usize>,
+    types: Vec<(Slot, Type)>,
+    property_types: Vec<Option<Type>>,
 }
 
 /// What is known of the types of one operand or result field.
@@ -50,7 +57,7 @@ impl Program {
     ) -> Result<Ref<'_, Typing>> {
         let properties = if self.infers_from_properties { properties } else { &[] };
         let latest = self.latest_typing.borrow();
-        if latest.follows_from(cx, written, properties) {
+        if latest.premises.as_ref().is_some_and(|premises| premises.hold(cx, written, properties)) {
             return Ok(latest);
         }
         drop(latest);
@@ -59,20 +66,26 @@ impl Program {
     }
 }
 
-impl Typing {
+impl Premises {
     #[inline]
-    fn follows_from(&self, cx: &Context, written: &Written, properties: &[Option<Attr>]) -> bool {
-        let (fields, types, property_types) = &self.premises;
-        self.is_complete
-            && fields.len() == written.operands.len()
-            && fields.iter().zip(&written.operands).all(|(field, (other, _))| field == other)
-            && types[..] == written.types[..]
-            && property_types
-                .iter()
-                .zip(properties)
-                .all(|(&ty, value)| ty == value.and_then(|attr| attr.ty(cx)))
+    fn hold(&self, cx: &Context, written: &Written, properties: &[Option<Attr>]) -> bool {
+        let is_of_type = |(&ty, value): (_, &Option<Attr>)| ty == value.and_then(|attr| attr.ty(cx));
+        self.operand_fields.len() == written.operands.len()
+            && self.operand_fields.iter().zip(&written.operands).all(|(field, (other, _))| field == other)
+            && self.types[..] == written.types[..]
+            && self.property_types.iter().zip(properties).all(is_of_type)
     }
 
+    fn set(&mut self, cx: &Context, written: &Written, properties: &[Option<Attr>]) {
+        self.operand_fields.clear();
+        self.operand_fields.extend(written.operands.iter().map(|&(field, _)| field));
+        written.types[..].clone_into(&mut self.types);
+        self.property_types.clear();
+        self.property_types.extend(properties.iter().map(|value| value.and_then(|attr| attr.ty(cx))));
+    }
+}
+
+impl Typing {
     #[inline(never)]
     fn work_out(
         &mut self,
@@ -82,7 +95,7 @@ impl Typing {
         written: &mut Written,
         properties: &[Option<Attr>],
     ) -> Result {
-        self.is_complete = false;
+        let mut premises = self.premises.take().unwrap_or_default();
         if program.has_all {
             written.share_out(def)?;
         }
@@ -90,7 +103,7 @@ impl Typing {
         let number = |slot: Slot| slot.index + if slot.role == Role::Operand { 0 } else { operand_fields };
         written.operands.arrange_by(|&(field, _)| field);
         written.types.arrange_by(|&(slot, _)| number(slot));
-        self.note_premises(cx, written, properties);
+        premises.set(cx, written, properties);
         let mut fields =
             List::from_elem(FieldTypes::default(), operand_fields + def.fields(Role::Result).len());
         let fields = &mut fields[..];
@@ -100,29 +113,20 @@ impl Typing {
         }
         for step in &program.inferences {
             let known = |slot: Slot| match slot.role {
-                Role::Property => *self.premises.2.get(slot.index)?,
+                Role::Property => *premises.property_types.get(slot.index)?,
                 _ => fields[number(slot)].first,
             };
             let first = step.copy_of.map_or_else(|| def.implied_type(cx, step.slot, &known), known);
             if first.is_none()
-                && (step.slot.role == Role::Result || self.premises.0.contains(&step.slot.index))
+                && (step.slot.role == Role::Result || premises.operand_fields.contains(&step.slot.index))
             {
                 return written.cannot_infer(cx, def, step.slot);
             }
             fields[number(step.slot)] = FieldTypes { first, written: 0, is_implied: true };
         }
         self.list(cx, def, written, fields.split_at(operand_fields))?;
-        self.is_complete = true;
+        self.premises = Some(premises);
         Ok(())
-    }
-
-    fn note_premises(&mut self, cx: &Context, written: &Written, properties: &[Option<Attr>]) {
-        let (fields, types, property_types) = &mut self.premises;
-        fields.clear();
-        fields.extend(written.operands.iter().map(|&(field, _)| field));
-        written.types[..].clone_into(types);
-        property_types.clear();
-        property_types.extend(properties.iter().map(|value| value.and_then(|attr| attr.ty(cx))));
     }
 
     /// Lists the type of each operand and result, and the sizes of their fields.

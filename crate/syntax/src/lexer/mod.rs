@@ -89,7 +89,7 @@ pub fn next(source: &str, mut at: usize) -> (Token, usize, usize) {
     loop {
         match next_if_common(source.as_bytes(), at).or_else(|start| rare_token(source, start)) {
             Ok(token) => return token,
-            Err(after_comment) => at = after_comment,
+            Err(after_skipped) => at = after_skipped,
         }
     }
 }
