@@ -53,6 +53,9 @@ fn qualifies(ir: &Ir, value: Value, wanted: Wanted) -> Option<bool> {
             }
             Some(op) if op.is::<memref::Dim>(ir) || op.is::<tensor::Dim>(ir) => match size_of(ir, op) {
                 Some(values) => (values, Wanted::Symbol),
+                None if ir.is_lenient() && op.operand(ir, 1).defining_op(ir).is_some_and(is_foreign) => {
+                    return None;
+                }
                 None => return Some(false),
             },
             Some(op) if op.is::<Apply>(ir) || op.is::<Linearize>(ir) || op.is::<Delinearize>(ir) => {

@@ -212,7 +212,9 @@ fn parse_short_form(p: &mut Parser, state: &mut OpState) -> Result {
     p.expect("{")?;
     let (cx, start, name) = (p.cx, p.span(), p.take(Token::Word, "the name of an op")?);
     let mut payload = OpState::new(cx, cx.op_kind(name));
-    ensure!(payload.kind.def(cx).is_registered() || cx.is_lenient(), at start, "`{}` is not an op that irlab knows", name);
+    let may_be_unknown =
+        cx.is_lenient() || p.allows_unregistered() && cx.dialect(irlab_ir::namespace(name)).is_none();
+    ensure!(payload.kind.def(cx).is_registered() || may_be_unknown, at start, "`{}` is not an op that irlab knows", name);
     p.attr_dict(&mut payload)?;
     p.expect("}").and_then(|()| parse_common(p, state))?;
     let rw = p.builder();
@@ -238,7 +240,12 @@ fn print_with_payload(p: &mut Printer, ir: &Ir, op: Structured) {
             .filter(|only| only.previous(ir).is_none() && only.regions(ir).is_empty())?;
         let takes_all = !only.operand_slice(ir).is_empty()
             && only.operands(ir) == payload_operands(op.name(ir), arguments.clone());
-        (takes_all && only.results(ir).eq(body.end.operands(ir)) && only.results(ir).len() == 1)
+        // The text of a foreign op is its one property, which the short form has no place for.
+        let can_be_named = only.def(ir).is_registered() || only.properties(ir) == [None];
+        (takes_all
+            && can_be_named
+            && only.results(ir).eq(body.end.operands(ir))
+            && only.results(ir).len() == 1)
             .then_some(only)
     });
     if let Some(payload) = payload {

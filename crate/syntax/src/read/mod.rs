@@ -57,6 +57,11 @@ impl<'c> Reader<'c> {
         }
     }
 
+    /// Whether ops, types and attributes may be of dialects that are not registered.
+    pub fn allows_unregistered(&self) -> bool {
+        self.allow_unregistered
+    }
+
     /// `#a = …`, `!t = …` or `{-# … #-}` at the top of a file, if one is next.
     pub(crate) fn definition(&mut self) -> Result<bool> {
         match self.token() {
