@@ -47,9 +47,6 @@ pub trait Rewrite {
     /// Makes changes that cannot fail, as one step under a name.
     fn step(&mut self, name: &str, change: impl FnOnce(&mut Self));
 
-    /// The same, for a step whose `law` says what it does.
-    fn lawful_step(&mut self, name: &str, law: &str, change: &mut dyn FnMut(&mut Self));
-
     /// The op that defines `value`. It misses for this reason unless that is a `T`.
     fn producer<T: TypedOp>(&self, value: Value, otherwise: &'static str) -> Matched<T>;
 
@@ -72,11 +69,7 @@ pub trait Rewrite {
 
 impl Rewrite for Rewriter<'_> {
     fn step(&mut self, name: &str, change: impl FnOnce(&mut Self)) {
-        self.surely(name, "", change);
-    }
-
-    fn lawful_step(&mut self, name: &str, law: &str, change: &mut dyn FnMut(&mut Self)) {
-        self.surely(name, law, change);
+        self.lawful_step(name, "", change);
     }
 
     fn producer<T: TypedOp>(&self, value: Value, otherwise: &'static str) -> Matched<T> {

@@ -1,4 +1,4 @@
-//! `irlab-opt` for Node. Input and output may be large, so neither is copied on its way.
+//! `irlab-opt` for Node. Input and output may be large, so the shell writes and reads the engine's memory directly.
 
 use std::borrow::Cow;
 use std::time::Duration;

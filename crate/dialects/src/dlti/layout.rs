@@ -192,7 +192,7 @@ fn verify_type_entry(cx: &Context, ty: Type, value: Attr) -> Result {
             "prefers less than the ABI alignment for {}",
             ty
         );
-    } else if !(cx.is_lenient() && ty.is::<OpaqueType>(cx)) {
+    } else if !ty.is_excused(cx) {
         let Some(VerifyLayoutEntry(verify)) = ty.interface(cx) else {
             bail!("has a data layout entry for {}, which does not support one", ty)
         };

@@ -169,15 +169,18 @@ fn round(rounding: Rounding) -> impl Fn(&Folder, Op) -> Option<Folded> {
 fn round_if_native(rounding: Rounding) -> impl Fn(&Folder, Op) -> Option<Folded> {
     move |f, op| {
         let format = op.operand(f, 0).ty(f).element_or_self(f).float_format(f)?;
-        round(rounding)(f, op).filter(|_| matches!(format, FloatFormat::F32 | FloatFormat::F64))
+        if is_native(format) { round(rounding)(f, op) } else { None }
     }
+}
+
+fn is_native(format: FloatFormat) -> bool {
+    matches!(format, FloatFormat::F32 | FloatFormat::F64)
 }
 
 /// Folds an op on `f32` or `f64` by a function of its first and last operand, which are one if it is unary.
 fn approximately(f: &Folder, op: Op, compute: &dyn Fn(f64, f64) -> Option<f64>) -> Option<Folded> {
     fold_floats(f, op, &|x| {
-        let format =
-            Some(x[0].format()).filter(|format| matches!(format, FloatFormat::F32 | FloatFormat::F64))?;
+        let format = Some(x[0].format()).filter(|&format| is_native(format))?;
         let result = compute(x[0].to_f64(), x.last()?.to_f64())?;
         // The sign of a NaN depends on the platform.
         Some(

@@ -74,7 +74,8 @@ impl Context {
 
 impl Type {
     /// Whether the type is unregistered, and the context lenient enough to let anything hold it.
-    pub(super) fn is_excused(self, cx: &Context) -> bool {
+    #[doc(hidden)]
+    pub fn is_excused(self, cx: &Context) -> bool {
         cx.is_lenient() && self.is::<OpaqueType>(cx)
     }
 

@@ -186,10 +186,10 @@ impl<'c> Builder<'c> {
         result
     }
 
-    /// Runs `body`, which cannot fail. Listeners hear of it as of a transaction, but only one around it
-    /// needs a journal.
+    /// Runs `body`, which cannot fail, as a step whose `law` says what it does. Listeners hear of it as
+    /// of a transaction, but only one around it needs a journal.
     #[inline]
-    pub fn surely(&mut self, name: &str, law: &str, body: impl FnOnce(&mut Self)) {
+    pub fn lawful_step(&mut self, name: &str, law: &str, body: impl FnOnce(&mut Self)) {
         self.tell_opened(name, law);
         body(self);
         self.tell_closed(true);

@@ -111,17 +111,13 @@ impl Fuser<'_> {
             if shared.max() != Some(writes) {
                 continue;
             }
-            rw.lawful_step(
-                "fuse-loops",
-                "for i { f(i) }; for i { g(i) }  =>  for i { f(i); g(i) }",
-                &mut |rw| {
-                    if let Err(reason) = self.fuse(rw, [first, second], [&touches, &later]) {
-                        rw.explain(&[first.op(), second.op()], &|| {
-                            ["{0} is not fused with {1}, since ", &reason.0].concat()
-                        });
-                    }
-                },
-            );
+            rw.lawful_step("fuse-loops", "for i { f(i) }; for i { g(i) }  =>  for i { f(i); g(i) }", |rw| {
+                if let Err(reason) = self.fuse(rw, [first, second], [&touches, &later]) {
+                    rw.explain(&[first.op(), second.op()], &|| {
+                        ["{0} is not fused with {1}, since ", &reason.0].concat()
+                    });
+                }
+            });
             tries += 1;
             if rw.revision() != before || tries == MAX_PARTNERS {
                 break;

@@ -21,7 +21,7 @@ pub const PASS: PassDef = PassDef::new(
                 if op.ancestors(rw).filter(|outer| outer.is::<Parallel>(rw)).count() as u64 >= limit as u64 {
                     continue;
                 }
-                rw.lawful_step("parallelize-loop", "affine.for  =>  affine.parallel", &mut |rw| {
+                rw.lawful_step("parallelize-loop", "affine.for  =>  affine.parallel", |rw| {
                     if let Err(reason) = parallelize(rw, aliases, op, reduces) {
                         rw.explain(&[op.op()], &|| ["{0} stays sequential, since ", &reason.0].concat());
                     }

@@ -89,12 +89,12 @@ impl Forwarder<'_> {
         let same = known.iter().position(|entry| is_same_element(rw, entry.access, access));
         match same.map(|at| known[at]) {
             Some(Known { access: earlier, is_unread: true, .. }) if is_store => {
-                rw.lawful_step("erase-overwritten-store", "m[i] = x; m[i] = y  =>  m[i] = y", &mut |rw| {
+                rw.lawful_step("erase-overwritten-store", "m[i] = x; m[i] = y  =>  m[i] = y", |rw| {
                     rw.erase(earlier)
                 });
             }
             Some(Known { access: earlier, spoiler, .. }) if !is_store => {
-                rw.lawful_step("forward-to-load", "m[i] = x; m[i]  =>  x", &mut |rw| match spoiler {
+                rw.lawful_step("forward-to-load", "m[i] = x; m[i]  =>  x", |rw| match spoiler {
                     Some(spoiler) => rw.explain(&[access.op(), earlier.op(), spoiler], &|| {
                         "{0} stays, since {2} may change the element after {1}".into()
                     }),

@@ -48,7 +48,7 @@ fn prepare(_: &Context, options: &PassOptions) -> Result<Runner> {
                 } else {
                     fit(rw, &band, cache)
                 };
-                rw.lawful_step("tile-loops", LAW, &mut |rw| {
+                rw.lawful_step("tile-loops", LAW, |rw| {
                     if let Err(reason) = tile(rw, aliases, &band, &sizes) {
                         rw.explain(&[outermost.op()], &|| ["{0} is not tiled, since ", &reason.0].concat());
                     }

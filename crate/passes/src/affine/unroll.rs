@@ -56,7 +56,7 @@ fn prepare(_: &Context, options: &PassOptions) -> Result<Runner> {
                 false => !op.pre_order(rw).skip(1).any(|inner| inner.is::<For>(rw)),
             });
             for op in chosen {
-                rw.lawful_step("unroll-loop", LAW, &mut |rw| {
+                rw.lawful_step("unroll-loop", LAW, |rw| {
                     if let Err(reason) = unroller.unroll(rw, op) {
                         rw.explain(&[op.op()], &|| ["{0} is not unrolled, since ", &reason.0].concat());
                     }

@@ -32,6 +32,7 @@ impl<'c> Reading<'_, 'c> {
         for (_, directive) in directives {
             match *directive {
                 Directive::Nothing | Directive::Newline => {}
+                // `eat` is inlined, which `expect` is too common to be.
                 Directive::Literal(ref text) if p.eat(text) => {}
                 Directive::Literal(ref text) => p.expect(text)?,
                 Directive::Operand(index) => self.written.operands.push((index, p.operand()?)),

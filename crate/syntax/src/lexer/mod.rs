@@ -157,16 +157,17 @@ fn suffixed(text: &[u8], at: usize, token: Token) -> (Token, usize) {
 }
 
 fn number(text: &[u8], start: usize) -> (Token, usize) {
-    let point = skip(text, start + 1, DIGIT);
-    match text.get(start..=point) {
-        Some(b"0x") if is(text, point + 1, HEX) => return (Token::Integer, skip(text, point + 1, HEX)),
-        Some([.., b'.']) => {}
-        _ => return (Token::Integer, point),
+    if text[start..].starts_with(b"0x") && is(text, start + 2, HEX) {
+        return (Token::Integer, skip(text, start + 2, HEX));
+    }
+    let point = skip(text, start, DIGIT);
+    if text.get(point) != Some(&b'.') {
+        return (Token::Integer, point);
     }
     let end = skip(text, point + 1, DIGIT);
-    let exponent = match text.get(end..) {
-        Some([b'e' | b'E', b'+' | b'-', ..]) => end + 2,
-        Some([b'e' | b'E', ..]) => end + 1,
+    let exponent = match text[end..] {
+        [b'e' | b'E', b'+' | b'-', ..] => end + 2,
+        [b'e' | b'E', ..] => end + 1,
         _ => end,
     };
     (Token::Float, if is(text, exponent, DIGIT) { skip(text, exponent, DIGIT) } else { end })
