@@ -11,6 +11,11 @@ use crate::Rewriter;
 pub struct Miss(pub Text);
 
 impl Miss {
+    /// Gives this as the reason why the `ops`, which `refusal` names as `{0}` and so on, are left alone.
+    pub fn explain(&self, rw: &mut Rewriter, ops: &[Op], refusal: &str) {
+        rw.explain(ops, &|| [refusal, ", since ", &self.0].concat());
+    }
+
     /// Gives this as the reason for undoing what has changed since the revision `before`, if anything.
     #[inline]
     pub(crate) fn explain_undoing(&self, rw: &mut Rewriter, before: u64) {

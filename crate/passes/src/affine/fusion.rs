@@ -113,9 +113,7 @@ impl Fuser<'_> {
             }
             rw.lawful_step("fuse-loops", "for i { f(i) }; for i { g(i) }  =>  for i { f(i); g(i) }", |rw| {
                 if let Err(reason) = self.fuse(rw, [first, second], [&touches, &later]) {
-                    rw.explain(&[first.op(), second.op()], &|| {
-                        ["{0} is not fused with {1}, since ", &reason.0].concat()
-                    });
+                    reason.explain(rw, &[first.op(), second.op()], "{0} is not fused with {1}");
                 }
             });
             tries += 1;

@@ -23,7 +23,7 @@ pub const PASS: PassDef = PassDef::new(
                 }
                 rw.lawful_step("parallelize-loop", "affine.for  =>  affine.parallel", |rw| {
                     if let Err(reason) = parallelize(rw, aliases, op, reduces) {
-                        rw.explain(&[op.op()], &|| ["{0} stays sequential, since ", &reason.0].concat());
+                        reason.explain(rw, &[op.op()], "{0} stays sequential");
                     }
                 });
             }

@@ -50,7 +50,7 @@ fn prepare(_: &Context, options: &PassOptions) -> Result<Runner> {
                 };
                 rw.lawful_step("tile-loops", LAW, |rw| {
                     if let Err(reason) = tile(rw, aliases, &band, &sizes) {
-                        rw.explain(&[outermost.op()], &|| ["{0} is not tiled, since ", &reason.0].concat());
+                        reason.explain(rw, &[outermost.op()], "{0} is not tiled");
                     }
                 });
             }

@@ -58,7 +58,7 @@ fn prepare(_: &Context, options: &PassOptions) -> Result<Runner> {
             for op in chosen {
                 rw.lawful_step("unroll-loop", LAW, |rw| {
                     if let Err(reason) = unroller.unroll(rw, op) {
-                        rw.explain(&[op.op()], &|| ["{0} is not unrolled, since ", &reason.0].concat());
+                        reason.explain(rw, &[op.op()], "{0} is not unrolled");
                     }
                 });
             }

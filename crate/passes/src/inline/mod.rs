@@ -210,9 +210,7 @@ impl Inliner {
             let inlined = rw.transaction("inline", |rw| {
                 let checked = require(!is_repeated, "it is recursive")
                     .and_then(|()| self.check(rw, site, caller, &arguments, is_last));
-                let how = checked.inspect_err(|reason| {
-                    rw.explain(&[call], &|| ["{0} is not inlined, since ", &reason.0].concat())
-                })?;
+                let how = checked.inspect_err(|reason| reason.explain(rw, &[call], "{0} is not inlined"))?;
                 inline(rw, site, arguments, how, is_last)
             });
             let Ok(brought) = inlined else { continue };
