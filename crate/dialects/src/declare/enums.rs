@@ -12,6 +12,12 @@ macro_rules! keywords {
         #[derive(Clone, Copy, PartialEq, Eq, Debug)]
         pub enum $name { $($case $(= $number)?),+ }
 
+        impl $name {
+            pub fn keyword(self) -> &'static str {
+                match self { $($name::$case => $keyword),+ }
+            }
+        }
+
         impl $crate::declare::ir::IntoAttr for $name {
             fn into_attr(self, cx: &$crate::declare::ir::Context) -> $crate::declare::ir::Attr {
                 cx.int_attr(cx.int_type($width), self as i64)

@@ -57,6 +57,11 @@ impl<'c> DataLayout<'c> {
         self.entries.iter().filter_map(|entry| Some((entry.key.get::<TypeAttr>(self.cx)?.value, entry.value)))
     }
 
+    /// The entries whose keys are strings, the innermost first.
+    pub fn named_entries(&self) -> impl Iterator<Item = (Name, Attr)> {
+        self.entries.iter().filter_map(|entry| Some((entry.key.string(self.cx)?, entry.value)))
+    }
+
     pub fn entry(&self, ty: Type) -> Option<Attr> {
         self.typed_entries().find(|&(key, _)| key == ty).map(|(_, value)| value)
     }

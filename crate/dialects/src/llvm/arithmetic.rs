@@ -137,6 +137,20 @@ ops! {
     }
 }
 
+impl FloatPredicate {
+    /// Whether it holds of two floats that compare so. They have no order if either is NaN.
+    pub fn holds(self, ordering: Option<std::cmp::Ordering>) -> bool {
+        use FloatPredicate::*;
+        use std::cmp::Ordering::{Equal, Greater, Less};
+        match ordering {
+            Some(Less) => matches!(self, Olt | Ole | One | Ord | Ult | Ule | Une | True),
+            Some(Equal) => matches!(self, Oeq | Oge | Ole | Ord | Ueq | Uge | Ule | True),
+            Some(Greater) => matches!(self, Ogt | Oge | One | Ord | Ugt | Uge | Une | True),
+            None => matches!(self, Ueq | Ugt | Uge | Ult | Ule | Une | Uno | True),
+        }
+    }
+}
+
 impl ICmp {
     pub fn new(predicate: IntPredicate, lhs: Value, rhs: Value) -> Draft<Self> {
         Self::of([lhs, rhs]).with("predicate", predicate)

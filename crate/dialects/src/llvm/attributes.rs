@@ -95,7 +95,7 @@ crate::records! {
     /// Which type an access has, and where that is in an outer one.
     "llvm.tbaa_tag" { base_type: TBAA_TYPE, access_type: TBAA_TYPE, offset: Signed, constant?: Boolean } aliased: true;
     /// A tag that relaxes the memory model.
-    "llvm.mmra_tag" { prefix: Text, suffix: Text } template: Some("<$:$>"), aliased: true;
+    "llvm.mmra_tag" { prefix: UntypedText, suffix: Text } template: Some("<$:$>"), aliased: true;
 
     /// How to vectorize a loop.
     "llvm.loop_vectorize" {

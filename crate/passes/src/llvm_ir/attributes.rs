@@ -1,24 +1,15 @@
-//! The attributes of functions, calls and parameters, and the hints that are left out.
+//! The attributes of functions, calls and parameters.
 
 use irlab_dialects::declare::records::Record;
-use irlab_dialects::llvm::ConstantRange;
+use irlab_dialects::llvm::{self, ConstantRange};
 use irlab_dialects::prelude::*;
 
-use super::{Exporter, is_among, look_up};
-
-/// The properties that become metadata, which irlab does not write.
-const HINTS: &[(&str, &str)] = &[
-    ("tbaa", "TBAA"),
-    ("alias_scopes noalias_scopes scope", "alias scopes"),
-    ("loop_annotation access_groups", "loop options"),
-    ("branch_weights function_entry_count", "profile data"),
-    ("dbg_exprs varInfo label", "debug info"),
-    ("nontemporal invariant invariantGroup dereferenceable", "hints on memory"),
-    ("vec_type_hint work_group_size_hint reqd_work_group_size intel_reqd_sub_group_size", "OpenCL metadata"),
-];
+use super::text::{flag, quoted, signed, spaced};
+use super::{Exporter, look_up};
 
 /// The calling conventions that LLVM IR spells otherwise.
 const CONVENTIONS: &[(&str, &str)] = &[
+    ("ccc", ""),
     ("cc_10", "cc 10"),
     ("cc_11", "cc 11"),
     ("hhvmcc", "cc 81"),
@@ -31,132 +22,169 @@ const CONVENTIONS: &[(&str, &str)] = &[
     ("m68k_intrcc", "cc 101"),
 ];
 
-const OF_PARAMETERS: &str = "align alignstack allocalign allocptr byref byval dereferenceable \
-    dereferenceable_or_null elementtype immarg inalloca inreg nest noalias nocapture nofree nonnull noundef \
-    preallocated range readnone readonly returned signext sret writeonly zeroext";
+/// The families of calling conventions that LLVM IR writes without the last `cc`.
+const WITHOUT_SUFFIX: [&str; 3] = ["ptx_", "spir_", "amdgpu_"];
 
-/// The attributes of functions that are keywords. Any other is a string.
-const OF_FUNCTIONS: &str = "alignstack alwaysinline builtin cold convergent disable_sanitizer_instrumentation \
-    fn_ret_thunk_extern hot hybrid_patchable inlinehint jumptable minsize mustprogress naked nobuiltin nocallback \
-    nocf_check nodivergencesource noduplicate nofree noimplicitfloat noinline nomerge nonlazybind noprofile \
-    norecurse noredzone noreturn nosanitize_bounds nosanitize_coverage nosync nounwind null_pointer_is_valid \
-    optdebug optforfuzzing optnone optsize presplitcoroutine readnone readonly returns_twice safestack \
-    sanitize_address sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_thread shadowcallstack \
-    skipprofile speculatable speculative_load_hardening ssp sspreq sspstrong strictfp uwtable willreturn writeonly";
+#[rustfmt::skip]
+pub const OF_PARAMETERS: &[&str] = &[
+    "align", "alignstack", "allocalign", "allocptr", "byref", "byval", "dereferenceable",
+    "dereferenceable_or_null", "elementtype", "immarg", "inalloca", "inreg", "nest", "noalias", "nocapture",
+    "nofree", "nonnull", "noundef", "preallocated", "range", "readnone", "readonly", "returned", "signext",
+    "sret", "writeonly", "zeroext",
+];
 
-/// The template of what both a function and a call can promise.
-pub const BEHAVIOUR: &str = "<always_inline| alwaysinline><convergent| convergent><inline_hint| inlinehint>\
-    <no_inline| noinline><no_unwind| nounwind><will_return| willreturn><memory_effects| memory($)>";
+/// The kinds of memory that have a name, in the order of `#llvm.memory_effects`.
+const MEMORIES: [&str; 5] = ["argmem", "inaccessiblemem", "errnomem", "target_mem0", "target_mem1"];
 
-const MEMORIES: [&str; 6] =
-    ["", "argmem: ", "inaccessiblemem: ", "errnomem: ", "target_mem0: ", "target_mem1: "];
+/// A calling convention after a space, unless it is that of C.
+pub fn convention(keyword: &str) -> String {
+    let is_shortened = WITHOUT_SUFFIX.iter().any(|family| keyword.starts_with(family));
+    let shortened = keyword.strip_suffix("cc").filter(|_| is_shortened);
+    spaced(look_up(CONVENTIONS, keyword).or(shortened).unwrap_or(keyword))
+}
+
+/// `memory(read, argmem: write)`, from the access to all other memory, and then to each of [`MEMORIES`].
+pub fn memory([other, named @ ..]: [&str; 6]) -> String {
+    let mut text = other.to_owned();
+    for (kind, access) in MEMORIES.iter().zip(named) {
+        if access != other {
+            text += &format!(", {kind}: {access}");
+        }
+    }
+    format!("memory({text})")
+}
+
+fn memory_effects(cx: &Context, effects: Option<Attr>) -> String {
+    let Some(record) = effects.and_then(|effects| effects.get::<Record>(cx)) else { return String::new() };
+    spaced(&memory(std::array::from_fn(|field| record.keyword_at(cx, field).unwrap_or("none"))))
+}
+
+fn flags(all: &[(bool, &str)]) -> String {
+    all.iter().map(|&(is_on, keyword)| flag(is_on, keyword)).collect()
+}
+
+/// What a call promises, each after a space.
+pub fn of_call(ir: &Ir, call: llvm::Call) -> String {
+    let promises = flags(&[
+        (call.always_inline(ir), "alwaysinline"),
+        (call.convergent(ir), "convergent"),
+        (call.inline_hint(ir), "inlinehint"),
+        (call.no_inline(ir), "noinline"),
+        (call.no_unwind(ir), "nounwind"),
+        (call.will_return(ir), "willreturn"),
+    ]);
+    promises + &memory_effects(ir, call.memory_effects(ir))
+}
+
+/// The attributes that the properties of a function stand for, each after a space.
+pub fn of_function(ir: &Ir, function: llvm::Func) -> String {
+    let mut text = flags(&[
+        (function.always_inline(ir), "alwaysinline"),
+        (function.convergent(ir), "convergent"),
+        (function.inline_hint(ir), "inlinehint"),
+        (function.no_inline(ir), "noinline"),
+        (function.no_unwind(ir), "nounwind"),
+        (function.will_return(ir), "willreturn"),
+        (function.optimize_none(ir), "optnone"),
+        (function.arm_streaming(ir), r#""aarch64_pstate_sm_enabled""#),
+        (function.arm_locally_streaming(ir), r#""aarch64_pstate_sm_body""#),
+        (function.arm_streaming_compatible(ir), r#""aarch64_pstate_sm_compatible""#),
+        (function.arm_new_za(ir), r#""aarch64_new_za""#),
+        (function.arm_in_za(ir), r#""aarch64_in_za""#),
+        (function.arm_out_za(ir), r#""aarch64_out_za""#),
+        (function.arm_inout_za(ir), r#""aarch64_inout_za""#),
+        (function.arm_preserves_za(ir), r#""aarch64_preserves_za""#),
+    ]);
+    text += &memory_effects(ir, function.memory_effects(ir));
+    if let Some(kind) = keyword_of(ir, function.uwtable_kind(ir)).filter(|&kind| kind != "none") {
+        text += &format!(" uwtable({kind})");
+    }
+    if let Some(range) = function.vscale_range(ir).and_then(|range| range.get::<Record>(ir)) {
+        let bound = |field| range.attr(ir, field).and_then(|bound| bound.int(ir)).map_or("0".into(), signed);
+        text += &format!(" vscale_range({}, {})", bound("minRange"), bound("maxRange"));
+    }
+    for (key, value) in settings(ir, function) {
+        if let Some(value) = value {
+            text += &format!(" \"{key}\"={}", quoted(value.bytes(ir)));
+        }
+    }
+    text
+}
+
+fn keyword_of(cx: &Context, record: Option<Attr>) -> Option<&'static str> {
+    record?.get::<Record>(cx)?.keyword(cx)
+}
+
+/// The attributes of a function that are a key and a string.
+fn settings(ir: &Ir, function: llvm::Func) -> [(&'static str, Option<Name>); 14] {
+    let truth = |value: Option<bool>| value.map(|value| ir.name(value.to_string()));
+    let features = function.target_features(ir).and_then(|list| list.get::<Record>(ir)).map(|list| {
+        let each = list.attrs(ir, "features").filter_map(|feature| feature.string(ir));
+        ir.name(each.map(|feature| feature.bytes(ir)).collect::<Vec<_>>().join(&b','))
+    });
+    [
+        ("frame-pointer", keyword_of(ir, function.frame_pointer(ir)).map(|kind| ir.name(kind))),
+        ("target-cpu", function.target_cpu(ir)),
+        ("tune-cpu", function.tune_cpu(ir)),
+        ("target-features", features),
+        ("reciprocal-estimates", function.reciprocal_estimates(ir)),
+        ("prefer-vector-width", function.prefer_vector_width(ir)),
+        ("no-infs-fp-math", truth(function.no_infs_fp_math(ir))),
+        ("no-nans-fp-math", truth(function.no_nans_fp_math(ir))),
+        ("no-signed-zeros-fp-math", truth(function.no_signed_zeros_fp_math(ir))),
+        ("fp-contract", function.fp_contract(ir)),
+        ("denormal-fp-math", function.denormal_fp_math(ir)),
+        ("denormal-fp-math-f32", function.denormal_fp_math_f32(ir)),
+        ("instrument-function-entry", function.instrument_function_entry(ir)),
+        ("instrument-function-exit", function.instrument_function_exit(ir)),
+    ]
+}
 
 impl Exporter<'_, '_> {
-    pub fn note_hints(&mut self, op: Op) {
-        let ir = self.ir;
-        for (property, _) in
-            op.def(ir).properties.iter().zip(op.properties(ir)).filter(|(_, value)| value.is_some())
-        {
-            look_up(HINTS, &property.name).into_iter().for_each(|hint| self.leave_out(hint));
+    /// The attributes of one argument of a function or a call, each after a space.
+    pub fn argument_attributes(&mut self, op: Op, index: usize) -> Result<String> {
+        match op.cast::<llvm::InlineAsm>(self.ir) {
+            Some(_) => self.parameter_attributes(op.attribute(self.ir, "operand_attrs"), index, ""),
+            None => self.parameter_attributes(op.attribute(self.ir, "arg_attrs"), index, "llvm."),
         }
     }
 
-    /// Writes the value of a property or of an attribute.
-    pub fn spell(&mut self, attr: Attr) -> Result {
+    pub fn result_attributes(&mut self, op: Op) -> Result<String> {
+        self.parameter_attributes(op.attribute(self.ir, "res_attrs"), 0, "llvm.")
+    }
+
+    /// From a list with a dictionary for each parameter, in which LLVM's keywords have a prefix.
+    fn parameter_attributes(&mut self, list: Option<Attr>, index: usize, prefix: &str) -> Result<String> {
         let cx = self.ir.cx();
-        let (kind, record) = (&*attr.def(cx).name, attr.get::<Record>(cx));
-        match record {
-            _ if let Some(int) = attr.int(cx) => int.write(Reading::Signed, &mut self.out),
-            _ if let Some(text) = attr.string(cx) => _ = self.string(text.bytes(cx)),
-            _ if let Some(&TypeAttr { value }) = attr.get(cx) => self.ty(value)?,
-            _ if let Some(SymbolRefAttr { root, nested }) = attr.get(cx) => {
-                self.name(if nested.is_empty() { "@" } else { "$" }, *nested.last().unwrap_or(root));
-            }
-            _ if let Some(ConstantRange { lower, upper }) = attr.get(cx) => {
-                lower.write(Reading::Signed, &mut self.put("i").number(lower.width().into()).put(" ").out);
-                upper.write(Reading::Signed, &mut self.put(", ").out);
-            }
-            _ if let Some(indices) = attr.int_array(cx, 64).map(Vec::from_iter) => {
-                self.list(indices.len(), &mut |x, index| Ok(_ = x.number(indices[index])))?
-            }
-            Some(record) if kind == "llvm.memory_effects" => {
-                let access = |memory| record.keyword_at(cx, memory).unwrap_or("none");
-                self.put(access(0));
-                for memory in (1..MEMORIES.len()).filter(|&memory| access(memory) != access(0)) {
-                    self.put(", ").put(MEMORIES[memory]).put(access(memory));
-                }
-            }
-            Some(record) if kind == "llvm.target_features" => {
-                let features = record.attrs(cx, "features").filter_map(|feature| feature.string(cx));
-                self.string(&features.map(|feature| feature.bytes(cx)).collect::<Vec<_>>().join(&b','));
-            }
-            Some(record) if kind == "llvm.vscale_range" => {
-                let bounds = ["minRange", "maxRange"].map(|field| record.attr(cx, field));
-                self.list(2, &mut |x, index| bounds[index].map_or(Ok(()), |bound| x.spell(bound)))?
-            }
-            Some(record) if let Some(word) = record.keyword(cx) => {
-                let has_suffix = ["ptx_", "spir_", "amdgpu_"].iter().any(|family| word.starts_with(family));
-                self.put(
-                    look_up(CONVENTIONS, word)
-                        .unwrap_or(&word[..word.len() - if has_suffix { 2 } else { 0 }]),
-                );
-            }
-            _ if attr.is::<UnitAttr>(cx) => _ = self.put("true"),
-            _ => bail!("LLVM IR has no form for {}", attr),
-        }
-        Ok(())
-    }
-
-    /// Writes the attributes that a list of dictionaries has for one parameter or result, each after a space.
-    pub fn parameter_attributes(&mut self, op: Op, list: &str, index: usize) -> Result {
-        let ir = self.ir;
-        let all = op.attribute(ir, list).and_then(|all| Array::decode(ir, all)).unwrap_or_default();
-        let Some(own) = all.get(index).and_then(|own| own.get::<DictionaryAttr>(ir)) else { return Ok(()) };
+        let list = list.and_then(|list| Array::decode(cx, list)).unwrap_or_default();
+        let mut text = String::new();
+        let Some(own) = list.get(index).and_then(|own| own.get::<DictionaryAttr>(cx)) else {
+            return Ok(text);
+        };
         for &(name, value) in &own.entries {
-            let name = name.text(ir);
-            let prefix = if list == "operand_attrs" { "" } else { "llvm." };
-            let Some(name) = name.strip_prefix(prefix).filter(|name| is_among(OF_PARAMETERS, name)) else {
-                continue;
-            };
-            self.put(" ").put(name);
-            if !value.is::<UnitAttr>(ir) {
-                self.put(if name == "align" { " " } else { "(" }).spell(value)?;
-                self.put(if name == "align" { "" } else { ")" });
+            let name = name.text(cx);
+            match name.strip_prefix(prefix).filter(|keyword| OF_PARAMETERS.contains(keyword)) {
+                Some(keyword) => text += &spaced(&self.parameter_attribute(keyword, value)?),
+                None => self.discard(&name)?,
             }
         }
-        Ok(())
+        Ok(text)
     }
 
-    /// Writes a list of attributes that are given as `"name"` or `["name", "value"]`.
-    pub fn passthrough(&mut self, list: Option<&[Attr]>, has_keywords: bool) -> Result {
+    fn parameter_attribute(&mut self, keyword: &str, value: Attr) -> Result<String> {
         let cx = self.ir.cx();
-        for entry in list.unwrap_or_default() {
-            let parts = Array::decode(cx, *entry).unwrap_or(std::slice::from_ref(entry));
-            let parts = parts.iter().map(|part| part.string(cx)).collect::<Option<List<Name>>>();
-            let Some([name, value @ ..]) = parts.as_deref().filter(|parts| parts.len() < 3) else {
-                bail!("expected a string or a pair of strings as an attribute of LLVM, not {}", *entry)
-            };
-            let is_keyword = has_keywords && is_among(OF_FUNCTIONS, &name.text(cx));
-            let _ = if is_keyword {
-                self.put(" ").put(&name.text(cx))
-            } else {
-                self.put(" ").string(name.bytes(cx))
-            };
-            for value in value.iter().filter(|value| !value.bytes(cx).is_empty()) {
-                let text = value.text(cx);
-                ensure!(
-                    !is_keyword || name.text(cx) == "alignstack" && text.parse::<i64>().is_ok(),
-                    "the LLVM attribute `{}` cannot have the value `{}`",
-                    *name,
-                    *value
-                );
-                let _ = if is_keyword {
-                    self.put("(").put(&text).put(")")
-                } else {
-                    self.put("=").string(value.bytes(cx))
-                };
-            }
+        if value.is::<UnitAttr>(cx) {
+            return Ok(keyword.into());
         }
-        Ok(())
+        let text = if let Some(number) = value.int(cx) {
+            signed(number)
+        } else if let Some(&TypeAttr { value }) = value.get(cx) {
+            self.ty(value)?
+        } else if let Some(ConstantRange { lower, upper }) = value.get(cx) {
+            format!("i{} {}, {}", lower.width(), signed(lower), signed(upper))
+        } else {
+            bail!("the LLVM attribute `{}` cannot have the value {}", keyword, value)
+        };
+        Ok(if keyword == "align" { format!("align {text}") } else { format!("{keyword}({text})") })
     }
 }

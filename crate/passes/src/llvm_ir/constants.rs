@@ -9,6 +9,7 @@ use irlab_dialects::vector::{is_fixed, linear};
 use irlab_ir::MAX_NESTING;
 use irlab_ir::number::{FloatFormat, Rounding};
 
+use super::text::{identifier, quoted, signed};
 use super::{Exporter, MAX_MEMBERS, look_up};
 
 /// What stands for a value, without its type.
@@ -26,11 +27,18 @@ pub enum Known {
 }
 
 pub const ZERO: Known = Known::Filled("zeroinitializer");
+pub const POISON: Known = Known::Filled("poison");
+pub const UNDEF: Known = Known::Filled("undef");
+
+/// The attributes and the ops that stand for a keyword.
 const FILLINGS: &[(&str, &str)] = &[
-    ("llvm.undef llvm.mlir.undef", "undef"),
-    ("llvm.poison llvm.mlir.poison", "poison"),
-    ("llvm.zero llvm.mlir.zero", "zeroinitializer"),
-    ("llvm.mlir.none", "none"),
+    ("llvm.undef", "undef"),
+    ("llvm.poison", "poison"),
+    ("llvm.zero", "zeroinitializer"),
+    (llvm::Undef::NAME, "undef"),
+    (llvm::Poison::NAME, "poison"),
+    (llvm::Zero::NAME, "zeroinitializer"),
+    (llvm::NoToken::NAME, "none"),
 ];
 
 /// How many members an aggregate or a vector has, and the type of one of them.
@@ -78,48 +86,107 @@ fn spread(cx: &Context, sparse: &SparseElementsAttr) -> Option<Vec<u8>> {
     Some(data)
 }
 
+/// The data of a resource, which must be as long as its type says.
+fn resource(cx: &Context, &DenseResourceAttr { key, ty }: &DenseResourceAttr) -> Result<Vec<u8>> {
+    let (scalar, count) = scalars_of(cx, ty.element_or_self(cx));
+    let wanted = ty.element_count(cx).and_then(|all| all.checked_mul((count * bytes_of(cx, scalar)) as i64));
+    let data = cx.resources().borrow().blobs.get(&key).map(|blob| blob.data.clone()).unwrap_or_default();
+    ensure!(wanted == Some(data.len() as i64), "the resource `{}` does not hold the data of {}", key, ty);
+    Ok(data)
+}
+
+/// The bytes of the numbers in an attribute, and the type of one of them.
+fn numbers(cx: &Context, attr: Attr) -> Result<(Vec<u8>, Type)> {
+    if let Some(text) = attr.string(cx) {
+        return Ok((text.bytes(cx).into(), cx.int_type(8)));
+    }
+    let unfit = || error!("LLVM IR has no constant for {}", attr);
+    let mut data = Vec::new();
+    if let Some(int) = attr.int(cx) {
+        int.write_le_bytes(&mut data);
+    } else if let Some(float) = attr.float(cx) {
+        float.write_le_bytes(&mut data);
+    } else if let Some(dense) = attr.get::<DenseElementsAttr>(cx) {
+        data = dense.data.to_vec();
+    } else if let Some(stored) = attr.get(cx) {
+        data = resource(cx, stored)?;
+    } else {
+        data = attr.get(cx).and_then(|sparse| spread(cx, sparse)).ok_or_else(unfit)?;
+    }
+    let ty = attr.ty(cx).ok_or_else(unfit)?;
+    Ok((data, scalars_of(cx, ty.element_or_self(cx)).0))
+}
+
+/// The text of an integer or a float.
+fn scalar_text(cx: &Context, bits: &Int, ty: Type) -> String {
+    let Some(format) = ty.float_format(cx) else {
+        return if bits.width() == 1 { (!bits.is_zero()).to_string() } else { signed(bits) };
+    };
+    let value = Float::from_int_bits(format, bits);
+    match format {
+        FloatFormat::F80 => format!("0xK{:020X}", value.bits()),
+        FloatFormat::F128 => format!("0xL{:016X}{:016X}", value.bits() as u64, value.bits() >> 64),
+        // The others are written as the `double` of the same value, or with the same payload.
+        _ if value.is_nan() => {
+            let payload = (value.bits() as u64) << (65 - format.precision()) >> 12;
+            format!("0x{:016X}", u64::from(value.is_negative()) << 63 | 0x7FF << 52 | payload)
+        }
+        _ => {
+            let mut text = String::new();
+            value.convert(FloatFormat::F64, Rounding::NearestEven).value.write(&mut text);
+            text
+        }
+    }
+}
+
+/// The text of a constant whose members are not listed, if it has such a form.
+fn short_text(cx: &Context, known: &Known, ty: Type) -> Result<Option<String>> {
+    let byte = cx.int_type(8);
+    Ok(Some(match *known {
+        Known::Text(ref text) => text.to_string(),
+        Known::Filled("zeroinitializer") if ty.is::<PointerType>(cx) => "null".into(),
+        Known::Filled("zeroinitializer") if ty.is::<llvm::TokenType>(cx) => "none".into(),
+        Known::Filled("zeroinitializer") if let Some(width) = ty.scalar_width(cx) => {
+            scalar_text(cx, &Int::new(width, 0), ty)
+        }
+        Known::Filled(keyword) => keyword.into(),
+        Known::Numbers(ref data, scalar, skipped) if member(cx, ty, 0).is_none() => {
+            let is_alike = scalar == ty || ty.is::<IntegerType>(cx);
+            let width = ty.scalar_width(cx).filter(|_| is_alike);
+            let Some(bits) = width.and_then(|width| bits_as(cx, data, scalar, skipped, width)) else {
+                bail!("its constant of type {} is not one of {}", scalar, ty)
+            };
+            scalar_text(cx, &bits, ty)
+        }
+        Known::Numbers(ref data, scalar, 0)
+            if scalar == byte
+                && ty.get(cx) == Some(&ArrayType { count: data.len() as u64, element: byte }) =>
+        {
+            format!("c{}", quoted(data))
+        }
+        _ => return Ok(None),
+    }))
+}
+
 impl Exporter<'_, '_> {
     pub fn of_attr(&mut self, attr: Attr) -> Result<Known> {
         let cx = self.ir.cx();
-        let (mut data, mut scalar) =
-            (Vec::new(), attr.ty(cx).map(|ty| scalars_of(cx, ty.element_or_self(cx)).0));
-        match () {
-            _ if let Some(keyword) = look_up(FILLINGS, &attr.def(cx).name) => {
-                return Ok(Known::Filled(keyword));
-            }
-            _ if attr.is::<ArrayAttr>(cx) => return Ok(Known::Listed(attr)),
-            _ if let Some(symbol) = FlatSymbolRef::decode(cx, attr) => {
-                return self.text_of(&mut |x| Ok(_ = x.name("@", symbol.root)));
-            }
-            _ if let Some(int) = attr.int(cx) => int.write_le_bytes(&mut data),
-            _ if let Some(float) = attr.float(cx) => float.write_le_bytes(&mut data),
-            _ if let Some(text) = attr.string(cx) => {
-                (data, scalar) = (text.bytes(cx).into(), Some(cx.int_type(8)))
-            }
-            _ if let Some(dense) = attr.get::<DenseElementsAttr>(cx) => data = dense.data.to_vec(),
-            _ if let Some(all) = attr.get(cx).and_then(|sparse| spread(cx, sparse)) => data = all,
-            _ if let Some(&DenseResourceAttr { key, ty }) = attr.get(cx) => {
-                let (each, count) = scalars_of(cx, ty.element_or_self(cx));
-                let wanted =
-                    ty.element_count(cx).and_then(|all| all.checked_mul((count * bytes_of(cx, each)) as i64));
-                data =
-                    cx.resources().borrow().blobs.get(&key).map(|blob| blob.data.clone()).unwrap_or_default();
-                ensure!(
-                    wanted == Some(data.len() as i64),
-                    "the resource `{}` does not hold the data of {}",
-                    key,
-                    ty
-                );
-            }
-            _ => scalar = None,
+        if let Some(keyword) = look_up(FILLINGS, &attr.def(cx).name) {
+            return Ok(Known::Filled(keyword));
         }
-        let Some(scalar) = scalar else { bail!("LLVM IR has no constant for {}", attr) };
+        if attr.is::<ArrayAttr>(cx) {
+            return Ok(Known::Listed(attr));
+        }
+        if let Some(symbol) = FlatSymbolRef::decode(cx, attr) {
+            return self.of_text(identifier(cx, '@', symbol.root));
+        }
+        let (data, scalar) = numbers(cx, attr)?;
         Ok(if data.iter().all(|&byte| byte == 0) { ZERO } else { Known::Numbers(data.into(), scalar, 0) })
     }
 
-    pub fn text_of(&mut self, write: &mut dyn FnMut(&mut Self) -> Result) -> Result<Known> {
-        let text = self.captured(write)?;
-        self.spend(text.len() as u64 / 8).map(|()| Known::Text(text.into()))
+    pub fn of_text(&mut self, text: String) -> Result<Known> {
+        self.spend(text.len() as u64 / 8)?;
+        Ok(Known::Text(text.into()))
     }
 
     pub fn spend(&mut self, members: u64) -> Result {
@@ -130,26 +197,33 @@ impl Exporter<'_, '_> {
 
     /// The constant that an op gives by itself, if it is one of those.
     pub fn of_constant_op(&mut self, op: Op) -> Result<Option<Known>> {
-        let (ir, name) = (self.ir, op.name(self.ir));
-        Ok(Some(match () {
-            _ if let Some(keyword) = look_up(FILLINGS, name) => Known::Filled(keyword),
-            _ if let Some(constant) = op.cast::<llvm::Constant>(ir) => self.of_attr(constant.value(ir))?,
-            _ if let Some(address) = op.cast::<llvm::BlockAddress>(ir) => {
-                let attr = address.block_addr(ir);
-                let function = attr.get::<Record>(ir).and_then(|record| record.attr(ir, "function"));
-                let Some((function, &block)) = function.zip(self.tagged.get(&attr)) else {
-                    bail!("no block has the tag of {}", attr)
-                };
-                self.text_of(&mut |x| {
-                    x.put("blockaddress(").spell(function)?;
-                    Ok(_ = x.put(", %").label(block).put(")"))
-                })?
-            }
-            _ if op.has(ir, Trait::ConstantLike) => {
-                self.text_of(&mut |x| x.fill(op, "<global_name|$><function_name|dso_local_equivalent $>"))?
-            }
-            _ => return Ok(None),
-        }))
+        let ir = self.ir;
+        if let Some(keyword) = look_up(FILLINGS, op.name(ir)) {
+            return Ok(Some(Known::Filled(keyword)));
+        }
+        if let Some(constant) = op.cast::<llvm::Constant>(ir) {
+            return self.of_attr(constant.value(ir)).map(Some);
+        }
+        let text = if let Some(address) = op.cast::<llvm::AddressOf>(ir) {
+            identifier(ir, '@', address.global_name(ir).root)
+        } else if let Some(address) = op.cast::<llvm::DsoLocalEquivalent>(ir) {
+            format!("dso_local_equivalent {}", identifier(ir, '@', address.function_name(ir).root))
+        } else if let Some(address) = op.cast::<llvm::BlockAddress>(ir) {
+            self.block_address(address.block_addr(ir))?
+        } else {
+            return Ok(None);
+        };
+        self.of_text(text).map(Some)
+    }
+
+    fn block_address(&self, address: Attr) -> Result<String> {
+        let ir = self.ir;
+        let function = address.get::<Record>(ir).and_then(|record| record.attr(ir, "function"));
+        let function = function.and_then(|function| FlatSymbolRef::decode(ir, function));
+        let (Some(function), Some(&block)) = (function, self.tagged.get(&address)) else {
+            bail!("no block has the tag of {}", address)
+        };
+        Ok(format!("blockaddress({}, %{})", identifier(ir, '@', function.root), self.label(block)))
     }
 
     pub fn known(&self, value: Value) -> Result<Known> {
@@ -182,84 +256,44 @@ impl Exporter<'_, '_> {
         Ok(Rc::new(members))
     }
 
+    /// Writes a type, and then a value of it.
+    pub fn write_typed(&mut self, known: &Known, ty: Type, depth: usize) -> Result {
+        self.write_type(ty)?;
+        self.put(" ").write_constant(known, ty, depth)
+    }
+
     /// Writes a value that has type `ty`, `depth` levels inside another.
-    pub fn constant(&mut self, known: &Known, ty: Type, depth: usize) -> Result {
+    pub fn write_constant(&mut self, known: &Known, ty: Type, depth: usize) -> Result {
         let cx = self.ir.cx();
         ensure!(depth < MAX_NESTING, "its constant is nested too deeply");
         self.check_length()?;
-        let typed = |x: &mut Self, known: &Known, index| {
-            let Some((_, Some(ty))) = member(cx, ty, index) else {
-                bail!("its constant is not one of {}", ty)
-            };
-            x.ty(ty)?;
-            x.put(" ").constant(known, ty, depth + 1)
-        };
-        let is_bytes =
-            ty.get::<ArrayType>(cx).filter(|array| array.element == cx.int_type(8)).map(|array| array.count);
-        match *known {
-            Known::Text(ref text) => self.put(text),
-            Known::Filled("zeroinitializer") if ty.is::<PointerType>(cx) => self.put("null"),
-            Known::Filled("zeroinitializer") if ty.is::<llvm::TokenType>(cx) => self.put("none"),
-            Known::Filled("zeroinitializer") if let Some(width) = ty.scalar_width(cx) => {
-                self.scalar(&Int::new(width, 0), ty)
-            }
-            Known::Filled(keyword) => self.put(keyword),
-            Known::Numbers(ref data, scalar, skipped) if member(cx, ty, 0).is_none() => {
-                let is_alike = scalar == ty || ty.is::<IntegerType>(cx);
-                let width = ty.scalar_width(cx).filter(|_| is_alike);
-                let bits = width.and_then(|width| bits_as(cx, data, scalar, skipped, width));
-                self.scalar(
-                    &bits.ok_or_else(|| error!("its constant of type {} is not one of {}", scalar, ty))?,
-                    ty,
-                )
-            }
-            Known::Numbers(ref data, scalar, _)
-                if ty.is::<VectorType>(cx) && data.len() == bytes_of(cx, scalar) =>
-            {
-                typed(self.put("splat ("), known, 0)?;
-                self.put(")")
-            }
-            Known::Numbers(ref data, scalar, 0)
-                if is_bytes == Some(data.len() as u64) && scalar == cx.int_type(8) =>
-            {
-                self.put("c").string(data)
-            }
-            _ => {
-                ensure!(member(cx, ty, 0).is_some() && is_fixed(cx, ty), "its constant is not one of {}", ty);
-                let members = self.members_of(known, ty)?;
-                let write = &mut |x: &mut Self, index: usize| typed(x, &members[index], index);
-                if let Some(fields) = StructType::contents(cx, ty) {
-                    return self.fields(fields, write);
-                }
-                let [open, close] = if ty.is::<VectorType>(cx) { ["<", ">"] } else { ["[", "]"] };
-                self.put(open).list(members.len(), write)?;
-                self.put(close)
-            }
-        };
-        Ok(())
-    }
-
-    fn scalar(&mut self, bits: &Int, ty: Type) -> &mut Self {
-        let Some(format) = ty.float_format(self.ir) else {
-            if bits.width() == 1 {
-                return self.put(if bits.is_zero() { "false" } else { "true" });
-            }
-            bits.write(Reading::Signed, &mut self.out);
-            return self;
-        };
-        let value = Float::from_int_bits(format, bits);
-        let bytes = value.bits().to_le_bytes();
-        match format {
-            FloatFormat::F80 => _ = self.put("0xK").hex(&bytes[..10]),
-            FloatFormat::F128 => _ = self.put("0xL").hex(&bytes[..8]).hex(&bytes[8..]),
-            // The others are written as the `double` of the same value, or with the same payload.
-            _ if value.is_nan() => {
-                let payload = (value.bits() as u64) << (65 - format.precision()) >> 12;
-                self.put("0x")
-                    .hex(&(u64::from(value.is_negative()) << 63 | 0x7FF << 52 | payload).to_le_bytes());
-            }
-            _ => _ = value.convert(FloatFormat::F64, Rounding::NearestEven).value.write(&mut self.out),
+        if let Some(text) = short_text(cx, known, ty)? {
+            self.put(&text);
+            return Ok(());
         }
-        self
+        if let Known::Numbers(data, scalar, _) = known
+            && let Some(lane) = llvm::vector_element(cx, ty)
+            && data.len() == bytes_of(cx, *scalar)
+        {
+            self.put("splat (").write_typed(known, lane, depth + 1)?;
+            self.put(")");
+            return Ok(());
+        }
+        let unfit = || error!("its constant is not one of {}", ty);
+        if member(cx, ty, 0).is_none() || !is_fixed(cx, ty) {
+            return Err(unfit());
+        }
+        let members = self.members_of(known, ty)?;
+        let write = &mut |x: &mut Self, index: usize| {
+            let inner = member(cx, ty, index).and_then(|(_, inner)| inner).ok_or_else(unfit)?;
+            x.write_typed(&members[index], inner, depth + 1)
+        };
+        if let Some(fields) = StructType::contents(cx, ty) {
+            return self.write_braces(fields, write);
+        }
+        let (open, close) = if ty.is::<VectorType>(cx) { ("<", ">") } else { ("[", "]") };
+        self.put(open).list(members.len(), write)?;
+        self.put(close);
+        Ok(())
     }
 }

@@ -1,260 +1,264 @@
-//! The ops inside a function, but for branches.
+//! The ops inside a function, but for calls and branches.
 
-use irlab_dialects::llvm::{self, GepIndex, PointerType};
+use irlab_dialects::llvm::{self, ArrayType, FastMath, GepIndex, NoWrap, Ordering, Overflow, StructType};
 use irlab_dialects::prelude::*;
+use irlab_ir::View;
 
-use super::attributes::BEHAVIOUR;
-use super::{Exporter, is_among, look_up};
+use super::Exporter;
+use super::text::{address_space, flag, joined, quoted, spaced};
 
-const TEMPLATES: &[(&str, &str)] = &[
-    (
-        "add sub mul udiv sdiv urem srem and or xor shl lshr ashr fadd fsub fmul fdiv frem icmp fcmp",
-        "@<overflowFlags| $><isExact| exact><isDisjoint| disjoint><fastmathFlags| $><predicate| $> {%0, #1}",
-    ),
-    (
-        "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr bitcast addrspacecast",
-        "@<overflowFlags| $><nonNeg| nneg> {%0 to %r}",
-    ),
-    ("fneg freeze resume", "@<fastmathFlags| $> %0"),
-    ("select insertelement", "@<fastmathFlags| $> {%0, %1, %2}"),
-    ("extractelement", "@ {%0, %1}"),
-    ("shufflevector", "@ {%0, %1, "),
-    ("extractvalue", "@ %0, <position|$>"),
-    ("insertvalue", "@ %0, %1, <position|$>"),
-    ("getelementptr", "@<noWrapFlags| $> {<elem_type|$>, %0"),
-    ("alloca", "@<inalloca| inalloca> <elem_type|$>, %0<alignment|, align $>"),
-    ("load", "@<ordering| atomic><volatile_| volatile> %r, %0"),
-    ("store", "@<ordering| atomic><volatile_| volatile> %0, %1"),
-    ("atomicrmw", "@<volatile_| volatile> <bin_op|$> %0, %1"),
-    ("cmpxchg", "@<weak| weak><volatile_| volatile> %0, %1, %2"),
-    ("fence unreachable", "@"),
-    ("va_arg", "@ %0, %r"),
-    ("landingpad", "@ %r<cleanup| cleanup>"),
-];
+/// The name of an op after `llvm.`, which for most is that of their instruction.
+pub fn opcode<'c>(ir: &Ir<'c>, op: Op) -> &'c str {
+    &op.name(ir)["llvm.".len()..]
+}
 
-const ORDERED: &str =
-    "<syncscope| syncscope($)><ordering| $><success_ordering| $><failure_ordering| $><alignment|, align $>";
+/// The value of a property, if the op is of a kind that has it.
+pub fn property<'c, K: PropertyKind>(ir: &Ir<'c>, op: Op, name: &str) -> Option<K::Value<'c>> {
+    let index = op.def(ir).property_index(name.as_bytes())?;
+    K::decode(ir.cx(), op.properties(ir)[index]?)
+}
 
-/// The ops that LLVM also has as constant expressions.
-const CONSTANT: &str =
-    "add sub xor trunc ptrtoint inttoptr bitcast addrspacecast getelementptr shufflevector";
+/// The dialect puts `_` before the keywords that C++ has taken.
+fn unescaped(keyword: &str) -> &str {
+    keyword.trim_start_matches('_')
+}
 
-/// The properties of intrinsics that LLVM takes as arguments, in order.
-const IMMEDIATES: &str = "size len isVolatile is_int_min_poison is_zero_poison bit rw hint cache prob failureKind \
-    pos rows columns lhs_rows lhs_columns rhs_columns";
+#[rustfmt::skip]
+fn is_cast(ir: &Ir, op: Op) -> bool {
+    use llvm::*;
+    matches!(
+        op.name(ir),
+        Trunc::NAME | ZExt::NAME | SExt::NAME | FPTrunc::NAME | FPExt::NAME
+            | FPToUI::NAME | FPToSI::NAME | UIToFP::NAME | SIToFP::NAME
+            | PtrToInt::NAME | IntToPtr::NAME | Bitcast::NAME | AddrSpaceCast::NAME
+    )
+}
 
-const RENAMED: &[(&str, &str)] = &[("vastart", "va_start"), ("vaend", "va_end"), ("vacopy", "va_copy")];
+#[rustfmt::skip]
+fn is_binary(ir: &Ir, op: Op) -> bool {
+    use llvm::*;
+    matches!(
+        op.name(ir),
+        Add::NAME | Sub::NAME | Mul::NAME | UDiv::NAME | SDiv::NAME | URem::NAME | SRem::NAME
+            | And::NAME | Or::NAME | XOr::NAME | Shl::NAME | LShr::NAME | AShr::NAME
+            | FAdd::NAME | FSub::NAME | FMul::NAME | FDiv::NAME | FRem::NAME | ICmp::NAME | FCmp::NAME
+    )
+}
 
-/// The intrinsic whose result LLVM has dropped. It is false.
-pub const VOID_IN_LLVM: &str = "llvm.intr.coro.end";
+/// Whether LLVM takes fast-math flags on what gives this type: floats, arrays of them, or a struct
+/// with no name whose members are floats of one type.
+fn takes_fast_math(cx: &Context, mut ty: Type) -> bool {
+    if let Some(StructType { name: None, elements, .. }) = ty.get(cx) {
+        match elements.first() {
+            Some(&first) if elements.iter().all(|&member| member == first) => ty = first,
+            _ => return false,
+        }
+    } else {
+        while let Some(array) = ty.get::<ArrayType>(cx) {
+            ty = array.element;
+        }
+    }
+    llvm::is_float(cx, lane(cx, ty))
+}
 
-/// The variadic intrinsics, after `llvm.`, by how many fixed parameters they have.
-const VARIADIC: [&str; 6] = [
-    "localescape experimental.deoptimize icall.branch.funnel fake.use",
-    "experimental.guard",
-    "experimental.stackmap",
-    "",
-    "experimental.patchpoint experimental.patchpoint.void",
-    "experimental.gc.statepoint",
-];
+/// An op's fast-math flags, each after a space.
+pub fn fast_math(ir: &Ir, op: Op) -> String {
+    let applies = op.is::<llvm::FCmp>(ir) || op.results(ir).any(|result| takes_fast_math(ir, result.ty(ir)));
+    match property::<FastMath>(ir, op, "fastmathFlags") {
+        Some(flags) if applies && flags != FastMath::NONE => spaced(&flags.keywords().replace(',', "")),
+        _ => String::new(),
+    }
+}
+
+/// The opcode and the keywords after it: `add nsw`, `fcmp nnan oeq`.
+pub fn head(ir: &Ir, op: Op) -> String {
+    // LLVM refuses a cast to the same address space.
+    if op.cast::<llvm::AddrSpaceCast>(ir).is_some_and(|cast| cast.arg(ir).ty(ir) == cast.res(ir).ty(ir)) {
+        return "bitcast".into();
+    }
+    let mut text = opcode(ir, op).to_owned();
+    let overflow = property::<llvm::OverflowFlags>(ir, op, "overflowFlags").unwrap_or(Overflow::NONE);
+    text += &flag(overflow.contains(Overflow::NUW), "nuw");
+    text += &flag(overflow.contains(Overflow::NSW), "nsw");
+    for (name, keyword) in [("isExact", "exact"), ("isDisjoint", "disjoint"), ("nonNeg", "nneg")] {
+        text += &flag(property::<Flag>(ir, op, name).is_some(), keyword);
+    }
+    text += &fast_math(ir, op);
+    if let Some(compare) = op.cast::<llvm::ICmp>(ir) {
+        text += &spaced(compare.predicate(ir).keyword());
+    } else if let Some(compare) = op.cast::<llvm::FCmp>(ir) {
+        text += &spaced(unescaped(compare.predicate(ir).keyword()));
+    } else if let Some(address) = op.cast::<llvm::GetElementPtr>(ir) {
+        let promises = |flags: NoWrap| address.no_wrap(ir).0 & flags.0 == flags.0;
+        text += &flag(promises(NoWrap::NUSW), if promises(NoWrap::INBOUNDS) { "inbounds" } else { "nusw" });
+        text += &flag(promises(NoWrap::NUW), "nuw");
+    }
+    text
+}
+
+/// ` syncscope("name") acquire`, if the access is atomic.
+fn synchronization(cx: &Context, scope: Option<Name>, ordering: Ordering) -> String {
+    if ordering == Ordering::NotAtomic {
+        return String::new();
+    }
+    let scope = scope.map_or(String::new(), |scope| format!(" syncscope({})", quoted(scope.bytes(cx))));
+    format!("{scope} {}", ordering.keyword())
+}
+
+/// `, align 4`, by the alignment that an op gives or else by the one that its type implies.
+fn align(given: Option<i64>, implied: Option<u64>) -> String {
+    let bytes = given.filter(|&bytes| bytes != 0).map(|bytes| bytes as u64).or(implied);
+    bytes.map_or(String::new(), |bytes| format!(", align {bytes}"))
+}
 
 impl Exporter<'_, '_> {
-    pub fn instruction(&mut self, op: Op) -> Result {
-        let (ir, name) = (self.ir, &op.name(self.ir)["llvm.".len()..]);
-        ensure!(
-            !self.is_constant || is_among(CONSTANT, name),
-            "LLVM IR has no constant expression for `llvm.{}`",
-            name
-        );
-        if let Some(intrinsic) = name.strip_prefix("intr.") {
-            return self.intrinsic(op, intrinsic);
-        }
-        if is_among("call invoke call_intrinsic inline_asm", name) {
-            return self.call(op);
-        }
-        if name == "addrspacecast" && op.operand(ir, 0).ty(ir) == op.result_at(ir, 0).ty(ir) {
-            return self.fill(op, "bitcast {%0 to %r}");
-        }
-        if op
-            .attribute(ir, "position")
-            .and_then(|it| I64Array::decode(ir, it))
-            .is_some_and(|it| it.is_empty())
-        {
-            return self.fill(
-                op,
-                if name == "insertvalue" { "select i1 true, %1, %1" } else { "select i1 true, %0, %0" },
-            );
-        }
-        self.fill(
-            op,
-            look_up(TEMPLATES, name).ok_or_else(|| error!("`llvm.{}` cannot stand in a function", name))?,
-        )?;
-        match name {
-            "load" | "store" | "atomicrmw" | "cmpxchg" | "fence" => self.fill(op, ORDERED)?,
-            "alloca" => {
-                let space =
-                    op.result_at(ir, 0).ty(ir).get::<PointerType>(ir).map_or(0, |it| it.address_space);
-                self.put(if space == 0 { "" } else { "," }).address_space(space);
-            }
-            "landingpad" => {
-                for clause in op.operands(ir) {
-                    self.put(if clause.ty(ir).is::<llvm::ArrayType>(ir) { " filter " } else { " catch " })
-                        .typed(clause)?;
-                }
-            }
-            _ if let Some(address) = op.cast::<llvm::GetElementPtr>(ir) => {
-                for index in address.indices(ir) {
-                    match index {
-                        GepIndex::Constant(index) => _ = self.put(", i32 ").number(index.into()),
-                        GepIndex::Dynamic(index) => self.put(", ").typed(index)?,
-                    }
-                }
-                self.fill(op, "}")?
-            }
-            _ if let Some(shuffle) = op.cast::<llvm::ShuffleVector>(ir) => {
-                let mask = shuffle.mask(ir);
-                self.ty(shuffle.res(ir).ty(ir).with_element(ir, ir.int_type(32))?)?;
-                if mask.iter().all(|&lane| lane == 0) {
-                    return self.fill(op, " zeroinitializer}");
-                }
-                self.put(" <").list(mask.len(), &mut |x, index| {
-                    if mask[index] < 0 {
-                        x.put("i32 poison")
-                    } else {
-                        x.put("i32 ").number(mask[index])
-                    };
-                    Ok(())
-                })?;
-                self.put(">").fill(op, "}")?
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// LLVM declares an intrinsic where it is first called, and completes its name by the types there.
-    fn intrinsic(&mut self, op: Op, name: &str) -> Result {
+    /// The text of an op, after its result.
+    pub fn instruction(&mut self, op: Op) -> Result<String> {
         let ir = self.ir;
-        if name == "ssa.copy" {
-            return self.fill(op, "bitcast %0 to %r");
+        if let Some(name) = opcode(ir, op).strip_prefix("intr.") {
+            return self.intrinsic(op, name);
         }
-        self.fill(op, "call<fastmathFlags| $>")?;
-        self.parameter_attributes(op, "res_attrs", 0)?;
-        self.fill(op, if op.name(ir) == VOID_IN_LLVM { " void" } else { " %r" })?;
-        self.put(" @llvm.").put(look_up(RENAMED, name).unwrap_or(name)).put("(");
-        let mut arguments = Vec::new();
-        for (index, value) in unbundled(ir, op).into_iter().enumerate() {
-            let is_address = lane(ir, value.ty(ir)).is::<PointerType>(ir)
-                && index == usize::from(op.results(ir).len() == 0);
-            let argument = &mut |x: &mut Self| {
-                x.argument(op, index, value, if is_address { "<alignment| align $>" } else { "" })
-            };
-            arguments.push(self.captured(argument)?);
-        }
-        if is_among("masked.load masked.gather", name) && arguments.len() == 2 {
-            arguments.push(self.captured(&mut |x| x.fill(op, "%r poison"))?);
-        }
-        for property in
-            IMMEDIATES.split(' ').filter(|name| op.def(ir).property_index(name.as_bytes()).is_some())
-        {
-            let Some((attr, ty)) = op.attribute(ir, property).and_then(|attr| Some((attr, attr.ty(ir)?)))
-            else {
-                continue;
-            };
-            let known = self.of_attr(attr)?;
-            let text = self.captured(&mut |x| x.ty(ty).and_then(|()| x.put(" ").constant(&known, ty, 0)))?;
-            // Only a size stands before an operand: the pointer.
-            arguments.insert(arguments.len() - usize::from(property == "size"), text);
-        }
-        self.put(&arguments.join(", "));
-        self.fill(
-            op,
-            r#"<roundingmode|, metadata !"round.$"><fpExceptionBehavior|, metadata !"fpexcept.$">)"#,
-        )?;
-        self.fill(op, "<fpExceptionBehavior| strictfp>")?;
-        self.bundles(op)
-    }
-
-    fn argument(&mut self, op: Op, index: usize, value: Value, template: &str) -> Result {
-        self.ty(value.ty(self.ir))?;
-        let list = if op.is::<llvm::InlineAsm>(self.ir) { "operand_attrs" } else { "arg_attrs" };
-        self.parameter_attributes(op, list, index)?;
-        self.fill(op, template)?;
-        self.put(" ").value(value)
-    }
-
-    fn call(&mut self, op: Op) -> Result {
-        let (ir, mut arguments) = (self.ir, unbundled(self.ir, op));
-        let is_direct = ["callee", "intrin", "asm_string"]
-            .iter()
-            .any(|name| op.def(ir).slot(name).and(op.attribute(ir, name)).is_some());
-        let pointer = (!is_direct && !arguments.is_empty()).then(|| arguments.remove(0));
-        self.fill(op, "<TailCallKind|$ ><tail_call_kind|$ >")?;
-        self.put(if op.is::<llvm::Invoke>(ir) { "invoke" } else { "call" })
-            .fill(op, "<fastmathFlags| $><CConv| $>")?;
-        self.parameter_attributes(op, "res_attrs", 0)?;
-        self.address_space(
-            pointer.and_then(|it| it.ty(ir).get::<PointerType>(ir)).map_or(0, |it| it.address_space),
-        );
-        match variadic_type(ir, op, &arguments) {
-            Some(ty) => self.put(" ").ty(ty)?,
-            None => self.fill(op, " %r")?,
-        }
-        self.put(" ");
-        match pointer {
-            Some(pointer) => self.value(pointer)?,
-            None if let Some(call) = op.cast::<llvm::CallIntrinsic>(ir) => {
-                _ = self.name("@", call.intrin(ir))
+        match op.name(ir) {
+            llvm::Call::NAME | llvm::Invoke::NAME => self.function_call(View::wrap(op)),
+            llvm::CallIntrinsic::NAME => self.call_by_name(View::wrap(op)),
+            llvm::InlineAsm::NAME => self.assembly(View::wrap(op)),
+            llvm::Alloca::NAME => self.alloca(View::wrap(op)),
+            llvm::Load::NAME | llvm::Store::NAME => self.transfer(View::wrap(op)),
+            llvm::AtomicRmw::NAME => self.atomic_update(View::wrap(op)),
+            llvm::CmpXchg::NAME => self.exchange(View::wrap(op)),
+            llvm::LandingPad::NAME => self.landing_pad(View::wrap(op)),
+            llvm::Unreachable::NAME => Ok("unreachable".into()),
+            _ if let Some(fence) = op.cast::<llvm::Fence>(ir) => {
+                Ok(format!("fence{}", synchronization(ir, fence.syncscope(ir), fence.ordering(ir))))
             }
-            None if let Some(code) = op.cast::<llvm::InlineAsm>(ir) => {
-                self.fill(op, "asm<has_side_effects| sideeffect><is_align_stack| alignstack>")?;
-                self.put(if code.asm_dialect(ir) == Some(llvm::AsmDialect::Intel) {
-                    " inteldialect"
-                } else {
-                    ""
-                });
-                self.fill(op, " <asm_string|$>, <constraints|$>")?
+            _ if let Some(read) = op.cast::<llvm::ExtractValue>(ir) => {
+                self.member_access(op, &read.position(ir), read.container(ir))
             }
-            None => self.fill(op, "<callee|$>")?,
+            _ if let Some(write) = op.cast::<llvm::InsertValue>(ir) => {
+                self.member_access(op, &write.position(ir), write.value(ir))
+            }
+            _ if is_binary(ir, op) => {
+                let lhs = self.typed(op.operand(ir, 0))?;
+                let rhs = self.value(op.operand(ir, 1))?;
+                Ok(format!("{} {lhs}, {rhs}", head(ir, op)))
+            }
+            _ => Ok(format!("{} {}", head(ir, op), self.operands(op)?)),
         }
-        self.put("(").list(arguments.len(), &mut |x, index| x.argument(op, index, arguments[index], ""))?;
-        self.put(")").fill(op, BEHAVIOUR)?;
-        self.bundles(op)
     }
 
-    /// ` ["tag"(i32 %a), …]`
-    fn bundles(&mut self, op: Op) -> Result {
+    /// What follows the [`head`] of an op that says the type of each operand.
+    pub fn operands(&mut self, op: Op) -> Result<String> {
         let ir = self.ir;
-        let Some(slot) = op.def(ir).slot("op_bundle_operands") else { return Ok(()) };
-        let tags =
-            op.attribute(ir, "op_bundle_tags").and_then(|tags| Array::decode(ir, tags)).unwrap_or_default();
-        let sizes = op.attribute(ir, "op_bundle_sizes").and_then(|sizes| I32Array::decode(ir, sizes));
-        let (sizes, mut values) = (sizes.unwrap_or_default(), op.field_values(ir, slot).into_iter());
-        self.put(if tags.is_empty() { "" } else { " [" }).list(tags.len(), &mut |x, index| {
-            let own = List::from_iter(values.by_ref().take(*sizes.get(index).unwrap_or(&0) as usize));
-            x.spell(tags[index])?;
-            x.put("(").list(own.len(), &mut |x, index| x.typed(own[index]))?;
-            Ok(_ = x.put(")"))
-        })?;
-        self.put(if tags.is_empty() { "" } else { "]" });
-        Ok(())
+        if let Some(address) = op.cast(ir) {
+            return self.address(address);
+        }
+        let operands = self.typed_list(op.operand_slice(ir))?;
+        match op.name(ir) {
+            llvm::FNeg::NAME
+            | llvm::Freeze::NAME
+            | llvm::Resume::NAME
+            | llvm::Select::NAME
+            | llvm::InsertElement::NAME
+            | llvm::ExtractElement::NAME => Ok(operands),
+            llvm::VaArg::NAME => Ok(format!("{operands}, {}", self.result_type(op)?)),
+            llvm::ShuffleVector::NAME => Ok(format!("{operands}, {}", self.shuffle_mask(View::wrap(op))?)),
+            _ if is_binary(ir, op) => Ok(operands),
+            _ if is_cast(ir, op) => Ok(format!("{operands} to {}", self.result_type(op)?)),
+            name => bail!("`{}` cannot stand in a function", name),
+        }
     }
-}
 
-/// The type of the callee, if the arguments do not imply it.
-fn variadic_type(ir: &Ir, op: Op, arguments: &[Value]) -> Option<Type> {
-    let Some(call) = op.cast::<llvm::CallIntrinsic>(ir) else {
-        return llvm::TypeValue::decode(ir, op.attribute(ir, "var_callee_type")?);
-    };
-    let name = call.intrin(ir).text(ir);
-    let fixed = VARIADIC.iter().position(|names| is_among(names, name.trim_start_matches("llvm.")))?;
-    let result = op.result_types(ir).pop().unwrap_or(llvm::void_type(ir));
-    llvm::FuncType { result, params: ir.types(arguments.get(..fixed)?), variadic: true }.checked(ir).ok()
-}
+    /// With no position, the op gives its operand `whole`, which LLVM has no instruction for.
+    fn member_access(&mut self, op: Op, position: &[i64], whole: Value) -> Result<String> {
+        if position.is_empty() {
+            return Ok(format!("select i1 true, {}", self.typed_list(&[whole, whole])?));
+        }
+        let operands = self.typed_list(op.operand_slice(self.ir))?;
+        Ok(format!("{} {operands}, {}", opcode(self.ir, op), joined(position, ", ")))
+    }
 
-/// The operands that are neither in a bundle nor for a successor.
-fn unbundled(ir: &Ir, op: Op) -> List<Value> {
-    let is_bundled = op.def(ir).slot("op_bundle_operands").is_some();
-    let first = irlab_ir::Slot { role: irlab_ir::Role::Operand, index: 0 };
-    if is_bundled { op.field_values(ir, first) } else { op.operands(ir) }
+    fn address(&mut self, address: llvm::GetElementPtr) -> Result<String> {
+        let ir = self.ir;
+        let mut parts = vec![self.ty(address.elem_type(ir))?, self.typed(address.base(ir))?];
+        for index in address.indices(ir) {
+            parts.push(match index {
+                GepIndex::Constant(index) => format!("i32 {index}"),
+                GepIndex::Dynamic(index) => self.typed(index)?,
+            });
+        }
+        Ok(parts.join(", "))
+    }
+
+    fn shuffle_mask(&mut self, shuffle: llvm::ShuffleVector) -> Result<String> {
+        let ir = self.ir;
+        let mask = shuffle.mask(ir);
+        let ty = self.ty(shuffle.res(ir).ty(ir).with_element(ir, ir.int_type(32))?)?;
+        if mask.iter().all(|&lane| lane == 0) {
+            return Ok(format!("{ty} zeroinitializer"));
+        }
+        let lane = |&lane: &i64| if lane < 0 { "i32 poison".into() } else { format!("i32 {lane}") };
+        Ok(format!("{ty} <{}>", mask.iter().map(lane).collect::<Vec<_>>().join(", ")))
+    }
+
+    fn alloca(&mut self, alloca: llvm::Alloca) -> Result<String> {
+        let ir = self.ir;
+        let inalloca = flag(alloca.inalloca(ir), "inalloca");
+        let element = self.ty(alloca.elem_type(ir))?;
+        let size = self.typed(alloca.size(ir))?;
+        let preferred = self.alignments.of(ir, alloca.elem_type(ir)).map(|alignment| alignment.preferred);
+        let mut text =
+            format!("alloca{inalloca} {element}, {size}{}", align(alloca.alignment(ir), preferred));
+        if let Some(&llvm::PointerType { address_space: space @ 1.. }) = alloca.res(ir).ty(ir).get(ir) {
+            text += &format!(",{}", address_space(space));
+        }
+        Ok(text)
+    }
+
+    fn transfer(&mut self, access: llvm::Transfer) -> Result<String> {
+        let ir = self.ir;
+        let op = access.op();
+        let mut operands = self.typed_list(op.operand_slice(ir))?;
+        let mut ty = op.operand(ir, 0).ty(ir);
+        if let Some(load) = op.cast::<llvm::Load>(ir) {
+            ty = load.res(ir).ty(ir);
+            operands = format!("{}, {operands}", self.ty(ty)?);
+        }
+        let atomic = flag(access.ordering(ir) != Ordering::NotAtomic, "atomic");
+        let volatile = flag(access.is_volatile(ir), "volatile");
+        let order = synchronization(ir, access.syncscope(ir), access.ordering(ir));
+        let align = align(access.alignment(ir), self.alignments.of(ir, ty).map(|alignment| alignment.abi));
+        Ok(format!("{}{atomic}{volatile} {operands}{order}{align}", opcode(ir, op)))
+    }
+
+    /// An atomic update is aligned to its size on every machine, so that need not be stated.
+    fn atomic_update(&mut self, update: llvm::AtomicRmw) -> Result<String> {
+        let ir = self.ir;
+        let volatile = flag(update.is_volatile(ir), "volatile");
+        let operation = unescaped(update.bin_op(ir).keyword());
+        let operands = self.typed_list(update.operand_slice(ir))?;
+        let order = synchronization(ir, update.syncscope(ir), update.ordering(ir));
+        Ok(format!("atomicrmw{volatile} {operation} {operands}{order}{}", align(update.alignment(ir), None)))
+    }
+
+    fn exchange(&mut self, exchange: llvm::CmpXchg) -> Result<String> {
+        let ir = self.ir;
+        let weak = flag(exchange.weak(ir), "weak");
+        let volatile = flag(exchange.is_volatile(ir), "volatile");
+        let operands = self.typed_list(exchange.operand_slice(ir))?;
+        let success = synchronization(ir, exchange.syncscope(ir), exchange.success_ordering(ir));
+        let failure = exchange.failure_ordering(ir).keyword();
+        let align = align(exchange.alignment(ir), None);
+        Ok(format!("cmpxchg{weak}{volatile} {operands}{success} {failure}{align}"))
+    }
+
+    fn landing_pad(&mut self, pad: llvm::LandingPad) -> Result<String> {
+        let ir = self.ir;
+        let mut text =
+            format!("landingpad {}{}", self.result_type(pad.op())?, flag(pad.cleanup(ir), "cleanup"));
+        for clause in pad.clauses(ir) {
+            let kind = if clause.ty(ir).is::<ArrayType>(ir) { "filter" } else { "catch" };
+            text += &format!(" {kind} {}", self.typed(clause)?);
+        }
+        Ok(text)
+    }
 }

@@ -1,46 +1,87 @@
-//! The data layout that a `dlti.dl_spec` describes.
+//! The data layout of a module, as LLVM writes it.
 
-use irlab_dialects::dlti::DataLayout;
-use irlab_dialects::llvm::PointerType;
+use irlab_dialects::dlti::{DataLayout, FunctionPointerAlignment};
+use irlab_dialects::llvm::{self, PointerType, StructType};
 use irlab_dialects::prelude::*;
+use irlab_ir::number::FloatFormat;
 
-const NAMED: [(&str, &str); 6] = [
-    ("m:", "dlti.mangling_mode"),
-    ("P", "dlti.program_memory_space"),
-    ("G", "dlti.global_memory_space"),
-    ("A", "dlti.alloca_memory_space"),
-    ("S", "dlti.stack_alignment"),
-    ("n", "dlti.legal_int_widths"),
+use super::look_up;
+use super::text::joined;
+
+/// The entries that are a letter and then their value.
+const LETTERS: &[(&str, &str)] = &[
+    ("dlti.mangling_mode", "m:"),
+    ("dlti.program_memory_space", "P"),
+    ("dlti.global_memory_space", "G"),
+    ("dlti.alloca_memory_space", "A"),
+    ("dlti.stack_alignment", "S"),
+    ("dlti.legal_int_widths", "n"),
 ];
+
+/// Such as `E-p0:32:32:32-i64:64`, or nothing if the module says nothing.
+pub fn data_layout(ir: &Ir, module: Op) -> Result<String> {
+    if let Some(text) = module.attribute(ir, "llvm.data_layout").and_then(|text| text.string(ir)) {
+        return Ok(text.text(ir).into());
+    }
+    let layout = DataLayout::at(ir, module);
+    let mut parts = Vec::new();
+    for (key, value) in layout.named_entries() {
+        let part = named_part(ir, &key.text(ir), value);
+        parts.push(part.ok_or_else(|| error!("LLVM's data layout has no form for `{}` = {}", key, value))?);
+    }
+    for (ty, value) in layout.typed_entries().filter(|(ty, _)| !ty.is_index(ir)) {
+        let part = typed_part(ir, ty, value);
+        parts.push(part.ok_or_else(|| error!("LLVM's data layout has no entry for the type {}", ty))?);
+    }
+    parts.retain(|part| !part.is_empty());
+    Ok(parts.join("-"))
+}
+
+fn named_part(cx: &Context, key: &str, value: Attr) -> Option<String> {
+    match key {
+        "dlti.endianness" => Some(if value.string(cx)?.bytes(cx) == b"big" { "E" } else { "e" }.into()),
+        "dlti.function_pointer_alignment" => {
+            let &FunctionPointerAlignment { alignment, function_dependent } = value.get(cx)?;
+            let kind = if function_dependent { 'n' } else { 'i' };
+            Some(if alignment == 0 { String::new() } else { format!("F{kind}{alignment}") })
+        }
+        "dlti.default_memory_space" => value.int(cx)?.is_zero().then(String::new),
+        _ => {
+            let letter = look_up(LETTERS, key)?;
+            let text = spell(cx, value)?;
+            // Zero stands for the default.
+            Some(if text == "0" { String::new() } else { format!("{letter}{text}") })
+        }
+    }
+}
+
+fn typed_part(cx: &Context, ty: Type, value: Attr) -> Option<String> {
+    let numbers = spell(cx, value)?;
+    if let Some(PointerType { address_space }) = ty.get(cx) {
+        return Some(format!("p{address_space}:{numbers}"));
+    }
+    if ty.is::<StructType>(cx) {
+        return Some(format!("a:{numbers}"));
+    }
+    // LLVM tells floats apart only by their width.
+    if llvm::is_float(cx, ty) && ty.float_format(cx) != Some(FloatFormat::BF16) {
+        return Some(format!("f{}:{numbers}", ty.scalar_width(cx)?));
+    }
+    Some(format!("i{}:{numbers}", ty.signless_width(cx)?))
+}
 
 /// A string as it is, or some numbers with colons between them.
 fn spell(cx: &Context, attr: Attr) -> Option<String> {
-    let dense = || {
-        let dense = attr.get::<DenseElementsAttr>(cx)?;
-        (0..dense.ty.element_count(cx)?.min(4))
-            .map(|index| dense.value(cx, index)?.int(cx)?.to_i64())
-            .collect()
+    if let Some(text) = attr.string(cx) {
+        return Some(text.text(cx).into());
+    }
+    let numbers: Vec<i64> = if let Some(dense) = attr.get::<DenseElementsAttr>(cx) {
+        let count = dense.ty.element_count(cx)?.min(4);
+        (0..count).map(|index| dense.value(cx, index)?.int(cx)?.to_i64()).collect::<Option<_>>()?
+    } else if let Some(list) = attr.int_array(cx, 32) {
+        list.into_iter().collect()
+    } else {
+        vec![attr.int(cx)?.to_i64()?]
     };
-    let numbers: Option<Vec<i64>> = attr.int_array(cx, 32).map(Vec::from_iter).or_else(dense);
-    let numbers = numbers.or_else(|| Some(vec![attr.int(cx)?.to_i64()?]));
-    let numbers = numbers.map(|numbers| numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(":"));
-    numbers.or_else(|| Some(attr.string(cx)?.text(cx).into()))
-}
-
-/// Such as `E-p0:32:32:32-i64:64`, or nothing if the module says nothing.
-pub fn data_layout(ir: &Ir, module: Op) -> String {
-    let layout = DataLayout::at(ir, module);
-    let order =
-        layout.named("dlti.endianness").map(|_| if layout.is_big_endian() { "E" } else { "e" }.to_owned());
-    let named =
-        NAMED.iter().filter_map(|(key, name)| Some(format!("{key}{}", spell(ir, layout.named(name)?)?)));
-    let typed = layout.typed_entries().filter_map(|(ty, entry)| {
-        let key = match ty.get::<PointerType>(ir) {
-            Some(pointer) => format!("p{}", pointer.address_space),
-            None if ty.is::<FloatType>(ir) => format!("f{}", ty.scalar_width(ir)?),
-            None => format!("i{}", ty.signless_width(ir)?),
-        };
-        Some(format!("{key}:{}", spell(ir, entry)?))
-    });
-    order.into_iter().chain(named).chain(typed).collect::<Vec<_>>().join("-")
+    Some(joined(&numbers, ":"))
 }

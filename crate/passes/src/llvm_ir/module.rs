@@ -1,147 +1,215 @@
-//! The module, its globals and its metadata.
+//! The module and its globals.
 
 use irlab_dialects::declare::records::Record;
-use irlab_dialects::llvm::{self, PointerType};
+use irlab_dialects::llvm::{self, PointerType, UnnamedAddr, Visibility};
 use irlab_dialects::prelude::*;
+use irlab_ir::View;
 
 use super::Exporter;
-use super::constants::{Known, ZERO};
+use super::constants::{Known, UNDEF, ZERO};
+use super::passthrough::passthrough;
+use super::text::{address_space, flag, identifier, quoted, spaced};
 
-/// The template of what all symbols say first.
-pub const LINKED: &str = "<linkage| $><dso_local| dso_local><visibility_| $>";
-const BEHAVIOURS: [&str; 8] =
-    ["error", "warning", "require", "override", "append", "append_unique", "max", "min"];
+/// The attributes of a module that hold strings, and the lists of metadata that those go to.
+const LISTS: [(&str, &str); 3] = [
+    ("llvm.ident", "llvm.ident"),
+    ("llvm.commandline", "llvm.commandline"),
+    ("llvm.dependent_libraries", "llvm.dependent-libraries"),
+];
+
+/// What every symbol says first: ` internal dso_local hidden`.
+pub fn linkage(linkage: &str, is_local: bool, visibility: Visibility) -> String {
+    flag(linkage != "external", linkage) + &flag(is_local, "dso_local") + &spaced(visibility.keyword())
+}
+
+pub fn unnamed_address(kind: Option<UnnamedAddr>) -> String {
+    spaced(kind.map_or("", UnnamedAddr::keyword))
+}
+
+/// `comdat($name)`
+pub fn comdat(cx: &Context, selector: &SymbolRefAttr) -> String {
+    format!("comdat({})", identifier(cx, '$', *selector.nested.last().unwrap_or(&selector.root)))
+}
+
+/// `@name = internal`. A declaration of a variable must say even its default linkage.
+fn symbol(ir: &Ir, symbol: llvm::Linked, is_declaration: bool) -> String {
+    let name = identifier(ir, '@', symbol.sym_name(ir));
+    let external = flag(is_declaration && symbol.linkage(ir) == "external", "external");
+    let linkage = linkage(symbol.linkage(ir), symbol.dso_local(ir), symbol.link_visibility(ir));
+    format!("{name} ={external}{linkage}")
+}
+
+/// `@name = internal thread_local unnamed_addr`
+fn variable(ir: &Ir, variable: llvm::Initialized, is_declaration: bool) -> String {
+    symbol(ir, *variable, is_declaration)
+        + &flag(variable.thread_local(ir), "thread_local")
+        + &unnamed_address(variable.unnamed_addr(ir))
+}
+
+/// The strings in an attribute of the module.
+fn strings(ir: &Ir, module: Op, name: &str) -> Result<Vec<Name>> {
+    let Some(attr) = module.attribute(ir, name) else { return Ok(Vec::new()) };
+    let items = match Record::named(ir, attr, "llvm.dependent_libraries") {
+        Some(record) => record.attrs(ir, "libs").collect(),
+        None => Array::decode(ir, attr).map_or(vec![attr], Vec::from),
+    };
+    let strings: Option<Vec<Name>> = items.iter().map(|item| item.string(ir)).collect();
+    strings.ok_or_else(|| error!("`{}` must hold strings, not {}", name, attr).at(module.span(ir)))
+}
 
 impl Exporter<'_, '_> {
-    pub fn module(&mut self, root: Op) -> Result {
+    pub fn module(&mut self, root: Op, layout: &str) -> Result {
         let ir = self.ir;
-        root.pre_order(ir).for_each(|op| self.survey(op));
-        let members: Vec<Op> = root.regions(ir).iter().flat_map(|body| body.ops(ir)).collect();
-        for is_function in [false, true] {
-            for &op in members.iter().filter(|op| op.is::<llvm::Func>(ir) == is_function) {
-                self.member(op).map_err(|error| error.at(op.span(ir)))?;
-            }
+        for op in root.pre_order(ir) {
+            self.survey(op).map_err(|error| error.at(op.span(ir)))?;
         }
-        self.structors(&members, "ctors")?;
-        self.structors(&members, "dtors")?;
-        for list in ["llvm.ident", "llvm.commandline", "llvm.dependent_libraries"] {
-            let Some(attr) = root.attribute(ir, list) else { continue };
-            let texts = attr.get::<Record>(ir).map(|record| record.attrs(ir, "libs").collect());
-            for text in texts.or_else(|| Array::decode(ir, attr).map(Vec::from)).unwrap_or(vec![attr]) {
-                self.metadata(&list.replace('_', "-"), &[text])?;
+        let members: Vec<Op> = root.regions(ir).iter().flat_map(|body| body.ops(ir)).collect();
+        let (functions, others): (Vec<Op>, Vec<Op>) = members.iter().partition(|op| op.is::<llvm::Func>(ir));
+        for op in others.into_iter().chain(functions) {
+            self.member(op).map_err(|error| error.at(op.span(ir)))?;
+        }
+        let constructors = members.iter().filter_map(|op| op.cast::<llvm::GlobalCtors>(ir));
+        self.structors("llvm.global_ctors", constructors.map(|list| (*list, list.ctors(ir))).collect())?;
+        let destructors = members.iter().filter_map(|op| op.cast::<llvm::GlobalDtors>(ir));
+        self.structors("llvm.global_dtors", destructors.map(|list| (*list, list.dtors(ir))).collect())?;
+        for (name, list) in LISTS {
+            for text in strings(ir, root, name)? {
+                self.metadata.append(ir, list, &[ir.string_attr(text)])?;
             }
         }
         // LLVM must know a struct before the first constant of it.
         let body = std::mem::take(&mut self.out);
-        let layout = super::layout::data_layout(ir, root);
-        if !layout.is_empty() && root.attribute(ir, "llvm.data_layout").is_none() {
-            self.put("target datalayout = ").string(layout.as_bytes()).put("\n");
-        }
-        self.fill(
-            root,
-            "<llvm.data_layout|target datalayout = $\n><llvm.target_triple|target triple = $\n>",
-        )?;
-        for &line in
-            root.attribute(ir, "llvm.module_asm").and_then(|all| Array::decode(ir, all)).unwrap_or_default()
-        {
-            self.put("module asm ").spell(line)?;
-            self.put("\n");
-        }
-        self.struct_definitions()?;
+        self.header(root, layout)?;
         self.put(if self.out.is_empty() { body.trim_start() } else { &body });
-        Ok(())
+        if !self.metadata.text.is_empty() {
+            self.out += &format!("\n{}", self.metadata.text);
+        }
+        self.check_length()
     }
 
-    /// Numbers the blocks of a function, and notes tags and hints.
-    fn survey(&mut self, op: Op) {
+    fn header(&mut self, root: Op, layout: &str) -> Result {
+        let ir = self.ir;
+        if !layout.is_empty() {
+            self.line(&format!("target datalayout = {}", quoted(layout.as_bytes())))?;
+        }
+        for triple in strings(ir, root, "llvm.target_triple")? {
+            self.line(&format!("target triple = {}", quoted(triple.bytes(ir))))?;
+        }
+        for code in strings(ir, root, "llvm.module_asm")? {
+            self.line(&format!("module asm {}", quoted(code.bytes(ir))))?;
+        }
+        self.struct_definitions()
+    }
+
+    /// Numbers the blocks of a function, and notes tags and what is left out.
+    fn survey(&mut self, op: Op) -> Result {
         let ir = self.ir;
         self.note_hints(op);
+        self.check_discardable(op)?;
         if let Some(function) = op.cast::<llvm::Func>(ir) {
             self.labels.extend(function.body(ir).blocks(ir).zip(0..));
         }
-        if let Some((tag, function)) =
-            op.cast::<llvm::BlockTag>(ir).zip(op.parent(ir).and_then(|it| it.symbol_name(ir)))
+        if let Some(tag) = op.cast::<llvm::BlockTag>(ir)
+            && let Some(function) = llvm::Func::around(ir, op)
+            && let Some(block) = op.block(ir)
         {
-            let function = SymbolRefAttr { root: function, nested: List::new() }.intern(ir);
-            self.tagged.extend(
-                Record::from_attrs(ir, "llvm.blockaddress", &[function, tag.tag(ir)]).ok().zip(op.block(ir)),
-            );
+            let function = SymbolRefAttr { root: function.sym_name(ir), nested: List::new() }.intern(ir);
+            self.tagged.insert(Record::from_attrs(ir, "llvm.blockaddress", &[function, tag.tag(ir)])?, block);
         }
+        Ok(())
     }
 
     fn member(&mut self, op: Op) -> Result {
         let ir = self.ir;
-        match () {
-            _ if let Some(function) = op.cast(ir) => self.function(function),
-            _ if let Some(global) = op.cast(ir) => self.global(global),
-            _ if let Some(alias) = op.cast::<llvm::Alias>(ir) => {
-                let Some((known, ty)) = self.initializer(*alias)? else { bail!("the alias has no value") };
-                self.symbol(op, "")?;
-                self.fill(op, " alias <alias_type|$>,")?;
-                // The type of an expression is implied.
-                if !matches!(&known, Known::Text(text) if !text.starts_with('@')) {
-                    self.put(" ").ty(ty)?;
-                }
-                self.put(" ").constant(&known, ty, 0).map(|()| _ = self.put("\n"))
-            }
-            _ if op.is::<llvm::IFunc>(ir) => {
-                self.symbol(op, "")?;
-                self.fill(op, " ifunc <i_func_type|$>, <resolver_type|$> <resolver|$>\n")
-            }
-            _ if let Some(comdat) = op.cast::<llvm::Comdat>(ir) => {
-                comdat.body(ir).ops(ir).try_for_each(|selector| {
-                    selector.symbol_name(ir).into_iter().for_each(|name| _ = self.name("$", name));
-                    self.fill(selector, " = comdat <comdat|$>\n")
-                })
-            }
+        match op.name(ir) {
+            llvm::Func::NAME => self.function(View::wrap(op)),
+            llvm::Global::NAME => self.global(View::wrap(op)),
+            llvm::Alias::NAME => self.alias(View::wrap(op)),
+            llvm::IFunc::NAME => self.indirect_function(View::wrap(op)),
+            llvm::Comdat::NAME => self.selectors(View::wrap(op)),
+            llvm::GlobalCtors::NAME | llvm::GlobalDtors::NAME => Ok(()),
             _ if let Some(options) = op.cast::<llvm::LinkerOptions>(ir) => {
-                self.metadata("llvm.linker.options", options.options(ir))
+                self.metadata.append(ir, "llvm.linker.options", options.options(ir))
             }
-            _ if let Some(flags) = op.cast::<llvm::ModuleFlags>(ir) => flags
-                .flags(ir)
-                .iter()
-                .filter_map(|flag| flag.get(ir))
-                .try_for_each(|flag| self.module_flag(flag)),
-            _ if op.is::<llvm::GlobalCtors>(ir) || op.is::<llvm::GlobalDtors>(ir) => Ok(()),
-            _ => bail!("`{}` cannot stand outside a function in LLVM IR", op.name(ir)),
+            _ if let Some(flags) = op.cast::<llvm::ModuleFlags>(ir) => {
+                let mut flags = flags.flags(ir).iter().filter_map(|flag| flag.get(ir));
+                flags.try_for_each(|flag| self.module_flag(flag))
+            }
+            name => bail!("`{}` cannot stand outside a function in LLVM IR", name),
         }
     }
 
-    /// `@name = internal`, with any keyword that must stand for a default linkage.
-    fn symbol(&mut self, op: Op, keyword: &str) -> Result {
-        op.symbol_name(self.ir).into_iter().for_each(|name| _ = self.name("@", name));
-        self.put(" =").put(keyword).fill(op, LINKED)?;
-        self.fill(op, "<thread_local_| thread_local><unnamed_addr| $>")
-    }
-
     fn global(&mut self, global: llvm::Global) -> Result {
-        let (ir, op) = (self.ir, global.op());
-        let given = global.value(ir).map(|value| self.of_attr(value)).transpose()?;
-        let known = match (global.linkage(ir), given.or(self.initializer(*global)?.map(|(known, _)| known))) {
+        let ir = self.ir;
+        let given = match global.value(ir) {
+            Some(value) => Some(self.of_attr(value)?),
+            None => self.initializer(*global)?,
+        };
+        let known = match (global.linkage(ir), given) {
             ("extern_weak", _) | ("external", None) => None,
             ("common", None) => Some(ZERO),
-            (_, known) => known.or(Some(Known::Filled("undef"))),
+            (_, given) => given.or(Some(UNDEF)),
         };
-        self.symbol(op, if known.is_none() && global.linkage(ir) == "external" { " external" } else { "" })?;
-        self.fill(op, "<addr_space| addrspace($)><externally_initialized| externally_initialized>")?;
-        self.put(if global.constant(ir) { " constant " } else { " global " }).ty(global.global_type(ir))?;
-        known.map_or(Ok(()), |known| self.put(" ").constant(&known, global.global_type(ir), 0))?;
-        self.fill(op, "<section|, section $><comdat|, comdat($)><alignment|, align $>")?;
-        self.passthrough(global.target_specific_attrs(ir), false)?;
-        self.put("\n");
+        self.put(&variable(ir, *global, known.is_none()));
+        self.put(&address_space(global.addr_space(ir)));
+        self.put(&flag(global.externally_initialized(ir), "externally_initialized"));
+        self.put(if global.constant(ir) { " constant " } else { " global " });
+        match known {
+            Some(known) => self.write_typed(&known, global.global_type(ir), 0)?,
+            None => self.write_type(global.global_type(ir))?,
+        }
+        if let Some(section) = global.section(ir) {
+            self.put(", section ").put(&quoted(section.bytes(ir)));
+        }
+        if let Some(selector) = global.comdat(ir) {
+            self.put(", ").put(&comdat(ir, selector));
+        }
+        if let Some(bytes) = global.alignment(ir) {
+            self.put(&format!(", align {bytes}"));
+        }
+        self.line(&passthrough(ir, global.target_specific_attrs(ir))?)
+    }
+
+    fn alias(&mut self, alias: llvm::Alias) -> Result {
+        let ir = self.ir;
+        let (Some(known), Some(value)) = (self.initializer(*alias)?, alias.computed(ir)) else {
+            bail!("the alias has no value")
+        };
+        // The type of an expression is implied.
+        let is_expression = matches!(&known, Known::Text(text) if !text.starts_with('@'));
+        let address = if is_expression { self.value(value)? } else { self.typed(value)? };
+        let ty = self.ty(alias.alias_type(ir))?;
+        self.line(&format!("{} alias {ty}, {address}", variable(ir, *alias, false)))
+    }
+
+    fn indirect_function(&mut self, function: llvm::IFunc) -> Result {
+        let ir = self.ir;
+        let start = symbol(ir, *function, false) + &unnamed_address(Some(function.unnamed_addr(ir)));
+        let ty = self.ty(function.i_func_type(ir))?;
+        let pointer = self.ty(function.resolver_type(ir))?;
+        let resolver = identifier(ir, '@', function.resolver(ir).root);
+        self.line(&format!("{start} ifunc {ty}, {pointer} {resolver}"))
+    }
+
+    fn selectors(&mut self, comdat: llvm::Comdat) -> Result {
+        let ir = self.ir;
+        for selector in comdat.body(ir).ops(ir).filter_map(|op| op.cast::<llvm::ComdatSelector>(ir)) {
+            let name = identifier(ir, '$', selector.sym_name(ir));
+            self.line(&format!("{name} = comdat {}", selector.comdat(ir).keyword()))?;
+        }
         Ok(())
     }
 
-    /// One array of all constructors, or of all destructors.
-    fn structors(&mut self, members: &[Op], kind: &str) -> Result {
-        let (ir, mut entries) = (self.ir, Vec::new());
-        for op in members.iter().filter(|op| op.name(ir).strip_prefix("llvm.mlir.global_") == Some(kind)) {
-            let [priorities, functions, data] = ["priorities", kind, "data"]
-                .map(|list| op.attribute(ir, list).and_then(|all| Array::decode(ir, all)));
-            let pairs = priorities.unwrap_or_default().iter().zip(functions.unwrap_or_default());
-            for ((&priority, &function), &data) in pairs.zip(data.unwrap_or_default()) {
-                let fields = [priority, function, data].map(|field| self.of_attr(field));
-                entries.push(Known::Members(fields.into_iter().collect::<Result<Vec<_>>>()?.into()));
+    /// One array of all constructors, or of all destructors. Each list comes with its functions.
+    fn structors(&mut self, name: &str, lists: Vec<(llvm::Structors, &[Attr])>) -> Result {
+        let ir = self.ir;
+        let mut entries = Vec::new();
+        for (list, functions) in lists {
+            for ((&priority, &function), &data) in
+                list.priorities(ir).iter().zip(functions).zip(list.data(ir))
+            {
+                let fields = vec![self.of_attr(priority)?, self.of_attr(function)?, self.of_attr(data)?];
+                entries.push(Known::Members(fields.into()));
             }
         }
         if entries.is_empty() {
@@ -150,34 +218,8 @@ impl Exporter<'_, '_> {
         let pointer = PointerType { address_space: 0 }.intern(ir);
         let element = llvm::StructType::literal([ir.int_type(32), pointer, pointer]).intern(ir);
         let ty = llvm::ArrayType { count: entries.len() as u64, element }.intern(ir);
-        self.put("\n@llvm.global_").put(kind).put(" = appending global ").ty(ty)?;
-        self.put(" ").constant(&Known::Members(entries.into()), ty, 0).map(|()| _ = self.put("\n"))
-    }
-
-    fn module_flag(&mut self, flag: &Record) -> Result {
-        let ir = self.ir;
-        let behaviour =
-            (1..).zip(BEHAVIOURS).find(|(_, word)| flag.keyword(ir) == Some(word)).map_or(1, |it| it.0);
-        match [flag.attr(ir, "key"), flag.attr(ir, "value")] {
-            [Some(key), Some(value)] if value.int(ir).is_some() || value.string(ir).is_some() => {
-                self.metadata("llvm.module.flags", &[ir.int_attr(ir.int_type(32), behaviour), key, value])
-            }
-            _ => {
-                self.leave_out("profile data");
-                Ok(())
-            }
-        }
-    }
-
-    /// Adds a node of strings and integers to a named list.
-    fn metadata(&mut self, list: &str, items: &[Attr]) -> Result {
-        let (ir, node) = (self.ir, self.metadata_nodes);
-        self.metadata_nodes += 1;
-        self.put("!").put(list).put(" = !{!").number(node).put("}\n!").number(node).put(" = !{");
-        self.list(items.len(), &mut |x, index| {
-            x.put(if items[index].int(ir).is_some() { "i32 " } else { "!" }).spell(items[index])
-        })?;
-        self.put("}\n");
-        Ok(())
+        self.put(&format!("\n@{name} = appending global "));
+        self.write_typed(&Known::Members(entries.into()), ty, 0)?;
+        self.line("")
     }
 }

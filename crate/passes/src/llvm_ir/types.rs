@@ -1,77 +1,88 @@
+//! Types, and the definitions of the structs that have a name.
+
 use irlab_dialects::llvm::{self, ArrayType, FuncType, PointerType, StructType, TargetType};
 use irlab_dialects::prelude::*;
+use irlab_ir::number::FloatFormat;
 
-use super::{Exporter, look_up};
+use super::Exporter;
+use super::text::{address_space, identifier, quoted};
 
-const FLOATS: &[(&str, &str)] = &[
-    ("f16", "half"),
-    ("bf16", "bfloat"),
-    ("f32", "float"),
-    ("f64", "double"),
-    ("f80", "x86_fp80"),
-    ("f128", "fp128"),
-];
+/// The text of a type that holds no other.
+fn simple_type(cx: &Context, ty: Type) -> Option<String> {
+    if let Some(width @ 1..) = ty.signless_width(cx) {
+        return Some(format!("i{width}"));
+    }
+    if let Some(pointer) = ty.get::<PointerType>(cx) {
+        return Some(format!("ptr{}", address_space(pointer.address_space)));
+    }
+    let keyword = match ty.float_format(cx) {
+        Some(FloatFormat::F16) => "half",
+        Some(FloatFormat::BF16) => "bfloat",
+        Some(FloatFormat::F32) => "float",
+        Some(FloatFormat::F64) => "double",
+        Some(FloatFormat::F80) => "x86_fp80",
+        Some(FloatFormat::F128) => "fp128",
+        _ => ty.def(cx).name.strip_prefix("llvm.")?,
+    };
+    Some(keyword.into())
+}
 
 impl Exporter<'_, '_> {
-    pub fn ty(&mut self, ty: Type) -> Result {
+    pub fn write_type(&mut self, ty: Type) -> Result {
         let cx = self.ir.cx();
         self.check_length()?;
-        match () {
-            _ if let Some(width) = ty.signless_width(cx).filter(|&width| width > 0) => {
-                self.put("i").number(width.into())
+        if let Some(element) = llvm::vector_element(cx, ty) {
+            let (length, is_scalable) = irlab_dialects::vector::dims(cx, ty)[0];
+            let scale = if is_scalable { "vscale x " } else { "" };
+            self.put(&format!("<{scale}{length} x ")).write_type(element)?;
+            self.put(">");
+        } else if let Some(array) = ty.get::<ArrayType>(cx) {
+            self.put(&format!("[{} x ", array.count)).write_type(array.element)?;
+            self.put("]");
+        } else if let Some(fields) = ty.get::<StructType>(cx) {
+            let Some(name) = fields.name else { return self.write_members(fields) };
+            if self.known_structs.insert(ty) {
+                self.structs.push(ty);
             }
-            _ if let Some(name) = ty.float_format(cx).and_then(|format| look_up(FLOATS, format.name())) => {
-                self.put(name)
-            }
-            _ if let Some(&PointerType { address_space }) = ty.get(cx) => {
-                self.put("ptr").address_space(address_space)
-            }
-            _ if let Some(element) = llvm::vector_element(cx, ty) => {
-                let (length, is_scalable) = irlab_dialects::vector::dims(cx, ty)[0];
-                self.put(if is_scalable { "<vscale x " } else { "<" })
-                    .number(length)
-                    .put(" x ")
-                    .ty(element)?;
-                self.put(">")
-            }
-            _ if let Some(array) = ty.get::<ArrayType>(cx) => {
-                irlab_ir::number::write_u64(array.count, &mut self.put("[").out);
-                self.put(" x ").ty(array.element)?;
-                self.put("]")
-            }
-            _ if let Some(fields) = ty.get::<StructType>(cx) => {
-                let Some(name) = fields.name else {
-                    return self.fields(fields, &mut |x, index| x.ty(fields.elements[index]));
-                };
-                if self.structs.1.insert(ty) {
-                    self.structs.0.push(ty);
-                }
-                self.name("%", name)
-            }
-            _ if let Some(function) = ty.get::<FuncType>(cx) => {
-                self.ty(function.result)?;
-                return self.put(" ").parameters(function, &mut |x, index| x.ty(function.params[index]));
-            }
-            _ if let Some(target) = ty.get::<TargetType>(cx) => {
-                self.put("target(").string(target.name.bytes(cx));
-                target.types.iter().try_for_each(|&ty| self.put(", ").ty(ty))?;
-                target.integers.iter().for_each(|&number| _ = self.put(", ").number(number.into()));
-                self.put(")")
-            }
-            _ => match ty.def(cx).name.strip_prefix("llvm.") {
-                Some(keyword) => self.put(keyword),
-                None => bail!("LLVM IR has no type {}", ty),
-            },
-        };
+            self.put(&identifier(cx, '%', name));
+        } else if let Some(function) = ty.get(cx) {
+            self.write_function_type(function)?;
+        } else if let Some(target) = ty.get(cx) {
+            self.write_target_type(target)?;
+        } else {
+            self.put(&simple_type(cx, ty).ok_or_else(|| error!("LLVM IR has no type {}", ty))?);
+        }
         Ok(())
     }
 
-    pub fn address_space(&mut self, space: u32) -> &mut Self {
-        if space == 0 { self } else { self.put(" addrspace(").number(space.into()).put(")") }
+    fn write_function_type(&mut self, ty: &FuncType) -> Result {
+        self.write_type(ty.result)?;
+        self.put(" (").list(ty.params.len(), &mut |x, index| x.write_type(ty.params[index]))?;
+        if ty.variadic {
+            self.put(if ty.params.is_empty() { "..." } else { ", ..." });
+        }
+        self.put(")");
+        Ok(())
     }
 
-    /// The braces of a struct's type or value.
-    pub fn fields(
+    fn write_target_type(&mut self, ty: &TargetType) -> Result {
+        self.put(&format!("target({}", quoted(ty.name.bytes(self.ir))));
+        for &inner in &ty.types {
+            self.put(", ").write_type(inner)?;
+        }
+        for number in &ty.integers {
+            self.put(&format!(", {number}"));
+        }
+        self.put(")");
+        Ok(())
+    }
+
+    fn write_members(&mut self, fields: &StructType) -> Result {
+        self.write_braces(fields, &mut |x, index| x.write_type(fields.elements[index]))
+    }
+
+    /// The braces of a struct's type or value, and each field between them.
+    pub fn write_braces(
         &mut self,
         fields: &StructType,
         field: &mut dyn FnMut(&mut Self, usize) -> Result,
@@ -81,31 +92,17 @@ impl Exporter<'_, '_> {
         Ok(())
     }
 
-    pub fn parameters(
-        &mut self,
-        ty: &FuncType,
-        parameter: &mut dyn FnMut(&mut Self, usize) -> Result,
-    ) -> Result {
-        let fixed = ty.params.len();
-        self.put("(").list(fixed + usize::from(ty.variadic), &mut |x, index| {
-            if index < fixed { parameter(x, index) } else { Ok(_ = x.put("...")) }
-        })?;
-        self.put(")");
-        Ok(())
-    }
-
     /// Defines the named structs that were met, and those that they hold.
     pub fn struct_definitions(&mut self) -> Result {
-        let (cx, mut next) = (self.ir.cx(), 0);
-        while let Some(&ty) = self.structs.0.get(next) {
-            self.ty(ty)?;
-            match StructType::contents(cx, ty) {
-                Some(fields) => {
-                    self.put(" = type ").fields(fields, &mut |x, index| x.ty(fields.elements[index]))?
-                }
-                None => _ = self.put(" = type opaque"),
+        let mut next = 0;
+        while let Some(&ty) = self.structs.get(next) {
+            self.write_type(ty)?;
+            self.put(" = type ");
+            match StructType::contents(self.ir.cx(), ty) {
+                Some(fields) => self.write_members(fields)?,
+                None => self.out.push_str("opaque"),
             }
-            self.put("\n");
+            self.line("")?;
             next += 1;
         }
         Ok(())

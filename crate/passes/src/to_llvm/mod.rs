@@ -38,6 +38,14 @@ const DIALECTS: &[(&str, Tables)] = &[
     ("vector", vector::TABLES),
 ];
 
+/// Whether an op is of a dialect that is lowered here, but has no pattern.
+pub fn lacks_pattern(op: &str) -> bool {
+    let Some((_, tables)) = DIALECTS.iter().find(|(name, _)| *name == irlab_ir::namespace(op)) else {
+        return false;
+    };
+    !tables.iter().flat_map(|table| table.iter().copied().flatten()).any(|pattern| pattern.root == op)
+}
+
 const INDEX_WIDTH: OptionDef = OptionDef {
     name: "index-bitwidth",
     summary: "The width of `index`; 0 for that of the data layout, which is 64 unless it says otherwise.",

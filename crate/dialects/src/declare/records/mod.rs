@@ -85,6 +85,8 @@ pub enum Holds {
     Prefixed(&'static str),
     /// A string attribute.
     Text,
+    /// A string attribute that a `:` may follow, since no type can.
+    UntypedText,
     /// An attribute that passes the test. The text completes "must be …".
     Such(&'static str, fn(&Context, Attr) -> bool),
     /// An attribute of the named kind, which may be written without that name.
@@ -147,7 +149,7 @@ impl Schema {
 impl Holds {
     fn check(&self, cx: &Context, field: &str, attr: Attr) -> Result {
         let wanted = match *self {
-            Holds::Text if attr.string(cx).is_none() => message!("a string"),
+            Holds::Text | Holds::UntypedText if attr.string(cx).is_none() => message!("a string"),
             Holds::Such(summary, accepts) if !accepts(cx, attr) => message!("{}", summary),
             Holds::Nested(name) if attr.def(cx).name != name => message!("a `#{}`", name),
             Holds::Several(each) | Holds::Braced(each) => return each.check(cx, field, attr),

@@ -96,6 +96,7 @@ fn read_item(r: &mut Reader, field: &str, holds: &Holds) -> Result<Item> {
                 Ok(bits | *flags as u64)
             })?
         }
+        Holds::UntypedText => return Ok(Item::Attr(cx.string_attr(cx.name(r.string()?)))),
         Holds::Prefixed(prefix) if r.text().starts_with(prefix) => return Ok(Item::Word(cx.name(r.bump()))),
         Holds::Prefixed(prefix) => return Err(r.unexpected(message!("a name that starts with `{}`", prefix))),
         _ => {
