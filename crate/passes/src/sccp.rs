@@ -252,7 +252,7 @@ fn run(rw: &mut Rewriter, root: Op, _: &mut Statistics) -> Result {
     let mut blocks: Vec<(Block, Block)> = Vec::new();
     add_blocks(rw, root, None, &mut blocks);
     while let Some((block, home)) = blocks.pop() {
-        for op in Vec::from_iter(block.ops(rw)) {
+        for op in Vec::from_iter(block.ops(rw).filter(|&op| !is_written_in_other_type(rw, op))) {
             let replaced = op.results(rw).filter(|&result| replace(rw, result, home)).count();
             if replaced > 0 && replaced == op.results(rw).len() && op.is_removable(rw) {
                 rw.step("erase-dead-op", |rw| rw.erase(op));
@@ -263,6 +263,12 @@ fn run(rw: &mut Rewriter, root: Op, _: &mut Statistics) -> Result {
         block.arguments(rw).into_iter().for_each(|argument| _ = replace(rw, argument, home));
     }
     Ok(())
+}
+
+/// Whether an op is a constant whose attribute has another type than its result. It keeps its text.
+fn is_written_in_other_type(ir: &Ir, op: Op) -> bool {
+    let written = || op.properties(ir).first().copied().flatten()?.ty(ir);
+    op.has(ir, Trait::ConstantLike) && written().is_some_and(|ty| ty != op.result_at(ir, 0).ty(ir))
 }
 
 /// Adds each block of an op, with the block in which its constants go.

@@ -30,9 +30,9 @@ families! {
 
 ops! {
     /// Widens an integer, filling with its sign.
-    ExtSI = "arith.extsi": Resize { verify: widens, fold: extend(Signed) }
+    ExtSI = "arith.extsi": Resize + OnSigned { verify: widens, fold: extend(Signed) }
     /// Widens an integer, filling with zeros.
-    ExtUI = "arith.extui": Resize { verify: widens, fold: extend(Unsigned) }
+    ExtUI = "arith.extui": Resize + OnUnsigned { verify: widens, fold: extend(Unsigned) }
     /// Drops the high bits of an integer.
     TruncI = "arith.trunci": Resize {
         properties: { overflow as "overflowFlags": Overflow }
@@ -41,9 +41,9 @@ ops! {
         fold: truncate,
     }
     /// Casts between an index and a signed integer.
-    IndexCast = "arith.index_cast": IndexConversion { fold: resize(Signed) }
+    IndexCast = "arith.index_cast": IndexConversion + OnSigned { fold: resize(Signed) }
     /// Casts between an index and an unsigned integer.
-    IndexCastUI = "arith.index_castui": IndexConversion { fold: resize(Unsigned) }
+    IndexCastUI = "arith.index_castui": IndexConversion + OnUnsigned { fold: resize(Unsigned) }
     /// Takes the same bits as a value of another type.
     Bitcast = "arith.bitcast": Cast {
         operands: { input: IntsOrFloats }

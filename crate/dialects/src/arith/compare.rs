@@ -34,6 +34,7 @@ ops! {
         results: { result: BoolsLike(lhs) }
         format: "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)",
         fold: compare_ints,
+        implements: READS_BY_PREDICATE,
     }
 
     /// Compares two floats. A predicate that starts with `u` also holds if either is NaN.
@@ -45,6 +46,12 @@ ops! {
         fold: compare_floats,
     }
 }
+
+/// For a comparison whose property `predicate` is an [`IntPredicate`].
+pub const READS_BY_PREDICATE: ReadsIntegers = ReadsIntegers(|ir, op| {
+    let predicate = IntPredicate::decode(ir, op.attribute(ir, "predicate")?)?;
+    (!predicate.is_equality()).then(|| predicate.reading())
+});
 
 impl CmpI {
     pub fn new(predicate: IntPredicate, lhs: Value, rhs: Value) -> Draft<Self> {

@@ -17,7 +17,7 @@ families! {
 
 ops! {
     /// Adds two unsigned integers, and says whether that overflowed.
-    AddUIExtended = "arith.addui_extended": Pure + Elementwise + Commutative {
+    AddUIExtended = "arith.addui_extended": Pure + Elementwise + Commutative + OnUnsigned {
         operands: { lhs: SignlessIntLike, rhs: SameAs(lhs) }
         results: { sum: SameAs(lhs), overflow: BoolLike }
         format: "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)",
@@ -25,9 +25,9 @@ ops! {
         implements: NAMED_BY_FIELD,
     }
     /// Multiplies two signed integers without losing a bit.
-    MulSIExtended = "arith.mulsi_extended": WideProduct { fold: multiply(Signed) }
+    MulSIExtended = "arith.mulsi_extended": WideProduct + OnSigned { fold: multiply(Signed) }
     /// Multiplies two unsigned integers without losing a bit.
-    MulUIExtended = "arith.mului_extended": WideProduct { fold: multiply(Unsigned) }
+    MulUIExtended = "arith.mului_extended": WideProduct + OnUnsigned { fold: multiply(Unsigned) }
 }
 
 fn compute_both(

@@ -62,13 +62,13 @@ ops! {
         verify: narrows,
     }
     /// The float that is nearest to a signed integer.
-    SIToFP = "arith.sitofp": IntToFloat { fold: from_int(Signed) }
+    SIToFP = "arith.sitofp": IntToFloat + OnSigned { fold: from_int(Signed) }
     /// The float that is nearest to an unsigned integer.
-    UIToFP = "arith.uitofp": IntToFloat { fold: from_int(Unsigned) }
+    UIToFP = "arith.uitofp": IntToFloat + OnUnsigned { fold: from_int(Unsigned) }
     /// A float as a signed integer, rounded toward zero.
-    FPToSI = "arith.fptosi": FloatToInt { fold: to_int(Signed) }
+    FPToSI = "arith.fptosi": FloatToInt + OnSigned { fold: to_int(Signed) }
     /// A float as an unsigned integer, rounded toward zero.
-    FPToUI = "arith.fptoui": FloatToInt { fold: to_int(Unsigned) }
+    FPToUI = "arith.fptoui": FloatToInt + OnUnsigned { fold: to_int(Unsigned) }
 }
 
 fn format_of(ir: &Ir, value: Value) -> Option<FloatFormat> {

@@ -35,19 +35,19 @@ ops! {
     /// Multiplies two integers.
     MulI = "arith.muli": Wrapping + Commutative { fold: multiply, names: name_product }
     /// Divides signed integers, rounding toward zero.
-    DivSI = "arith.divsi": Truncating { fold: divide(Signed), implements: SIGNED_DIVISION }
+    DivSI = "arith.divsi": Truncating + OnSigned { fold: divide(Signed), implements: SIGNED_DIVISION }
     /// Divides unsigned integers, rounding down.
-    DivUI = "arith.divui": Truncating { fold: divide(Unsigned), implements: UNSIGNED_DIVISION }
+    DivUI = "arith.divui": Truncating + OnUnsigned { fold: divide(Unsigned), implements: UNSIGNED_DIVISION }
     /// Divides signed integers, rounding up.
-    CeilDivSI = "arith.ceildivsi": IntBinary { fold: quotient(ceil_div_signed, Signed), implements: SIGNED_DIVISION }
+    CeilDivSI = "arith.ceildivsi": IntBinary + OnSigned { fold: quotient(ceil_div_signed, Signed), implements: SIGNED_DIVISION }
     /// Divides unsigned integers, rounding up.
-    CeilDivUI = "arith.ceildivui": IntBinary { fold: quotient(Int::checked_ceil_div, Unsigned), implements: UNSIGNED_DIVISION }
+    CeilDivUI = "arith.ceildivui": IntBinary + OnUnsigned { fold: quotient(Int::checked_ceil_div, Unsigned), implements: UNSIGNED_DIVISION }
     /// Divides signed integers, rounding down.
-    FloorDivSI = "arith.floordivsi": IntBinary { fold: quotient(Int::checked_floor_div, Signed), implements: SIGNED_DIVISION }
+    FloorDivSI = "arith.floordivsi": IntBinary + OnSigned { fold: quotient(Int::checked_floor_div, Signed), implements: SIGNED_DIVISION }
     /// The remainder of a signed division, with the sign of the dividend.
-    RemSI = "arith.remsi": IntBinary { fold: remainder(Signed), implements: SIGNED_DIVISION }
+    RemSI = "arith.remsi": IntBinary + OnSigned { fold: remainder(Signed), implements: SIGNED_DIVISION }
     /// The remainder of an unsigned division.
-    RemUI = "arith.remui": IntBinary { fold: remainder(Unsigned), implements: UNSIGNED_DIVISION }
+    RemUI = "arith.remui": IntBinary + OnUnsigned { fold: remainder(Unsigned), implements: UNSIGNED_DIVISION }
     /// The bits that are set in both integers.
     AndI = "arith.andi": IntBinary + Commutative + Idempotent { fold: and }
     /// The bits that are set in either integer.
@@ -57,17 +57,17 @@ ops! {
     /// Shifts bits to the left, filling with zeros.
     ShLI = "arith.shli": Wrapping { fold: shift(|value, amount| value.checked_shl(amount)) }
     /// Shifts bits to the right, filling with the sign.
-    ShRSI = "arith.shrsi": Truncating { fold: shift(|value, amount| value.checked_shr(amount, Signed)) }
+    ShRSI = "arith.shrsi": Truncating + OnSigned { fold: shift(|value, amount| value.checked_shr(amount, Signed)) }
     /// Shifts bits to the right, filling with zeros.
-    ShRUI = "arith.shrui": Truncating { fold: shift(|value, amount| value.checked_shr(amount, Unsigned)) }
+    ShRUI = "arith.shrui": Truncating + OnUnsigned { fold: shift(|value, amount| value.checked_shr(amount, Unsigned)) }
     /// The greater of two signed integers.
-    MaxSI = "arith.maxsi": IntBinary + Commutative { fold: extremum(Int::max, Signed) }
+    MaxSI = "arith.maxsi": IntBinary + Commutative + OnSigned { fold: extremum(Int::max, Signed) }
     /// The greater of two unsigned integers.
-    MaxUI = "arith.maxui": IntBinary + Commutative { fold: extremum(Int::max, Unsigned) }
+    MaxUI = "arith.maxui": IntBinary + Commutative + OnUnsigned { fold: extremum(Int::max, Unsigned) }
     /// The lesser of two signed integers.
-    MinSI = "arith.minsi": IntBinary + Commutative { fold: extremum(Int::min, Signed) }
+    MinSI = "arith.minsi": IntBinary + Commutative + OnSigned { fold: extremum(Int::min, Signed) }
     /// The lesser of two unsigned integers.
-    MinUI = "arith.minui": IntBinary + Commutative { fold: extremum(Int::min, Unsigned) }
+    MinUI = "arith.minui": IntBinary + Commutative + OnUnsigned { fold: extremum(Int::min, Unsigned) }
 }
 
 /// A division may run early if it cannot trap: its divisor is a constant other than 0 and, if signed, -1.

@@ -21,6 +21,10 @@ ops! {
         results: { result: Bool }
         format: "`` $pred `(` $lhs `,` $rhs `)` attr-dict",
         fold: fold,
+        implements: ReadsIntegers(|ir, op| {
+            let predicate = op.cast::<Cmp>(ir)?.predicate(ir);
+            (!predicate.is_equality()).then(|| predicate.reading())
+        }),
     }
 }
 

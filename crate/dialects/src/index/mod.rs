@@ -60,33 +60,33 @@ ops! {
     /// Multiplies two indices.
     Mul = "index.mul": Binary + Commutative { fold: multiply }
     /// Divides as signed, rounding toward zero.
-    DivS = "index.divs": Division { fold: read(Int::checked_div, Signed) }
+    DivS = "index.divs": Division + OnSigned { fold: read(Int::checked_div, Signed) }
     /// Divides as unsigned, rounding down.
-    DivU = "index.divu": Division { fold: read(Int::checked_div, Unsigned) }
+    DivU = "index.divu": Division + OnUnsigned { fold: read(Int::checked_div, Unsigned) }
     /// Divides as signed, rounding up.
-    CeilDivS = "index.ceildivs": Division { fold: read(Int::checked_ceil_div, Signed) }
+    CeilDivS = "index.ceildivs": Division + OnSigned { fold: read(Int::checked_ceil_div, Signed) }
     /// Divides as unsigned, rounding up.
-    CeilDivU = "index.ceildivu": Division { fold: read(Int::checked_ceil_div, Unsigned) }
+    CeilDivU = "index.ceildivu": Division + OnUnsigned { fold: read(Int::checked_ceil_div, Unsigned) }
     /// Divides as signed, rounding down.
-    FloorDivS = "index.floordivs": Division { fold: read(Int::checked_floor_div, Signed) }
+    FloorDivS = "index.floordivs": Division + OnSigned { fold: read(Int::checked_floor_div, Signed) }
     /// The remainder of a signed division.
-    RemS = "index.rems": Division { fold: read(Int::checked_rem, Signed) }
+    RemS = "index.rems": Division + OnSigned { fold: read(Int::checked_rem, Signed) }
     /// The remainder of an unsigned division.
-    RemU = "index.remu": Division { fold: read(Int::checked_rem, Unsigned) }
+    RemU = "index.remu": Division + OnUnsigned { fold: read(Int::checked_rem, Unsigned) }
     /// The greater of two indices, as signed.
-    MaxS = "index.maxs": Binary + Commutative { fold: read(greater, Signed) }
+    MaxS = "index.maxs": Binary + Commutative + OnSigned { fold: read(greater, Signed) }
     /// The greater of two indices, as unsigned.
-    MaxU = "index.maxu": Binary + Commutative { fold: read(greater, Unsigned) }
+    MaxU = "index.maxu": Binary + Commutative + OnUnsigned { fold: read(greater, Unsigned) }
     /// The lesser of two indices, as signed.
-    MinS = "index.mins": Binary + Commutative { fold: read(lesser, Signed) }
+    MinS = "index.mins": Binary + Commutative + OnSigned { fold: read(lesser, Signed) }
     /// The lesser of two indices, as unsigned.
-    MinU = "index.minu": Binary + Commutative { fold: read(lesser, Unsigned) }
+    MinU = "index.minu": Binary + Commutative + OnUnsigned { fold: read(lesser, Unsigned) }
     /// Shifts bits to the left, filling with zeros.
     Shl = "index.shl": Binary { fold: read(|a, b, _| a.checked_shl(b), Unsigned) }
     /// Shifts bits to the right, filling with the sign.
-    ShrS = "index.shrs": Binary { fold: read(Int::checked_shr, Signed) }
+    ShrS = "index.shrs": Binary + OnSigned { fold: read(Int::checked_shr, Signed) }
     /// Shifts bits to the right, filling with zeros.
-    ShrU = "index.shru": Binary { fold: read(Int::checked_shr, Unsigned) }
+    ShrU = "index.shru": Binary + OnUnsigned { fold: read(Int::checked_shr, Unsigned) }
     /// The bits that are set in both indices.
     And = "index.and": Binary + Commutative { fold: read(|a, b, _| Some(a & b), Unsigned) }
     /// The bits that are set in either index.
@@ -94,9 +94,9 @@ ops! {
     /// The bits that are set in just one of two indices.
     XOr = "index.xor": Binary + Commutative { fold: read(|a, b, _| Some(a ^ b), Unsigned) }
     /// Casts between an index and a signed integer.
-    CastS = "index.casts": Cast { fold: resize(Signed) }
+    CastS = "index.casts": Cast + OnSigned { fold: resize(Signed) }
     /// Casts between an index and an unsigned integer.
-    CastU = "index.castu": Cast { fold: resize(Unsigned) }
+    CastU = "index.castu": Cast + OnUnsigned { fold: resize(Unsigned) }
 
     /// The number of bits of an index.
     SizeOf = "index.sizeof": Pure { results: { result: Index } format: "attr-dict" }

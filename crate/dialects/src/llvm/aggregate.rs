@@ -164,6 +164,7 @@ fn fold_extract(f: &Folder, extract: ExtractValue) -> Option<Folded> {
         return position
             .iter()
             .try_fold(constant, |outer, &index| constant_member(f, outer, index))
+            .and_then(|member| super::value_as(f, member, extract.res(f).ty(f)))
             .map(Folded::from);
     }
     // Looks back through insertions, which may be many, or in a graph region form a ring.

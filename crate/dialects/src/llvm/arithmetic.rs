@@ -70,13 +70,13 @@ ops! {
     /// Multiplies two integers.
     Mul = "llvm.mul": Wrapping + Commutative {}
     /// Divides two unsigned integers.
-    UDiv = "llvm.udiv": Dividing { implements: UNSIGNED_DIVISION }
+    UDiv = "llvm.udiv": Dividing + OnUnsigned { implements: UNSIGNED_DIVISION }
     /// Divides two signed integers, rounding toward zero.
-    SDiv = "llvm.sdiv": Dividing { implements: SIGNED_DIVISION }
+    SDiv = "llvm.sdiv": Dividing + OnSigned { implements: SIGNED_DIVISION }
     /// The remainder of an unsigned division.
-    URem = "llvm.urem": IntArithmetic { implements: UNSIGNED_DIVISION }
+    URem = "llvm.urem": IntArithmetic + OnUnsigned { implements: UNSIGNED_DIVISION }
     /// The remainder of a signed division.
-    SRem = "llvm.srem": IntArithmetic { implements: SIGNED_DIVISION }
+    SRem = "llvm.srem": IntArithmetic + OnSigned { implements: SIGNED_DIVISION }
     /// The bits that are set in both operands.
     And = "llvm.and": IntArithmetic {}
     /// The bits that are set in either operand.
@@ -90,9 +90,9 @@ ops! {
     /// Shifts an integer left.
     Shl = "llvm.shl": Wrapping { fold: |f, op: Shl| fold_scalars(f, **op, Int::checked_shl) }
     /// Shifts an integer right, filling with zeros.
-    LShr = "llvm.lshr": Dividing {}
+    LShr = "llvm.lshr": Dividing + OnUnsigned {}
     /// Shifts an integer right, filling with its sign.
-    AShr = "llvm.ashr": Dividing {}
+    AShr = "llvm.ashr": Dividing + OnSigned {}
 
     /// Adds two floats.
     FAdd = "llvm.fadd": FloatArithmetic {}
@@ -116,6 +116,7 @@ ops! {
         properties: { predicate: IntPredicate }
         operands: { lhs: IntsOrPointers }
         fold: fold_equality,
+        implements: crate::arith::READS_BY_PREDICATE,
     }
     /// Compares two floats. A predicate that starts with `u` also holds if either is NaN.
     FCmp = "llvm.fcmp": Comparison + WithFastMath {
@@ -183,11 +184,9 @@ fn print_predicate(p: &mut Printer, ir: &Ir, op: Op) {
     p.put(" \"").put(keyword.unwrap_or_default()).put("\"");
 }
 
-/// The value of a scalar constant, in the width of its type. Its attribute may have another.
+/// The value of a constant, if it is an integer and no vector.
 pub(super) fn scalar_constant(f: &Folder, value: Value) -> Option<Int> {
-    let attr = f.constant(value)?;
-    let reading = if attr.ty(f) == Some(f.bool_type()) { Reading::Unsigned } else { attr.ty(f)?.reading(f) };
-    Some(attr.int(f)?.resize(value.ty(f).signless_width(f)?, reading))
+    f.constant(value)?.int(f).cloned()
 }
 
 fn fold_scalars(f: &Folder, op: IntArithmetic, compute: fn(&Int, &Int) -> Option<Int>) -> Option<Folded> {

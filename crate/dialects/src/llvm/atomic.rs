@@ -36,6 +36,7 @@ ops! {
         format: "(`volatile` $volatile_^)? $bin_op $ptr `,` $val (`syncscope` `(` $syncscope^ `)`)? $ordering \
                  attr-dict `:` type($ptr) `,` type($val)",
         verify: verify_update,
+        implements: ReadsIntegers(reading_of_update),
     }
 
     /// Stores a value if memory holds the expected one. It gives the old value, and whether it stored.
@@ -89,6 +90,15 @@ pub(super) fn verify_access(ir: &Ir, access: Transfer, value: Value, opposite: O
     );
     ensure!(access.alignment(ir).is_some(), "expected alignment for atomic access");
     Ok(())
+}
+
+fn reading_of_update(ir: &Ir, op: Op) -> Option<Reading> {
+    use AtomicOperation::*;
+    match op.cast::<AtomicRmw>(ir)?.bin_op(ir) {
+        Max | Min => Some(Reading::Signed),
+        UMax | UMin | UIncWrap | UDecWrap | USubCond | USubSat => Some(Reading::Unsigned),
+        _ => None,
+    }
 }
 
 fn verify_ordered(ordering: Ordering) -> Result {

@@ -47,9 +47,9 @@ ops! {
     /// The address of a pointer, as an integer.
     PtrToInt = "llvm.ptrtoint": Conversion { operands: { arg: Pointers } results: { res: Ints } }
     /// Widens an integer, filling with its sign.
-    SExt = "llvm.sext": Conversion { operands: { arg: Ints } results: { res: Ints } verify: verify_extension }
+    SExt = "llvm.sext": Conversion + OnSigned { operands: { arg: Ints } results: { res: Ints } verify: verify_extension }
     /// Widens an integer, filling with zeros.
-    ZExt = "llvm.zext": FromUnsigned { results: { res: Ints } verify: verify_extension, fold: fold_zext }
+    ZExt = "llvm.zext": FromUnsigned + OnUnsigned { results: { res: Ints } verify: verify_extension, fold: fold_zext }
     /// Narrows an integer.
     Trunc = "llvm.trunc": Conversion {
         operands: { arg: Ints }
@@ -59,13 +59,13 @@ ops! {
         implements: CustomDirectives(&[("Overflow", OVERFLOW_SYNTAX)]),
     }
     /// Converts a signed integer to a float.
-    SIToFP = "llvm.sitofp": Conversion { operands: { arg: Ints } results: { res: Floats } }
+    SIToFP = "llvm.sitofp": Conversion + OnSigned { operands: { arg: Ints } results: { res: Floats } }
     /// Converts an unsigned integer to a float.
-    UIToFP = "llvm.uitofp": FromUnsigned { results: { res: Floats } }
+    UIToFP = "llvm.uitofp": FromUnsigned + OnUnsigned { results: { res: Floats } }
     /// Converts a float to a signed integer, rounding toward zero.
-    FPToSI = "llvm.fptosi": Conversion { operands: { arg: Floats } results: { res: Ints } }
+    FPToSI = "llvm.fptosi": Conversion + OnSigned { operands: { arg: Floats } results: { res: Ints } }
     /// Converts a float to an unsigned integer, rounding toward zero.
-    FPToUI = "llvm.fptoui": Conversion { operands: { arg: Floats } results: { res: Ints } }
+    FPToUI = "llvm.fptoui": Conversion + OnUnsigned { operands: { arg: Floats } results: { res: Ints } }
     /// Widens a float.
     FPExt = "llvm.fpext": Conversion { operands: { arg: Floats } results: { res: Floats } }
     /// Narrows a float.

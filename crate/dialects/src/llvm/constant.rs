@@ -25,7 +25,7 @@ ops! {
         results: { res: Compatible }
         format: "`(` $value `)` attr-dict `:` type($res)",
         verify: |ir: &Ir, op: Constant| verify(ir, op.value(ir), op.res(ir).ty(ir)),
-        fold: |f, op: Constant| Some(op.value(f).into()),
+        fold: |f: &Folder, op: Constant| value_as(f, op.value(f), op.res(f).ty(f)).map(Folded::from),
     }
 
     /// A value with any bits, which may differ at each use.
@@ -52,6 +52,29 @@ impl Constant {
     pub fn new(ty: Type, value: Attr) -> Draft<Self> {
         Self::of([]).with("value", value).result(ty)
     }
+}
+
+/// The constant that an attribute stands for in a value of type `ty`. Its own numbers may have another
+/// type: an integer is then extended or truncated, and a float gives its bits.
+pub(super) fn value_as(cx: &Context, attr: Attr, ty: Type) -> Option<Attr> {
+    let is_number = attr.is::<IntegerAttr>(cx) || attr.is::<FloatAttr>(cx) || is_elements(cx, attr);
+    let Some(own) = attr.ty(cx).filter(|&own| is_number && own != ty) else { return Some(attr) };
+    let mut inner = ty;
+    while let Some(array) = inner.get::<ArrayType>(cx) {
+        inner = array.element;
+    }
+    let given = own.element_or_self(cx);
+    let wanted = lane(cx, inner);
+    // No attribute has the type of an array, so there it keeps its own shape.
+    let is_array = inner != ty;
+    if is_array && given == wanted {
+        return Some(attr);
+    }
+    let fits = wanted.is::<IntegerType>(cx) || wanted == given;
+    let width = wanted.scalar_width(cx).filter(|_| fits)?;
+    let reading = if given == cx.bool_type() { Reading::Unsigned } else { given.reading(cx) };
+    let bits = lanes(cx, attr)?.iter().map(|bits| bits.resize(width, reading)).collect();
+    from_lanes(cx, if is_array { own.with_element(cx, wanted).ok()? } else { ty }, bits)
 }
 
 fn placeholder(cx: &Context, kind: &str) -> Option<Folded> {

@@ -103,7 +103,7 @@ ops! {
     PowF = "math.powf": FloatBinary { fold: binary(libm::pow) }
 
     /// A float to the power of a signed integer.
-    FPowI = "math.fpowi": FloatBinary {
+    FPowI = "math.fpowi": FloatBinary + OnSigned {
         operands: { rhs: SignlessIntLike }
         format: "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs) `,` type($rhs)",
         verify: has_one_shape,
@@ -135,7 +135,7 @@ ops! {
     IsNormal = "math.isnormal": Classify { fold: classify(Float::is_normal) }
 
     /// The magnitude of a signed integer.
-    AbsI = "math.absi": IntUnary { fold: |f, op| fold_ints(f, op, &|x| Some(x[0].abs())) }
+    AbsI = "math.absi": IntUnary + OnSigned { fold: |f, op| fold_ints(f, op, &|x| Some(x[0].abs())) }
     /// The number of zeros above the highest bit that is set.
     Ctlz = "math.ctlz": IntUnary { fold: count_bits(Int::leading_zeros) }
     /// The number of zeros below the lowest bit that is set.
@@ -143,7 +143,7 @@ ops! {
     /// The number of bits that are set.
     CtPop = "math.ctpop": IntUnary { fold: count_bits(Int::count_ones) }
     /// A signed integer to the power of another.
-    IPowI = "math.ipowi": IntBinary { fold: |f, op| fold_ints(f, op, &|x| power(x[0], x[1])) }
+    IPowI = "math.ipowi": IntBinary + OnSigned { fold: |f, op| fold_ints(f, op, &|x| power(x[0], x[1])) }
 }
 
 fn has_one_shape(ir: &Ir, op: FPowI) -> Result {

@@ -77,6 +77,9 @@ ops! {
         format: "$kind $value `,` $memref `[` $indices `]` attr-dict `:` `(` type($value) `,` type($memref) `)` `->` type($result)",
         verify: verify_kind,
         effects: touches(&[(Read, 1), (Write, 1)]),
+        implements: ReadsIntegers(|ir, op| {
+            matches!(op.cast::<AtomicRmw>(ir)?.combiner(ir), AtomicKind::MaxU | AtomicKind::MinU).then_some(Reading::Unsigned)
+        }),
     }
 
     /// Replaces an element by what a region makes of it, in one indivisible step.

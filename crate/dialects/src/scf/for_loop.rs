@@ -19,6 +19,7 @@ ops! {
         verify: verify,
         verify_regions: flow::verify,
         implements: COUNTED_FLOW,
+        implements: ReadsIntegers(|ir, op| op.cast::<For>(ir)?.is_unsigned(ir).then_some(Reading::Unsigned)),
     }
 }
 

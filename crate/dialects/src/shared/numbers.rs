@@ -4,6 +4,16 @@
 use crate::prelude::*;
 use crate::ub::PoisonAttr;
 
+/// The interface of an op whose result depends on whether signless integers are signed.
+pub struct ReadsIntegers(pub fn(&Ir, Op) -> Option<Reading>);
+
+families! {
+    /// Reads its integers as signed.
+    OnSigned { implements: ReadsIntegers(|_, _| Some(Reading::Signed)) }
+    /// Reads its integers as unsigned.
+    OnUnsigned { implements: ReadsIntegers(|_, _| Some(Reading::Unsigned)) }
+}
+
 /// Asks what number a value is in all its lanes.
 pub trait Numbers {
     fn known(&self, value: Value) -> Option<(&Context, Attr)>;

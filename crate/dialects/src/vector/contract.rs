@@ -1,7 +1,7 @@
 //! Sums of products.
 
 use super::*;
-use crate::arith::{AddF, AddI};
+use crate::arith::{AddF, AddI, FastMath};
 
 choices! {
     /// Whether a dimension of a contraction stays or is summed over.
@@ -27,6 +27,7 @@ ops! {
         syntax: (parse_contract, print_contract),
         verify: verify_contract,
         implements: Maskable(|ir, op| op.cast::<Contract>(ir).and_then(|op| op.loops(ir).ok()).unwrap_or_default().0),
+        implements: READS_BY_KIND,
     }
 
     /// The product of each element of a vector with a scalar, or with each element of another.
@@ -37,6 +38,7 @@ ops! {
         syntax: (parse_outer_product, print_outer_product),
         verify: verify_outer_product,
         implements: Maskable(|ir, op| dims(ir, result_type(ir, op))),
+        implements: READS_BY_KIND,
     }
 
     /// `lhs * rhs + acc` in each lane, rounded once.
@@ -46,6 +48,14 @@ ops! {
         format: "$lhs `,` $rhs `,` $acc attr-dict `:` type($lhs)",
     }
 }
+
+/// For an op whose property `kind` is a [`Combiner`].
+pub(super) const READS_BY_KIND: ReadsIntegers =
+    ReadsIntegers(|ir, op| match Combiner::decode(ir, op.attribute(ir, "kind")?)? {
+        Combiner::MinSI | Combiner::MaxSI => Some(Reading::Signed),
+        Combiner::MinUI | Combiner::MaxUI => Some(Reading::Unsigned),
+        _ => None,
+    });
 
 impl Contract {
     /// The size of each loop, and for each operand the loop of each of its dimensions.
@@ -195,9 +205,16 @@ patterns!(
     /// contract(a, b, 0) + c  =>  contract(a, b, c)
     #[roots(AddI, AddF)]
     fn add_into_contraction(rw: &mut Rewriter, add: Op) -> Matched {
+        let flags = add.cast::<AddF>(rw).map(|add| add.fastmath(rw));
+        require(
+            flags.is_none_or(|flags| flags.contains(FastMath::REASSOC)),
+            "floats are added in another order only with `reassoc`",
+        )?;
+        // A sum that starts from 0.0 is never -0.0.
+        let ignores_sign = flags.is_some_and(|flags| flags.contains(FastMath::NSZ));
         let is_zero = |acc: Value| {
             rw.is_int(acc, Int::is_zero)
-                || rw.float(acc).is_some_and(|zero| zero.is_zero() && !zero.is_negative())
+                || rw.float(acc).is_some_and(|zero| zero.is_zero() && (zero.is_negative() || ignores_sign))
         };
         let sum_at = |side: usize| {
             let sum: Contract = add.operand(rw, side).producer(rw)?;

@@ -31,6 +31,7 @@ ops! {
         format: "$kind `,` $source (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($source) `into` type($result)",
         verify: verify_reduction,
         implements: LIKE_SOURCE,
+        implements: READS_BY_KIND,
     }
 
     /// Combines the elements of a vector along some of its dimensions.
@@ -41,6 +42,7 @@ ops! {
         format: "$kind `,` $source `,` $acc attr-dict $reduction_dims `:` type($source) `to` type($result)",
         verify: verify_multi_reduction,
         implements: LIKE_SOURCE,
+        implements: READS_BY_KIND,
     }
 
     /// Combines each element with those before it along a dimension.
@@ -51,6 +53,7 @@ ops! {
         format: "$kind `,` $source `,` $initial_value attr-dict `:` type($source) `,` type($initial_value)",
         verify: verify_scan,
         implements: NAMED_BY_FIELD,
+        implements: READS_BY_KIND,
     }
 }
 

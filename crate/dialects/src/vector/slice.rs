@@ -1,7 +1,7 @@
 //! Reading and replacing a box of a vector.
 
 use super::*;
-use crate::arith::SubI;
+use crate::arith::{MaxSI, SubI};
 use crate::shared::meta::signless;
 use crate::shared::mixed::Mixed;
 
@@ -224,13 +224,18 @@ patterns!(
         rw.replace_with(op, crate::arith::Constant::new(both.or_miss("the elements are not known")?))
     }
 
-    /// extract_strided_slice(create_mask(n))  =>  create_mask(n - offset)
+    /// extract_strided_slice(create_mask(n))  =>  create_mask(max(n, 0) - offset)
     fn slice_mask(rw: &mut Rewriter, op: ExtractStridedSlice) -> Matched {
         let mut bounds = mask_bounds(rw, op.source(rw)).or_miss("the operand is not made from bounds")?;
         for ((bound, offset), length) in bounds.iter_mut().zip(op.offsets(rw)).zip(op.sizes(rw)) {
             *bound = match *bound {
                 Mixed::Static(bound) => Mixed::Static((bound - offset).clamp(0, length)),
-                Mixed::Dynamic(bound) => {
+                Mixed::Dynamic(mut bound) => {
+                    // A bound far below zero would wrap around, and set every lane.
+                    if offset != 0 {
+                        let zero = Mixed::Static(0).value(rw);
+                        bound = rw.value(MaxSI::of([bound, zero]));
+                    }
                     let offset = Mixed::Static(offset).value(rw);
                     Mixed::Dynamic(rw.value(SubI::of([bound, offset])))
                 }

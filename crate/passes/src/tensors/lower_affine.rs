@@ -68,14 +68,16 @@ fn combine(rw: &mut Rewriter, op: AffineOp, left: Value, right: Value) -> Value 
             let back = rw.value(SubI::of([minus_one, quotient]));
             choose(rw, is_negative, back, quotient)
         }
+        // Toward zero is up for all but a positive dividend. Negating the smallest one would overflow.
         AffineOp::CeilDiv => {
-            let (zero, one) = (index(rw, 0), index(rw, 1));
-            let is_low = rw.value(CmpI::new(IntPredicate::Sle, left, zero));
-            let (negated, lowered) = (rw.value(SubI::of([zero, left])), rw.value(SubI::of([left, one])));
-            let dividend = choose(rw, is_low, negated, lowered);
+            let zero = index(rw, 0);
+            let one = index(rw, 1);
+            let is_positive = rw.value(CmpI::new(IntPredicate::Sgt, left, zero));
+            let lowered = rw.value(SubI::of([left, one]));
+            let dividend = choose(rw, is_positive, lowered, left);
             let quotient = rw.value(DivSI::of([dividend, right]));
-            let (back, raised) = (rw.value(SubI::of([zero, quotient])), rw.value(AddI::of([quotient, one])));
-            choose(rw, is_low, back, raised)
+            let raised = rw.value(AddI::of([quotient, one]));
+            choose(rw, is_positive, raised, quotient)
         }
     }
 }

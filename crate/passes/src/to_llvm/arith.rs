@@ -60,7 +60,11 @@ pub fn resize(e: &mut Emitter, op: Op, is_signed: bool) -> Matched {
     }
     require(!is_memref(e, input.ty(e)), "the elements of a memref cannot change their width")?;
     by_rows(e, op, &mut |e, input, ty| {
-        if from < to { extend(e, is_signed, input[0], ty) } else { e.make(llvm::Trunc::of(input).result(ty)) }
+        Ok(if from < to {
+            extend(e, is_signed, input[0], ty)
+        } else {
+            e.make(llvm::Trunc::of(input).result(ty))
+        })
     })
 }
 

@@ -3,8 +3,8 @@
 //! A ranked one is a struct of the pointer that was allocated, the aligned pointer, the offset, the
 //! sizes and the strides. An unranked one is its rank and a pointer to such a struct.
 
-use irlab_dialects::llvm::{self, StructType, pointer_type};
-use irlab_dialects::memref::{Layout, ranked};
+use irlab_dialects::llvm::{self, NoWrap, Overflow, StructType, pointer_type};
+use irlab_dialects::memref::{Layout, is_identity, ranked};
 use irlab_dialects::prelude::*;
 
 use super::emit::Emitter;
@@ -92,7 +92,16 @@ impl Emitter<'_, '_> {
             let offset = known(self, layout.offset, &[OFFSET]);
             base = self.offset(element, base, offset);
         }
-        let flags = llvm::Overflow { bits: if in_bounds { 3 } else { 0 } };
+        // A negative stride wraps as an unsigned number, and a layout may give one at run time.
+        let may_go_back = !is_identity(self, ranked(self, memref))
+            && layout.strides.iter().any(|&stride| stride == DYNAMIC || stride < 0);
+        let (flags, no_wrap) = match (in_bounds, may_go_back) {
+            (false, _) => (Overflow::NONE, NoWrap::NONE),
+            (true, true) => (Overflow::NSW, NoWrap::INBOUNDS),
+            (true, false) => {
+                (Overflow { bits: Overflow::NSW.bits | Overflow::NUW.bits }, NoWrap::INBOUNDS_NUW)
+            }
+        };
         let mut sum = None;
         for (dimension, (mut term, stride)) in (0..).zip(indices.iter().copied().zip(layout.strides)) {
             if stride != 1 {
@@ -106,11 +115,7 @@ impl Emitter<'_, '_> {
         }
         let Some(sum) = sum else { return Ok(base) };
         let address = llvm::GetElementPtr::new(self, element, base, &[llvm::GepIndex::Dynamic(sum)]);
-        Ok(self.make(if in_bounds {
-            address.with("noWrapFlags", llvm::NoWrap::INBOUNDS_NUW)
-        } else {
-            address
-        }))
+        Ok(self.make(address.with("noWrapFlags", no_wrap)))
     }
 
     /// The allocated and the aligned pointer of any memref, and for an unranked one where they are kept.

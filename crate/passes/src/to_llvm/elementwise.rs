@@ -82,7 +82,7 @@ pub fn lower_elementwise(e: &mut Emitter, op: Op, name: &str) -> Matched {
     }
     by_rows(e, op, &mut |e, operands, ty| {
         (state.operands, state.results) = (operands, List::from_slice(&[ty]));
-        e.create_op(&state).result_at(e, 0)
+        Ok(e.create_op(&state).result_at(e, 0))
     })
 }
 
@@ -90,7 +90,7 @@ pub fn lower_elementwise(e: &mut Emitter, op: Op, name: &str) -> Matched {
 pub fn by_rows(
     e: &mut Emitter,
     op: Op,
-    compute: &mut dyn FnMut(&mut Emitter, List<Value>, Type) -> Value,
+    compute: &mut dyn FnMut(&mut Emitter, List<Value>, Type) -> Matched<Value>,
 ) -> Matched {
     let (cx, result) = (e.cx(), op.result_at(e, 0));
     let (operands, ty) = (e.operands(&op.operands(e))?, e.type_of(result)?);
@@ -100,7 +100,7 @@ pub fn by_rows(
         .and_then(|vector| vector.shape.split_last())
         .map_or(&[][..], |(_, outer)| outer);
     if outer.is_empty() {
-        let value = compute(e, operands, ty);
+        let value = compute(e, operands, ty)?;
         return e.rw.replace(op, [value]);
     }
     let rows = Some(irlab_dialects::shared::reassociation::product(outer))
@@ -118,7 +118,7 @@ pub fn by_rows(
             .map(|&whole| if whole.ty(e).is::<ArrayType>(cx) { e.extract(whole, &position) } else { whole })
             .collect();
         let value =
-            compute(e, parts, llvm::type_at(cx, ty, &position).ok().or_miss("the vector has no such row")?);
+            compute(e, parts, llvm::type_at(cx, ty, &position).ok().or_miss("the vector has no such row")?)?;
         e.insert(&mut all, &position, value);
     }
     e.rw.replace(op, [all])

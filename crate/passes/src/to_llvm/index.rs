@@ -19,6 +19,24 @@ fn replace_by_constant(rw: &mut Rewriter, op: Op, value: &dyn Fn(u32) -> i64) ->
     rw.replace(op, [constant])
 }
 
+/// Replaces a division by one toward zero, plus `step` if that is inexact and the signs compare so.
+/// It divides just the operands themselves, since any other division might overflow.
+fn round_quotient(e: &mut Emitter, op: Op, signs: IntPredicate, step: i64) -> Matched {
+    let n = e.operand(op.operand(e, 0))?;
+    let m = e.operand(op.operand(e, 1))?;
+    let zero = e.constant(e.index, 0)?;
+    let step = e.constant(e.index, step)?;
+    let quotient = e.make(llvm::SDiv::of([n, m]));
+    let product = e.mul(quotient, m);
+    let is_inexact = compare(e, Ne, n, product);
+    let n_sign = compare(e, Slt, n, zero);
+    let m_sign = compare(e, Slt, m, zero);
+    let signs_fit = compare(e, signs, n_sign, m_sign);
+    let rounds = e.make(llvm::And::of([is_inexact, signs_fit]));
+    let rounded = e.add(quotient, step);
+    e.rw.replace_with(op, llvm::Select::of([rounds, rounded, quotient]))
+}
+
 patterns!(
     /// constant  =>  llvm.mlir.constant
     #[roots(Constant, BoolConstant)]
@@ -47,16 +65,7 @@ patterns!(
 
     /// ceildivs(n, m)  =>  n / m, plus 1 if there is a remainder and the signs are the same
     fn lower_signed_ceiling(rw: &mut Rewriter, op: CeilDivS) -> Matched {
-        let e = &mut Emitter::new(rw)?;
-        let (n, m, zero, one) =
-            (e.operand(op.lhs(e))?, e.operand(op.rhs(e))?, e.constant(e.index, 0)?, e.constant(e.index, 1)?);
-        let quotient = e.make(llvm::SDiv::of([n, m]));
-        let product = e.mul(quotient, m);
-        let [is_inexact, n_sign, m_sign] =
-            [(Ne, n, product), (Slt, n, zero), (Slt, m, zero)].map(|(test, a, b)| compare(e, test, a, b));
-        let is_positive = compare(e, Eq, n_sign, m_sign);
-        let (rounds, next) = (e.make(llvm::And::of([is_inexact, is_positive])), e.add(quotient, one));
-        rw.replace_with(op, llvm::Select::of([rounds, next, quotient]))
+        round_quotient(&mut Emitter::new(rw)?, op.op(), Eq, 1)
     }
 
     /// ceildivu(n, m)  =>  0 if n is 0, else (n - 1) / m + 1
@@ -70,20 +79,8 @@ patterns!(
         rw.replace_with(op, llvm::Select::of([is_zero, zero, next]))
     }
 
-    /// floordivs(n, m)  =>  -1 - (∓1 - n) / m if the quotient is negative, else n / m
+    /// floordivs(n, m)  =>  n / m, minus 1 if there is a remainder and the signs differ
     fn lower_signed_floor(rw: &mut Rewriter, op: FloorDivS) -> Matched {
-        let e = &mut Emitter::new(rw)?;
-        let (n, m) = (e.operand(op.lhs(e))?, e.operand(op.rhs(e))?);
-        let (zero, one, minus_one) =
-            (e.constant(e.index, 0)?, e.constant(e.index, 1)?, e.constant(e.index, -1)?);
-        let m_sign = compare(e, Slt, m, zero);
-        let step = e.make(llvm::Select::of([m_sign, one, minus_one]));
-        let mirrored = e.sub(step, n);
-        let quotient = e.make(llvm::SDiv::of([mirrored, m]));
-        let (negative, positive, n_sign) =
-            (e.sub(minus_one, quotient), e.make(llvm::SDiv::of([n, m])), compare(e, Slt, n, zero));
-        let tests = [compare(e, Ne, n_sign, m_sign), compare(e, Ne, n, zero)];
-        let is_negative = e.make(llvm::And::of(tests));
-        rw.replace_with(op, llvm::Select::of([is_negative, negative, positive]))
+        round_quotient(&mut Emitter::new(rw)?, op.op(), Ne, -1)
     }
 );

@@ -13,7 +13,7 @@ const NAN: i64 = 0b11;
 const FINITE: i64 = 0b1_1111_1000;
 
 /// Makes an op of LLVM with the `fastmath` flags of `like`.
-fn flagged(e: &mut Emitter, like: Op, name: &str, operands: &[Value], ty: Type) -> Value {
+pub fn flagged(e: &mut Emitter, like: Op, name: &str, operands: &[Value], ty: Type) -> Value {
     let flags = like.attribute(e, "fastmath").and_then(|flags| FastMath::decode(e, flags));
     e.named(
         name,
@@ -23,15 +23,15 @@ fn flagged(e: &mut Emitter, like: Op, name: &str, operands: &[Value], ty: Type) 
     )
 }
 
-fn one(e: &mut Emitter, ty: Type) -> Value {
-    let bits = lane(e, ty).float_format(e).map(|format| Float::from_f64(format, 1.0).to_int_bits());
+pub fn float_constant(e: &mut Emitter, ty: Type, value: f64) -> Value {
+    let bits = lane(e, ty).float_format(e).map(|format| Float::from_f64(format, value).to_int_bits());
     match bits.and_then(|bits| from_lanes(e, ty, List::from_iter([bits]))) {
-        Some(one) => e.make(llvm::Constant::new(ty, one)),
+        Some(attr) => e.make(llvm::Constant::new(ty, attr)),
         None => e.poison(ty),
     }
 }
 
-fn has_llvm_floats(ir: &Ir, op: Op) -> Matched {
+pub fn has_llvm_floats(ir: &Ir, op: Op) -> Matched {
     require(
         llvm::is_float(ir, lane(ir, op.operand(ir, 0).ty(ir))),
         "LLVM cannot compute with this float type",
@@ -72,22 +72,19 @@ patterns!(
             IsNaN::NAME => class(NAN)?,
             _ => class(FINITE)?,
         };
-        by_rows(&mut Emitter::new(rw)?, op, &mut |e, operands, ty| e.named(name, &operands, ty, &[setting]))
+        by_rows(&mut Emitter::new(rw)?, op, &mut |e, operands, ty| {
+            Ok(e.named(name, &operands, ty, &[setting]))
+        })
     }
 
-    /// expm1(x)  =>  exp(x) - 1, log1p(x)  =>  log(1 + x), and rsqrt(x)  =>  1 / sqrt(x)
-    #[roots(ExpM1, Log1p, Rsqrt)]
-    fn lower_with_one(rw: &mut Rewriter, op: Op) -> Matched {
+    /// rsqrt(x)  =>  1 / sqrt(x)
+    fn lower_rsqrt(rw: &mut Rewriter, op: Rsqrt) -> Matched {
+        let op = op.op();
         has_llvm_floats(rw, op)?;
         by_rows(&mut Emitter::new(rw)?, op, &mut |e, x, ty| {
-            let (one, name) = (one(e, ty), op.name(e));
-            let mut make = |name: &str, operands: &[Value]| flagged(e, op, name, operands, ty);
-            let (outer, operands) = match name {
-                ExpM1::NAME => (llvm::FSub::NAME, vec![make("llvm.intr.exp", &x), one]),
-                Log1p::NAME => ("llvm.intr.log", vec![make(llvm::FAdd::NAME, &[one, x[0]])]),
-                _ => (llvm::FDiv::NAME, vec![one, make("llvm.intr.sqrt", &x)]),
-            };
-            make(outer, &operands)
+            let one = float_constant(e, ty, 1.0);
+            let root = flagged(e, op, "llvm.intr.sqrt", &x, ty);
+            Ok(flagged(e, op, llvm::FDiv::NAME, &[one, root], ty))
         })
     }
 

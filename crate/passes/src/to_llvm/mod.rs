@@ -11,6 +11,7 @@ mod func;
 mod index;
 mod math;
 mod memref;
+mod near_zero;
 mod types;
 mod vector;
 mod wrappers;
@@ -32,7 +33,7 @@ const DIALECTS: &[(&str, Tables)] = &[
     ("cf", &[cf::PATTERNS]),
     ("func", &[func::PATTERNS]),
     ("index", &[index::PATTERNS, elementwise::of_index::PATTERNS]),
-    ("math", &[math::PATTERNS]),
+    ("math", &[math::PATTERNS, near_zero::PATTERNS]),
     ("memref", memref::PATTERNS),
     ("ub", &[PATTERNS]),
     ("vector", vector::TABLES),
@@ -102,12 +103,7 @@ pub const MATH: PassDef = PassDef::new(
     |cx, options| prepare(cx, options, &["math"]),
 )
 .titled("ConvertMathToLLVMPass")
-.with_options(&[OptionDef {
-    name: "approximate-log1p",
-    summary: "Lower `log1p(x)` to `log(1 + x)`.",
-    kind: OptionKind::Lacking,
-    default: "true",
-}])
+.with_options(&[switch("approximate-log1p", "Lower `log1p(x)` to `log(1 + x)`, which is 0 for a small `x`.")])
 .lowering(&["math"], LLVM);
 
 pub const MEMREF: PassDef = PassDef::new(

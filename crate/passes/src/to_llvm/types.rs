@@ -20,6 +20,7 @@ pub struct Settings {
     pub aligned_alloc: bool,
     pub generic_functions: bool,
     pub reassociate: bool,
+    pub approximate_log1p: bool,
 }
 
 impl Settings {
@@ -33,6 +34,7 @@ impl Settings {
             aligned_alloc: options.switch("use-aligned-alloc"),
             generic_functions: options.switch("use-generic-functions"),
             reassociate: options.switch("reassociate-fp-reductions"),
+            approximate_log1p: options.switch("approximate-log1p"),
         })
     }
 }

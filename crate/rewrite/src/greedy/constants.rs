@@ -17,6 +17,8 @@ impl Constants {
     pub fn gather(&mut self, rw: &mut Rewriter, op: Op) -> bool {
         let result = op.result_at(rw, 0);
         let (Some(value), Some(home)) = (result.constant(rw), home(rw, op)) else { return false };
+        // Two ways to write one value stay apart, as they do in MLIR.
+        let value = if let [Some(written)] = *op.properties(rw) { written } else { value };
         let kept = *self.kept.entry((home, op.kind(rw), value, result.ty(rw))).or_insert(op);
         self.is_kept.set(kept, true);
         let is_at_start =

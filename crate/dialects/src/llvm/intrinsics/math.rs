@@ -53,14 +53,14 @@ intrinsics! {
     "cttz" "Counts the trailing zero bits.": CountingZeros;
     "fshl" "Joins two integers, shifts them left, and gives the high half.": IntTriple;
     "fshr" "Joins two integers, shifts them right, and gives the low half.": IntTriple;
-    "scmp" "Orders two signed integers.": ThreeWay;
-    "ucmp" "Orders two unsigned integers.": ThreeWay;
-    "sadd.sat" "A signed sum that saturates.": IntPair;
-    "uadd.sat" "An unsigned sum that saturates.": IntPair;
-    "ssub.sat" "A signed difference that saturates.": IntPair;
-    "usub.sat" "An unsigned difference that saturates.": IntPair;
-    "sshl.sat" "A signed left shift that saturates.": IntPair;
-    "ushl.sat" "An unsigned left shift that saturates.": IntPair;
+    "scmp" "Orders two signed integers.": ThreeWay + OnSigned;
+    "ucmp" "Orders two unsigned integers.": ThreeWay + OnUnsigned;
+    "sadd.sat" "A signed sum that saturates.": IntPair + OnSigned;
+    "uadd.sat" "An unsigned sum that saturates.": IntPair + OnUnsigned;
+    "ssub.sat" "A signed difference that saturates.": IntPair + OnSigned;
+    "usub.sat" "An unsigned difference that saturates.": IntPair + OnUnsigned;
+    "sshl.sat" "A signed left shift that saturates.": IntPair + OnSigned;
+    "ushl.sat" "An unsigned left shift that saturates.": IntPair + OnUnsigned;
 
     "fabs" "The magnitude of a float.": FloatFunction;
     "copysign" "One float with the sign of another.": FloatPair;
@@ -103,8 +103,8 @@ intrinsics! {
     "llrint" "Rounds to a `long long` in the current mode.": Rounding;
 
     "experimental.constrained.fpext" "Widens a float, with stated exceptions.": Constrained;
-    "experimental.constrained.sitofp" "Converts a signed integer to a float, with a stated rounding.": ConstrainedRounding;
-    "experimental.constrained.uitofp" "Converts an unsigned integer to a float, with a stated rounding.": ConstrainedRounding;
+    "experimental.constrained.sitofp" "Converts a signed integer to a float, with a stated rounding.": ConstrainedRounding + OnSigned;
+    "experimental.constrained.uitofp" "Converts an unsigned integer to a float, with a stated rounding.": ConstrainedRounding + OnUnsigned;
 }
 
 fn verify_lanes_alike(ir: &Ir, op: WithOverflow) -> Result {

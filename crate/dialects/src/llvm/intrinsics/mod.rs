@@ -44,13 +44,13 @@ families! {
 
 ops! {
     /// The larger of two signed integers.
-    SMax = "llvm.intr.smax": IntPair {}
+    SMax = "llvm.intr.smax": IntPair + OnSigned {}
     /// The smaller of two signed integers.
-    SMin = "llvm.intr.smin": IntPair {}
+    SMin = "llvm.intr.smin": IntPair + OnSigned {}
     /// The larger of two unsigned integers.
-    UMax = "llvm.intr.umax": IntPair {}
+    UMax = "llvm.intr.umax": IntPair + OnUnsigned {}
     /// The smaller of two unsigned integers.
-    UMin = "llvm.intr.umin": IntPair {}
+    UMin = "llvm.intr.umin": IntPair + OnUnsigned {}
     /// The larger of two floats, or the one that is not NaN.
     MaxNum = "llvm.intr.maxnum": FloatPair {}
     /// The smaller of two floats, or the one that is not NaN.
@@ -61,17 +61,17 @@ ops! {
     Minimum = "llvm.intr.minimum": FloatPair {}
 
     /// A signed sum, and whether it overflowed.
-    SAddWithOverflow = "llvm.intr.sadd.with.overflow": WithOverflow {}
+    SAddWithOverflow = "llvm.intr.sadd.with.overflow": WithOverflow + OnSigned {}
     /// An unsigned sum, and whether it overflowed.
-    UAddWithOverflow = "llvm.intr.uadd.with.overflow": WithOverflow {}
+    UAddWithOverflow = "llvm.intr.uadd.with.overflow": WithOverflow + OnUnsigned {}
     /// A signed difference, and whether it overflowed.
-    SSubWithOverflow = "llvm.intr.ssub.with.overflow": WithOverflow {}
+    SSubWithOverflow = "llvm.intr.ssub.with.overflow": WithOverflow + OnSigned {}
     /// An unsigned difference, and whether it overflowed.
-    USubWithOverflow = "llvm.intr.usub.with.overflow": WithOverflow {}
+    USubWithOverflow = "llvm.intr.usub.with.overflow": WithOverflow + OnUnsigned {}
     /// A signed product, and whether it overflowed.
-    SMulWithOverflow = "llvm.intr.smul.with.overflow": WithOverflow {}
+    SMulWithOverflow = "llvm.intr.smul.with.overflow": WithOverflow + OnSigned {}
     /// An unsigned product, and whether it overflowed.
-    UMulWithOverflow = "llvm.intr.umul.with.overflow": WithOverflow {}
+    UMulWithOverflow = "llvm.intr.umul.with.overflow": WithOverflow + OnUnsigned {}
 
     /// Narrows a float, with a stated rounding.
     ConstrainedFPTrunc = "llvm.intr.experimental.constrained.fptrunc": ConstrainedRounding {}

@@ -1,13 +1,11 @@
 //! Reading and writing elements, and asking for the parts of a descriptor.
 
-use irlab_dialects::llvm::{self, ArrayType, AtomicOperation, GepIndex, GetElementPtr, Ordering};
+use irlab_dialects::llvm::{self, ArrayType, GepIndex, GetElementPtr};
 use irlab_dialects::memref::*;
 use irlab_dialects::prelude::*;
-use irlab_dialects::scf::body;
-use irlab_ir::Mapping;
 
 use crate::to_llvm::descriptor::{ALIGNED, OFFSET, RANK, RANKED, SIZES, STRIDES};
-use crate::to_llvm::emit::{Emitter, branching_region};
+use crate::to_llvm::emit::Emitter;
 
 fn copy_hints(rw: &mut Rewriter, old: Op, new: Op) {
     rw.set_attribute(new, "alignment", old.attribute(rw, "alignment"));
@@ -16,27 +14,6 @@ fn copy_hints(rw: &mut Rewriter, old: Op, new: Op) {
         "nontemporal",
         (old.attribute(rw, "nontemporal") == Some(rw.bool_attr(true))).then(|| UnitAttr {}.intern(rw)),
     );
-}
-
-/// `None` for those that LLVM does not have.
-fn operation(kind: AtomicKind) -> Option<AtomicOperation> {
-    Some(match kind {
-        AtomicKind::AddF => AtomicOperation::FAdd,
-        AtomicKind::AddI => AtomicOperation::Add,
-        AtomicKind::AndI => AtomicOperation::And,
-        AtomicKind::Assign => AtomicOperation::Xchg,
-        AtomicKind::MaximumF => AtomicOperation::FMaximum,
-        AtomicKind::MaxNumF => AtomicOperation::FMax,
-        AtomicKind::MaxS => AtomicOperation::Max,
-        AtomicKind::MaxU => AtomicOperation::UMax,
-        AtomicKind::MinimumF => AtomicOperation::FMinimum,
-        AtomicKind::MinNumF => AtomicOperation::FMin,
-        AtomicKind::MinS => AtomicOperation::Min,
-        AtomicKind::MinU => AtomicOperation::UMin,
-        AtomicKind::OrI => AtomicOperation::Or,
-        AtomicKind::XOrI => AtomicOperation::Xor,
-        AtomicKind::MulF | AtomicKind::MulI => return None,
-    })
 }
 
 fn address(e: &mut Emitter, op: AtIndices, in_bounds: bool) -> Matched<Value> {
@@ -74,46 +51,6 @@ patterns!(
         }
         rw.create_op(&state);
         rw.replace(op, [])
-    }
-
-    /// atomic_rmw  =>  llvm.atomicrmw
-    fn lower_atomic(rw: &mut Rewriter, op: AtomicRmw) -> Matched {
-        let (operation, e) =
-            (operation(op.combiner(rw)).or_miss("LLVM has no atomic product")?, &mut Emitter::new(rw)?);
-        let operands = [e.element_address(op.memref(e), &op.indices(e), false)?, e.operand(op.value(e))?];
-        rw.replace_with(
-            op,
-            llvm::AtomicRmw::of(operands).with("bin_op", operation).with("ordering", Ordering::AcqRel),
-        )
-    }
-
-    /// generic_atomic_rmw  =>  a loop that tries to exchange the element until nothing has come between
-    fn lower_atomic_region(rw: &mut Rewriter, op: GenericAtomicRmw) -> Matched {
-        let e = &mut Emitter::new(rw)?;
-        let (ty, inner, region) =
-            (e.type_of(op.result(e))?, body(e, op.body(e))?, branching_region(e, op.op())?);
-        require(ty.is::<IntegerType>(e), "LLVM can compare and exchange only integers")?;
-        let ((before, after), attempt) = (e.split_block(op.op()), e.append_block(region, &[ty]));
-        e.move_block(attempt, region, Some(after));
-        e.set_place(Place::End(before));
-        let address = address(e, *op, false)?;
-        let first = e.load(ty, address);
-        rw.create(llvm::Br::of([first]).successors(&[attempt]));
-
-        rw.set_place(Place::End(attempt));
-        let (expected, mut mapping) = (attempt.argument(rw, 0), Mapping::default());
-        mapping.insert(inner.block.argument(rw, 0), expected);
-        for original in inner.block.ops(rw).filter(|&original| original != inner.end).collect::<Vec<_>>() {
-            rw.clone_op(original, &mut mapping);
-        }
-        let exchange = llvm::CmpXchg::of([address, expected, mapping.get(inner.end.operand(rw, 0))]);
-        let outcome = rw.value(
-            exchange.with("success_ordering", Ordering::AcqRel).with("failure_ordering", Ordering::Monotonic),
-        );
-        let [found, is_done] =
-            [0, 1].map(|position| rw.value(llvm::ExtractValue::new(rw, outcome, &[position])));
-        rw.create(llvm::CondBr::of([is_done]).field(&[]).field(&[found]).successors(&[after, attempt]));
-        rw.replace(op, [found])
     }
 
     /// dim  =>  a size of the descriptor

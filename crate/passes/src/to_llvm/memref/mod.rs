@@ -3,9 +3,16 @@
 
 mod access;
 mod allocation;
+mod atomic;
 mod casts;
 mod copy;
 mod views;
 
-pub const PATTERNS: super::Tables =
-    &[access::PATTERNS, allocation::PATTERNS, casts::PATTERNS, copy::PATTERNS, views::PATTERNS];
+pub const PATTERNS: super::Tables = &[
+    access::PATTERNS,
+    allocation::PATTERNS,
+    atomic::PATTERNS,
+    casts::PATTERNS,
+    copy::PATTERNS,
+    views::PATTERNS,
+];

@@ -188,7 +188,7 @@ pub fn combine_lanes(e: &mut Emitter, op: Op, mask: Option<Mask>) -> Matched<Lis
                 _ => rows[0],
             };
             let new = match sum {
-                Some(sum) if is_fused => e.named("llvm.intr.fmuladd", &[rows[0], rows[1], sum], ty, &[]),
+                Some(sum) if is_fused => e.named("llvm.intr.fma", &[rows[0], rows[1], sum], ty, &[]),
                 _ => product(e),
             };
             sum = Some(match sum {
@@ -252,14 +252,14 @@ patterns!(
         rw.replace(op, [dest, last])
     }
 
-    /// fma  =>  fmuladd of each row
+    /// fma  =>  the intrinsic for each row, which unlike fmuladd rounds once
     fn lower_fma(rw: &mut Rewriter, op: Fma) -> Matched {
         require(
             llvm::is_float(rw, scalar(rw, result_type(rw, op))),
             "LLVM cannot compute with this float type",
         )?;
         by_rows(&mut Emitter::new(rw)?, op.op(), &mut |e, rows, ty| {
-            e.named("llvm.intr.fmuladd", &rows, ty, &[])
+            Ok(e.named("llvm.intr.fma", &rows, ty, &[]))
         })
     }
 );

@@ -118,7 +118,7 @@ patterns!(
     /// interleave  =>  vector.interleave2 of each pair of rows
     fn lower_interleave(rw: &mut Rewriter, op: Interleave) -> Matched {
         by_rows(&mut Emitter::new(rw)?, op.op(), &mut |e, rows, ty| {
-            e.named("llvm.intr.vector.interleave2", &rows, ty, &[])
+            Ok(e.named("llvm.intr.vector.interleave2", &rows, ty, &[]))
         })
     }
 
@@ -152,7 +152,9 @@ patterns!(
 
     /// bitcast  =>  llvm.bitcast of each row
     fn lower_bitcast(rw: &mut Rewriter, op: BitCast) -> Matched {
-        by_rows(&mut Emitter::new(rw)?, op.op(), &mut |e, row, ty| e.make(llvm::Bitcast::of(row).result(ty)))
+        by_rows(&mut Emitter::new(rw)?, op.op(), &mut |e, row, ty| {
+            Ok(e.make(llvm::Bitcast::of(row).result(ty)))
+        })
     }
 
     /// scalable.extract or scalable.insert  =>  the intrinsic of that name
@@ -161,7 +163,7 @@ patterns!(
         let start = op.attribute(rw, "pos").and_then(|start| start.int(rw)?.to_i64()).unwrap_or(0);
         by_rows(&mut Emitter::new(rw)?, op, &mut |e, mut operands, ty| {
             operands.reverse();
-            run_at(e, &operands, ty, start)
+            Ok(run_at(e, &operands, ty, start))
         })
     }
 );
