@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use irlab_extend::{Loaded, load_dialects, load_patterns};
-use irlab_ir::{Context, Id, Span};
+use irlab_ir::{Context, Id, Span, error};
 
 use crate::command::read_text;
-use crate::run::check_size;
+use crate::run::{NOT_UTF8, check_size};
 use crate::source::Source;
 use crate::{Host, Options};
 
@@ -67,6 +67,12 @@ pub(crate) fn load(cx: &Context, options: &Options) -> Loaded {
     let [_, dialect, patterns] = sources(Source::new("", ""), options);
     let [dialect_file, patterns_file] =
         [&dialect, &patterns].map(|it| cx.add_file(it.name, &it.text, (1, 1)));
+    for (source, file) in [(&dialect, dialect_file), (&patterns, patterns_file)] {
+        if let Some(range) = source.undecoded() {
+            let span = Span { file, start: range.start as u32, end: range.end as u32 };
+            return Err(vec![error!("{}", NOT_UTF8).at(span)]);
+        }
+    }
     if options.dialect.is_some() {
         load_dialects(cx, dialect_file, &dialect.text)?;
     }

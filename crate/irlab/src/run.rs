@@ -113,8 +113,7 @@ fn run_with(engine: &Engine, name: &str, source: &str, options: &Options, host: 
     let source = Source::new(name, source);
     let mut outcome = match source.undecoded() {
         Some(range) => {
-            let problem =
-                Problem::error("these bytes are not UTF-8 text; save the file as UTF-8".into(), Some(range));
+            let problem = Problem::error(NOT_UTF8.into(), Some(range));
             Outcome { problems: vec![problem], ..Outcome::default() }
         }
         None => process_chunks(engine, &source, options, host),
@@ -131,6 +130,8 @@ fn run_with(engine: &Engine, name: &str, source: &str, options: &Options, host: 
     shorten(&mut outcome.problems);
     Report::new(outcome, &inputs::sources(source, options))
 }
+
+pub(crate) const NOT_UTF8: &str = "these bytes are not UTF-8 text; save the file as UTF-8";
 
 /// Puts one line in the place of the problems past the limit. It is an error if one of them is.
 fn shorten(problems: &mut Vec<Problem>) {

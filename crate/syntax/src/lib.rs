@@ -19,7 +19,7 @@ mod write;
 
 pub use format::{CustomDirectives, Format, check_format};
 pub use hooks::{Alias, ArgumentNames, AttrSyntax, DefaultDialect, ResultNames, Syntax, TypeSyntax};
-pub use lexer::{Token, tokens};
+pub use lexer::{Token, curly_string_end, skip_blanks, tokens};
 pub use parse::{Argument, Definition, Index, Operand, ParseOptions, Parsed, Parser, parse};
 pub use print::{Printable, Printer, RegionStyle, Snapshot, ValueNames, print, print_snapshot};
 pub use read::Reader;

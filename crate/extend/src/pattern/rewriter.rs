@@ -176,7 +176,28 @@ impl Run<'_, '_> {
             self.rw.move_op(op, Place::End(block));
         }
         self.made.push(op);
+        self.bind_result_types(op, &operation.types);
         Ok(op)
+    }
+
+    /// Gives the variables among the result types of a new op, that had no meaning yet, those that it got.
+    fn bind_result_types(&mut self, op: Op, groups: &[Group]) {
+        let types = op.result_types(self.rw);
+        let length = |group: &Group| match &self.bound[group.var] {
+            Some(Entity::Types(known)) => Some(known.len()),
+            _ => (!group.is_range).then_some(1),
+        };
+        let lengths: Vec<Option<usize>> = groups.iter().map(length).collect();
+        // The first open range takes what the others leave.
+        let mut spare = types.len().saturating_sub(lengths.iter().flatten().sum());
+        let mut start = 0;
+        for (group, length) in groups.iter().zip(lengths) {
+            let end = start + length.unwrap_or_else(|| std::mem::take(&mut spare));
+            if let Some(own) = types.get(start..end) {
+                self.bound[group.var].get_or_insert_with(|| Entity::Types(List::from_slice(own)));
+            }
+            start = end;
+        }
     }
 
     /// The types are those given, or those that the op's definition implies, or those of the op

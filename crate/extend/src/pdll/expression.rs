@@ -57,14 +57,16 @@ impl<'c> Compiler<'c> {
                 self.call(name.span, &function, true)
             }
             (_, ":") if first.kind == Kind::Word => {
-                ensure!(
-                    !self.in_rewrite,
-                    "a rewrite matches nothing, so it cannot define `{}` here",
-                    first.text
-                );
                 self.bump();
                 self.bump();
                 let constraints = self.constraints()?;
+                // A new op gives its meaning to a variable among its result types.
+                ensure!(
+                    !self.in_rewrite || constraints.sort.element() == Handle::Type,
+                    at first.span,
+                    "a rewrite matches nothing, so it cannot define `{}` here",
+                    first.text
+                );
                 let term = self.variable(first.span, &constraints)?;
                 self.define(first, Meaning::Term(term.clone())).map(|()| term)
             }

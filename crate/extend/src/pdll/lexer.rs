@@ -1,6 +1,7 @@
 //! Cuts PDLL into tokens.
 
 use irlab_ir::{File, Result, Span, bail};
+use irlab_syntax::{curly_string_end, skip_blanks};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -23,20 +24,13 @@ pub struct Token<'a> {
     pub span: Span,
 }
 
-/// The text without the space and the comments at its start.
-pub fn skip_blanks(mut text: &str) -> &str {
-    loop {
-        text = text.trim_start();
-        let Some(comment) = text.strip_prefix("//") else { return text };
-        text = comment.trim_start_matches(|c| c != '\n');
-    }
-}
-
 /// All tokens. The last is the end.
 pub fn tokens(file: File, source: &str) -> Result<Vec<Token<'_>>> {
-    let (mut tokens, mut rest) = (Vec::new(), skip_blanks(source));
+    let mut tokens = Vec::new();
+    let mut at = 0;
     loop {
-        let start = source.len() - rest.len();
+        let start = skip_blanks(source, at);
+        let rest = &source[start..];
         let span = |length: usize| Span { file, start: start as u32, end: (start + length) as u32 };
         let run = |is_part: fn(&u8) -> bool| 1 + rest.bytes().skip(1).take_while(is_part).count();
         let word = || run(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
@@ -50,13 +44,14 @@ pub fn tokens(file: File, source: &str) -> Result<Vec<Token<'_>>> {
             [b'[', b'{', ..] => (Kind::Code, rest.find("}]").map_or(rest.len(), |end| end + 2)),
             [b'-' | b'=', b'>', ..] => (Kind::Punctuation, 2),
             [byte, ..] if b".,:;=<>(){}[]".contains(byte) => (Kind::Punctuation, 1),
+            _ if let Some(end) = curly_string_end(source, start) => (Kind::String, end - start),
             _ => {
                 let length = rest.ceil_char_boundary(1);
                 bail!(at span(length), "unexpected character `{}`", &rest[..length])
             }
         };
         tokens.push(Token { kind, text: &rest[..length], span: span(length) });
-        rest = skip_blanks(&rest[length..]);
+        at = start + length;
     }
     let end = tokens.last().map_or(0, |last| last.span.end);
     tokens.push(Token { kind: Kind::End, text: "", span: Span { file, start: end, end } });

@@ -28,7 +28,7 @@ const MAX_REREAD: usize = 1_000_000;
 
 /// Whether a file of patterns is PDLL rather than MLIR.
 pub fn is_pdll(text: &str) -> bool {
-    let text = lexer::skip_blanks(text);
+    let text = &text[irlab_syntax::skip_blanks(text, 0)..];
     text.starts_with("#include")
         || !["pdl.", "module", "builtin.", "\"", "#", "!"].iter().any(|start| text.starts_with(start))
 }

@@ -170,7 +170,7 @@ impl<'c> Parser<'c> {
             Some(error!("{}, so this `{}` is kept as text", error.message.clone(), name))
         } else if self.is_about_foreign_elements(&error) {
             Some(error!("the constant in this `{}` has an unregistered type, so it is kept as text", name))
-        } else if self.is_renamed(name) {
+        } else if crate::parse::renamed::present_name(name).is_some() {
             Some(self.with_present_name(from_another_version(name), name, start.start))
         } else {
             self.other_version(name).map(|change| from_another_version(name).help(message!("{}", change)))

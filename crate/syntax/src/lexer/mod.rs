@@ -2,6 +2,8 @@
 
 mod pasted;
 
+pub use pasted::string_end as curly_string_end;
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Token {
@@ -144,6 +146,12 @@ pub fn tokens(source: &str) -> impl Iterator<Item = (Token, std::ops::Range<usiz
         end = cursor.end;
         (cursor.token != Token::End).then_some((cursor.token, cursor.start..cursor.end))
     })
+}
+
+/// Where the first token from `at` on starts: after any space, comments and what comes along with
+/// copied text. Other languages that users paste use it too.
+pub fn skip_blanks(source: &str, at: usize) -> usize {
+    next(source, at).1
 }
 
 fn line_end(text: &[u8], at: usize) -> usize {
