@@ -39,22 +39,38 @@ function patiently(transfer: () => number): number {
   }
 }
 
-/** Replaces a file in one step, so that a full disk leaves the old one whole. */
+/** Writes a file. Where it can, it does so in one step, so that a full disk leaves the old one whole. */
 function replace(path: string, bytes: Uint8Array): void {
-  const old = fs.statSync(path, { throwIfNoEntry: false });
-  if (!old?.isFile()) {
-    fs.writeFileSync(path, bytes);
-    return;
-  }
-  fs.accessSync(path, fs.constants.W_OK);
-  const target = fs.realpathSync(path);
-  const fresh = `${target}.${process.pid}.tmp`;
+  const fresh = `${path}.${process.pid}.tmp`;
   try {
-    fs.writeFileSync(fresh, bytes);
-    fs.chmodSync(fresh, old.mode);
-    fs.renameSync(fresh, target);
+    if (makeStandIn(path, fresh)) {
+      fs.writeFileSync(fresh, bytes);
+      if (succeeds(() => fs.renameSync(fresh, path))) return;
+    }
+    fs.writeFileSync(path, bytes);
   } finally {
-    fs.rmSync(fresh, { force: true });
+    succeeds(() => fs.unlinkSync(fresh));
+  }
+}
+
+/** Makes a new file, and says whether nobody could tell it from the old one once it has taken its name. */
+function makeStandIn(path: string, fresh: string): boolean {
+  const old = fs.lstatSync(path, { throwIfNoEntry: false });
+  if (!old?.isFile() || old.nlink > 1) return false;
+  // A rename would pass over the file's own permissions.
+  fs.accessSync(path, fs.constants.W_OK);
+  if (!succeeds(() => fs.writeFileSync(fresh, "", { flag: "wx" }))) return false;
+  fs.chmodSync(fresh, old.mode);
+  const made = fs.statSync(fresh);
+  return made.uid === old.uid && made.gid === old.gid;
+}
+
+function succeeds(action: () => void): boolean {
+  try {
+    action();
+    return true;
+  } catch {
+    return false;
   }
 }
 

@@ -8,6 +8,8 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+use tempfile::NamedTempFile;
+
 struct Native {
     started: Instant,
 }
@@ -82,18 +84,28 @@ fn read(path: &str) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Replaces a file in one step, so that a full disk leaves the old one whole.
+/// Writes a file. Where it can, it does so in one step, so that a full disk leaves the old one whole.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
-    // A new file or a device has nothing to lose.
-    let Some(old) = fs::metadata(path).ok().filter(fs::Metadata::is_file) else {
-        return fs::write(path, text);
-    };
-    // A rename would pass over the file's own permissions.
-    File::options().append(true).open(path)?;
-    let target = fs::canonicalize(path)?;
-    let mut new = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
+    let Some(mut new) = stand_in(path) else { return fs::write(path, text) };
     new.write_all(text.as_bytes())?;
-    new.as_file().set_permissions(old.permissions())?;
-    new.persist(target)?;
-    Ok(())
+    // A file that is mounted by itself cannot be renamed over.
+    new.persist(path).map(drop).or_else(|_| fs::write(path, text))
+}
+
+/// A new file beside `path`, if nobody could tell it from the old one once it has taken its name.
+fn stand_in(path: &Path) -> Option<NamedTempFile> {
+    let old = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
+    // A rename would pass over the file's own permissions.
+    File::options().append(true).open(path).ok()?;
+    let new = NamedTempFile::new_in(std::path::absolute(path).ok()?.parent()?).ok()?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let fresh = new.as_file().metadata().ok()?;
+        if old.nlink() > 1 || old.uid() != fresh.uid() || old.gid() != fresh.gid() {
+            return None;
+        }
+    }
+    new.as_file().set_permissions(old.permissions()).ok()?;
+    Some(new)
 }

@@ -52,6 +52,25 @@ fn output_goes_through_a_link() {
     assert_eq!(fs::read_to_string(folder.path().join("target")).unwrap(), format!("{GOOD}\n"));
 }
 
+#[cfg(unix)]
+#[test]
+fn output_reaches_those_who_share_the_file() {
+    use std::io::Read;
+    let folder = folder(&[("good", GOOD.as_bytes()), ("linked", b"old"), ("open", b"old")]);
+    let path = |name: &str| folder.path().join(name);
+    fs::hard_link(path("linked"), path("twin")).unwrap();
+    assert_eq!(run(&folder, "good -o linked").0, 0);
+    assert_eq!(fs::read_to_string(path("twin")).unwrap(), format!("{GOOD}\n"));
+
+    // Standard output has such a link, and is held open by the shell.
+    std::os::unix::fs::symlink("open", path("link")).unwrap();
+    let mut held = fs::File::open(path("open")).unwrap();
+    assert_eq!(run(&folder, "good -o link").0, 0);
+    let mut text = String::new();
+    held.read_to_string(&mut text).unwrap();
+    assert_eq!(text, format!("{GOOD}\n"));
+}
+
 #[test]
 fn a_file_from_windows_gives_the_same_result() {
     for text in [GOOD, BAD] {

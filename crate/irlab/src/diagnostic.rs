@@ -182,7 +182,7 @@ fn render(
     let source = &sources[input as usize];
     let (name, severity) = (source.name, severity.name());
     let Some(range) = range else {
-        *out += &format!("{name}:0:0: {severity}: {message}\n");
+        *out += &format!("{name}: {severity}: {message}\n");
         return Note { message, input, line: 0, column: 0, from: 0, to: 0 };
     };
     let (start, end) = (source.place(range.start), source.place(range.end.max(range.start)));
@@ -230,7 +230,7 @@ mod tests {
             [("f", "a\n\té %xy z\n"), ("d", "a"), ("p", "")].map(|(name, text)| Source::new(name, text));
         let rendered = Diagnostic::new(problem, &sources).rendered;
         let lines = ["f:2:5: error: wrong", "\té %xy z", "\t  ^~~", "d:1:1: note: here", "a", "^"];
-        assert_eq!(rendered, lines.join("\n") + "\nf:0:0: note: nowhere\nhelp: mend it\n");
+        assert_eq!(rendered, lines.join("\n") + "\nf: note: nowhere\nhelp: mend it\n");
     }
 
     #[test]

@@ -51,7 +51,8 @@ pub(crate) fn verify(source: &Source, problems: Vec<Problem>, mode: VerifyDiagno
             on_line.filter(|expectation| expectation.severity == severity && expectation.fits(&message));
         match fitting.min_by_key(|expectation| expectation.is_met) {
             Some(expectation) => expectation.is_met = true,
-            None if mode == VerifyDiagnostics::OnlyExpected => {}
+            // irlab gives notes where `mlir-opt` gives none, so a test need not expect them.
+            None if mode == VerifyDiagnostics::OnlyExpected || severity == Severity::Note => {}
             None => errors.push(Problem::error(format!("unexpected {}: {message}", severity.name()), range)),
         }
     }
