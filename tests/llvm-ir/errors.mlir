@@ -19,3 +19,43 @@ llvm.mlir.global @ones(dense<1> : tensor<4000000000xi32>) : !llvm.array<40000000
 
 // expected-error @below {{cannot stand outside a function}}
 %0 = llvm.mlir.zero : i32
+
+// -----
+
+// No pass is named that would leave the op.
+llvm.func @left(%x: f32, %narrow: i8) {
+  // expected-error @below {{`math.erf` has no form in LLVM IR, and no pass of irlab lowers it}}
+  %a = math.erf %x : f32
+  %y = builtin.unrealized_conversion_cast %narrow : i8 to f8E5M2
+  // expected-error @below {{this `math.sqrt` has no form in LLVM IR, and no pass lowers it as it is}}
+  %b = math.sqrt %y : f8E5M2
+  llvm.return
+}
+
+// -----
+
+llvm.func @dangling(%x: i64) {
+  // expected-error @below {{lower it with `--reconcile-unrealized-casts`}}
+  %y = builtin.unrealized_conversion_cast %x : i64 to index
+  llvm.return
+}
+
+// -----
+
+// expected-error @below {{cannot export the attribute `rocdl.waves_per_eu`}}
+llvm.func @tuned() attributes {rocdl.waves_per_eu = 2 : i32}
+
+// -----
+
+// expected-error @below {{`nonnull` is for parameters}}
+llvm.func @misplaced() attributes {passthrough = ["nonnull"]}
+
+// -----
+
+// expected-error @below {{has no entry for the type}}
+module attributes {dlti.dl_spec = #dlti.dl_spec<bf16 = dense<64> : vector<2xi64>>} {}
+
+// -----
+
+// expected-error @below {{lower it with `--one-shot-bufferize=bufferize-function-boundaries`}}
+func.func private @on_tensors(tensor<4xf32>)

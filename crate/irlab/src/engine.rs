@@ -5,7 +5,7 @@ use irlab_ir::{Builder, Context, Dialect, Error, Ir, Op, Span, TypedOp, message}
 use irlab_rewrite::{Observer, PassDef, Pipeline, Trace};
 use irlab_syntax::{ParseOptions, Parsed, PrintOptions, render};
 
-use crate::command::update_pipeline;
+use crate::command::{is_mlir_pass, update_pipeline};
 use crate::diagnostic::Problem;
 use crate::host::NoHost;
 use crate::inputs::{self, Input};
@@ -50,6 +50,13 @@ impl Engine {
             let mut lacking: Vec<_> =
                 CommandLine::read(text).steps.into_iter().map(|step| step.name).collect();
             lacking.retain(|name| known.iter().all(|pass| pass.name != name));
+            // A name that is right needs no guess at what was meant.
+            let error = match lacking.first() {
+                Some(name) if is_mlir_pass(name) => {
+                    irlab_ir::error!("`{}` is a pass of `mlir-opt`, and irlab lacks it", name)
+                }
+                _ => error,
+            };
             match update_pipeline(&[text.into()]) {
                 Some(update) => error.help(message!("{}", update.changes.join("; "))),
                 None if lacking.len() > 1 => {
@@ -94,14 +101,14 @@ pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &
     let (cx, pipeline) = prepare(engine, options);
     let result = pipeline
         .and_then(|pipeline| transform(engine, &cx, pipeline, chunk, options, &mut log, &mut remarks));
-    let result = result.and_then(|(ir, root)| {
+    let result = result.and_then(|(mut builder, root)| {
         let output = if options.print_llvm_ir {
-            irlab_passes::to_llvm_ir(&ir, root).map(|exported| {
+            irlab_passes::to_llvm_ir(&mut builder, root).map(|exported| {
                 remarks.diagnostics.extend(exported.remark);
                 exported.text
             })
         } else {
-            irlab_syntax::print(&ir, root, &print_options(options)).map_err(|error| vec![error])
+            irlab_syntax::print(&builder.finish(), root, &print_options(options)).map_err(|error| vec![error])
         };
         log.lap("Output");
         output
@@ -150,7 +157,7 @@ fn transform<'c>(
     options: &Options,
     log: &mut Log,
     remarks: &mut Remarks,
-) -> Result<(Ir<'c>, Op), Vec<Error>> {
+) -> Result<(Builder<'c>, Op), Vec<Error>> {
     let (mut builder, root) = read(cx, chunk, options, log, remarks)?;
     let run = |builder: &mut Builder| run_passes(engine, builder, root, pipeline, options, log);
     if options.trace_rewrites {
@@ -160,7 +167,7 @@ fn transform<'c>(
     } else {
         run(&mut builder)?;
     }
-    Ok((builder.finish(), root))
+    Ok((builder, root))
 }
 
 /// Parses and verifies.

@@ -1,5 +1,6 @@
 //! The flags of `irlab-opt`, and the one place where they are read.
 
+use super::lacking::{is_lacking_flag, is_mlir_pass, mlir_passes};
 use super::pipeline;
 use crate::options::SPLIT_MARKER;
 use crate::{Options, VerifyDiagnostics, engine};
@@ -214,7 +215,7 @@ impl Invocation {
         let mut logged = options.print_ir_before.iter().chain(&options.print_ir_after);
         if let Some(name) = logged.find(|name| !is_pass(name)) {
             return Err(format!(
-                "the IR cannot be logged at `{name}`, which is not a pass; see `--list-passes`"
+                "the IR cannot be logged at `{name}`, which is not a pass of irlab; see `--list-passes`"
             ));
         }
         engine::Engine::default().check(&options.pipeline)?;
@@ -234,17 +235,34 @@ pub(super) fn is_pass(name: &str) -> bool {
 }
 
 fn unknown_flag(name: &str) -> String {
+    if is_mlir_pass(name) {
+        return format!("`--{name}` is a pass of `mlir-opt`, and irlab lacks it; see `--list-passes`");
+    }
+    if is_lacking_flag(name) {
+        return format!("`--{name}` is a flag of `mlir-opt`, and irlab lacks it; see `--help`");
+    }
     if let Some(update) = super::update_pipeline(&[name.into()]) {
-        return format!("MLIR no longer has `--{name}`: {}", update.changes.join("; "));
+        let mut text = format!("MLIR no longer has `--{name}`: {}", update.changes.join("; "));
+        for pass in update.steps.iter().filter(|step| is_mlir_pass(step) && !is_pass(step)) {
+            text += &format!("; irlab lacks `{pass}`");
+        }
+        return text;
     }
     let passes = engine::passes();
-    let known = FLAGS.iter().map(|flag| flag.name).chain(passes.iter().map(|pass| pass.name.as_str()));
+    let own = FLAGS.iter().map(|flag| flag.name).chain(passes.iter().map(|pass| pass.name.as_str()));
     // A part of a name, such as `print-op-generic`, is as good as a slip of one letter.
-    let distance = |known: &&str| {
+    let distance = |known: &str| {
         if name.len() > 4 && known.contains(name) { 1 } else { strsim::osa_distance(name, known) }
     };
-    let nearest = known.filter(|known| known.len() > 1).min_by_key(distance).unwrap_or("help");
-    format!("unknown flag or pass `--{name}`; the nearest known name is `--{nearest}`")
+    let candidates =
+        own.map(|known| (known, "")).chain(mlir_passes().map(|known| (known, ", and irlab lacks it")));
+    let nearest = candidates.filter(|(known, _)| known.len() > 1).min_by_key(|(known, _)| distance(known));
+    match nearest.filter(|(known, _)| distance(known) <= name.len().div_ceil(3)) {
+        Some((known, remark)) => {
+            format!("unknown flag or pass `--{name}`; the nearest known name is `--{known}`{remark}")
+        }
+        None => format!("unknown flag or pass `--{name}`; see `--help`"),
+    }
 }
 
 #[cfg(test)]
@@ -273,6 +291,12 @@ mod tests {
             ("--canonicalise", "nearest known name is `--canonicalize`"),
             ("--print-op-generic", "nearest known name is `--mlir-print-op-generic`"),
             ("--mlir-print-ir-after=replace-type,sce", "at `sce`, which is not a pass"),
+            ("--gpu-kernel-outlining", "is a pass of `mlir-opt`, and irlab lacks it"),
+            ("--gpu-kernel-outlinig", "`--gpu-kernel-outlining`, and irlab lacks it"),
+            ("--pass-pipeline=builtin.module(convert-math-to-libm)", "and irlab lacks it"),
+            ("--emit-bytecode", "is a flag of `mlir-opt`, and irlab lacks it"),
+            ("--fold-memref-subview-ops", "irlab lacks `fold-memref-alias-ops`"),
+            ("--nothing-like-any-name", "`--nothing-like-any-name`; see `--help`"),
             ("-o", "`-o` needs a value"),
             ("--keep-names=yes", "takes `true` or `false`, not `yes`"),
             ("--mlir-elide-elementsattrs-if-larger=-1", "takes a whole number"),

@@ -3,10 +3,12 @@
 mod check_docs;
 mod flags;
 mod help;
+mod lacking;
 mod pasted;
 mod pipeline;
 mod renamed;
 
+pub(crate) use lacking::is_mlir_pass;
 pub use pasted::{CommandLine, Step};
 pub use renamed::{Update, update_pipeline};
 

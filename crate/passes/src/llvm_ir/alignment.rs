@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 /// What holds where a layout says nothing.
 const DEFAULT_LAYOUT: &str =
-    "i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0:64-p:64:64";
+    "i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0:64-p:64:64";
 
 /// In bytes.
 #[derive(Clone, Copy, Default)]

@@ -6,6 +6,17 @@ use irlab_ir::number::Rounding;
 
 use Reading::{Signed, Unsigned};
 
+/// Whether an op has no result for some numbers, such as a divisor of zero.
+#[rustfmt::skip]
+pub fn may_be_poison(ir: &Ir, op: Op) -> bool {
+    use llvm::*;
+    matches!(
+        op.name(ir),
+        Shl::NAME | LShr::NAME | AShr::NAME | UDiv::NAME | SDiv::NAME | URem::NAME | SRem::NAME
+            | FPToUI::NAME | FPToSI::NAME
+    )
+}
+
 /// `None` if the op is no arithmetic, or if its result is poison.
 pub fn compute(ir: &Ir, op: Op, operands: &[Int]) -> Option<Int> {
     let from = lane(ir, op.operand(ir, 0).ty(ir));

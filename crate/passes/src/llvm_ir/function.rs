@@ -124,8 +124,8 @@ impl Exporter<'_, '_> {
         text += &unnamed_address(function.unnamed_addr(ir));
         // Of two values for one key, LLVM keeps the later.
         text += &discardable::launch_attributes(ir, function)?;
-        text += &attributes::of_function(ir, function);
         text += &passthrough(ir, function.passthrough(ir))?;
+        text += &attributes::of_function(ir, function);
         if let Some(section) = function.section(ir) {
             text += &format!(" section {}", quoted(section.bytes(ir)));
         }

@@ -7,7 +7,7 @@ use irlab_dialects::prelude::*;
 use irlab_ir::MAX_NESTING;
 
 use super::Exporter;
-use super::compute::compute;
+use super::compute::{compute, may_be_poison};
 use super::constants::{Known, POISON, ZERO, bits_as, member};
 use super::instructions::head;
 
@@ -25,11 +25,11 @@ const EXPRESSIONS: &[&str] = &[
     llvm::ShuffleVector::NAME,
 ];
 
-/// The bits of a scalar, if it is a number.
+/// The bits of a scalar, if it is a number. One that is undefined or poison may be any, and so zero.
 fn bits_of(cx: &Context, known: &Known, ty: Type) -> Option<Int> {
     let width = ty.scalar_width(cx)?;
     match *known {
-        Known::Filled("zeroinitializer") => Some(Int::new(width, 0)),
+        Known::Filled(_) => Some(Int::new(width, 0)),
         Known::Numbers(ref data, scalar, skipped) => bits_as(cx, data, scalar, skipped, width),
         _ => None,
     }
@@ -122,8 +122,16 @@ impl Exporter<'_, '_> {
             return Ok(None);
         }
         let at = |index: usize| operands.iter().map(|lanes| lanes[index].clone()).collect::<Vec<_>>();
-        let lanes: Option<Vec<Int>> = (0..count).map(|index| compute(ir, op, &at(index))).collect();
-        Ok(lanes.map(|lanes| of_bits(lanes, lane(ir, ty))))
+        let lanes: Vec<Option<Int>> = (0..count).map(|index| compute(ir, op, &at(index))).collect();
+        if lanes.iter().all(Option::is_some) {
+            return Ok(Some(of_bits(lanes.into_iter().flatten().collect(), lane(ir, ty))));
+        }
+        if !may_be_poison(ir, op) {
+            return Ok(None);
+        }
+        let known = |bits: Option<Int>| bits.map_or(POISON, |bits| of_bits(vec![bits], lane(ir, ty)));
+        let members = Rc::new(lanes.into_iter().map(known).collect());
+        Ok(Some(if ty.is::<VectorType>(ir) { Known::Members(members) } else { POISON }))
     }
 
     /// An address equals itself, and that of a symbol is not null unless the symbol may be missing.

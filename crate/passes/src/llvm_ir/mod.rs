@@ -58,12 +58,13 @@ struct Exporter<'a, 'c> {
 }
 
 /// Fails with an error for each pass that is still to be run, or for the first thing that LLVM IR cannot say.
-pub fn to_llvm_ir(ir: &Ir, root: Op) -> std::result::Result<LlvmIr, Vec<Error>> {
-    let errors = unlowered::errors(ir, root);
+/// It tries those passes before it names them, and leaves the IR as it was.
+pub fn to_llvm_ir(rw: &mut Rewriter, root: Op) -> std::result::Result<LlvmIr, Vec<Error>> {
+    let errors = unlowered::errors(rw, root);
     if !errors.is_empty() {
         return Err(errors);
     }
-    export(ir, root).map_err(|error| vec![error])
+    export(rw, root).map_err(|error| vec![error])
 }
 
 fn export(ir: &Ir, root: Op) -> Result<LlvmIr> {

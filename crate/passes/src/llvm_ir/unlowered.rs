@@ -1,11 +1,31 @@
 //! Says what to do about the ops that are not yet in the `llvm` dialect.
 
 use irlab_dialects::builtin::{Module, UnrealizedCast};
+use irlab_dialects::func::Func;
 use irlab_dialects::prelude::*;
 use irlab_ir::{MAX_ERRORS, namespace};
+use irlab_rewrite::{PassDef, Pipeline};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// In what a pass consumes, this stands for all ops on tensors.
+const TENSORS: &str = "tensor";
+
+fn has_tensor(ir: &Ir, op: Op) -> bool {
+    let mut types = op.result_types(ir);
+    types.extend(ir.types(op.operand_slice(ir)));
+    if let Some(signature) = op.cast::<Func>(ir).map(|function| function.function_type(ir)) {
+        types.extend(signature.inputs.iter().chain(&signature.results).copied());
+    }
+    types.into_iter().any(|ty| is_tensor(ir, ty))
+}
+
+/// The option without which a pass leaves some of what it consumes.
+fn needed_option(pass: &PassDef) -> Option<&'static str> {
+    pass.consumes.contains(&TENSORS).then_some("bufferize-function-boundaries")
+}
 
 /// The pass to run next on an op, if there is one.
-fn lowering_of(ir: &Ir, op: Op) -> Option<&'static str> {
+fn lowering_of(ir: &Ir, op: Op) -> Option<&'static PassDef> {
     let name = op.name(ir);
     if !op.def(ir).is_registered() {
         return None;
@@ -13,42 +33,62 @@ fn lowering_of(ir: &Ir, op: Op) -> Option<&'static str> {
     let consumer = |kind: &str| {
         crate::all().filter(|pass| pass.consumes.contains(&kind)).min_by_key(|pass| pass.consumes.len())
     };
-    let mut values = op.results(ir).chain(op.operands(ir));
-    let has_tensor = values.any(|value| is_tensor(ir, value.ty(ir)));
-    let by_name = consumer(name).or_else(|| consumer("tensor").filter(|_| has_tensor));
+    let by_name = consumer(name).or_else(|| consumer(TENSORS).filter(|_| has_tensor(ir, op)));
     let by_dialect = || consumer(namespace(name)).filter(|_| !crate::to_llvm::lacks_pattern(name));
-    by_name.or_else(by_dialect).map(|pass| pass.name)
+    by_name.or_else(by_dialect)
+}
+
+/// The ops that a pass leaves as they are. It is run, and rolled back.
+fn left_by(rw: &mut Rewriter, root: Op, pass: &PassDef) -> FxHashSet<Op> {
+    let mut left = FxHashSet::default();
+    let _rolled_back = rw.transaction(pass.name, |rw| {
+        let text = format!("{}{{{}}}", pass.name, needed_option(pass).unwrap_or_default());
+        let pipeline = Pipeline::parse(rw.cx(), std::slice::from_ref(pass), &text);
+        // A pass that fails says why itself.
+        if pipeline.is_ok_and(|mut pipeline| pipeline.run(rw, root, &mut ()).is_ok()) {
+            let is_for_it = |op: &Op| lowering_of(rw, *op).is_some_and(|next| next.name == pass.name);
+            left.extend(root.pre_order(rw).filter(is_for_it));
+        }
+        Err::<(), ()>(())
+    });
+    left
 }
 
 /// An error for each pass that is still to be run, and for each kind of op that no pass lowers.
-pub fn errors(ir: &Ir, root: Op) -> Vec<Error> {
-    if !root.is::<Module>(ir) {
-        return vec![error!("only a module can be printed as LLVM IR").at(root.span(ir))];
+pub fn errors(rw: &mut Rewriter, root: Op) -> Vec<Error> {
+    if !root.is::<Module>(rw) {
+        return vec![error!("only a module can be printed as LLVM IR").at(root.span(rw))];
     }
-    let is_left = |op: &Op| op.def(ir).dialect() != "llvm" || !op.def(ir).is_registered();
-    let mut left: Vec<Op> = root.pre_order(ir).skip(1).filter(is_left).collect();
+    let is_foreign = |op: &Op| op.def(rw).dialect() != "llvm" || !op.def(rw).is_registered();
+    let mut foreign: Vec<Op> = root.pre_order(rw).skip(1).filter(is_foreign).collect();
     // Casts stay for as long as the ops do that they stand around.
-    if left.iter().any(|op| !op.is::<UnrealizedCast>(ir)) {
-        left.retain(|op| !op.is::<UnrealizedCast>(ir));
+    if foreign.iter().any(|op| !op.is::<UnrealizedCast>(rw)) {
+        foreign.retain(|op| !op.is::<UnrealizedCast>(rw));
     }
     let mut errors = Vec::new();
-    let mut reported = Vec::new();
-    for op in left {
-        let name = op.name(ir);
-        let pass = lowering_of(ir, op);
-        let cause = pass.unwrap_or(name);
-        if reported.contains(&cause) {
-            continue;
-        }
-        reported.push(cause);
-        let error = match pass {
-            Some(pass) => error!("`{}` is not in the `llvm` dialect: lower it with `--{}`", name, pass),
-            None => error!("`{}` has no form in LLVM IR, and no pass of irlab lowers it", name),
-        };
-        errors.push(error.at(op.span(ir)));
-        if errors.len() == MAX_ERRORS {
-            break;
+    let mut reported = FxHashSet::default();
+    let mut trials = FxHashMap::default();
+    for op in foreign {
+        let name = op.name(rw);
+        let pass = lowering_of(rw, op);
+        let is_stuck = pass.is_some_and(|pass| {
+            trials.entry(pass.name).or_insert_with(|| left_by(rw, root, pass)).contains(&op)
+        });
+        let cause = pass.filter(|_| !is_stuck).map_or(name, |pass| pass.name);
+        if reported.insert(cause) && errors.len() < MAX_ERRORS {
+            errors.push(advice(name, pass, is_stuck).at(op.span(rw)));
         }
     }
     errors
+}
+
+fn advice(op: &str, pass: Option<&PassDef>, is_stuck: bool) -> Error {
+    match pass {
+        None => error!("`{}` has no form in LLVM IR, and no pass of irlab lowers it", op),
+        Some(_) if is_stuck => error!("this `{}` has no form in LLVM IR, and no pass lowers it as it is", op),
+        Some(pass) => {
+            let option = needed_option(pass).map_or(String::new(), |option| format!("={option}"));
+            error!("`{}` is not in the `llvm` dialect: lower it with `--{}{}`", op, pass.name, option)
+        }
+    }
 }
