@@ -86,12 +86,11 @@ pub fn lower_elementwise(e: &mut Emitter, op: Op, name: &str) -> Matched {
     })
 }
 
+/// Makes one row of a result, from the rows of the operands and its type.
+type ComputeRow<'a> = dyn FnMut(&mut Emitter, List<Value>, Type) -> Matched<Value> + 'a;
+
 /// Replaces an op by what `compute` makes of its operands, or of each row of theirs if they became arrays.
-pub fn by_rows(
-    e: &mut Emitter,
-    op: Op,
-    compute: &mut dyn FnMut(&mut Emitter, List<Value>, Type) -> Matched<Value>,
-) -> Matched {
+pub fn by_rows(e: &mut Emitter, op: Op, compute: &mut ComputeRow) -> Matched {
     let (cx, result) = (e.cx(), op.result_at(e, 0));
     let (operands, ty) = (e.operands(&op.operands(e))?, e.type_of(result)?);
     let outer = result
