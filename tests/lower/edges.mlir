@@ -39,6 +39,20 @@ func.func @strides(%back: memref<4xi32, strided<[-1], offset: 3>>, %any: memref<
   return
 }
 
+// LLVM's powi gives 0 for 2^-140, and takes only an `i32`.
+// CHECK-LABEL: @powers
+// CHECK: %[[N:.*]] = llvm.sitofp %arg1 : i32 to f64
+// CHECK-NEXT: llvm.intr.pow(%{{.*}}, %[[N]])
+// CHECK: llvm.intr.copysign(%{{.*}}, %arg0)
+// CHECK: llvm.intr.powi(%arg0, %arg1) {fastmathFlags = #llvm.fastmath<afn>}
+// CHECK: llvm.sitofp %arg3 : vector<2xi64> to vector<2xf64>
+func.func @powers(%x: f32, %n: i32, %v: vector<2xf64>, %w: vector<2xi64>) {
+  %exact = math.fpowi %x, %n : f32, i32
+  %rough = math.fpowi %x, %n fastmath<afn> : f32, i32
+  %lanes = math.fpowi %v, %w : vector<2xf64>, vector<2xi64>
+  return
+}
+
 // CHECK-LABEL: @rounds_once
 // CHECK: llvm.intr.fma(
 func.func @rounds_once(%v: vector<2xf32>) -> vector<2xf32> {

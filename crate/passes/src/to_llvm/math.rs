@@ -4,6 +4,8 @@ use irlab_dialects::arith::FastMath;
 use irlab_dialects::llvm::{self, ArrayType, StructType};
 use irlab_dialects::math::*;
 use irlab_dialects::prelude::*;
+use irlab_dialects::vector::{dims, vector_or_scalar};
+use irlab_ir::number::FloatFormat;
 
 use super::elementwise::{by_rows, lower_elementwise};
 use super::emit::Emitter;
@@ -38,23 +40,46 @@ pub fn has_llvm_floats(ir: &Ir, op: Op) -> Matched {
     )
 }
 
+/// Whether an op's `fastmath` flags allow an approximation of its function.
+pub fn allows_approximation(ir: &Ir, op: Op) -> bool {
+    let flags = op.attribute(ir, "fastmath").and_then(|flags| FastMath::decode(ir, flags));
+    flags.is_some_and(|flags| flags.contains(FastMath::AFN))
+}
+
+/// `pow(|x|, n)`, with the sign of `x` if `n` is odd. It computes in at least `f64`, which holds any `i32`.
+fn integer_power(e: &mut Emitter, x: Value, n: Value) -> Matched<Value> {
+    let ty = x.ty(e);
+    let is_narrow = lane_width(e, ty) < Some(64);
+    let double = e.float_type(FloatFormat::F64);
+    let wide = if is_narrow { vector_or_scalar(e, &dims(e, ty), double) } else { ty };
+    let mut base = e.named("llvm.intr.fabs", &[x], ty, &[]);
+    if is_narrow {
+        base = e.make(llvm::FPExt::of([base]).result(wide));
+    }
+    let exponent = e.make(llvm::SIToFP::of([n]).result(wide));
+    let mut magnitude = e.named("llvm.intr.pow", &[base, exponent], wide, &[]);
+    if is_narrow {
+        magnitude = e.make(llvm::FPTrunc::of([magnitude]).result(ty));
+    }
+    let signed = e.named("llvm.intr.copysign", &[magnitude, x], ty, &[]);
+    let one = e.constant(n.ty(e), 1)?;
+    let lowest_bit = e.make(llvm::And::of([n, one]));
+    let is_odd = e.make(llvm::ICmp::new(llvm::IntPredicate::Eq, lowest_bit, one));
+    Ok(e.make(llvm::Select::of([is_odd, signed, magnitude])))
+}
+
 patterns!(
     /// A function  =>  the intrinsic of that name
     #[roots(
-        AbsF, Acos, Asin, Atan, Atan2, Ceil, CopySign, Cos, Cosh, CtPop, Exp, Exp2, FPowI, Floor, Fma, Log,
-        Log10, Log2, PowF, Round, RoundEven, Sin, Sinh, Sqrt, Tan, Tanh, Trunc
+        AbsF, Acos, Asin, Atan, Atan2, Ceil, CopySign, Cos, Cosh, CtPop, Exp, Exp2, Floor, Fma, Log, Log10,
+        Log2, PowF, Round, RoundEven, Sin, Sinh, Sqrt, Tan, Tanh, Trunc
     )]
     fn lower_to_intrinsic(rw: &mut Rewriter, op: Op) -> Matched {
         let name = match op.name(rw).trim_start_matches("math.") {
             "absf" => "fabs",
             "powf" => "pow",
-            "fpowi" => "powi",
             same => same,
         };
-        require(
-            name != "powi" || !op.operand(rw, 1).ty(rw).is_container(rw),
-            "LLVM takes only a scalar as the power",
-        )?;
         lower_elementwise(&mut Emitter::new(rw)?, op, &["llvm.intr.", name].concat())
     }
 
@@ -75,6 +100,16 @@ patterns!(
         by_rows(&mut Emitter::new(rw)?, op, &mut |e, operands, ty| {
             Ok(e.named(name, &operands, ty, &[setting]))
         })
+    }
+
+    /// fpowi  =>  pow, or if `fastmath` allows it powi, which rounds after each of its products
+    fn lower_integer_power(rw: &mut Rewriter, op: FPowI) -> Matched {
+        has_llvm_floats(rw, op.op())?;
+        let e = &mut Emitter::new(rw)?;
+        if allows_approximation(e, op.op()) && op.rhs(e).ty(e) == e.int_type(32) {
+            return lower_elementwise(e, op.op(), "llvm.intr.powi");
+        }
+        by_rows(e, op.op(), &mut |e, operands, _| integer_power(e, operands[0], operands[1]))
     }
 
     /// rsqrt(x)  =>  1 / sqrt(x)

@@ -9,17 +9,15 @@ use irlab_ir::number::FloatFormat;
 
 use super::elementwise::by_rows;
 use super::emit::{Emitter, top_block};
-use super::math::{flagged, float_constant, has_llvm_floats};
+use super::math::{allows_approximation, flagged, float_constant, has_llvm_floats};
 use super::types::LlvmTypes;
 
 /// The most lanes of a row that each get a call.
 const MAX_CALLS: i64 = 64;
 
 fn may_approximate(rw: &mut Rewriter, op: Op) -> Matched<bool> {
-    use irlab_dialects::arith::FastMath;
-    let flags = op.attribute(rw, "fastmath").and_then(|flags| FastMath::decode(rw, flags));
     let is_asked = op.is::<Log1p>(rw) && rw.converter::<LlvmTypes>()?.settings.approximate_log1p;
-    Ok(is_asked || flags.is_some_and(|flags| flags.contains(FastMath::AFN)))
+    Ok(is_asked || allows_approximation(rw, op))
 }
 
 /// The function of the C library for an op, and the type that it computes in, if the module can call it.
