@@ -21,6 +21,7 @@ mod edit;
 mod effects;
 mod element;
 mod graph;
+mod limits;
 pub mod number;
 mod source;
 mod symbol;
@@ -36,9 +37,10 @@ pub use edit::*;
 pub use effects::{Effect, EffectKind, MemoryEffects};
 pub use element::*;
 pub use graph::{Block, Ir, Loc, Op, Owner, Region, Results, Step, TypedOp, Use, Value, View, Walk};
+pub use limits::{MAX_MEMORY, MAX_OPS};
 pub use source::{File, Span};
 pub use symbol::{SYMBOL_NAME, SYMBOL_VISIBILITY, Symbols, VerifySymbolUses, Visibility};
-pub use verify::{unsound_ops, verify};
+pub use verify::{fits_its_surroundings, unsound_ops, verify, verify_symbols};
 
 /// How deep regions, types, attributes and expressions may nest. It bounds all recursion, and
 /// keeps that within the stack of a browser's worker.

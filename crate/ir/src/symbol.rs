@@ -77,7 +77,7 @@ impl Symbols {
     pub fn path(&mut self, ir: &Ir, table: Op, reference: &SymbolRefAttr) -> impl Iterator<Item = Op> {
         std::iter::once(&reference.root).chain(&reference.nested).scan(table, |table, &name| {
             *table = Some(*table)
-                .filter(|op| op.has(ir, Trait::SymbolTable))
+                .filter(|op| op.has(ir, Trait::SymbolTable) || op.might_hide_symbols(ir))
                 .and_then(|op| self.lookup(ir, op, name))?;
             Some(*table)
         })
@@ -89,6 +89,17 @@ impl Symbols {
             user.properties(ir).iter().filter_map(|property| property.as_ref()?.get(ir.cx()));
         references
             .find(|reference| self.resolve(ir, user, reference).is_none_or(|op| !op.def(ir).is_registered()))
+    }
+
+    /// The symbol that a reference in `user` names, looking out through any unregistered ops around it. Such an
+    /// op could be a table, so only a name that it does not define is looked up further out.
+    pub fn resolve_through_unknown(&mut self, ir: &Ir, user: Op, reference: &SymbolRefAttr) -> Option<Op> {
+        let mut scopes = user.ancestors(ir);
+        let table = scopes.find(|&op| {
+            op.has(ir, Trait::SymbolTable)
+                || op != user && op.might_hide_symbols(ir) && self.lookup(ir, op, reference.root).is_some()
+        })?;
+        self.path(ir, table, reference).nth(reference.nested.len())
     }
 
     /// The symbol that a reference in `user` names.

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use irlab_ir::{Ir, Op};
+use irlab_ir::{Ir, MAX_OUTPUT, Op};
 use irlab_rewrite::{Observer, Pass};
 
 use crate::{Host, Options, engine};
@@ -51,6 +51,9 @@ impl<'a> Log<'a> {
     }
 
     fn dump(&mut self, ir: &Ir, when: &str, pass: &Pass, mut op: Op, failed: bool) {
+        if self.text.len() > MAX_OUTPUT {
+            return;
+        }
         let (title, name) = (pass.def.title, pass.def.name);
         let _ = write!(
             self.text,
@@ -69,6 +72,13 @@ impl<'a> Log<'a> {
         let printed =
             printed.unwrap_or_else(|error| format!("// {}\n", irlab_syntax::render(ir, &error.message)));
         self.text.extend([" //----- //\n", &printed, if options.local_scope { "\n" } else { "\n\n" }]);
+        if self.text.len() > MAX_OUTPUT {
+            let _ = writeln!(
+                self.text,
+                "// The dumps end here: they are past the limit of {} MiB.",
+                MAX_OUTPUT >> 20
+            );
+        }
         self.mark = self.host.now();
     }
 

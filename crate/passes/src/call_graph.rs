@@ -24,15 +24,23 @@ pub fn callee(ir: &Ir, call: Op, symbols: &mut Symbols) -> Option<(FunctionLike,
 
 /// The functions with a body that the attributes of an op name.
 pub fn named_by(ir: &Ir, op: Op, symbols: &mut Symbols) -> List<Op> {
+    let mut named = symbols_named_by(ir, op, symbols);
+    named.retain(|&mut symbol| definition(ir, symbol).is_some());
+    named
+}
+
+pub fn symbols_named_by(ir: &Ir, op: Op, symbols: &mut Symbols) -> List<Op> {
     let is_plain = |attr: &Attr| attr.is::<IntegerAttr>(ir) || attr.is::<TypeAttr>(ir);
-    if op.dictionary(ir).is_none() && op.properties(ir).iter().flatten().all(is_plain) {
+    let has_plain_types = op.regions(ir).is_empty()
+        && op.results(ir).all(|result| !result.ty(ir).element_or_self(ir).is::<OpaqueType>(ir));
+    if op.dictionary(ir).is_none() && op.properties(ir).iter().flatten().all(is_plain) && has_plain_types {
         return List::new();
     }
     let user = op.parent(ir).filter(|_| op.has(ir, Trait::SymbolTable)).unwrap_or(op);
     let found = references(ir, op, &mut FxHashSet::default())
         .into_iter()
-        .filter_map(|name| symbols.resolve(ir, user, name));
-    found.filter(|&symbol| definition(ir, symbol).is_some()).collect()
+        .filter_map(|name| symbols.resolve_through_unknown(ir, user, name));
+    found.collect()
 }
 
 /// Whether nothing outside `root` can name a symbol.
@@ -42,7 +50,10 @@ pub fn is_hidden(ir: &Ir, symbol: Op, root: Op) -> bool {
             || table.symbol_name(ir).is_none()
             || table.visibility(ir) == Visibility::Private
     };
+    // An unknown op may give the functions inside it any use.
+    let is_in_table = symbol.parent(ir).is_some_and(|parent| parent.has(ir, Trait::SymbolTable));
     symbol != root
+        && is_in_table
         && match symbol.visibility(ir) {
             Visibility::Public => false,
             Visibility::Private => true,

@@ -1,10 +1,12 @@
 //! Moves what is the same in every iteration out of its loop.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 
 use irlab_dialects::prelude::*;
 use irlab_dialects::shared::flow::is_outside;
-use irlab_dialects::shared::motion::{IsLoop, is_pure};
+use irlab_dialects::shared::loops::LoopLike;
+use irlab_dialects::shared::motion::{is_movable, is_pure, may_not_return};
 use irlab_rewrite::PassDef;
 
 pub const PASS: PassDef = PassDef::new(
@@ -13,7 +15,7 @@ pub const PASS: PassDef = PassDef::new(
     |_, _| {
         Ok(Box::new(|rw, root, _| {
             let loops: Vec<Op> =
-                root.post_order(rw).filter(|op| op.interface::<IsLoop>(rw).is_some()).collect();
+                root.post_order(rw).filter(|op| op.interface::<LoopLike>(rw).is_some()).collect();
             loops.into_iter().for_each(|around| {
                 List::from_slice(around.regions(rw)).into_iter().for_each(|region| hoist(rw, around, region))
             });
@@ -31,10 +33,18 @@ pub fn is_invariant(ir: &Ir, op: Op, around: Op) -> bool {
 
 fn hoist(rw: &mut Rewriter, around: Op, region: Region) {
     let mut pending: VecDeque<Op> = region.ops(rw).collect();
+    let is_sure_to_run =
+        around.interface(rw).is_some_and(|it: &LoopLike| (it.is_sure_to_run)(rw, around, region));
+    // Worked out only if needed, since it looks at the whole body.
+    let first_exit = OnceCell::new();
+    let is_reached = |ir: &Ir, op: Op| {
+        let exit = first_exit.get_or_init(|| region.ops(ir).find(|&op| may_not_return(ir, op)));
+        exit.is_none_or(|exit| op.is_before(ir, exit))
+    };
     while let Some(op) = pending.pop_front() {
         if op.region(rw) == Some(region) && !op.has(rw, Trait::Terminator) && is_invariant(rw, op, around) {
             rw.step("hoist", |rw| {
-                if is_pure(rw, op) {
+                if is_pure(rw, op) || is_sure_to_run && is_movable(rw, op) && is_reached(rw, op) {
                     rw.move_op(op, Place::Before(around));
                     pending.extend(op.results(rw).flat_map(|result| result.users(rw)));
                 } else {

@@ -45,6 +45,8 @@ struct Gap {
 impl Gap {
     fn at(rw: &mut Rewriter, op: Op) -> Matched<Self> {
         let region = op.region(rw).or_miss("it is in no region")?;
+        require(region.may_branch(rw), "the op around it allows only one block, and must be lowered first")?;
+        require(op.next(rw).is_some(), "no terminator follows it")?;
         let (before, after) = rw.split_block(op);
         Ok(Self { region, before, after })
     }

@@ -1,7 +1,9 @@
 //! Moves ops into the one side of a conditional that uses them.
 
 use irlab_dialects::prelude::*;
-use irlab_dialects::shared::motion::{Decides, IsLoop};
+use irlab_dialects::shared::loops::LoopLike;
+use irlab_dialects::shared::motion::Decides;
+use irlab_ir::fits_its_surroundings;
 use irlab_rewrite::PassDef;
 use rustc_hash::FxHashMap;
 
@@ -12,7 +14,7 @@ pub const PASS: PassDef = PassDef::new(
         Ok(Box::new(|rw, root, statistics| {
             let choices = root
                 .post_order(rw)
-                .filter(|op| op.interface::<Decides>(rw).is_some() && op.interface::<IsLoop>(rw).is_none());
+                .filter(|op| op.interface::<Decides>(rw).is_some() && op.interface::<LoopLike>(rw).is_none());
             let regions: Vec<Region> = choices.flat_map(|op| op.regions(rw)).copied().collect();
             statistics.add("num-sunk", regions.into_iter().map(|region| sink(rw, region)).sum());
             Ok(())
@@ -43,12 +45,31 @@ fn sink(rw: &mut Rewriter, region: Region) -> u64 {
                 }
             };
             let holds_region = region.parent(rw).is_some_and(|owner| op.contains(rw, owner));
-            if !is_inside(rw, op) && !holds_region && is_only_used_inside() && op.is_effect_free(rw) {
-                rw.step("sink", |rw| rw.move_op(op, Place::Start(entry)));
+            let can_move = !is_inside(rw, op) && !holds_region && !op.has(rw, Trait::BoundToParent);
+            if can_move && is_only_used_inside() && op.is_effect_free(rw) && move_into(rw, op, entry).is_ok()
+            {
                 users.push(op);
                 sunk += 1;
             }
         }
     }
     sunk
+}
+
+/// Through how many ops an index is followed, to those that care where it comes from.
+const REACH: usize = 200;
+
+fn move_into(rw: &mut Rewriter, op: Op, block: Block) -> Matched {
+    rw.transaction("sink", |rw| {
+        rw.move_op(op, Place::Start(block));
+        let mut affected = vec![op];
+        let mut next = 0;
+        while let Some(&user) = affected.get(next).filter(|_| next < REACH) {
+            require(fits_its_surroundings(rw, user), "an op needs its result to be defined where it is")?;
+            let indices = user.results(rw).filter(|result| result.ty(rw).is_index(rw));
+            affected.extend(indices.flat_map(|index| index.users(rw)).take(REACH));
+            next += 1;
+        }
+        Ok(())
+    })
 }

@@ -10,6 +10,11 @@ fn run(rw: &mut Rewriter, root: Op, _: &mut Statistics) -> Result {
     let unknown = UnknownLoc {}.intern(rw);
     for op in root.pre_order(rw).collect::<Vec<_>>() {
         rw.set_loc(op, op.loc(rw).with_attribute(unknown));
+        if let Some(text) =
+            op.properties(rw).first().and_then(|&text| irlab_syntax::without_locations(rw, text?))
+        {
+            rw.set_property(op, 0, Some(text));
+        }
         let blocks = op.regions(rw).iter().flat_map(|region| region.blocks(rw));
         for argument in blocks.flat_map(|block| block.arguments(rw)).collect::<Vec<Value>>() {
             rw.set_argument_loc(argument, argument.loc(rw).with_attribute(unknown));

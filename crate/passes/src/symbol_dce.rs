@@ -95,17 +95,19 @@ impl Search<'_> {
     }
 }
 
-/// The references in the attributes of an op, but for those in attributes that were `seen` before.
+/// The references in the attributes and types of an op, but for those in the ones that were `seen` before.
 pub fn references<'c>(ir: &Ir<'c>, op: Op, seen: &mut FxHashSet<Element>) -> Vec<&'c SymbolRefAttr> {
     let attributes = op.properties(ir).iter().copied().chain([op.dictionary(ir)]);
     let mut pending: Vec<Element> = attributes.flatten().map(Element::Attr).collect();
+    let arguments =
+        op.regions(ir).iter().flat_map(|region| region.blocks(ir)).flat_map(|block| block.argument_slice(ir));
+    pending.extend(op.results(ir).chain(arguments.copied()).map(|value| Element::Type(value.ty(ir))));
     let mut references = Vec::new();
     while let Some(element) = pending.pop() {
         if seen.insert(element) {
             element.each_element(ir, &mut |inner| pending.push(inner));
-            if let Element::Attr(attr) = element {
-                references.extend(attr.get::<SymbolRefAttr>(ir.cx()));
-            }
+            references.extend(element.as_attr().and_then(|attr| attr.get::<SymbolRefAttr>(ir.cx())));
+            references.extend(irlab_syntax::symbols_in_text(ir.cx(), element));
         }
     }
     references

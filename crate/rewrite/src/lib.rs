@@ -17,7 +17,9 @@ mod trace;
 pub use convert::{Conversion, Convert, Legality, Target, TypeConverter, reconcile_casts};
 pub use fold::{Constant, Fold, Folded, Folder, Known, Materialize, fold};
 pub use greedy::{GreedyConfig, Outcome, Simplify, apply_greedily};
-pub use pass::{Observer, OptionDef, OptionKind, Pass, PassDef, PassOptions, Pipeline, Runner, Statistics};
+pub use pass::{
+    Observer, OptionDef, OptionKind, Pass, PassDef, PassOptions, Pipeline, Repair, Runner, Statistics,
+};
 pub use pattern::{CanonicalPatterns, Matched, Miss, OrMiss, Pattern, PatternSet, miss, require};
 pub use rewriter::{Rewrite, Rewriter};
 pub use trace::{Explanation, Fate, Trace, TraceStep};

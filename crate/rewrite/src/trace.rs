@@ -231,6 +231,11 @@ impl Listener for Trace {
         self.steps[last].explanation = explanation;
     }
 
+    fn kept_changes(&self) -> usize {
+        // A step, with its name and its law, takes as much room as several changes.
+        self.changes.len() + 8 * self.steps.len()
+    }
+
     fn superseded(&mut self, op: Op) {
         self.superseded.push(op);
     }

@@ -30,6 +30,10 @@ pub struct Syntax {
     pub print: fn(&mut Printer, &Ir, Op),
 }
 
+/// The interface of an op whose custom syntax cannot say everything. If it says that this op has more, the op is
+/// printed in generic form.
+pub struct FitsCustomForm(pub fn(&Ir, Op) -> bool);
+
 /// The interface of an op in whose regions the ops of one dialect need no prefix.
 pub struct DefaultDialect(pub &'static str);
 

@@ -18,7 +18,10 @@ mod show;
 mod write;
 
 pub use format::{CustomDirectives, Format, check_format};
-pub use hooks::{Alias, ArgumentNames, AttrSyntax, DefaultDialect, ResultNames, Syntax, TypeSyntax};
+pub use hooks::{
+    Alias, ArgumentNames, AttrSyntax, DefaultDialect, FitsCustomForm, ResultNames, Syntax, TypeSyntax,
+};
+pub use lenient::{symbols_in_text, without_locations};
 pub use lexer::{Token, curly_string_end, skip_blanks, tokens};
 pub use parse::{Argument, Definition, Index, Operand, ParseOptions, Parsed, Parser, parse};
 pub use print::{Printable, Printer, RegionStyle, Snapshot, ValueNames, print, print_snapshot};

@@ -111,6 +111,20 @@ impl Applied {
         expr.evaluate(&|variable| self.operand(variable).constant_int(ir))
     }
 
+    /// Whether it is known to divide only by positive numbers.
+    pub fn is_defined(&self, ir: &Ir) -> bool {
+        let mut pending: Vec<&AffineExpr> = self.map.results.iter().collect();
+        while let Some(expr) = pending.pop() {
+            let AffineKind::Binary(op, left, right) = expr.kind() else { continue };
+            let divides = !matches!(op, AffineOp::Add | AffineOp::Mul);
+            if divides && self.evaluate(ir, right).is_none_or(|divisor| divisor <= 0) {
+                return false;
+            }
+            pending.extend([left, right]);
+        }
+        true
+    }
+
     /// The constant or the operand that an expression is.
     pub fn known(&self, ir: &Ir, expr: &AffineExpr) -> Option<Mixed> {
         let operand = expr.as_variable().map(|variable| Mixed::Dynamic(self.operand(variable)));

@@ -7,6 +7,7 @@ use super::applied::Inputs;
 use super::scope::is_only_dim;
 use super::syntax::{parse_applied, print_applied};
 use crate::prelude::*;
+use crate::shared::motion::Precondition;
 use crate::ub::PoisonAttr;
 
 families! {
@@ -17,12 +18,13 @@ families! {
         properties: { map: Map }
         syntax: (parse, print),
         verify: verify,
+        implements: Precondition(|ir, op| <Evaluation as irlab_ir::View>::wrap(op).applied(ir).is_defined(ir)),
     }
 }
 
 ops! {
     /// The one result of a map.
-    Apply = "affine.apply": Evaluation { verify: verify_apply, fold: fold_apply }
+    Apply = "affine.apply": Evaluation { verify: verify_apply, fold: fold_apply, implements: irlab_rewrite::Repair(repair_apply) }
     /// The least result of a map.
     Min = "affine.min": Evaluation { fold: fold_extreme }
     /// The greatest result of a map.
@@ -67,6 +69,13 @@ fn verify_apply(ir: &Ir, op: Apply) -> Result {
         "has a dimensional operand that cannot be used as a symbol"
     );
     Ok(())
+}
+
+/// Any index will do as a symbol here but a dimension, and a pass may find that an index is one.
+fn repair_apply(rw: &mut Rewriter, op: Op) -> Matched {
+    let apply: Apply = irlab_ir::View::wrap(op);
+    require(verify(rw, *apply).is_ok() && verify_apply(rw, apply).is_err(), "no symbol is a dimension")?;
+    replace_map(rw, op, 0, apply.applied(rw).canonical(rw))
 }
 
 fn fold_apply(f: &Folder, op: Apply) -> Option<Folded> {

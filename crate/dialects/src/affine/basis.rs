@@ -7,6 +7,7 @@ use super::compute;
 use crate::memref::Switch;
 use crate::prelude::*;
 use crate::shared::mixed::Mixed;
+use crate::shared::motion::Precondition;
 
 property_kinds! {
     /// a unit attribute, or `false`
@@ -23,6 +24,7 @@ ops! {
         format: "$index `into` ` ` `(` mixed($dynamic_basis, $static_basis) `)` attr-dict `:` type($digits)",
         verify: verify_split,
         fold: fold_split,
+        implements: Precondition(|ir, op| op.operand_slice(ir)[1..].iter().all(|size| size.constant_int(ir) > Some(0))),
     }
 
     /// Puts an index together from its digits. If it is `disjoint`, each is known to lie below its size.

@@ -5,7 +5,7 @@ use super::{Applied, Apply, Yield};
 use crate::prelude::*;
 use crate::scf::{Body, parse_branches};
 use crate::shared::flow::{self, Edge, RegionFlow};
-use crate::shared::motion::EARLY_WITH_CONTENTS;
+use crate::shared::motion::{EARLY_WITH_CONTENTS, Precondition};
 
 property_kinds! {
     /// an integer set
@@ -21,6 +21,7 @@ ops! {
         regions: { then_region: OneBlock, else_region: AtMostOneBlock }
         terminator: Yield,
         implements: EARLY_WITH_CONTENTS,
+        implements: Precondition(|ir, op| op.cast::<If>(ir).is_some_and(|op| op.applied(ir).is_defined(ir))),
         syntax: (parse, print),
         verify: verify,
         fold: fold,

@@ -1,7 +1,6 @@
 //! Transfers in the background, between elements at affine subscripts.
-
-use irlab_ir::Effect;
-use irlab_ir::EffectKind::{Read, Write};
+//!
+//! A transfer goes on reading and writing until some later wait, so neither op declares its effects.
 
 use super::Applied;
 use super::access::verify_element;
@@ -15,16 +14,14 @@ families! {
         operands: { parts: [Any] }
         syntax: (parse, print),
         verify: verify,
+        implements: irlab_syntax::FitsCustomForm(|ir, op| op.dictionary(ir).is_none()),
         fold: skip_casts(0),
     }
 }
 
 ops! {
     /// Starts to copy elements in the background. A tag element stands for the transfer.
-    DmaStart = "affine.dma_start": Dma {
-        properties: { src_map: Map, dst_map: Map, tag_map: Map }
-        effects: effects,
-    }
+    DmaStart = "affine.dma_start": Dma { properties: { src_map: Map, dst_map: Map, tag_map: Map } }
 
     /// Waits for the transfer that a tag element stands for.
     DmaWait = "affine.dma_wait": Dma { properties: { tag_map: Map } }
@@ -68,11 +65,6 @@ fn verify(ir: &Ir, op: Op) -> Result {
         .elements
         .iter()
         .try_for_each(|(memref, subscripts)| verify_element(ir, *memref, subscripts, true))
-}
-
-fn effects(ir: &Ir, op: Op) -> List<Effect> {
-    let elements = Transfer::of(ir, op).into_iter().flat_map(|transfer| transfer.elements);
-    elements.zip([Read, Write, Read]).map(|((memref, _), kind)| Effect { kind, on: Some(memref) }).collect()
 }
 
 /// `%a[%i], %b[%j], %tag[0], %n : memref<…>, memref<…>, memref<…>`

@@ -7,7 +7,8 @@ use crate::prelude::*;
 use crate::scf::{Body, COUNTED_FLOW, Carried, arguments, parse_results};
 use crate::shared::checks::match_types;
 
-use crate::shared::motion::{Decides, IsLoop, Speculation};
+use crate::shared::loops::LoopLike;
+use crate::shared::motion::{Decides, Precondition, Speculation};
 
 property_kinds! {
     /// a positive index
@@ -22,7 +23,13 @@ ops! {
         properties: { lower_map as "lowerBoundMap": Map, upper_map as "upperBoundMap": Map, step: Step }
         regions: { body: OneBlock }
         terminator: Yield,
-        implements: IsLoop,
+        implements: LoopLike {
+            is_parallel: false,
+            is_sure_to_run: |ir, op, _| op.cast::<For>(ir).and_then(|op| op.trips(ir)).is_some_and(|trips| trips > 0),
+        },
+        implements: Precondition(|ir, op| {
+            op.cast::<For>(ir).is_some_and(|op| op.lower(ir).is_defined(ir) && op.upper(ir).is_defined(ir))
+        }),
         implements: Decides(|f, op| op.cast::<For>(f)?.trips(f).map(|trips| (trips == 0).into())),
         implements: Speculation(|ir, op| op.cast::<For>(ir).is_some_and(|op| op.step(ir) == 1)),
         syntax: (parse, print),

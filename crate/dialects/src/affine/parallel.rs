@@ -7,7 +7,8 @@ use crate::memref::AtomicKind;
 use crate::prelude::*;
 use crate::scf::{arguments, parse_induction_variables, parse_results};
 use crate::shared::checks::match_types;
-use crate::shared::motion::IsLoop;
+use crate::shared::loops::LoopLike;
+use crate::shared::motion::Precondition;
 
 property_kinds! {
     /// an array of ways to combine two values
@@ -40,7 +41,10 @@ ops! {
         }
         regions: { body: OneBlock }
         terminator: Yield,
-        implements: IsLoop,
+        implements: LoopLike { is_parallel: true, is_sure_to_run: |ir, op, _| op.cast(ir).is_some_and(|op| has_a_point(ir, op)) },
+        implements: Precondition(|ir, op| {
+            op.cast::<Parallel>(ir).is_some_and(|op| op.sides(ir).iter().all(|side| side.is_defined(ir)))
+        }),
         syntax: (parse, print),
         verify: verify,
         fold: fold,
@@ -49,6 +53,14 @@ ops! {
 
 const WRITTEN: [&str; 6] =
     ["lowerBoundsMap", "lowerBoundsGroups", "upperBoundsMap", "upperBoundsGroups", "steps", "reductions"];
+
+fn has_a_point(ir: &Ir, op: Parallel) -> bool {
+    let [lower, upper] = op.bounds(ir);
+    lower
+        .iter()
+        .zip(&upper)
+        .all(|(lower, upper)| lower.as_constant().zip(upper.as_constant()).is_some_and(|(a, b)| a < b))
+}
 
 fn groups_attr(cx: &Context, sizes: &[i64]) -> Attr {
     let ty = TensorType {

@@ -18,26 +18,26 @@ families! {
         operands: { input: Any }
         results: { output: Any }
         format: "$input attr-dict `:` type($input) `to` type($output)",
-        verify: keeps_shape,
+        verify_local: keeps_shape,
     }
 
     /// Changes the width of integers.
     Resize: Cast { operands: { input: FixedWidthIntLike } results: { output: FixedWidthIntLike } }
 
     /// Turns integers into indices, or back.
-    IndexConversion: Cast { operands: { input: IntsOrIndices } results: { output: IntsOrIndices } verify: has_one_index }
+    IndexConversion: Cast { operands: { input: IntsOrIndices } results: { output: IntsOrIndices } verify_local: has_one_index }
 }
 
 ops! {
     /// Widens an integer, filling with its sign.
-    ExtSI = "arith.extsi": Resize + OnSigned { verify: widens, fold: extend(Signed) }
+    ExtSI = "arith.extsi": Resize + OnSigned { verify_local: widens, fold: extend(Signed) }
     /// Widens an integer, filling with zeros.
-    ExtUI = "arith.extui": Resize + OnUnsigned { verify: widens, fold: extend(Unsigned) }
+    ExtUI = "arith.extui": Resize + OnUnsigned { verify_local: widens, fold: extend(Unsigned) }
     /// Drops the high bits of an integer.
     TruncI = "arith.trunci": Resize {
         properties: { overflow as "overflowFlags": Overflow }
         format: "$input (`overflow` `` $overflowFlags^)? attr-dict `:` type($input) `to` type($output)",
-        verify: narrows,
+        verify_local: narrows,
         fold: truncate,
     }
     /// Casts between an index and a signed integer.
@@ -48,7 +48,7 @@ ops! {
     Bitcast = "arith.bitcast": Cast {
         operands: { input: IntsOrFloats }
         results: { output: IntsOrFloats }
-        verify: keeps_width,
+        verify_local: keeps_width,
         fold: reinterpret,
     }
 }

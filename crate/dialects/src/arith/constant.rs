@@ -7,7 +7,7 @@ ops! {
         properties: { value: TypedAttr }
         results: { result: SameAs(value) }
         format: "attr-dict $value",
-        verify: verify,
+        verify_local: verify,
         fold: fold,
         names: name,
     }

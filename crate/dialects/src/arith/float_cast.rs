@@ -37,21 +37,21 @@ ops! {
     /// Widens a float.
     ExtF = "arith.extf": FloatToFloat {
         format: "$input (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($output)",
-        verify: widens,
+        verify_local: widens,
         fold: extend,
     }
     /// Narrows a float.
     TruncF = "arith.truncf": FloatToFloat {
         properties: { rounding as "roundingmode": Optional(RoundingMode) }
         format: "$input ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($output)",
-        verify: narrows,
+        verify_local: narrows,
         fold: truncate,
     }
     /// Widens a float of a block-scaled format, and multiplies it by its scale.
     ScalingExtF = "arith.scaling_extf": FloatToFloat {
         operands: { scale: FloatLike }
         format: "$input `,` $scale (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `,` type($scale) `to` type($output)",
-        verify: widens,
+        verify_local: widens,
     }
     /// Divides a float by its scale, and narrows it to a block-scaled format.
     ScalingTruncF = "arith.scaling_truncf": FloatToFloat {
@@ -59,7 +59,7 @@ ops! {
         properties: { rounding as "roundingmode": Optional(RoundingMode) }
         format: "$input `,` $scale ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict \
                  `:` type($input) `,` type($scale) `to` type($output)",
-        verify: narrows,
+        verify_local: narrows,
     }
     /// The float that is nearest to a signed integer.
     SIToFP = "arith.sitofp": IntToFloat + OnSigned { fold: from_int(Signed) }

@@ -7,7 +7,7 @@ ops! {
         operands: { condition: BoolLike, if_true: Any, if_false: SameAs(if_true) }
         results: { result: SameAs(if_true) }
         syntax: (parse, print),
-        verify: verify,
+        verify_local: verify,
         fold: fold,
     }
 }

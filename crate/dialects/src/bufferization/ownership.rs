@@ -110,7 +110,7 @@ patterns!(
     /// clone(m), with one of the two freed later in the block  =>  m, which is not freed there
     fn reuse_cloned_buffer(rw: &mut Rewriter, op: Duplicate) -> Matched {
         let own = only_release(rw, op.output(rw))?;
-        let source = only_release(rw, memref::viewed_buffer(rw, op.input(rw)))?;
+        let source = only_release(rw, crate::shared::views::viewed_buffer(rw, op.input(rw)))?;
         require(
             own.zip(source).is_none_or(|(a, b)| a.block(rw) != b.block(rw)),
             "both are freed in one block",

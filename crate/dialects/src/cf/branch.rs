@@ -67,16 +67,22 @@ patterns!(
     /// A branch to a block that only jumps to ^b  =>  a branch to ^b
     #[roots(Br, CondBr, Switch)]
     fn skip_jumps(rw: &mut Rewriter, branch: Op) -> Matched {
-        let before = rw.revision();
+        let mut shortcuts = Vec::new();
         for successor in 0..branch.successors(rw).len() {
             if branch.successors(rw)[successor].has_one_op(rw)
                 && let Some(Target { block, values }) = Target::of(rw, branch, successor).beyond_jumps(rw)
             {
-                rw.set_forwarded(branch, successor, &values);
-                rw.set_successor(branch, successor, block);
+                shortcuts.push((successor, block, values));
             }
         }
-        require(rw.revision() != before, "no successor just jumps on")
+        require(!shortcuts.is_empty(), "no successor just jumps on")?;
+        rw.set_forwarded(
+            shortcuts.iter().map(|(index, _, values)| (Use { op: branch, index: *index }, values.clone())),
+        );
+        for (successor, block, _) in shortcuts {
+            rw.set_successor(branch, successor, block);
+        }
+        Ok(())
     }
 
     /// cond_br c, ^b(x), ^b(y)  =>  br ^b(select(c, x, y))

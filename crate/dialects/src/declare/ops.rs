@@ -28,6 +28,7 @@
 /// | `format` | The assembly format |
 /// | `syntax` | `(parse, print)`, where no format will do |
 /// | `verify`, `verify_regions`, `verify_symbols` | Checks before its regions, after them, and of its references |
+/// | `verify_local` | A check of only its attributes and of the types of its operands and results, which is not repeated while those stay the same |
 /// | `fold`, `effects`, `names` | Its fold, its effects on memory, and names for its results |
 /// | `parents`, `terminator` | The ops it may stand in, and the implicit end of its regions |
 /// | `implements` | Any other interface |
@@ -165,6 +166,11 @@ macro_rules! __entry {
     };
     (format $text:expr) => {
         Clause::Interface(&$crate::declare::syntax::Format(std::borrow::Cow::Borrowed($text)))
+    };
+    (verify_local $check:expr) => {
+        Clause::Check($crate::declare::ir::Stage::Local, |ir, op| {
+            $check(ir, $crate::declare::ir::View::wrap(op))
+        })
     };
     (verify $check:expr) => {
         Clause::Check($crate::declare::ir::Stage::Op, |ir, op| {

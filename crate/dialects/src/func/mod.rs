@@ -6,6 +6,7 @@ use crate::prelude::*;
 use crate::shared::calls::{Calls, Inlinable, Returns};
 use crate::shared::checks::match_types;
 use crate::shared::function::{self, FunctionLike};
+use crate::shared::stack;
 
 pub fn dialect() -> Dialect {
     let interfaces: &[&dyn std::any::Any] = &[&Materialize(materialize), &CanonicalPatterns(&[PATTERNS])];
@@ -17,6 +18,7 @@ families! {
     CallLike {
         properties: { arg_attrs: Optional(Dictionaries), res_attrs: Optional(Dictionaries) }
         results: { results: [Any] }
+        implements: stack::UNRANKED_ON_STACK,
     }
 }
 
@@ -30,7 +32,7 @@ ops! {
         implements: Inlinable {
             allows: |ir, site| !site.is_barred(ir),
             jump: |rw, block, values| _ = rw.create(crate::cf::Br::of(values.iter().copied()).successors(&[block])),
-            adapt: |_, _, _| {},
+            adapt: |rw, site, _| stack::hoist_for_inlining(rw, site.call, &stack::allocations(rw, site.callee.op())),
         },
     }
 

@@ -1,9 +1,11 @@
 //! The products whose maps may be given, to transpose or broadcast their operands.
 
 use super::Structured;
+use super::arithmetic::Casting;
+use super::body::PRODUCT;
 use super::generic::Maps;
-use super::named::{Named, PRODUCT};
-use super::recipe::{Casting, Recipe};
+use super::named::Named;
+use super::recipe::{Recipe, loops};
 use crate::prelude::*;
 
 families! {
@@ -15,13 +17,19 @@ families! {
 
 ops! {
     /// Adds the product of two matrices to a third.
-    Matmul = "linalg.matmul": MatrixProduct { implements: Recipe { indexing: "mnk mk kn mn", body: PRODUCT } }
+    Matmul = "linalg.matmul": MatrixProduct {
+        implements: Recipe { body: PRODUCT, loops: Some(loops!((m, n, k): [m, k] [k, n] [m, n])) },
+    }
     /// Adds the product of each pair of matrices to its own output.
-    BatchMatmul = "linalg.batch_matmul": MatrixProduct { implements: Recipe { indexing: "bmnk bmk bkn bmn", body: PRODUCT } }
+    BatchMatmul = "linalg.batch_matmul": MatrixProduct {
+        implements: Recipe { body: PRODUCT, loops: Some(loops!((b, m, n, k): [b, m, k] [b, k, n] [b, m, n])) },
+    }
     /// Adds the products of all pairs of matrices to one output.
-    BatchReduceMatmul = "linalg.batch_reduce_matmul": MatrixProduct { implements: Recipe { indexing: "bmnk bmk bkn mn", body: PRODUCT } }
+    BatchReduceMatmul = "linalg.batch_reduce_matmul": MatrixProduct {
+        implements: Recipe { body: PRODUCT, loops: Some(loops!((b, m, n, k): [b, m, k] [b, k, n] [m, n])) },
+    }
     /// Adds a product of two inputs to its output, summed over the loops that the output lacks.
-    Contract = "linalg.contract": Product { implements: Recipe { indexing: "", body: PRODUCT }, verify: verify_contract }
+    Contract = "linalg.contract": Product { implements: Recipe { body: PRODUCT, loops: None }, verify: verify_contract }
 }
 
 /// The loops that each of the three operands uses.
@@ -35,7 +43,11 @@ fn loops_of(ir: &Ir, op: Structured) -> Result<[List<usize>; 3]> {
 }
 
 fn verify_matrices(ir: &Ir, op: Structured) -> Result {
-    let usual = op.interface::<Recipe>(ir).map(|recipe| recipe.maps(&|_, _| 1)).unwrap_or_default();
+    let usual = op
+        .interface::<Recipe>(ir)
+        .and_then(|recipe| recipe.loops)
+        .map(|loops| loops.maps(&|_| 1, &|_| 1))
+        .unwrap_or_default();
     let is_batched = !op.is::<Matmul>(ir);
     for (index, (given, usual)) in
         loops_of(ir, op)?.iter().zip(usual.iter().filter_map(|map| map.picked())).enumerate()

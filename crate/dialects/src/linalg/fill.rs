@@ -1,7 +1,9 @@
 //! Filling and copying, and what becomes of a tensor that is known to be filled.
 
+use super::arithmetic::Casting;
+use super::body::{CONVERTED_INPUT, INPUT};
 use super::named::{self, Named};
-use super::recipe::{Casting, Recipe};
+use super::recipe::Recipe;
 use super::structured::sizes;
 use super::{Pack, Structured, Transpose};
 use crate::affine::compute;
@@ -13,12 +15,16 @@ use crate::tensor::{self, Concat, InsertSlice, Pad};
 
 ops! {
     /// Sets each element of its output to one value.
-    Fill = "linalg.fill": Named { implements: Recipe { indexing: "", body: "0" }, verify: verify_fill }
+    Fill = "linalg.fill": Named {
+        implements: Recipe { body: INPUT, loops: None },
+        verify: verify_fill,
+        verify_regions: named::verify_yields_input,
+    }
 
     /// Copies its input to its output, and converts the elements if their types differ.
     Copy = "linalg.copy": Named {
         properties: { casting as "cast": Optional(Casting) }
-        implements: Recipe { indexing: "", body: "0 cast" },
+        implements: Recipe { body: CONVERTED_INPUT, loops: None },
     }
 }
 
@@ -49,6 +55,10 @@ fn replace_by_fill(rw: &mut Rewriter, op: Op, value: Value, output: Value) -> Ma
     rw.replace(op, fill.results(rw))
 }
 
+fn require_plain_copy(ir: &Ir, op: Op) -> Matched {
+    require(named::has_usual_body(ir, op), "its body does more than copy")
+}
+
 /// Whether two are one value, or equal constants.
 pub fn are_equal(ir: &Ir, a: Value, b: Value) -> bool {
     a == b || a.constant(ir).is_some_and(|a| b.constant(ir) == Some(a))
@@ -74,6 +84,7 @@ patterns!(
     /// copy(x, x)  =>  x
     fn skip_self_copy(rw: &mut Rewriter, op: Copy) -> Matched {
         require(op.inputs(rw) == op.outputs(rw), "it copies to something else")?;
+        require_plain_copy(rw, op.op())?;
         rw.replace(op, op.operands(rw).into_iter().take(op.results(rw).len()))
     }
 
@@ -81,12 +92,14 @@ patterns!(
     #[roots(Copy, Transpose)]
     fn fill_destination(rw: &mut Rewriter, op: Op) -> Matched {
         let (value, _) = filled(rw, *op.operand_slice(rw).first().or_miss("it has no input")?)?;
+        require_plain_copy(rw, op)?;
         replace_by_fill(rw, op, value, op.operand(rw, 1))
     }
 
     /// copy(s, fill(x, t))  =>  copy(s, t)
     fn skip_overwritten_fill(rw: &mut Rewriter, op: Copy) -> Matched {
         let (_, output) = filled(rw, *op.operand_slice(rw).get(1).or_miss("it has no output")?)?;
+        require_plain_copy(rw, op.op())?;
         rw.set_operand(op, 1, output);
         Ok(())
     }

@@ -46,7 +46,7 @@ ops! {
     }
 
     /// The current index of one loop of the structured op around it.
-    LoopIndex = "linalg.index": Pure {
+    LoopIndex = "linalg.index": Pure + BoundToParent {
         results: { result: Index }
         properties: { dim: Int64 }
         format: "$dim attr-dict `:` type($result)",

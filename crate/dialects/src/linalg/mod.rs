@@ -1,5 +1,7 @@
 //! Computations on whole tensors and buffers, stated by their indexing and their body.
 
+mod arithmetic;
+mod body;
 mod composite;
 mod contraction;
 mod fill;
@@ -12,6 +14,7 @@ mod primitive;
 mod recipe;
 mod structured;
 mod syntax;
+mod table;
 
 use irlab_ir::VerifyAttribute;
 
@@ -41,12 +44,14 @@ pub fn dialect() -> Dialect {
         fill::OPS,
         generic::OPS,
         named::OPS,
-        named::TABLE,
+        table::OPS,
         pack::OPS,
         primitive::OPS,
     ];
-    const RECORDS: Records =
-        Records(&[&[Iteration::SCHEMA, recipe::Function::SCHEMA, recipe::Casting::SCHEMA], recipe::RECORDS]);
+    const RECORDS: Records = Records(&[
+        &[Iteration::SCHEMA, arithmetic::Function::SCHEMA, arithmetic::Casting::SCHEMA],
+        arithmetic::RECORDS,
+    ]);
     let summary = "Computations on whole tensors and buffers, stated by their indexing and their body.";
     dialect_of(
         "linalg",

@@ -1,14 +1,17 @@
 //! The structured ops whose name says what their indexing and their body are.
 
+use irlab_ir::OPERAND_SIZES;
 use irlab_ir::affine::AffineMap;
-use irlab_ir::{Clause, OPERAND_SIZES, OpSpec};
+use irlab_syntax::FitsCustomForm;
 
+use super::arithmetic::{Casting, Function};
+use super::body::{Body, INPUT};
 use super::generic::{Maps, maps_attr};
-use super::recipe::{Casting, Function, Recipe, build_body};
-use super::structured::{HasIndexing, Segmented, sizes};
+use super::recipe::{Loops, Recipe};
+use super::structured::{HasIndexing, Segmented, element, sizes};
 use super::syntax::{parse_operands, print_entries, print_operands, print_results};
 use super::{Indexing, Structured};
-use crate::declare::Base;
+
 use crate::prelude::*;
 use crate::scf::parse_results;
 
@@ -28,6 +31,7 @@ families! {
     Named: Segmented {
         syntax: (parse, print),
         implements: HasIndexing(indexing),
+        implements: FitsCustomForm(has_usual_body),
     }
 
     /// Slides a window over its first operand.
@@ -44,145 +48,44 @@ ops! {
     }
 }
 
-/// Lists ops as `TABLE`, in groups that share a summary and a family. Each has a name, an indexing and a body.
-macro_rules! table {
-    ($(#[doc = $summary:literal] $family:ident { $($name:literal $indexing:literal $body:expr;)+ })*) => {
-        pub const TABLE: &[OpSpec] = &[$($(OpSpec {
-            name: concat!("linalg.", $name),
-            summary: $summary,
-            clauses: &[Clause::Family($family::CLAUSES), Clause::Interface(&Recipe { indexing: $indexing, body: $body })],
-        }),+),*];
-    };
-}
-
-pub const PRODUCT: &str = "2 0 cast 1 cast mul add";
-const QUANTIZED: &str = "4 0 cast 2 cast sub 1 cast 3 cast sub mul add";
-const SUM: &str = "2 0 cast add";
-const MAX: &str = "2 0 cast max_signed";
-const MIN: &str = "2 0 cast min_signed";
-const UNSIGNED_MAX: &str = "2 0 ucast max_unsigned";
-const UNSIGNED_MIN: &str = "2 0 ucast min_unsigned";
-
-table! {
-    /// Applies the function of its name to each element of its inputs.
-    Named {
-        "abs" "" "0 abs";
-        "ceil" "" "0 ceil";
-        "erf" "" "0 erf";
-        "exp" "" "0 exp";
-        "floor" "" "0 floor";
-        "log" "" "0 log";
-        "negf" "" "0 negf";
-        "reciprocal" "" "0 reciprocal";
-        "round" "" "0 round";
-        "rsqrt" "" "0 rsqrt";
-        "sqrt" "" "0 sqrt";
-        "square" "" "0 square";
-        "tanh" "" "0 tanh";
-        "add" "" "0 1 add";
-        "sub" "" "0 1 sub";
-        "mul" "" "0 1 mul";
-        "div" "" "0 1 div";
-        "div_unsigned" "" "0 1 div_unsigned";
-        "max" "" "0 1 max_signed";
-        "min" "" "0 1 min_signed";
-        "powf" "" "0 1 powf";
-        "select" "" "0 1 2 select";
-    }
-
-    /// Fills a matrix with pseudo-random numbers between two bounds, from a seed.
-    Named {
-        "fill_rng_2d" "mn - - - mn"
-            "#2147483647 f64 @1 i32 @0 i32 2 add #1103515245 i32 mul #12345 i32 add add #1103515245 i32 mul \
-            #12345 i32 add f64 add 1 0 sub scale mul mul 0 add cast";
-    }
-
-    /// Adds a product of vectors or matrices to its output. A quantized one first subtracts a zero point from each.
-    Named {
-        "dot" "k k k -" PRODUCT;
-        "matvec" "mk mk k m" PRODUCT;
-        "vecmat" "nk k kn n" PRODUCT;
-        "batch_matvec" "bmk bmk bk bm" PRODUCT;
-        "batch_vecmat" "bnk bk bkn bn" PRODUCT;
-        "mmt4d" "mnkxyz mkxz nkyz mnxy" PRODUCT;
-        "batch_mmt4d" "bmnkxyz bmkxz bnkyz bmnxy" PRODUCT;
-        "quantized_matmul" "mnk mk kn - - mn" QUANTIZED;
-        "quantized_batch_matmul" "bmnk bmk bkn - - bmn" QUANTIZED;
-    }
-
-    /// Adds a convolution without channels to its output.
-    Named {
-        "conv_1d" "wW w W w" PRODUCT;
-        "conv_2d" "hwHW hw HW hw" PRODUCT;
-        "conv_3d" "dhwDHW dhw DHW dhw" PRODUCT;
-    }
-
-    /// Adds a convolution to its output. The name gives the layout of image and filter, and `_q` takes zero points.
-    Windowed {
-        "conv_1d_nwc_wcf" "nwfWc nwc Wcf nwf" PRODUCT;
-        "conv_1d_ncw_fcw" "nfwcW ncw fcW nfw" PRODUCT;
-        "conv_2d_nhwc_hwcf" "nhwfHWc nhwc HWcf nhwf" PRODUCT;
-        "conv_2d_nhwc_hwcf_q" "nhwfHWc nhwc HWcf - - nhwf" QUANTIZED;
-        "conv_2d_nhwc_fhwc" "nhwfHWc nhwc fHWc nhwf" PRODUCT;
-        "conv_2d_nhwc_fhwc_q" "nhwfHWc nhwc fHWc - - nhwf" QUANTIZED;
-        "conv_2d_nchw_fchw" "nfhwcHW nchw fcHW nfhw" PRODUCT;
-        "conv_2d_nchw_fchw_q" "nfhwcHW nchw fcHW - - nfhw" QUANTIZED;
-        "conv_2d_ngchw_fgchw" "ngfhwcHW ngchw fgcHW ngfhw" PRODUCT;
-        "conv_2d_ngchw_gfchw" "ngfhwcHW ngchw gfcHW ngfhw" PRODUCT;
-        "conv_2d_ngchw_gfchw_q" "ngfhwcHW ngchw gfcHW - - ngfhw" QUANTIZED;
-        "conv_2d_nhwgc_gfhwc" "nhwgfHWc nhwgc gfHWc nhwgf" PRODUCT;
-        "conv_2d_nhwgc_gfhwc_q" "nhwgfHWc nhwgc gfHWc - - nhwgf" QUANTIZED;
-        "conv_3d_ndhwc_dhwcf" "ndhwfDHWc ndhwc DHWcf ndhwf" PRODUCT;
-        "conv_3d_ndhwc_dhwcf_q" "ndhwfDHWc ndhwc DHWcf - - ndhwf" QUANTIZED;
-        "conv_3d_ncdhw_fcdhw" "nfdhwcDHW ncdhw fcDHW nfdhw" PRODUCT;
-        "depthwise_conv_1d_nwc_wc" "nwcW nwc Wc nwc" PRODUCT;
-        "depthwise_conv_1d_ncw_cw" "nwcW ncw cW ncw" PRODUCT;
-        "depthwise_conv_1d_nwc_wcm" "nwcmW nwc Wcm nwcm" PRODUCT;
-        "depthwise_conv_2d_nhwc_hwc" "nhwcHW nhwc HWc nhwc" PRODUCT;
-        "depthwise_conv_2d_nhwc_hwc_q" "nhwcHW nhwc HWc - - nhwc" QUANTIZED;
-        "depthwise_conv_2d_nchw_chw" "nhwcHW nchw cHW nchw" PRODUCT;
-        "depthwise_conv_2d_nhwc_hwcm" "nhwcmHW nhwc HWcm nhwcm" PRODUCT;
-        "depthwise_conv_2d_nhwc_hwcm_q" "nhwcmHW nhwc HWcm - - nhwcm" QUANTIZED;
-        "depthwise_conv_3d_ndhwc_dhwc" "ndhwDHWc ndhwc DHWc ndhwc" PRODUCT;
-        "depthwise_conv_3d_ncdhw_cdhw" "ndhwDHWc ncdhw cDHW ncdhw" PRODUCT;
-        "depthwise_conv_3d_ndhwc_dhwcm" "ndhwmDHWc ndhwc DHWcm ndhwcm" PRODUCT;
-    }
-
-    /// Combines each window of an image into its output. The second input gives only the window's shape.
-    Windowed {
-        "pooling_nwc_sum" "nwcW nwc W nwc" SUM;
-        "pooling_nwc_max" "nwcW nwc W nwc" MAX;
-        "pooling_nwc_min" "nwcW nwc W nwc" MIN;
-        "pooling_nwc_max_unsigned" "nwcW nwc W nwc" UNSIGNED_MAX;
-        "pooling_nwc_min_unsigned" "nwcW nwc W nwc" UNSIGNED_MIN;
-        "pooling_ncw_sum" "ncwW ncw W ncw" SUM;
-        "pooling_ncw_max" "ncwW ncw W ncw" MAX;
-        "pooling_nhwc_sum" "nhwcHW nhwc HW nhwc" SUM;
-        "pooling_nhwc_max" "nhwcHW nhwc HW nhwc" MAX;
-        "pooling_nhwc_min" "nhwcHW nhwc HW nhwc" MIN;
-        "pooling_nhwc_max_unsigned" "nhwcHW nhwc HW nhwc" UNSIGNED_MAX;
-        "pooling_nhwc_min_unsigned" "nhwcHW nhwc HW nhwc" UNSIGNED_MIN;
-        "pooling_nchw_sum" "nchwHW nchw HW nchw" SUM;
-        "pooling_nchw_max" "nchwHW nchw HW nchw" MAX;
-        "pooling_ndhwc_sum" "ndhwcDHW ndhwc DHW ndhwc" SUM;
-        "pooling_ndhwc_max" "ndhwcDHW ndhwc DHW ndhwc" MAX;
-        "pooling_ndhwc_min" "ndhwcDHW ndhwc DHW ndhwc" MIN;
-    }
-}
-
 fn property(cx: &Context, state: &OpState, name: &str) -> Option<Attr> {
     state.properties[state.kind.def(cx).property_index(name.as_bytes())?]
 }
 
+fn loops_of(cx: &Context, state: &OpState) -> Option<Loops> {
+    state.kind.def(cx).interfaces.get::<Recipe>()?.loops
+}
+
+/// The body that goes with an op's name and properties, and how that converts integers.
+fn usual_body(cx: &Context, state: &OpState) -> (Body, Casting) {
+    let function = property(cx, state, "kind").and_then(|kind| Function::decode(cx, kind));
+    let recipe = state.kind.def(cx).interfaces.get::<Recipe>();
+    let body = function.map(Body::Function).or(recipe.map(|recipe| recipe.body));
+    let casting = property(cx, state, "cast").and_then(|cast| Casting::decode(cx, cast));
+    (body.unwrap_or(INPUT), casting.unwrap_or(Casting::Signed))
+}
+
+/// The generic form, a lowering or a user's pattern may have given it another.
+pub fn has_usual_body(ir: &Ir, op: Op) -> bool {
+    let (body, casting) = usual_body(ir, &op.state(ir));
+    op.regions(ir)[0].entry(ir).is_some_and(|block| body.is_computed_by(ir, block, casting))
+}
+
+/// For the ops that only move elements, which patterns know by name.
+pub fn verify_yields_input(ir: &Ir, op: Op) -> Result {
+    ensure!(has_usual_body(ir, op), "expects its body to do nothing but yield its input");
+    Ok(())
+}
+
 /// The maps that an op has unless it lists others.
 fn default_maps(ir: &Ir, state: &OpState) -> Vec<AffineMap> {
-    if let Some(recipe) =
-        state.kind.def(ir).interfaces.get::<Recipe>().filter(|recipe| !recipe.indexing.is_empty())
-    {
+    if let Some(loops) = loops_of(ir, state) {
         let given = |name: &str, window: usize| {
             Factors::decode(ir, property(ir, state, name)?)?.value(ir, window as i64)?.int(ir)?.to_i64()
         };
-        return recipe.maps(&|name, window| given(name, window).unwrap_or(1));
+        let stride = |window| given("strides", window).unwrap_or(1);
+        let dilation = |window| given("dilations", window).unwrap_or(1);
+        return loops.maps(&stride, &dilation);
     }
     let loops = state.operands.last().map_or(0, |&output| sizes(ir, output).len());
     state
@@ -203,7 +106,7 @@ fn indexing(ir: &Ir, op: Op) -> Indexing {
 }
 
 fn verify_factors(ir: &Ir, op: Windowed) -> Result {
-    let windows = op.interface(ir).map_or(0, Recipe::windows);
+    let windows = op.interface::<Recipe>(ir).and_then(|recipe| recipe.loops).map_or(0, Loops::windows);
     for factors in op.strides(ir).into_iter().chain(op.dilations(ir)) {
         ensure!(
             factors.ty.element_count(ir) == Some(windows as i64),
@@ -220,18 +123,8 @@ fn verify_factors(ir: &Ir, op: Windowed) -> Result {
 /// Gives the state of a named op its body, and the maps that go without saying.
 pub fn complete(rw: &mut Rewriter, state: &mut OpState) -> Result {
     let (cx, def) = (rw.cx(), state.kind.def(rw.cx()));
-    let (recipe, function) = (
-        def.interfaces.get::<Recipe>(),
-        property(cx, state, "kind").and_then(|kind| Function::decode(cx, kind)),
-    );
-    let applied =
-        function.map(|function| ["0 1 2 "[..function.arity() * 2].into(), function.keyword()].concat());
-    let body = applied.as_deref().or(recipe.map(|recipe| recipe.body)).unwrap_or("0");
-    let wanted = match recipe.filter(|recipe| !recipe.indexing.is_empty()) {
-        Some(recipe) => recipe.indexing.matches(' ').count(),
-        None if body == PRODUCT => 3,
-        None => 1 + body.matches(char::is_numeric).count(),
-    };
+    let (body, casting) = usual_body(cx, state);
+    let wanted = body.operands();
     ensure!(
         state.operands.len() == wanted,
         "expects {}, the last of which is its output, but has {}",
@@ -241,13 +134,15 @@ pub fn complete(rw: &mut Rewriter, state: &mut OpState) -> Result {
     let usual = maps_attr(cx, &default_maps(rw, state));
     if def.property_index(MAPS.as_bytes()).is_some() {
         state.set(cx, MAPS, property(cx, state, MAPS).unwrap_or(usual));
-    } else if recipe.is_some_and(|recipe| !recipe.indexing.is_empty()) {
+    } else if loops_of(cx, state).is_some() {
         state.attributes.retain(|(name, _)| name.bytes(cx) != MEMO.as_bytes());
         state.set(cx, MEMO, usual);
     }
-    let casting = property(cx, state, "cast").and_then(|cast| Casting::decode(cx, cast));
-    state.regions.push(rw.create_region());
-    build_body(rw, state.regions[0], &state.operands, body, casting.unwrap_or(Casting::Signed))
+    let elements: List<Type> = state.operands.iter().map(|&operand| element(rw, operand)).collect();
+    let region = rw.create_region();
+    state.regions.push(region);
+    body.build(rw, region, &elements, casting)?;
+    Ok(())
 }
 
 /// Makes a named op of one input and one output.

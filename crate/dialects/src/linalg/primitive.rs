@@ -32,6 +32,7 @@ verify: structured::verify_arguments,
         operands: { input: Ranked, init: Ranked }
         syntax: (parse_rearrangement, print_common),
         verify: verify_rearrangement,
+        verify_regions: named::verify_yields_input,
         implements: Destinations(|_, _| 1..2),
         implements: HasIndexing(|ir, op| Rearrangement::wrap(op).maps(ir)),
     }
@@ -242,8 +243,10 @@ fn print_with_payload(p: &mut Printer, ir: &Ir, op: Structured) {
             && only.operands(ir) == payload_operands(op.name(ir), arguments.clone());
         // The text of a foreign op is its one property, which the short form has no place for.
         let can_be_named = only.def(ir).is_registered() || only.properties(ir) == [None];
+        let has_plain_end = body.end.dictionary(ir).is_none();
         (takes_all
             && can_be_named
+            && has_plain_end
             && only.results(ir).eq(body.end.operands(ir))
             && only.results(ir).len() == 1)
             .then_some(only)

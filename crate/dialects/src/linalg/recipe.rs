@@ -1,234 +1,71 @@
-//! One way to state a named op: by its indexing and its body, each in a few words.
+//! How a named op is stated: by its body and by its loops.
 
 use irlab_ir::affine::{AffineExpr, AffineMap};
-use irlab_ir::number::FloatFormat;
 
-use super::structured::element;
-use super::{LoopIndex, Yield};
-use crate::arith::Constant;
-use crate::declare::records::Holds::Keyword;
-use crate::prelude::*;
-use crate::{choices, records};
-
-choices! {
-    /// What an element-wise op computes.
-    Function = "linalg.elementwise_kind", "<$>" {
-        Exp: "exp", Log: "log", Abs: "abs", Ceil: "ceil", Floor: "floor", NegF: "negf", Reciprocal: "reciprocal",
-        Round: "round", Sqrt: "sqrt", Rsqrt: "rsqrt", Square: "square", Tanh: "tanh", Erf: "erf",
-        Add: "add", Sub: "sub", Mul: "mul", Div: "div", DivUnsigned: "div_unsigned", MaxSigned: "max_signed",
-        MinSigned: "min_signed", MaxUnsigned: "max_unsigned", MinUnsigned: "min_unsigned", PowF: "powf",
-        Select: "select",
-    }
-
-    /// How an integer is read when it is converted to the type of the output.
-    Casting = "linalg.type_fn", "<$>" { Signed: "cast_signed", Unsigned: "cast_unsigned" }
-}
-
-records! {
-    /// A function of one number.
-    "linalg.unary_fn" { value: Keyword("exp log abs ceil floor negf reciprocal round sqrt rsqrt square tanh erf") } template: Some("<$>");
-    /// A function of two numbers.
-    "linalg.binary_fn" { value: Keyword("add sub mul div div_unsigned max_signed min_signed max_unsigned min_unsigned powf") } template: Some("<$>");
-    /// A function of three numbers.
-    "linalg.ternary_fn" { value: Keyword("select") } template: Some("<$>");
-}
+use super::body::Body;
 
 /// The interface of a named op.
 pub struct Recipe {
-    /// A letter for each loop, and then a word for each operand with the loop of each dimension: a
-    /// product of matrices is `mnk mk kn mn`. A scalar is `-`. In the first operand, `h` stands for a
-    /// window, `h * stride + H * dilation`, if there is a loop `H`. Without any words, there is a loop
-    /// for each dimension of the output.
-    pub indexing: &'static str,
-    /// In postfix notation: a digit is the element of that operand, `#n` an `i64`, `@n` the index of
-    /// a loop, and a word a [`Function`] or a conversion: `cast` or `ucast` to the type of the output.
-    pub body: &'static str,
+    pub body: Body,
+    /// Without them, there is a loop for each dimension of the output.
+    pub loops: Option<Loops>,
 }
 
-impl Recipe {
-    /// How many loops have a window, and so a stride and a dilation.
-    pub fn windows(&self) -> usize {
-        self.indexing.bytes().take_while(|&letter| letter != b' ').filter(u8::is_ascii_uppercase).count()
-    }
-
-    /// `factor` gives the stride of a numbered window, or its dilation.
-    pub fn maps(&self, factor: &dyn Fn(&str, usize) -> i64) -> Vec<AffineMap> {
-        let (loops, operands) = self.indexing.split_once(' ').unwrap_or_default();
-        let variable = |letter: char| loops.find(letter).map(|position| AffineExpr::dim(position as u32));
-        let map = |(operand, word): (usize, &str)| {
-            let (mut results, mut windows) = (Vec::new(), 0..);
-            for (letter, index) in word.chars().filter_map(|letter| Some((letter, variable(letter)?))) {
-                let offset = variable(letter.to_ascii_uppercase()).filter(|_| operand == 0);
-                results.push(match offset.and_then(|offset| Some((offset, windows.next()?))) {
-                    Some((offset, window)) => {
-                        index * factor("strides", window) + offset * factor("dilations", window)
-                    }
-                    None => index,
-                });
-            }
-            AffineMap { dims: loops.len() as u32, symbols: 0, results }.simplified()
-        };
-        operands.split(' ').enumerate().map(map).collect()
-    }
+/// The loops of a named op, and the subscripts of each operand.
+#[derive(Clone, Copy)]
+pub struct Loops {
+    pub count: u32,
+    pub operands: &'static [&'static [Subscript]],
 }
 
-impl Function {
-    pub fn arity(self) -> usize {
-        1 + usize::from(self as u8 >= Self::Add as u8) + usize::from(self == Self::Select)
-    }
+pub struct Subscript {
+    /// The loop, by its position.
+    pub main: u32,
+    /// The loop that runs over a window. The subscript is then `main * stride + window * dilation`.
+    pub window: Option<u32>,
+}
 
-    /// The op that computes it for floats, for integers, for booleans and for complex numbers.
-    fn ops(self) -> [&'static str; 4] {
-        let on_floats = |name| [name, "", "", ""];
-        match self {
-            Self::Exp => on_floats("math.exp"),
-            Self::Log => on_floats("math.log"),
-            Self::Abs => on_floats("math.absf"),
-            Self::Ceil => on_floats("math.ceil"),
-            Self::Floor => on_floats("math.floor"),
-            Self::NegF => on_floats("arith.negf"),
-            Self::Reciprocal => on_floats("arith.divf"),
-            Self::Round => on_floats("math.round"),
-            Self::Sqrt => on_floats("math.sqrt"),
-            Self::Rsqrt => on_floats("math.rsqrt"),
-            Self::Square => on_floats("arith.mulf"),
-            Self::Tanh => on_floats("math.tanh"),
-            Self::Erf => on_floats("math.erf"),
-            Self::PowF => on_floats("math.powf"),
-            Self::Add => ["arith.addf", "arith.addi", "arith.ori", "complex.add"],
-            Self::Sub => ["arith.subf", "arith.subi", "", "complex.sub"],
-            Self::Mul => ["arith.mulf", "arith.muli", "arith.andi", "complex.mul"],
-            Self::Div => ["arith.divf", "arith.divsi", "", "complex.div"],
-            Self::DivUnsigned => ["", "arith.divui", "", ""],
-            Self::MaxSigned => ["arith.maximumf", "arith.maxsi", "arith.maxsi", ""],
-            Self::MinSigned => ["arith.minimumf", "arith.minsi", "arith.minsi", ""],
-            Self::MaxUnsigned => ["", "arith.maxui", "arith.maxui", ""],
-            Self::MinUnsigned => ["", "arith.minui", "arith.minui", ""],
-            Self::Select => ["arith.select"; 4],
+/// Makes [`Loops`] from their names and a list for each operand. A product of matrices is
+/// `(m, n, k): [m, k] [k, n] [m, n]`, a scalar is `[]`, and `h + kh` is a window.
+macro_rules! loops {
+    (($($name:ident),+): $([$($main:ident $(+ $window:ident)?),*])+) => {{
+        #[allow(non_camel_case_types)]
+        enum Loop {
+            $($name),+
         }
-    }
-
-    fn build(self, rw: &mut Rewriter, mut operands: Vec<Value>) -> Result<Value> {
-        let types = rw.types(&operands[usize::from(self == Self::Select)..]);
-        let ty = types[0];
-        let class = [
-            ty.is::<FloatType>(rw),
-            ty.signless_width(rw) > Some(1),
-            ty == rw.bool_type(),
-            ty.is::<ComplexType>(rw),
-        ];
-        let name = class.iter().position(|&is_so| is_so).map_or("", |class| self.ops()[class]);
-        ensure!(
-            !name.is_empty() && types.iter().all(|&other| other == ty),
-            "cannot compute `{}` of {}",
-            self.keyword(),
-            types
-        );
-        match self {
-            Self::Square => operands.push(operands[0]),
-            Self::Reciprocal => operands.insert(0, float(rw, ty, 1.0)),
-            _ => {}
+        $crate::linalg::recipe::Loops {
+            count: [$(Loop::$name as u32),+].len() as u32,
+            operands: &[$(&[$($crate::linalg::recipe::Subscript {
+                main: Loop::$main as u32,
+                window: $crate::__or!($(Some(Loop::$window as u32))?, None),
+            }),*]),+],
         }
-        Ok(make(rw, name, &operands, ty))
+    }};
+}
+pub(super) use loops;
+
+impl Loops {
+    /// How many subscripts have a window, and so a stride and a dilation.
+    pub fn windows(self) -> usize {
+        self.operands.iter().copied().flatten().filter(|subscript| subscript.window.is_some()).count()
     }
-}
 
-fn make(rw: &mut Rewriter, name: &str, operands: &[Value], ty: Type) -> Value {
-    let mut state = OpState::new(rw, rw.op_kind(name));
-    (state.operands, state.results) = (operands.into(), List::from_slice(&[ty]));
-    rw.create_op(&state).result_at(rw, 0)
-}
-
-/// The constant of a float type that is nearest to a number.
-fn float(rw: &mut Rewriter, ty: Type, value: f64) -> Value {
-    let format = ty.float_format(rw).unwrap_or(FloatFormat::F64);
-    rw.value(Constant::new(rw.float_attr(Float::from_f64(format, value))))
-}
-
-fn convert(rw: &mut Rewriter, value: Value, to: Type, casting: Casting) -> Result<Value> {
-    let from = value.ty(rw);
-    let pick = |signed, unsigned| if casting == Casting::Signed { signed } else { unsigned };
-    let (widths, is_float) =
-        (from.scalar_width(rw).zip(to.scalar_width(rw)), |ty: Type| ty.is::<FloatType>(rw));
-    let name = match (widths.filter(|_| !to.is_index(rw)), is_float(from), is_float(to)) {
-        _ if from == to => return Ok(value),
-        _ if let Some(&ComplexType { element }) = to.get(rw) => {
-            let parts = match from.get(rw) {
-                Some(&ComplexType { element: own }) => {
-                    let [re, im] = ["complex.re", "complex.im"].map(|part| make(rw, part, &[value], own));
-                    [convert(rw, re, element, casting)?, convert(rw, im, element, casting)?]
+    /// The indexing maps, given the stride and the dilation of each numbered window.
+    pub fn maps(self, stride: &dyn Fn(usize) -> i64, dilation: &dyn Fn(usize) -> i64) -> Vec<AffineMap> {
+        let mut windows = 0;
+        let mut maps = Vec::new();
+        for subscripts in self.operands {
+            let mut results = Vec::new();
+            for subscript in *subscripts {
+                let mut result = AffineExpr::dim(subscript.main);
+                if let Some(window) = subscript.window {
+                    result = result * stride(windows) + AffineExpr::dim(window) * dilation(windows);
+                    windows += 1;
                 }
-                None => [convert(rw, value, element, casting)?, float(rw, element, 0.0)],
-            };
-            return Ok(make(rw, "complex.create", &parts, to));
-        }
-        (Some(_), false, false) if from.is_index(rw) => "arith.index_cast",
-        (Some(_), false, true) if !from.is_index(rw) => pick("arith.sitofp", "arith.uitofp"),
-        (Some(_), true, false) => pick("arith.fptosi", "arith.fptoui"),
-        (Some((a, b)), false, false) if a != b => {
-            if a < b {
-                pick("arith.extsi", "arith.extui")
-            } else {
-                "arith.trunci"
+                results.push(result);
             }
+            maps.push(AffineMap { dims: self.count, symbols: 0, results }.simplified());
         }
-        (Some((a, b)), true, true) if a != b => {
-            if a < b {
-                "arith.extf"
-            } else {
-                "arith.truncf"
-            }
-        }
-        _ => bail!("cannot convert {} to {}", from, to),
-    };
-    Ok(make(rw, name, &[value], to))
-}
-
-/// Fills a region with a body in the notation of a [`Recipe`], for an op with these operands.
-pub fn build_body(
-    rw: &mut Rewriter,
-    region: Region,
-    operands: &[Value],
-    body: &str,
-    casting: Casting,
-) -> Result {
-    let elements: List<Type> = operands.iter().map(|&operand| element(rw, operand)).collect();
-    let (block, place, mut stack) = (rw.append_block(region, &elements), rw.place(), Vec::new());
-    rw.set_place(Place::End(block));
-    let built = body
-        .split(' ')
-        .try_for_each(|word| step(rw, block, word, casting, &mut stack).map(|value| stack.push(value)));
-    rw.create(Yield::of(stack));
-    rw.set_place(place);
-    built
-}
-
-fn step(
-    rw: &mut Rewriter,
-    block: Block,
-    word: &str,
-    casting: Casting,
-    stack: &mut Vec<Value>,
-) -> Result<Value> {
-    let (arguments, number) = (block.arguments(rw), word.trim_start_matches(['#', '@']).parse::<i64>());
-    let output = arguments[arguments.len() - 1].ty(rw);
-    let (to, casting) = match (word, number) {
-        (_, Ok(number)) if word.starts_with('#') => {
-            return Ok(rw.value(Constant::new(rw.int_attr(rw.int_type(64), number))));
-        }
-        (_, Ok(number)) if word.starts_with('@') => {
-            return Ok(rw.value(LoopIndex::new(rw, number as usize)));
-        }
-        (_, Ok(number)) => return Ok(arguments[number as usize]),
-        _ if let Some(function) = Function::from_keyword(word) => {
-            return function.build(rw, stack.split_off(stack.len() - function.arity()));
-        }
-        // About 2^-32.
-        ("scale", _) => return Ok(float(rw, rw.float_type(FloatFormat::F64), 2.3283064e-10)),
-        ("i32", _) => (rw.int_type(32), casting),
-        ("f64", _) => (rw.float_type(FloatFormat::F64), casting),
-        ("ucast", _) => (output, Casting::Unsigned),
-        _ => (output, casting),
-    };
-    convert(rw, stack.remove(stack.len() - 1), to, casting)
+        maps
+    }
 }

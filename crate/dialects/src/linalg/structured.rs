@@ -9,7 +9,7 @@ use crate::scf::arguments;
 use crate::shared::checks::match_types;
 use crate::shared::destination::{self, Destinations, destinations};
 use crate::shared::mixed::Mixed;
-use crate::shared::motion::EARLY_WITH_CONTENTS;
+use crate::shared::motion::{EARLY_WITH_CONTENTS, Precondition};
 use crate::tensor;
 
 type_rules! {
@@ -38,6 +38,7 @@ families! {
         verify_regions: verify,
         effects: effects,
         implements: EARLY_WITH_CONTENTS,
+        implements: Precondition(sizes_must_agree),
     }
 
     /// A structured op with any number of inputs and of outputs.
@@ -150,6 +151,13 @@ impl Structured {
             .map(|(operand, at)| all[operand][at])
             .collect())
     }
+}
+
+/// Whether the operands cannot disagree on the sizes of the loops: all are static, or only one has any.
+fn sizes_must_agree(ir: &Ir, op: Op) -> bool {
+    let shapes =
+        op.operand_slice(ir).iter().map(|&operand| sizes(ir, operand)).filter(|sizes| !sizes.is_empty());
+    shapes.clone().count() < 2 || !shapes.flatten().any(|&size| size == DYNAMIC)
 }
 
 fn effects(ir: &Ir, op: Structured) -> List<Effect> {

@@ -12,7 +12,7 @@ ops! {
         properties: { position: I64Array }
         results: { res: Compatible }
         syntax: (parse_extract, print_extract),
-        verify: |ir, op: ExtractValue| verify_member(ir, op.container(ir), &op.position(ir), op.res(ir)),
+        verify_local: |ir, op: ExtractValue| verify_member(ir, op.container(ir), &op.position(ir), op.res(ir)),
         fold: fold_extract,
     }
 
@@ -22,7 +22,7 @@ ops! {
         properties: { position: I64Array }
         results: { res: SameAs(container) }
         syntax: (parse_insert, print_insert),
-        verify: |ir, op: InsertValue| verify_member(ir, op.container(ir), &op.position(ir), op.value(ir)),
+        verify_local: |ir, op: InsertValue| verify_member(ir, op.container(ir), &op.position(ir), op.value(ir)),
     }
 
     /// Reads one lane of a vector.
@@ -45,7 +45,7 @@ ops! {
         properties: { mask: I32Array }
         results: { res: LlvmVector }
         syntax: (parse_shuffle, print_shuffle),
-        verify: verify_shuffle,
+        verify_local: verify_shuffle,
         fold: fold_shuffle,
     }
 }

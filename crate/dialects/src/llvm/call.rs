@@ -67,7 +67,7 @@ ops! {
     }
 
     /// Calls an intrinsic by its name in LLVM.
-    CallIntrinsic = "llvm.call_intrinsic": Bundled + WithParameterAttributes + WithFastMath {
+    CallIntrinsic = "llvm.call_intrinsic": Bundled + WithParameterAttributes + WithFastMath + FixedOperands {
         operands: { args: [Compatible], op_bundle_operands: [Compatible] }
         properties: { intrin: Str }
         results: { result: Optional(Compatible) }
@@ -83,7 +83,7 @@ ops! {
     }
 
     /// Runs instructions that are written in the target's assembly.
-    InlineAsm = "llvm.inline_asm" {
+    InlineAsm = "llvm.inline_asm": FixedOperands {
         operands: { arguments: [Compatible] }
         properties: {
             asm_string: Str,

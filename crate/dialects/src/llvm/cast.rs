@@ -27,7 +27,7 @@ ops! {
     Bitcast = "llvm.bitcast": Conversion {
         operands: { arg: NonAggregate }
         results: { res: NonAggregate }
-        verify: verify_bitcast,
+        verify_local: verify_bitcast,
         fold: fold_chain,
     }
     /// Moves a pointer to another address space.
@@ -42,14 +42,14 @@ ops! {
         results: { res: Pointers }
         properties: { dereferenceable: Optional(Dereferenceable) }
         format: "$arg (`dereferenceable` `` $dereferenceable^)? attr-dict `:` type($arg) `to` type($res)",
-        verify: super::verify_dereferenceable,
+        verify_local: super::verify_dereferenceable,
     }
     /// The address of a pointer, as an integer.
     PtrToInt = "llvm.ptrtoint": Conversion { operands: { arg: Pointers } results: { res: Ints } }
     /// Widens an integer, filling with its sign.
-    SExt = "llvm.sext": Conversion + OnSigned { operands: { arg: Ints } results: { res: Ints } verify: verify_extension }
+    SExt = "llvm.sext": Conversion + OnSigned { operands: { arg: Ints } results: { res: Ints } verify_local: verify_extension }
     /// Widens an integer, filling with zeros.
-    ZExt = "llvm.zext": FromUnsigned + OnUnsigned { results: { res: Ints } verify: verify_extension, fold: fold_zext }
+    ZExt = "llvm.zext": FromUnsigned + OnUnsigned { results: { res: Ints } verify_local: verify_extension, fold: fold_zext }
     /// Narrows an integer.
     Trunc = "llvm.trunc": Conversion {
         operands: { arg: Ints }

@@ -24,7 +24,7 @@ ops! {
         properties: { value: AnyAttr }
         results: { res: Compatible }
         format: "`(` $value `)` attr-dict `:` type($res)",
-        verify: |ir: &Ir, op: Constant| verify(ir, op.value(ir), op.res(ir).ty(ir)),
+        verify_local: |ir: &Ir, op: Constant| verify(ir, op.value(ir), op.res(ir).ty(ir)),
         fold: |f: &Folder, op: Constant| value_as(f, op.value(f), op.res(f).ty(f)).map(Folded::from),
     }
 
@@ -36,7 +36,7 @@ ops! {
 
     /// The value whose bits are all zero, such as the null pointer.
     Zero = "llvm.mlir.zero": Placeholder {
-        verify: verify_zero,
+        verify_local: verify_zero,
         fold: |f: &Folder, op: Zero| zero_attr(f, op.res(f).ty(f)).map(Folded::from).or_else(|| placeholder(f, ZERO)),
     }
 

@@ -9,16 +9,21 @@ use crate::dlti::DataLayout;
 use crate::scf::arguments;
 use crate::shared::calls::{Inlinable, InliningRules, Returns, Site};
 use crate::shared::flow::RegionFlow;
+use crate::shared::stack::{self, Repetition};
 
 pub const INLINABLE: Inlinable = Inlinable {
     allows,
     jump: |rw, block, values| _ = rw.create(Br::of(values.iter().copied()).successors(&[block])),
     adapt: |rw, site, arguments| {
+        let mut others = stack::allocations(rw, site.callee.op());
+        others.retain(|op| !op.is::<Alloca>(rw));
+        stack::hoist_for_inlining(rw, site.call, &others)?;
         copy_by_value_arguments(rw, site, arguments);
         hoist_allocations(rw, site);
         renew_scopes(rw, site);
         scope_unaliased_arguments(rw, site);
         pass_on_metadata(rw, site);
+        Ok(())
     },
 };
 
@@ -83,6 +88,19 @@ fn align(rw: &mut Rewriter, pointer: Value, wanted: u64, layout: &DataLayout) ->
     number(rw, known).unwrap_or(1) >= wanted
 }
 
+/// Where the slot for a copy of `argument` goes, and where it is filled unless that is right after.
+fn places_of_copy(ir: &Ir, site: Site, argument: Value) -> (Place, Option<Place>) {
+    let at_call = Place::Before(site.call);
+    let start_of =
+        |region: Option<Region>| region.and_then(|region| region.entry(ir)).map_or(at_call, Place::Start);
+    match stack::repetition(ir, site.call) {
+        Repetition::AtMostOnce => (start_of(argument.region(ir)), Some(at_call)),
+        Repetition::Sequential(entry) => (Place::Start(entry), Some(at_call)),
+        // Each thread needs its own, which is freed with the callee's other allocations.
+        Repetition::Concurrent => (start_of(Some(site.callee.body(ir))), None),
+    }
+}
+
 /// The callee gets its own copy of what is passed by value, unless it only reads that.
 fn copy_by_value_arguments(rw: &mut Rewriter, site: Site, arguments: &mut [Value]) {
     let (cx, callee, layout) = (rw.cx(), site.callee.op(), DataLayout::at(rw, site.call));
@@ -96,18 +114,16 @@ fn copy_by_value_arguments(rw: &mut Rewriter, site: Site, arguments: &mut [Value
         if only_reads && (wanted <= footprint.alignment / 8 || align(rw, *argument, wanted, &layout)) {
             continue;
         }
-        rw.set_place(
-            argument
-                .region(rw)
-                .and_then(|region| region.entry(rw))
-                .map_or(Place::Before(site.call), Place::Start),
-        );
+        let (slot_place, copy_place) = places_of_copy(rw, site, *argument);
+        rw.set_place(slot_place);
         let one = rw.value(Constant::new(cx.int_type(64), i64_attr(cx, 1)));
         let copy = rw.value(
             Alloca::new(argument.ty(rw), ty, one)
                 .with("alignment", i64_attr(cx, wanted.max(footprint.alignment / 8))),
         );
-        rw.set_place(Place::Before(site.call));
+        if let Some(place) = copy_place {
+            rw.set_place(place);
+        }
         let bytes = rw.value(Constant::new(cx.int_type(64), i64_attr(cx, footprint.bytes())));
         rw.create(Memcpy::new(copy, *argument, bytes));
         *argument = copy;
@@ -133,24 +149,28 @@ fn has_lifetime(ir: &Ir, pointer: Value) -> bool {
 
 /// Static allocations go to the caller's entry, and the stack is put back after the others.
 fn hoist_allocations(rw: &mut Rewriter, site: Site) {
-    let is_scope = |op: Op| {
-        [Trait::IsolatedFromAbove, Trait::AllocationScope].iter().any(|&it| op.def(rw).might_have(it))
+    let home = match stack::repetition(rw, site.call) {
+        Repetition::AtMostOnce => {
+            let outermost =
+                site.call.ancestors(rw).find(|op| op.parent(rw).is_some_and(|it| stack::is_frame(rw, it)));
+            outermost.and_then(|op| op.region(rw)?.entry(rw))
+        }
+        Repetition::Sequential(entry) => Some(entry),
+        Repetition::Concurrent => None,
     };
-    let home = site
-        .call
-        .ancestors(rw)
-        .find(|op| op.parent(rw).is_some_and(is_scope))
-        .and_then(|op| op.region(rw)?.entry(rw));
     let body = site.callee.body(rw);
-    let Some((home, entry)) = home.zip(body.entry(rw)) else { return };
-    let all: Vec<Alloca> = body.ops(rw).filter_map(|op| op.cast(rw)).collect();
+    let Some(entry) = body.entry(rw) else { return };
+    let all: Vec<Alloca> =
+        stack::allocations(rw, site.callee.op()).into_iter().filter_map(|op| op.cast(rw)).collect();
     let size = |alloca: Alloca| {
-        alloca.size(rw).constant(rw).filter(|size| size.int(rw).is_some() && alloca.block(rw) == Some(entry))
+        let can_move = home.is_some() && alloca.block(rw) == Some(entry);
+        alloca.size(rw).constant(rw).filter(|size| size.int(rw).is_some() && can_move)
     };
     let fixed: Vec<(Alloca, Attr)> = all.iter().filter_map(|&alloca| Some((alloca, size(alloca)?))).collect();
     rw.set_place(Place::Start(entry));
     let stack = (fixed.len() < all.len()).then(|| rw.value(StackSave::of([]).result(pointer_type(rw, 0))));
-    let (mut place, mut marked) = (Place::Start(home), List::<Value>::new());
+    let mut place = Place::Start(home.unwrap_or(entry));
+    let mut marked = List::<Value>::new();
     for (alloca, size) in fixed {
         rw.focus(alloca.op());
         if size.int(rw).is_some_and(|size| !size.is_zero()) && !has_lifetime(rw, alloca.res(rw)) {

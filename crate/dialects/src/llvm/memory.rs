@@ -77,9 +77,10 @@ ops! {
         properties: { elem_type: TypeValue, alignment: Optional(Int64), inalloca: Flag }
         results: { res: Pointer }
         syntax: (parse_alloca, print_alloca),
-        verify: verify_alloca,
+        verify_local: verify_alloca,
         effects: |ir, op: Alloca| List::from_slice(&[Effect { kind: EffectKind::Allocate, on: Some(op.res(ir)) }]),
         implements: super::promotion::PROMOTABLE,
+        implements: crate::shared::stack::ALWAYS_ON_STACK,
     }
 
     /// The address of an element, or of a member inside it.
@@ -88,7 +89,7 @@ ops! {
         properties: { raw_indices as "rawConstantIndices": I32Array, elem_type: TypeValue, no_wrap as "noWrapFlags": NoWrap }
         results: { res: Pointers }
         syntax: (parse_address, print_address),
-        verify: verify_address,
+        verify_local: verify_address,
         fold: fold_address,
     }
 
@@ -100,8 +101,8 @@ ops! {
         format: "(`volatile` $volatile_^)? $addr (`atomic` (`syncscope` `(` $syncscope^ `)`)? $ordering^)? \
                  (`invariant` $invariant^)? (`invariant_group` $invariantGroup^)? \
                  (`dereferenceable` `` $dereferenceable^)? attr-dict `:` type($addr) `->` type($res)",
-        verify: |ir, op: Load| verify_access(ir, *op, op.res(ir), Ordering::Release),
-        verify: verify_dereferenceable,
+        verify_local: |ir, op: Load| verify_access(ir, *op, op.res(ir), Ordering::Release),
+        verify_local: verify_dereferenceable,
         effects: |ir, op: Load| effects(ir, *op, EffectKind::Read, op.addr(ir)),
     }
 
@@ -110,7 +111,7 @@ ops! {
         operands: { value: Loadable, addr: Pointer }
         format: "(`volatile` $volatile_^)? $value `,` $addr (`atomic` (`syncscope` `(` $syncscope^ `)`)? $ordering^)? \
                  (`invariant_group` $invariantGroup^)? attr-dict `:` type($value) `,` type($addr)",
-        verify: |ir, op: Store| verify_access(ir, *op, op.value(ir), Ordering::Acquire),
+        verify_local: |ir, op: Store| verify_access(ir, *op, op.value(ir), Ordering::Acquire),
         effects: |ir, op: Store| effects(ir, *op, EffectKind::Write, op.addr(ir)),
     }
 }

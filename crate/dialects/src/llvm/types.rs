@@ -27,7 +27,7 @@ types! {
     /// The result of a function that gives none.
     VoidType = "llvm.void" {} implements(SYNTAX);
     /// A value that can only be handed from one op to another.
-    TokenType = "llvm.token" {} implements(SYNTAX);
+    TokenType = "llvm.token" {} implements(SYNTAX, TokenLike);
     /// The type of a block's label.
     LabelType = "llvm.label" {} implements(SYNTAX);
     /// The type of metadata.

@@ -34,14 +34,14 @@ families! {
     /// Touches one element of the memref that is its first operand.
     AtIndices {
         operands: { memref: Ranked, indices: [Index] }
-        verify: one_index_per_dimension(0),
+        verify_local: one_index_per_dimension(0),
         fold: skip_casts(0),
     }
 
     /// Puts a value into one element of a memref.
     ValueAtIndices {
         operands: { value: ElementOf(memref), memref: Ranked, indices: [Index] }
-        verify: one_index_per_dimension(1),
+        verify_local: one_index_per_dimension(1),
         fold: skip_casts(1),
     }
 }

@@ -27,7 +27,12 @@ ops! {
     Alloc = "memref.alloc": Allocation { names: named("alloc") }
 
     /// Allocates a buffer on the stack, until the allocation scope around it ends.
-    Alloca = "memref.alloca": Allocation { verify: is_in_scope, names: named("alloca"), implements: super::promotion::PROMOTABLE }
+    Alloca = "memref.alloca": Allocation {
+        verify: is_in_scope,
+        names: named("alloca"),
+        implements: super::promotion::PROMOTABLE,
+        implements: crate::shared::stack::ALWAYS_ON_STACK,
+    }
 
     /// Gives a buffer another size, and keeps its contents.
     Realloc = "memref.realloc" {

@@ -5,6 +5,8 @@ use irlab_ir::Spelling;
 use super::{AnyMemRef, Layout, Ranked, is_as_static, may_equal, memory_space, same_element};
 use crate::prelude::*;
 use crate::shared::checks::match_types;
+use crate::shared::motion::{Precondition, UNCHECKED};
+use crate::shared::views::{VIEW_OF_FIRST_OPERAND, ViewLike};
 
 property_kinds! {
     /// a positive `i32`
@@ -19,12 +21,19 @@ families! {
         results: { dest: AnyMemRef }
         format: "$source attr-dict `:` type($source) `to` type($dest)",
         verify: same_element,
+        implements: VIEW_OF_FIRST_OPERAND,
+        implements: crate::shared::stack::UNRANKED_ON_STACK,
     }
 }
 
 ops! {
     /// Forgets or asserts the rank, sizes or strides of a memref.
-    Cast = "memref.cast": Retype { verify: verify_cast, fold: fold_cast, names: named("cast") }
+    Cast = "memref.cast": Retype {
+        verify: verify_cast,
+        fold: fold_cast,
+        names: named("cast"),
+        implements: Precondition(|ir, op| only_forgets(ir, op.operand(ir, 0).ty(ir), op.result_at(ir, 0).ty(ir))),
+    }
 
     /// Gives a memref that names the same memory from another memory space.
     MemorySpaceCast = "memref.memory_space_cast": Retype { verify: verify_space_cast, fold: fold_space_cast, names: named("memspacecast") }
@@ -38,6 +47,8 @@ ops! {
         verify: verify_alignment,
         fold: fold_alignment,
         names: named("assume_align"),
+        implements: VIEW_OF_FIRST_OPERAND,
+        implements: UNCHECKED,
     }
 
     /// Gives memrefs that are known not to overlap.
@@ -46,6 +57,8 @@ ops! {
         results: { results: [Ranked] }
         syntax: (parse_distinct, print_distinct),
         verify: verify_distinct,
+        implements: ViewLike(|ir, op, result| op.operand(ir, result.position(ir))),
+        implements: UNCHECKED,
     }
 }
 
@@ -60,6 +73,12 @@ pub fn can_cast(cx: &Context, from: Type, to: Type) -> bool {
         (from, to) => from.is_some() || to.is_some(),
     };
     fits && from.element(cx) == to.element(cx) && memory_space(cx, from) == memory_space(cx, to)
+}
+
+/// Whether a cast between these types asserts nothing.
+fn only_forgets(cx: &Context, from: Type, to: Type) -> bool {
+    let Some(to) = to.get::<MemRefType>(cx) else { return true };
+    from.get(cx).is_some_and(|from| is_as_static(cx, from, to))
 }
 
 pub fn have_one_shape(a: &[i64], b: &[i64]) -> bool {

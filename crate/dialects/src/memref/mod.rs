@@ -135,20 +135,3 @@ fn with_constant_sizes(ir: &Ir, memref: &MemRefType, sizes: &[Value]) -> Matched
     require(remaining.len() < sizes.len(), "no size is a constant")?;
     Ok((MemRefType { shape, ..memref.clone() }.intern(ir), remaining))
 }
-
-/// How many views are followed. Their chain may be long, and in a graph region a cycle.
-const MAX_VIEWS: usize = 64;
-
-/// The memref that a memref is a view of. Past [`MAX_VIEWS`], that is a view itself.
-pub fn viewed_buffer(ir: &Ir, mut memref: Value) -> Value {
-    let is_view = |op: &Op| {
-        op.def(ir).dialect() == "memref"
-            && op.has(ir, Trait::NoMemoryEffect)
-            && !op.operand_slice(ir).is_empty()
-    };
-    for _ in 0..MAX_VIEWS {
-        let Some(view) = memref.defining_op(ir).filter(is_view) else { break };
-        memref = view.operand(ir, if view.is::<DistinctObjects>(ir) { memref.position(ir) } else { 0 });
-    }
-    memref
-}

@@ -50,6 +50,7 @@ ops! {
         syntax: (parse_metadata, print_metadata),
         verify: verify_metadata,
         names: name_metadata,
+        implements: crate::shared::views::VIEW_OF_FIRST_OPERAND,
     }
 }
 

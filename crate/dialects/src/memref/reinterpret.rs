@@ -19,6 +19,7 @@ ops! {
         verify: verify,
         fold: fold,
         names: named("reinterpret_cast"),
+        implements: crate::shared::views::VIEW_OF_FIRST_OPERAND,
     }
 }
 

@@ -6,12 +6,23 @@ use crate::prelude::*;
 use crate::shared::mixed::Mixed;
 use crate::shared::reassociation::Groups;
 use crate::shared::regroup::{Collapse, Expansion, Regroup};
+use crate::shared::views::VIEW_OF_FIRST_OPERAND;
 
 ops! {
     /// Splits each dimension of a memref into one or more.
-    ExpandShape = "memref.expand_shape": Expansion { operands: { source: Strided } results: { result: Strided } verify: verify_expand }
+    ExpandShape = "memref.expand_shape": Expansion {
+        operands: { source: Strided }
+        results: { result: Strided }
+        verify: verify_expand,
+        implements: VIEW_OF_FIRST_OPERAND,
+    }
     /// Merges groups of adjacent dimensions of a memref.
-    CollapseShape = "memref.collapse_shape": Collapse { operands: { source: Strided } results: { result: Strided } verify: verify_collapse }
+    CollapseShape = "memref.collapse_shape": Collapse {
+        operands: { source: Strided }
+        results: { result: Strided }
+        verify: verify_collapse,
+        implements: VIEW_OF_FIRST_OPERAND,
+    }
 }
 
 pub fn expanded(cx: &Context, source: &MemRefType, groups: &Groups, shape: List<i64>) -> Option<MemRefType> {

@@ -1,21 +1,26 @@
 //! The op that ends the life of stack buffers early.
 
-use irlab_ir::{MemoryEffects, Step, Walk};
+use irlab_ir::MemoryEffects;
 
 use crate::prelude::*;
 use crate::scf::Body;
 use crate::shared::flow::{self, Edge, RegionFlow};
+use crate::shared::stack::{self, Repetition};
 
 ops! {
     /// Runs a region, and then frees what that has allocated on the stack.
     AllocaScope = "memref.alloca_scope": RecursiveMemoryEffects + AllocationScope {
         results: { results: [Any] }
-        regions: { body: OneBlock }
+        // MLIR allows one block, and so cannot lower a scope that holds a loop.
+        regions: { body: SomeBlocks }
         terminator: AllocaScopeReturn,
         syntax: (parse, print),
         verify: flow::has_no_arguments,
         verify_regions: flow::verify,
-        implements: RegionFlow(|ir, op| Vec::from_iter(Body::of(ir, op.regions(ir)[0]).map(|body| Edge::new(body.end, 0, op.results(ir))))),
+        implements: RegionFlow(|ir, op| {
+            let ends = op.regions(ir)[0].blocks(ir).filter_map(|block| block.last(ir));
+            ends.filter(|end| end.is::<AllocaScopeReturn>(ir)).map(|end| Edge::new(end, 0, op.results(ir))).collect()
+        }),
     }
 
     /// Ends an allocation scope, with its results.
@@ -38,20 +43,12 @@ fn print(p: &mut Printer, ir: &Ir, op: AllocaScope) {
     p.put(" ").region(op.body(ir), RegionStyle::Custom).attr_dict(op.op(), &[]);
 }
 
-/// The ops in a scope that allocate on its stack or could, without those in scopes further in.
-fn stack_users(ir: &Ir, scope: Op) -> Vec<Op> {
-    let (mut walk, mut users) = (Walk::new(scope), Vec::new());
-    while let Some(step) = walk.step(ir) {
-        let Step::Enter(op) = step else { continue };
-        let is_known = op.def(ir).interfaces.has::<MemoryEffects>()
-            || op.has(ir, Trait::RecursiveMemoryEffects)
-            || op.has(ir, Trait::NoMemoryEffect);
-        users.extend((!is_known || op.is::<super::Alloca>(ir)).then_some(op));
-        if op != scope && op.has(ir, Trait::AllocationScope) {
-            walk.skip_regions(op);
-        }
-    }
-    users
+/// Whether an op allocates on the stack, or has effects that are not known.
+fn may_allocate(ir: &Ir, op: Op) -> bool {
+    let is_known = op.def(ir).interfaces.has::<MemoryEffects>()
+        || op.has(ir, Trait::RecursiveMemoryEffects)
+        || op.has(ir, Trait::NoMemoryEffect);
+    !is_known || stack::allocates(ir, op)
 }
 
 /// Whether only the terminator follows an op in its region.
@@ -63,12 +60,18 @@ fn is_last(ir: &Ir, op: Op) -> bool {
 patterns!(
     /// A scope that allocates nothing, or that ends where the one around it does  =>  its ops
     fn inline_needless_scope(rw: &mut Rewriter, scope: AllocaScope) -> Matched {
-        let ends_with_outer = is_last(rw, scope.op())
-            && scope.parent(rw).is_some_and(|parent| parent.has(rw, Trait::AllocationScope));
-        require(
-            ends_with_outer || stack_users(rw, scope.op()).is_empty(),
-            "it frees its buffers earlier than the scope around it",
-        )?;
+        let inside = stack::ops_in_frame(rw, scope.op());
+        let outer = scope
+            .parent(rw)
+            .filter(|parent| is_last(rw, scope.op()) && parent.has(rw, Trait::AllocationScope));
+        let is_needless = match outer {
+            Some(outer) if stack::is_frame(rw, outer) => true,
+            // At the end of a loop's body, only the scope keeps the stack from growing.
+            Some(_) => inside.iter().all(|op| op.def(rw).is_registered() && !stack::allocates(rw, *op)),
+            None => !inside.iter().any(|&op| may_allocate(rw, op)),
+        };
+        require(is_needless, "it frees its buffers earlier than the scope around it")?;
+        scope.body(rw).only_block(rw).or_miss("it has several blocks")?;
         Body::of(rw, scope.body(rw)).or_miss("it has no body")?.replace(rw, scope, &[])
     }
 
@@ -82,11 +85,20 @@ patterns!(
         let ends_together =
             scope.ancestors(rw).take_while(|&op| Some(op) != outermost.parent(rw)).all(|op| is_last(rw, op));
         require(ends_together, "ops follow it")?;
+        require(
+            stack::repetition(rw, scope.op()) != Repetition::Concurrent,
+            "it may run several times at once",
+        )?;
+        require(
+            stack::repetition(rw, outermost) == Repetition::AtMostOnce,
+            "its buffers would pile up in a loop",
+        )?;
         let is_free = |op: &Op| {
             op.is::<super::Alloca>(rw)
+                && stack::repetition(rw, *op) == Repetition::AtMostOnce
                 && op.operand_slice(rw).iter().all(|&size| flow::is_outside(rw, size, outermost))
         };
-        let movable: List<Op> = stack_users(rw, scope.op()).into_iter().filter(is_free).collect();
+        let movable: List<Op> = stack::allocations(rw, scope.op()).into_iter().filter(is_free).collect();
         require(!movable.is_empty(), "no alloca has its sizes from outside")?;
         movable.into_iter().for_each(|alloca| rw.move_op(alloca, Place::Before(outermost)));
         Ok(())

@@ -14,6 +14,7 @@ ops! {
         verify: verify,
         fold: fold,
         names: named("subview"),
+        implements: crate::shared::views::VIEW_OF_FIRST_OPERAND,
     }
 }
 

@@ -1,6 +1,5 @@
 //! Moving many elements from one buffer to another.
 
-use irlab_ir::Effect;
 use irlab_ir::EffectKind::{Read, Write};
 
 use super::cast::{better_known, have_one_shape, skip_casts};
@@ -22,7 +21,7 @@ ops! {
         operands: { parts: [Any] }
         syntax: (parse_start, print_start),
         verify: |ir, op| Transfer::of(ir, op).map(drop),
-        effects: start_effects,
+        // It declares no effects, because it goes on reading and writing until some later wait.
         fold: skip_casts(0),
     }
 
@@ -102,12 +101,6 @@ impl<'a> Transfer<'a> {
         );
         Ok(Self { source, target, elements, tag, stride })
     }
-}
-
-fn start_effects(ir: &Ir, op: Op) -> List<Effect> {
-    let touched =
-        Transfer::of(ir, op).map(|parts| [(Read, parts.source), (Write, parts.target), (Read, parts.tag)]);
-    touched.into_iter().flatten().map(|(kind, element)| Effect { kind, on: Some(element[0]) }).collect()
 }
 
 /// `%a[%i], %b[%j], %n, %tag[%k], %stride, %per_stride : memref<…>, memref<…>, memref<…>`

@@ -10,6 +10,7 @@ use super::{
 use super::{same_element, same_memory_space, with_constant_sizes};
 use crate::prelude::*;
 use crate::shared::slice::{parse_conversion, print_conversion};
+use crate::shared::views::VIEW_OF_FIRST_OPERAND;
 
 property_kinds! {
     /// a permutation map, such as `(i, j) -> (j, i)`
@@ -32,6 +33,7 @@ ops! {
         verify: verify_view,
         fold: fold_view,
         names: named("view"),
+        implements: VIEW_OF_FIRST_OPERAND,
     }
 
     /// Views a memref with its dimensions in another order.
@@ -43,15 +45,19 @@ ops! {
         verify: verify_transpose,
         fold: fold_transpose,
         names: named("transpose"),
+        implements: VIEW_OF_FIRST_OPERAND,
     }
 
     /// Views a memref in the shape that another one holds.
-    Reshape = "memref.reshape": Pure {
+    Reshape = "memref.reshape" {
         operands: { source: AnyMemRef, shape: Linear }
         results: { result: AnyMemRef }
         format: "$source `(` $shape `)` attr-dict `:` `(` type($source) `,` type($shape) `)` `->` type($result)",
         verify: verify_reshape,
         names: named("reshape"),
+        implements: crate::shared::stack::UNRANKED_ON_STACK,
+        effects: super::touches(&[(irlab_ir::EffectKind::Read, 1)]),
+        implements: VIEW_OF_FIRST_OPERAND,
     }
 }
 

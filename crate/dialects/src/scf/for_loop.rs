@@ -2,7 +2,8 @@ use super::iteration::{Bounds, Carried, Trips};
 use super::{COUNTED_FLOW, Yield, arguments, body, parse_results};
 use crate::prelude::*;
 use crate::shared::flow::{self};
-use crate::shared::motion::{IsLoop, Speculation};
+use crate::shared::loops::LoopLike;
+use crate::shared::motion::Speculation;
 use crate::tensor;
 
 ops! {
@@ -13,7 +14,10 @@ ops! {
         properties: { is_unsigned as "unsignedCmp": Flag }
         regions: { body: OneBlock }
         terminator: Yield,
-        implements: IsLoop,
+        implements: LoopLike {
+            is_parallel: false,
+            is_sure_to_run: |ir, op, _| op.cast::<For>(ir).is_some_and(|op| op.trips(ir).is_ok_and(|trips| trips != Trips::Never)),
+        },
         implements: Speculation(|ir, op| op.operand(ir, 2).constant_int(ir) == Some(1)),
         syntax: (parse, print),
         verify: verify,

@@ -7,8 +7,8 @@ use super::{arguments, body, parse_results};
 use crate::prelude::*;
 use crate::shared::checks::match_types;
 use crate::shared::flow;
+use crate::shared::loops::LoopLike;
 use crate::shared::mixed::Mixed;
-use crate::shared::motion::IsLoop;
 use crate::tensor::{self, InsertSlice, ParallelInsertSlice};
 
 ops! {
@@ -24,7 +24,10 @@ ops! {
         }
         regions: { body: OneBlock }
         terminator: InParallel,
-        implements: IsLoop,
+        implements: LoopLike {
+            is_parallel: true,
+            is_sure_to_run: |ir, op, _| op.cast::<Forall>(ir).is_some_and(|op| Bounds::have_a_point(ir, &op.bounds(ir))),
+        },
         syntax: (parse, print),
         verify: verify,
     }

@@ -40,6 +40,13 @@ impl Bounds {
         })
     }
 
+    /// Whether a grid of these dimensions is known not to be empty.
+    pub fn have_a_point(ir: &Ir, dimensions: &[Self]) -> bool {
+        dimensions
+            .iter()
+            .all(|bounds| bounds.trips(ir, Reading::Signed).is_some_and(|trips| trips != Trips::Never))
+    }
+
     pub fn trips(self, ir: &Ir, reading: Reading) -> Option<Trips> {
         // Small constants, the usual case, read the same either way and need no wide arithmetic.
         let small = |bound| match bound {

@@ -6,8 +6,8 @@ use super::iteration::{Bounds, Trips, parse_induction_variables, parse_per_varia
 use super::{Body, arguments, body, parse_results};
 use crate::prelude::*;
 use crate::shared::checks::match_types;
+use crate::shared::loops::LoopLike;
 use crate::shared::mixed::Mixed;
-use crate::shared::motion::IsLoop;
 
 ops! {
     /// Runs its body for each point of a grid, in any order, and reduces the values that they give.
@@ -16,7 +16,10 @@ ops! {
         results: { results: [Any] }
         regions: { body: OneBlock }
         terminator: Reduce,
-        implements: IsLoop,
+        implements: LoopLike {
+            is_parallel: true,
+            is_sure_to_run: |ir, op, _| op.cast::<Parallel>(ir).is_some_and(|op| Bounds::have_a_point(ir, &op.bounds(ir))),
+        },
         syntax: (parse, print),
         verify: verify,
     }

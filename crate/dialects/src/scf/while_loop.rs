@@ -3,7 +3,8 @@ use super::{Body, If, Yield, arguments, body};
 use crate::arith::{CmpI, Constant};
 use crate::prelude::*;
 use crate::shared::flow::{self, Edge, RegionFlow};
-use crate::shared::motion::{BY_CONDITION, IsLoop};
+use crate::shared::loops::LoopLike;
+use crate::shared::motion::BY_CONDITION;
 
 ops! {
     /// Runs a region that decides whether to go on, and then a second that leads back to the first.
@@ -11,7 +12,7 @@ ops! {
         operands: { initial: [Any] }
         results: { results: [Any] }
         regions: { before: OneBlock, after: OneBlock }
-        implements: IsLoop,
+        implements: LoopLike { is_parallel: false, is_sure_to_run: |ir, _, region| region.position(ir) == 0 },
         syntax: (parse, print),
         verify: verify,
         verify_regions: flow::verify,
@@ -166,7 +167,7 @@ patterns!(
         for &value in &needed {
             let argument = rw.add_argument(after, value.ty(rw), value.loc(rw));
             rw.replace_uses_where(value, argument, |ir, found| {
-                found.op != guard.op() && guard.contains(ir, found.op)
+                found.op.ancestors(ir).any(|op| op.block(ir) == Some(then.block))
             });
         }
         for (value, argument) in op.passed(rw)? {

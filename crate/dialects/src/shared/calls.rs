@@ -16,8 +16,9 @@ pub struct Inlinable {
     pub allows: fn(&Ir, Site) -> bool,
     /// Makes the branch that stands for a return.
     pub jump: fn(&mut Rewriter, Block, &[Value]),
-    /// Fits the callee, which is a copy or is about to go, to the call. It may change the arguments.
-    pub adapt: fn(&mut Rewriter, Site, &mut [Value]),
+    /// Fits the callee, which is a copy or is about to go, to the call. It may change the arguments,
+    /// and misses if the callee cannot be made to fit.
+    pub adapt: fn(&mut Rewriter, Site, &mut [Value]) -> Matched,
 }
 
 /// A call and its callee.

@@ -19,7 +19,9 @@ macro_rules! traits {
 
 traits! {
     AllocationScope: AllocationScope;
+    BoundToParent: BoundToParent;
     Commutative: Commutative;
+    FixedOperands: FixedOperands;
     ConstantLike: ConstantLike, NoMemoryEffect;
     Elementwise: Elementwise;
     GraphRegions: GraphRegions;

@@ -3,6 +3,7 @@
 use super::{shape, with_shape};
 use crate::memref::have_one_shape;
 use crate::prelude::*;
+use crate::shared::motion::Precondition;
 
 type_rules! {
     /// a tensor of integers or floats
@@ -16,6 +17,7 @@ families! {
         results: { dest: AnyTensor }
         format: "$source attr-dict `:` type($source) `to` type($dest)",
         verify: verify,
+        implements: Precondition(|ir, op| asserts_nothing(ir, irlab_ir::View::wrap(op))),
         fold: |f: &Folder, op: Retype| (op.source(f).ty(f) == op.dest(f).ty(f)).then(|| op.source(f).into()),
     }
 }
@@ -53,6 +55,11 @@ pub fn is_as_static(cx: &Context, ty: Type, other: Type) -> bool {
         let mut sizes = ours.shape.iter().zip(&theirs.shape);
         ours.encoding == theirs.encoding && sizes.all(|(&ours, &theirs)| ours != DYNAMIC || theirs == DYNAMIC)
     })
+}
+
+fn asserts_nothing(ir: &Ir, op: Retype) -> bool {
+    let (from, to) = (op.source(ir).ty(ir), op.dest(ir).ty(ir));
+    !to.is::<TensorType>(ir) || is_as_static(ir, from, to)
 }
 
 /// What `value` is a cast of, if the cast only forgets.

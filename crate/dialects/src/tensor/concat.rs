@@ -12,6 +12,7 @@ ops! {
         verify: verify,
         fold: |f: &Folder, op: Concat| (*f.types(op.operand_slice(f)) == [op.result(f).ty(f)]).then(|| op.operand(f, 0).into()),
         names: named("concat"),
+        implements: crate::shared::motion::ALL_STATIC,
     }
 }
 

@@ -10,6 +10,7 @@ use crate::scf::{Body, arguments, body};
 use crate::shared::checks::match_types;
 use crate::shared::flow::remake;
 use crate::shared::mixed::Mixed;
+use crate::shared::motion::Precondition;
 
 type_rules! {
     /// a tensor of static shape
@@ -23,6 +24,7 @@ ops! {
         results: { result: RankedTensor }
         format: "`(` $sizes `)` attr-dict `:` type($result)",
         verify: has_sizes_from(0),
+        implements: HAS_NO_NEGATIVE_SIZE,
     }
 
     /// A tensor with one value in each element.
@@ -33,6 +35,7 @@ ops! {
         verify: has_sizes_from(1),
         fold: fold_splat,
         names: named("splat"),
+        implements: HAS_NO_NEGATIVE_SIZE,
     }
 
     /// A tensor of the given elements, in row-major order.
@@ -64,6 +67,14 @@ ops! {
         format: "$value attr-dict `:` type($value)",
     }
 }
+
+/// A size may be negative, unless it is a constant or the size of something else.
+const HAS_NO_NEGATIVE_SIZE: Precondition = Precondition(|ir, op| {
+    let dynamic = shape(ir, op.result_at(ir, 0)).iter().filter(|&&size| size == DYNAMIC).count();
+    let is_size =
+        |size: &Value| size.constant_int(ir) >= Some(0) || size.producer::<super::Dim>(ir).is_some();
+    op.operand_slice(ir).iter().rev().take(dynamic).all(is_size)
+});
 
 impl Empty {
     /// A tensor of these sizes that is otherwise like a type.

@@ -5,6 +5,7 @@ use crate::arith::IndexCast;
 use crate::memref::one_index_per_dimension;
 use crate::prelude::*;
 use crate::shared::destination::{Destinations, retype, without_casts};
+use crate::shared::motion::{Precondition, UNCHECKED};
 
 type_rules! {
     /// a ranked tensor of signless integers or indices
@@ -17,9 +18,10 @@ ops! {
         operands: { tensor: RankedTensor, indices: [Index] }
         results: { result: ElementOf(tensor) }
         format: "$tensor `[` $indices `]` attr-dict `:` type($tensor)",
-        verify: one_index_per_dimension(0),
+        verify_local: one_index_per_dimension(0),
         fold: fold_extract,
         names: named("extracted"),
+        implements: Precondition(|ir, op| is_in_bounds(ir, op.operand_slice(ir))),
     }
 
     /// A tensor with one element replaced.
@@ -27,9 +29,10 @@ ops! {
         operands: { scalar: ElementOf(dest), dest: RankedTensor, indices: [Index] }
         results: { result: SameAs(dest) }
         format: "$scalar `into` $dest `[` $indices `]` attr-dict `:` type($dest)",
-        verify: one_index_per_dimension(1),
+        verify_local: one_index_per_dimension(1),
         fold: fold_insert,
         names: named("inserted"),
+        implements: Precondition(|ir, op| is_in_bounds(ir, &op.operand_slice(ir)[1..])),
         implements: Destinations(|_, _| 1..2),
     }
 
@@ -43,6 +46,7 @@ ops! {
         verify: |ir, op: Gather| verify_parts(ir, op.source(ir), op.indices(ir), &op.gather_dims(ir), op.result(ir)),
         fold: resize_splat,
         names: named("gather"),
+        implements: UNCHECKED,
     }
 
     /// A tensor with the parts replaced at the coordinates that another one lists.
@@ -54,6 +58,7 @@ ops! {
             attr-dict `:` functional-type(operands, results)",
         verify: verify_scatter,
         names: named("scatter"),
+        implements: UNCHECKED,
     }
 }
 
@@ -113,6 +118,12 @@ fn position(shape: &[i64], indices: &[i64]) -> Option<i64> {
         before.checked_mul(size)?.checked_add(*index).filter(|_| (0..size).contains(index))
     };
     shape.iter().zip(indices).try_fold(0, step)
+}
+
+/// Whether a tensor is known to have an element at the indices that follow it.
+fn is_in_bounds(ir: &Ir, place: &[Value]) -> bool {
+    let indices: Option<List<i64>> = place[1..].iter().map(|index| index.constant_int(ir)).collect();
+    indices.is_some_and(|indices| position(shape(ir, place[0]), &indices).is_some())
 }
 
 /// One element of a constant. Of a splat, the indices need not be known.

@@ -9,10 +9,11 @@ use crate::memref::plus;
 use crate::prelude::*;
 use crate::scf::{Body, body};
 use crate::shared::mixed::Mixed;
+use crate::shared::motion::{ALL_STATIC, EARLY_WITH_CONTENTS};
 
 ops! {
     /// A tensor with more elements before and after those of each dimension, which a region computes.
-    Pad = "tensor.pad": Pure {
+    Pad = "tensor.pad": RecursiveMemoryEffects {
         operands: { source: RankedTensor, low: [Index], high: [Index] }
         results: { result: RankedTensor }
         properties: { static_low: I64Array, static_high: I64Array, nofold: Flag }
@@ -24,6 +25,8 @@ ops! {
         verify_regions: verify_element_region,
         fold: fold,
         names: named("padded"),
+        implements: EARLY_WITH_CONTENTS,
+        implements: ALL_STATIC,
     }
 }
 

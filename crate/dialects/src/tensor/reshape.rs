@@ -6,6 +6,7 @@ use super::{
 use crate::memref::same_element;
 use crate::prelude::*;
 use crate::shared::mixed::Mixed;
+use crate::shared::motion::ALL_STATIC;
 use crate::shared::regroup::{Collapse, Expansion, Regroup};
 
 type_rules! {
@@ -27,6 +28,7 @@ ops! {
         verify: verify,
         fold: |f, op: Reshape| resize_splat(f, op.op()).or_else(|| fold(f, op)),
         names: named("reshape"),
+        implements: ALL_STATIC,
     }
 }
 

@@ -6,6 +6,7 @@ use crate::prelude::*;
 use crate::scf::InParallel;
 use crate::shared::destination::Destinations;
 use crate::shared::mixed::Mixed;
+use crate::shared::motion::ALL_STATIC;
 use crate::shared::slice::{Slice, Sliced, keep};
 
 families! {
@@ -36,6 +37,7 @@ ops! {
         results: { result: SameAs(dest) }
         fold: fold_insert,
         names: named("inserted_slice"),
+        implements: ALL_STATIC,
         implements: Destinations(|_, _| 1..2),
     }
 

@@ -25,6 +25,7 @@ ops! {
         operands: { source: Ranked }
         results: { result: Ranked }
         verify: verify_type_cast,
+        implements: crate::shared::views::VIEW_OF_FIRST_OPERAND,
     }
 }
 

@@ -36,6 +36,7 @@ ops! {
         verify: verify,
         verify_regions: verify_mask_type,
         fold: fold_empty_mask,
+        implements: irlab_syntax::FitsCustomForm(|ir, op| op.regions(ir)[0].ops(ir).last().is_none_or(|end| end.dictionary(ir).is_none())),
     }
 
     /// Gives the results of a masked op.

@@ -4,6 +4,7 @@ use irlab_ir::affine::{AffineExpr, AffineMap};
 use irlab_ir::{EffectKind, OPERAND_SIZES, View};
 
 use super::*;
+use crate::shared::motion::{EARLY_WITH_CONTENTS, Precondition};
 
 property_kinds! {
     /// an array of booleans
@@ -16,6 +17,8 @@ families! {
         properties: { permutation_map: Map, in_bounds: Truths }
         verify: verify,
         implements: Maskable(|ir, op| Transfer::wrap(op).mask_dims(ir)),
+        implements: EARLY_WITH_CONTENTS,
+        implements: Precondition(|ir, op| Transfer::wrap(op).checks_every_index(ir)),
     }
 }
 
@@ -73,6 +76,12 @@ impl Transfer {
 
     pub fn axes(self, ir: &Ir) -> Axes {
         self.permutation_map(ir).results.iter().map(AffineExpr::as_dim).collect()
+    }
+
+    /// Whether it takes no index on trust to be in bounds.
+    fn checks_every_index(self, ir: &Ir) -> bool {
+        !self.in_bounds(ir).contains(&true)
+            && self.axes(ir).iter().flatten().count() == self.indices(ir).len()
     }
 
     fn mask_dims(self, ir: &Ir) -> List<Dim> {

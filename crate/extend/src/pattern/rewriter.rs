@@ -167,6 +167,10 @@ impl Run<'_, '_> {
             state.set(cx, name.bytes(cx), value);
         }
         self.set_results(var, &operation.types, &mut state)?;
+        // No text could state such a type.
+        let types = self.rw.types(&state.operands).into_iter().chain(state.results.iter().copied());
+        let is_typed = types.into_iter().all(|ty| !ty.is::<UnknownType>(cx));
+        require(is_typed, "the new op would have an operand or a result whose type is not known")?;
         let regions = def.fields(Role::Region).iter().filter(|field| field.arity == Arity::One);
         state.regions = regions.map(|_| self.rw.create_region()).collect();
 
@@ -249,6 +253,11 @@ impl Run<'_, '_> {
             return Err(error!("it replaces `{}` by a value of its own", name).into());
         }
         for (result, value) in op.results(self.rw).zip(&values) {
+            // The pattern says that the two have one type, and the users of the result have told which.
+            if value.ty(self.rw).is::<UnknownType>(self.rw) && !result.ty(self.rw).is::<UnknownType>(self.rw)
+            {
+                self.rw.set_type(*value, result.ty(self.rw));
+            }
             self.users.extend(result.users(self.rw));
             if result.ty(self.rw) != value.ty(self.rw) {
                 self.retyped.extend(result.users(self.rw));

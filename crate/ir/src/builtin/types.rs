@@ -33,7 +33,12 @@ types! {
     FunctionType = "builtin.function" { inputs: List<Type>, results: List<Type> };
     /// A type of an unregistered dialect, kept as text.
     OpaqueType = "builtin.opaque" { dialect: Name, data: Name } check(check_opaque) implements(TensorElement);
+    /// The type of a value that only foreign text mentions. No two are the same.
+    UnknownType = "builtin.unknown" { identity: u64 };
 }
+
+/// Marks a type whose values must come straight from the op that makes them, never through a block argument.
+pub struct TokenLike;
 
 impl IntegerType {
     pub const MAX_WIDTH: u32 = (1 << 24) - 1;
@@ -57,6 +62,11 @@ impl Context {
             .get(width.trailing_zeros() as usize)
             .filter(|_| width.is_power_of_two());
         known.map_or_else(make, |known| *known.get_or_init(make))
+    }
+
+    /// A type of which nothing is known, not even that it is like another.
+    pub fn unknown_type(&self) -> Type {
+        UnknownType { identity: self.fresh_identity() }.intern(self)
     }
 
     pub fn bool_type(&self) -> Type {

@@ -19,6 +19,9 @@ pub const RESULT_SIZES: &str = "resultSegmentSizes";
 /// When a check of an op runs, and so what it may rely on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
+    /// As [`Stage::Op`], for a check that looks at nothing but the op's own attributes and the types of its
+    /// operands and results. It is not repeated while those stay the same.
+    Local,
     /// Before the ops in its regions are checked. All ops nearby have their declared shape.
     Op,
     /// After the ops in its regions are found valid.

@@ -39,6 +39,10 @@ traits! {
     NoMemoryEffect,
     /// Has the effects of the ops in its regions.
     RecursiveMemoryEffects,
+    /// Its meaning depends on the op that holds it, so it stays in its block.
+    BoundToParent,
+    /// Its operands must be the very values that they are, such as constants, and cannot become block arguments.
+    FixedOperands,
     /// The generic form has its properties in its dictionary, as MLIR has those of an IRDL op.
     PropertiesInDictionary,
 }

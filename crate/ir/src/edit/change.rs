@@ -140,6 +140,7 @@ impl Ir<'_> {
     pub(super) fn set_alive(&mut self, op: Op, alive: bool) {
         let (successors, data) = (self.flow(op).successors, &mut self.ops[op]);
         data.alive = alive;
+        self.live_ops = if alive { self.live_ops + 1 } else { self.live_ops - 1 };
         if alive {
             self.operands.link_all(data.operands);
             self.successors.link_all(successors);

@@ -73,6 +73,7 @@ impl Builder<'_> {
             verified: Default::default(),
         };
         ir.ops.push(data);
+        ir.live_ops += 1;
         for &ty in &state.results {
             ir.values.push(ValueData { ty, source: Source::Result(op, Default::default()) });
         }

@@ -30,6 +30,11 @@ pub trait Listener: Any {
     /// The changes of the innermost transaction, which has some, are about to be undone.
     fn failed(&mut self) {}
     fn closed(&mut self, _committed: bool) {}
+    /// How many changes it holds on to. They count towards [`MAX_MEMORY`](crate::MAX_MEMORY).
+    fn kept_changes(&self) -> usize {
+        0
+    }
+
     /// See [`Builder::supersede`].
     fn superseded(&mut self, _op: Op) {}
     /// See [`Builder::explain`].
@@ -268,6 +273,10 @@ impl<'c> Builder<'c> {
     /// The same, to be changed.
     pub fn listener<L: Listener>(&mut self) -> Option<&mut L> {
         self.listeners.iter_mut().rev().find_map(|listener| (&mut **listener as &mut dyn Any).downcast_mut())
+    }
+
+    pub(crate) fn kept_changes(&self) -> usize {
+        self.journal.len() + self.listeners.iter().map(|listener| listener.kept_changes()).sum::<usize>()
     }
 
     fn change(&mut self, change: Change) {

@@ -1,7 +1,11 @@
 //! Changing ops and values in place.
 
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
 use crate::graph::UseId;
-use crate::{Attr, Block, Builder, Change, Id, List, Loc, Name, Op, Role, Slot, Swap, Type, Use, Value};
+use crate::{Attr, Block, Builder, Change, Id, List, Loc, Name, Op, Role, Swap, Type, Use, Value};
 
 impl Builder<'_> {
     pub fn set_operand(&mut self, op: impl Into<Op>, index: usize, value: Value) {
@@ -26,26 +30,53 @@ impl Builder<'_> {
         }
     }
 
-    /// Sets the operands that become the arguments of a branch's successor.
-    pub fn set_forwarded(&mut self, op: Op, successor: usize, values: &[Value]) {
-        let (Some(forwarding), Some(range)) = (op.forwarding(self, successor), op.forwarded(self, successor))
-        else {
-            return;
-        };
-        let growth = values.len() as i64 - range.len() as i64;
-        let old = op.operand_slice(self);
-        self.set_operands(op, &[&old[..range.start], values, &old[range.end..]].concat());
+    /// Sets the operands that become the arguments of the successor of each of these branches. An op is
+    /// changed once, however many of its successors are listed.
+    pub fn set_forwarded(&mut self, changes: impl IntoIterator<Item = (Use, List<Value>)>) {
+        let mut ops = Vec::new();
+        let mut by_op = FxHashMap::<Op, Vec<(usize, List<Value>)>>::default();
+        for (Use { op, index }, values) in changes {
+            let own = by_op.entry(op).or_default();
+            if own.is_empty() {
+                ops.push(op);
+            }
+            own.push((index, values));
+        }
+        for op in ops {
+            self.set_forwarded_of(op, by_op.remove(&op).unwrap_or_default());
+        }
+    }
+
+    fn set_forwarded_of(&mut self, op: Op, mut changes: Vec<(usize, List<Value>)>) {
+        changes.sort_by_key(|&(successor, _)| successor);
         let def = op.def(self);
-        let Slot { index: field, .. } = forwarding.operands;
-        let share =
-            forwarding.share.and_then(|(name, share)| Some((def.property_index(name.as_bytes())?, share)));
-        let field = def.sizes_property(Role::Operand).map(|property| (property, field));
-        for (property, grown) in share.into_iter().chain(field) {
-            let cx = self.cx();
-            let sizes = op.properties(self)[property].and_then(|sizes| sizes.int_array(cx, 32));
-            let sizes = sizes.into_iter().flatten().enumerate();
-            let sizes = sizes.map(|(index, size)| if index == grown { size + growth } else { size });
-            self.set_property(op, property, Some(cx.int_array(32, sizes)));
+        let old = op.operand_slice(self);
+        let mut operands = Vec::new();
+        let mut copied = 0;
+        // The properties that hold sizes, by their index.
+        let mut sizes = BTreeMap::<usize, Vec<i64>>::new();
+        for (successor, values) in changes {
+            let Some(forwarding) = op.forwarding(self, successor) else { continue };
+            let Some(range) = op.forwarded(self, successor) else { continue };
+            operands.extend_from_slice(&old[copied..range.start]);
+            operands.extend_from_slice(&values);
+            copied = range.end;
+
+            let share = forwarding
+                .share
+                .and_then(|(name, share)| Some((def.property_index(name.as_bytes())?, share)));
+            let field =
+                def.sizes_property(Role::Operand).map(|property| (property, forwarding.operands.index));
+            for (property, grown) in share.into_iter().chain(field) {
+                let current = || op.properties(self)[property]?.int_array(self, 32);
+                let list = sizes.entry(property).or_insert_with(|| current().into_iter().flatten().collect());
+                list[grown] += values.len() as i64 - range.len() as i64;
+            }
+        }
+        operands.extend_from_slice(&old[copied..]);
+        self.set_operands(op, &operands);
+        for (property, list) in sizes {
+            self.set_property(op, property, Some(self.int_array(32, list)));
         }
     }
 
@@ -75,7 +106,8 @@ impl Builder<'_> {
         chosen.into_iter().for_each(|Use { op, index }| self.set_operand(op, index, new));
     }
 
-    pub(crate) fn set_property(&mut self, op: Op, index: usize, new: Option<Attr>) {
+    /// Sets a property by its place in the definition.
+    pub fn set_property(&mut self, op: Op, index: usize, new: Option<Attr>) {
         let old = op.properties(self)[index];
         if old != new {
             self.change(Change::Property(op, index as u32, Swap { old, new }));

@@ -1,7 +1,7 @@
 //! Declares kinds of types and attributes in Rust.
 
 use std::any::Any;
-use std::hash::{BuildHasher, Hash};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use crate::{Context, Id, Kind, KindDef, Parameters, Result, Sort};
 
@@ -48,6 +48,29 @@ fn define(
 #[doc(hidden)]
 pub fn digest(name: &str, parameters: &impl Hash) -> u64 {
     rustc_hash::FxBuildHasher.hash_one((name.len(), parameters))
+}
+
+/// Measures parameters of any Rust type, by how much they feed a hasher.
+#[doc(hidden)]
+pub fn hashed_bytes(parameters: &impl Hash) -> usize {
+    struct Counter(usize);
+
+    impl Hasher for Counter {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0 += bytes.len();
+        }
+
+        /// A length or a discriminant, whose size depends on the platform.
+        fn write_usize(&mut self, _: usize) {}
+
+        fn finish(&self) -> u64 {
+            self.0 as u64
+        }
+    }
+
+    let mut counter = Counter(0);
+    parameters.hash(&mut counter);
+    counter.0
 }
 
 /// Declares kinds of types. Each becomes a struct with public fields.
@@ -140,6 +163,10 @@ macro_rules! kinds {
 
             fn equals(&self, other: &dyn std::any::Any) -> bool {
                 other.downcast_ref() == Some(self)
+            }
+
+            fn bytes(&self) -> usize {
+                $crate::hashed_bytes(self)
             }
         }
     )*};

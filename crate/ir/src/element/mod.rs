@@ -19,7 +19,7 @@ use hashbrown::HashTable;
 use crate::arena::ids;
 use crate::builtin::TypeAttr;
 use crate::{Context, Id, Interfaces, MAX_NESTING, Result, Text, ensure};
-pub use declare::{Declared, digest};
+pub use declare::{Declared, digest, hashed_bytes};
 pub use parameter::Parameter;
 pub use recursive::Recursive;
 pub use replace::{Replacement, Replacer};
@@ -74,6 +74,11 @@ pub trait Parameters: Any {
     fn rebuilt(&self, cx: &Context, map: &mut dyn FnMut(Element) -> Element) -> Option<Result<Element>>;
     fn digest(&self) -> u64;
     fn equals(&self, other: &dyn Any) -> bool;
+
+    /// About how much memory they take.
+    fn bytes(&self) -> usize {
+        0
+    }
 }
 
 struct Node<P: ?Sized = dyn Parameters> {
@@ -91,6 +96,13 @@ pub(crate) struct Interner {
     /// Half of each digest is kept beside the id, so that growing hashes nothing again.
     index: RefCell<HashTable<(u32, u32)>>,
     identities: Cell<u64>,
+    bytes: Cell<u64>,
+}
+
+impl Interner {
+    pub fn bytes(&self) -> u64 {
+        self.bytes.get()
+    }
 }
 
 /// Spreads a short digest over the bits that the table looks at.
@@ -145,7 +157,8 @@ impl Context {
     }
 
     fn add_element(&self, digest: u32, node: Box<Node>) -> usize {
-        let Interner { nodes, index, .. } = &self.elements;
+        let Interner { nodes, index, bytes, .. } = &self.elements;
+        bytes.update(|bytes| bytes + (crate::limits::ELEMENT_BYTES + node.parameters.bytes()) as u64);
         let at = nodes.len();
         nodes.push(node);
         index.borrow_mut().insert_unique(spread(digest), (digest, at as u32), |&(digest, _)| spread(digest));

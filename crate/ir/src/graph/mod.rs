@@ -11,9 +11,11 @@ mod value;
 mod view;
 mod walk;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::num::NonZeroU16;
 use std::ops::Deref;
+
+use rustc_hash::FxHashMap;
 
 use crate::arena::{Arena, Run, SideTable, ids};
 use crate::{Attr, Context, Name, OpDef, Type};
@@ -52,6 +54,9 @@ pub struct Ir<'c> {
     pub(crate) properties: Vec<Option<Attr>>,
     pub(crate) origins: Arena<Origin, OriginData>,
     pub(crate) has_names: bool,
+    pub(crate) live_ops: usize,
+    /// Where each segment starts, for the long lists of sizes that were asked about.
+    pub(crate) segment_starts: RefCell<FxHashMap<Attr, Vec<usize>>>,
     /// Moves on when a type changes, which may make any op invalid. `None` once it has run out.
     pub(crate) epoch: Option<NonZeroU16>,
 }
@@ -73,6 +78,8 @@ impl<'c> Ir<'c> {
             properties: Vec::new(),
             origins: Arena::default(),
             has_names: false,
+            live_ops: 0,
+            segment_starts: RefCell::default(),
             epoch: Some(NonZeroU16::MIN),
         }
     }

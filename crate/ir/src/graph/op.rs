@@ -4,7 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 
 use crate::arena::Ids;
-use crate::builtin::{DenseArrayAttr, DictionaryAttr};
+use crate::builtin::{DenseArrayAttr, DictionaryAttr, TokenLike, UnknownType};
 use crate::{
     Attr, Block, Id, Ir, List, Loc, Name, Op, OpDef, OpKind, Region, Role, Rule, Slot, Span, Trait, Type,
     Value,
@@ -219,6 +219,16 @@ impl Op {
         List::from_slice(&self.operand_slice(ir)[self.forwarded(ir, successor).unwrap_or_default()])
     }
 
+    /// Whether a branch can pass a value of this type to a successor.
+    pub fn can_forward(self, ir: &Ir, successor: usize, ty: Type) -> bool {
+        let Some(Forwarding { operands, .. }) = self.forwarding(ir, successor) else { return false };
+        let is_accepted = match self.def(ir).field(operands).rule {
+            Rule::Type(rule) => (rule.accepts)(ir, ty),
+            _ => true,
+        };
+        is_accepted && !ty.has::<TokenLike>(ir) && !ty.is::<UnknownType>(ir)
+    }
+
     pub(crate) fn forwarding(self, ir: &Ir, successor: usize) -> Option<Forwarding> {
         let def = self.def(ir);
         let (fields, outline) = (def.fields(Role::Successor), def.outlines[Role::Successor as usize]);
@@ -241,8 +251,22 @@ pub(crate) struct Forwarding {
 
 /// The range of one segment, given the sizes of all.
 fn segment(ir: &Ir, sizes: Option<Attr>, index: usize) -> Range<usize> {
-    let Some(array) = sizes.and_then(|sizes| sizes.get::<DenseArrayAttr>(ir)) else { return 0..0 };
+    const FEW_SEGMENTS: usize = 16;
+    let Some(attr) = sizes else { return 0..0 };
+    let Some(array) = attr.get::<DenseArrayAttr>(ir) else { return 0..0 };
     let mut sizes = array.data.as_chunks().0.iter().map(|&size| u32::from_le_bytes(size) as usize);
+    if index > FEW_SEGMENTS && index < sizes.len() {
+        // A switch may have thousands of cases, each of which is asked for.
+        let mut known = ir.segment_starts.borrow_mut();
+        let starts = known.entry(attr).or_insert_with(|| {
+            let mut starts = vec![0];
+            for size in sizes {
+                starts.push(starts[starts.len() - 1] + size);
+            }
+            starts
+        });
+        return starts[index]..starts[index + 1];
+    }
     let start = sizes.by_ref().take(index).sum();
     start..start + sizes.next().unwrap_or(0)
 }

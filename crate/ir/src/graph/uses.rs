@@ -31,6 +31,11 @@ pub(crate) struct Uses<T> {
 }
 
 impl<T: Id> Uses<T> {
+    /// How many uses were ever made.
+    pub fn len(&self) -> usize {
+        self.targets.len()
+    }
+
     pub fn reserve(&mut self, uses: usize) {
         self.targets.reserve(uses);
         self.nodes.reserve(uses);

@@ -4,8 +4,8 @@
 //! settles most ops. After that the accessors of typed ops cannot fail, so the checks of the second
 //! round may look at any op nearby.
 //!
-//! An op that stands alone, with no regions or successors and not as a terminator, is not checked
-//! again until it changes or moves. Where its operands come from is checked every time.
+//! An op whose checks are all [local](Stage::Local) is not checked again until it changes or moves. Any other
+//! check is made every time, and so is that of where operands come from.
 
 mod shape;
 mod structure;
@@ -24,6 +24,23 @@ pub fn verify(ir: &Ir, root: Op) -> Vec<Error> {
     verifier.check_shapes();
     verifier.check_meanings();
     verifier.errors
+}
+
+/// Finds the errors in the symbols of `root` and in their uses, after passes have changed and verified its
+/// members one by one.
+pub fn verify_symbols(ir: &Ir, root: Op) -> Vec<Error> {
+    let mut verifier = Verifier::new(ir, root);
+    verifier.errors = traits::repeated_symbols(ir, root);
+    verifier.symbol_users =
+        root.pre_order(ir).filter(|op| op.def(ir).interfaces.has::<VerifySymbolUses>()).collect();
+    verifier.check_symbol_uses();
+    verifier.errors
+}
+
+/// Whether a valid op still passes the checks that look beyond it, such as at where its operands come from.
+pub fn fits_its_surroundings(ir: &Ir, op: Op) -> bool {
+    let mut checks = op.def(ir).checks.iter().filter(|(stage, _)| *stage == Stage::Op);
+    traits::lacks_its_parent(ir, op) || checks.all(|(_, check)| check(ir, op).is_ok())
 }
 
 /// The ops inside `root` whose custom syntax cannot be trusted to print them, in IR that is half
@@ -122,7 +139,10 @@ impl<'a, 'c> Verifier<'a, 'c> {
         let is_valid = match self.models.get(op.kind(ir)).filter(|&model| shape::are_alike(ir, op, model)) {
             Some(model) => is_known_valid(ir, model),
             None => {
-                self.check_new_shape(op) && traits::is_self_contained(ir, op) && traits::check(ir, op).is_ok()
+                self.check_new_shape(op)
+                    && traits::is_self_contained(ir, op)
+                    && traits::check(ir, op).is_ok()
+                    && self.run_checks(op, Stage::Local).is_ok()
             }
         };
         if is_valid {
@@ -189,8 +209,6 @@ impl<'a, 'c> Verifier<'a, 'c> {
         }
         if op.def(ir).interfaces.has::<VerifySymbolUses>() {
             self.symbol_users.push(op);
-        } else if op.regions(ir).is_empty() && op.next(ir).is_some() && self.errors.is_empty() {
-            ir.ops[op].verified.set(ir.epoch);
         }
         is_sound
     }
@@ -222,6 +240,7 @@ impl<'a, 'c> Verifier<'a, 'c> {
             return Ok(());
         }
         traits::check(self.ir, op)?;
+        self.run_checks(op, Stage::Local)?;
         self.run_checks(op, Stage::Op)?;
         self.check_attributes(op)
     }

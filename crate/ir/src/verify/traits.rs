@@ -27,7 +27,7 @@ pub fn check(ir: &Ir, op: Op) -> Result {
 /// Whether nothing but the op's own types and properties decide if it is valid.
 pub fn is_self_contained(ir: &Ir, op: Op) -> bool {
     let def = op.def(ir);
-    def.checks.is_empty()
+    def.checks.iter().all(|(stage, _)| *stage == crate::Stage::Local)
         && op.dictionary(ir).is_none()
         && op.regions(ir).is_empty()
         && op.successors(ir).is_empty()
@@ -133,7 +133,7 @@ fn have_one_shape(ir: &Ir, first: Type, second: Type) -> bool {
 
 pub fn check_regions(ir: &Ir, op: Op) -> Result {
     let Some(ImplicitTerminator(name)) = op.interface(ir) else { return Ok(()) };
-    let mut ends = op.regions(ir).iter().filter_map(|region| region.entry(ir)?.last(ir));
+    let mut ends = op.regions(ir).iter().filter_map(|region| region.only_block(ir)?.last(ir));
     match ends.find(|end| end.name(ir) != name) {
         Some(end) => {
             Err(error!("expects its regions to end with `{}`, but one ends with `{}`", &**name, end.name(ir))

@@ -180,8 +180,9 @@ impl Document<'_> {
     fn types(&self, definition: &Definition) -> Option<String> {
         let (ir, (first, count)) = (self.ir, definition.values?);
         let types = (0..count.min(16) as usize).map(|at| Value::from_index(first.index() + at).ty(ir));
-        let texts =
-            types.map(|ty| (ty.def(ir).name != "builtin.unknown").then(|| render(ir, &message!("{}", ty))));
+        let texts = types.map(|ty| {
+            (!ty.is::<irlab_ir::builtin::UnknownType>(ir)).then(|| render(ir, &message!("{}", ty)))
+        });
         Some(texts.collect::<Option<Vec<_>>>()?.join(", ").replace('`', ""))
     }
 

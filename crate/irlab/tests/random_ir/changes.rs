@@ -25,7 +25,9 @@ pub fn random_change(b: &mut Builder, root: Op, rng: &mut Rng) {
         4 if !op.operand_slice(b).is_empty() => b.set_operand(op, rng.usize(..op.operand_slice(b).len()), x),
         5 if op.successors(b).is_empty() => b.set_operands(op, &[x, y, x][..rng.usize(..4)]),
         6 if !op.successors(b).is_empty() => b.set_successor(op, 0, block),
-        7 if !op.successors(b).is_empty() => b.set_forwarded(op, 0, &[x, y][..rng.usize(..3)]),
+        7 if !op.successors(b).is_empty() => {
+            b.set_forwarded([(irlab_ir::Use { op, index: 0 }, [x, y][..rng.usize(..3)].into())])
+        }
         8 => b.set_attribute(
             op,
             pick(rng, &["a", "value", "overflowFlags"]),

@@ -4,11 +4,12 @@
 //! outside the module are trusted, as in MLIR, to pass a separate buffer for each argument.
 
 use irlab_dialects::arith::Select;
-use irlab_dialects::memref::{self, GetGlobal, Global, viewed_buffer};
+use irlab_dialects::memref::{self, GetGlobal, Global};
 use irlab_dialects::prelude::*;
 use irlab_dialects::shared::calls::Returns;
 use irlab_dialects::shared::flow::RegionFlow;
 use irlab_dialects::shared::function::FunctionLike;
+use irlab_dialects::shared::views::viewed_buffer;
 use irlab_ir::{EffectKind, MemoryEffects, View, Visibility};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,8 +20,10 @@ const REACH: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Origin {
-    /// An allocation, or an argument from outside the module.
+    /// An allocation, or an argument that no call outside the module can give.
     Own(Value),
+    /// What a caller outside the module passes.
+    Argument(Value),
     Global(Op),
     Unknown,
 }
@@ -28,7 +31,7 @@ enum Origin {
 #[derive(Default)]
 pub struct Aliases {
     /// Whether the arguments from outside the module may overlap.
-    is_wary: bool,
+    pub is_wary: bool,
     symbols: Symbols,
     /// The origins of the arguments of all functions, once one was asked for.
     passed: Option<FxHashMap<Value, List<Origin>>>,
@@ -53,6 +56,13 @@ fn function_of(ir: &Ir, value: Value) -> Option<FunctionLike> {
         ir,
         value.block(ir).filter(|block| value.defining_op(ir).is_none() && block.is_entry(ir))?.parent(ir)?,
     )
+}
+
+/// Whether the ops between `user` and the definition of `buffer` are known to run their regions only while they
+/// run themselves. Any other may keep a region for later.
+fn runs_in_place(ir: &Ir, user: Op, buffer: Value) -> bool {
+    let inside = user.ancestors(ir).take_while(|op| op.region(ir) != buffer.region(ir));
+    inside.filter_map(|op| op.parent(ir)).all(|around| around.has(ir, Trait::RecursiveMemoryEffects))
 }
 
 fn is_array(ir: &Ir, value: Value) -> bool {
@@ -85,7 +95,12 @@ impl Aliases {
             return a == b;
         }
         let (first, second) = (self.origins(ir, a), self.origins(ir, b));
-        first.iter().any(|a| second.iter().any(|b| a == b || [a, b].contains(&&Origin::Unknown)))
+        let may_be_any = |origin: &Origin| match origin {
+            Origin::Argument(_) => self.is_wary,
+            Origin::Unknown => true,
+            Origin::Own(_) | Origin::Global(_) => false,
+        };
+        first.iter().any(|a| second.iter().any(|b| a == b || may_be_any(a) || may_be_any(b)))
     }
 
     /// Whether an op with unknown effects may read or write it in a way that matters.
@@ -103,6 +118,7 @@ impl Aliases {
                 for user in view.users(ir).filter(|&user| seen.insert((user, view))) {
                     let arrays = || user.results(ir).filter(|&result| is_array(ir, result));
                     views.extend(arrays().filter(|&result| viewed_buffer(ir, result) == buffer));
+                    is_private &= runs_in_place(ir, user, buffer);
                     is_private &= match arrays().next() {
                         Some(_) => arrays().all(|result| viewed_buffer(ir, result) == buffer),
                         None => {
@@ -152,9 +168,12 @@ impl Aliases {
                     found.extend(self.passed_to(ir, function, value));
                     continue;
                 };
-                let is_open = self.is_wary && function.visibility(ir) != Visibility::Private;
                 let is_lost = given.get(&value).is_some_and(|passed| passed.is_empty());
-                found.push(if is_open || is_lost { Origin::Unknown } else { Origin::Own(value) });
+                found.push(match function.visibility(ir) {
+                    _ if is_lost => Origin::Unknown,
+                    Visibility::Private => Origin::Own(value),
+                    _ => Origin::Argument(value),
+                });
                 sources.extend(given.get(&value).into_iter().flatten().copied());
             } else {
                 sources = self.sources(ir, value).unwrap_or_default();

@@ -29,8 +29,8 @@ const OPTIONS: &[OptionDef] = &[
     OptionDef::new("mode", OptionKind::Choice(&["greedy", "producer", "sibling"]), "greedy", "Fuse a nest with one that writes its buffers, one that reads them too, or either."),
 ];
 
-/// Nothing larger is fused, or passed on the way to a partner.
-const MAX_OPS: usize = 1000;
+/// The most ops in two nests that are fused, and in all that lies between them.
+const MAX_OPS: usize = 2000;
 /// The most accesses of a fused nest, since each is compared with each.
 const MAX_TOUCHES: usize = 100;
 /// How many ops before a loop are searched for its partners, and how many of those are tried.
@@ -87,10 +87,14 @@ impl Fuser<'_> {
     /// Fuses the nearest loop before `second` that can be fused with it.
     #[inline(never)]
     fn fuse_into(&mut self, rw: &mut Rewriter, second: For, writes: bool) -> bool {
-        let is_small = |op: &Op| op.pre_order(rw).nth(MAX_OPS).is_none();
+        let mut room = MAX_OPS;
+        let has_room = |op: &Op| {
+            room = room.saturating_sub(op.pre_order(rw).take(room).count());
+            room > 0
+        };
         let earlier = std::iter::successors(Some(second.op()), |op| op.previous(rw))
             .take(MAX_DISTANCE)
-            .take_while(is_small);
+            .take_while(has_room);
         let earlier: Vec<For> = earlier.skip(1).filter_map(|op| op.cast(rw)).collect();
         if earlier.is_empty() {
             return false;
@@ -111,6 +115,10 @@ impl Fuser<'_> {
             if shared.max() != Some(writes) {
                 continue;
             }
+            // Only a nest that reads what the other has touched may count on separate arguments, as in MLIR.
+            let reads_shared =
+                theirs.iter().any(|&(read, writes)| !writes && ours.iter().any(|it| it.0 == read));
+            self.aliases.is_wary = !reads_shared;
             rw.lawful_step("fuse-loops", "for i { f(i) }; for i { g(i) }  =>  for i { f(i); g(i) }", |rw| {
                 if let Err(reason) = self.fuse(rw, [first, second], [&touches, &later]) {
                     reason.explain(rw, &[first.op(), second.op()], "{0} is not fused with {1}");

@@ -1,8 +1,8 @@
 //! Moves what is the same in every iteration out of affine loops, loads and stores too.
 
-use irlab_dialects::affine::{Access, Applied, For, Load};
+use irlab_dialects::affine::{Access, Applied, For, If, Load, Parallel};
 use irlab_dialects::prelude::*;
-use irlab_dialects::shared::motion::is_pure;
+use irlab_dialects::shared::motion::{Precondition, is_pure};
 use irlab_dialects::vector::Print;
 use irlab_rewrite::PassDef;
 
@@ -60,7 +60,10 @@ fn hoist(rw: &mut Rewriter, aliases: &mut Aliases, around: For) {
 /// Whether an op by itself may run before `around`, even if it would not have run inside.
 fn is_harmless(ir: &Ir, op: Op, around: Op) -> bool {
     let Some(load) = op.cast::<Load>(ir) else {
-        return op.def(ir).dialect() == "affine" && !op.regions(ir).is_empty() || is_pure(ir, op);
+        // The ops inside it are asked by themselves.
+        let is_affine_flow = op.is::<For>(ir) || op.is::<If>(ir) || op.is::<Parallel>(ir);
+        let is_defined = || op.interface(ir).is_some_and(|Precondition(holds)| holds(ir, op));
+        return is_affine_flow && is_defined() || is_pure(ir, op);
     };
     let (subscripts, shape) = (load.subscripts(ir), load.source(ir).ty(ir).shape(ir).unwrap_or_default());
     subscripts.map.results.chunks(1).zip(shape).all(|(subscript, &size)| {

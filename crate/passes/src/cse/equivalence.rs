@@ -31,6 +31,9 @@ pub fn digest(ir: &Ir, op: Op) -> u64 {
 }
 
 pub fn are_equivalent(ir: &Ir, first: Op, second: Op) -> bool {
+    if first.has(ir, Trait::BoundToParent) && first.block(ir) != second.block(ir) {
+        return false;
+    }
     if first.regions(ir).is_empty() {
         return have_one_outline(ir, first, second)
             && normal(ir, first, first.operands(ir)) == normal(ir, second, second.operands(ir));

@@ -210,8 +210,8 @@ impl Inliner {
             let inlined = rw.transaction("inline", |rw| {
                 let checked = require(!is_repeated, "it is recursive")
                     .and_then(|()| self.check(rw, site, caller, &arguments, is_last));
-                let how = checked.inspect_err(|reason| reason.explain(rw, &[call], "{0} is not inlined"))?;
-                inline(rw, site, arguments, how, is_last)
+                let brought = checked.and_then(|how| inline(rw, site, arguments, how, is_last));
+                brought.inspect_err(|reason| reason.explain(rw, &[call], "{0} is not inlined"))
             });
             let Ok(brought) = inlined else { continue };
             // A body that was moved cannot come again.

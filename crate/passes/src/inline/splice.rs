@@ -32,7 +32,7 @@ pub fn inline(
             rw.set_loc(op, loc.with_attribute(both));
         }
     }
-    (how.adapt)(rw, Site { call, callee }, &mut arguments);
+    (how.adapt)(rw, Site { call, callee }, &mut arguments)?;
     let (entry, brought) =
         (body.entry(rw).or_miss("the function has no body")?, own_ops(rw, callee.op()).split_off(1));
     let results = if let Some(end) = only_return(rw, body) {

@@ -129,7 +129,7 @@ fn promote(rw: &mut Rewriter, allocation: Op, promoter: &mut Promoter) -> Matche
     let origins = frontiers.origins(plan.home, writers.chain([plan.home]).collect());
     let meetings = origins.meetings_before(rw, plan.blocks_with(|list| list[0].1 != Touch::Writes));
     let can_pass =
-        |block: &Block| block.uses(rw).all(|branch| branch.op.forwarded(rw, branch.index).is_some());
+        |block: &Block| block.uses(rw).all(|branch| branch.op.can_forward(rw, branch.index, slot.ty));
     require(meetings.iter().all(can_pass), "a branch cannot pass the value on")?;
 
     rw.focus(allocation);
@@ -166,12 +166,14 @@ fn promote(rw: &mut Rewriter, allocation: Op, promoter: &mut Promoter) -> Matche
         }
         values.insert(Origin::End(block), held);
     }
-    for branch in Vec::from_iter(meetings.iter().flat_map(|block| block.uses(rw))) {
+    let mut branches = Vec::new();
+    for branch in meetings.iter().flat_map(|block| block.uses(rw)) {
         let block = branch.op.block(rw).or_miss("a branch is in no block")?;
         let mut passed = branch.op.forwarded_values(rw, branch.index);
         passed.push(*values.get(&origins.at_end(block)).or_miss("a value has no origin")?);
-        rw.set_forwarded(branch.op, branch.index, &passed);
+        branches.push((branch, passed));
     }
+    rw.set_forwarded(branches);
     for &(op, touch) in &plan.others {
         rw.focus(op);
         let own = [(Place::Before(op), initial)];

@@ -12,6 +12,8 @@ pub struct Legalizer<'a> {
     /// The patterns that made the op at hand. None is tried on its own results, or it might never end.
     applying: Vec<&'a Pattern>,
     depth: usize,
+    /// Kept here, since rolling back takes the program below the limit again.
+    pub past_limit: Option<Error>,
     rules: Vec<Rules<'a>>,
     rule_index: SideTable<OpKind, Option<u32>>,
 }
@@ -55,6 +57,7 @@ impl<'a> Legalizer<'a> {
             conversion,
             applying: Vec::new(),
             depth: 0,
+            past_limit: None,
             rules: Vec::new(),
             rule_index: SideTable::default(),
         }
@@ -168,6 +171,10 @@ impl<'a> Legalizer<'a> {
         change: &dyn Fn(&mut Rewriter) -> Matched,
     ) -> Matched {
         crate::require(self.depth < MAX_NESTING, "the rewrites that lead here are too many")?;
+        if self.past_limit.is_none() {
+            self.past_limit = rw.check_limits().err();
+        }
+        crate::require(self.past_limit.is_none(), "the program has grown too large")?;
         self.depth += 1;
         let before = rw.revision();
         let outcome = rw.lawful_transaction(name, law, |rw| {

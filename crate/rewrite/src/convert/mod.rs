@@ -102,13 +102,20 @@ impl<'a> Conversion<'a> {
         let ledger = rw.transaction("conversion", |rw| {
             let (ops, mut legalizer) = (self.ops_inside(rw, root), Legalizer::new(self));
             let (result, ledger) = rw.listening(Ledger::new(self), |rw| {
-                ops.into_iter().try_for_each(|op| match legalizer.legalize(rw, op) {
-                    Err(failure)
-                        if mode == Mode::Full || legalizer.legality(rw, op) == Some(Legality::Illegal) =>
-                    {
-                        Err(failure.into_error(rw, op))
+                ops.into_iter().try_for_each(|op| {
+                    let outcome = legalizer.legalize(rw, op);
+                    if let Some(error) = legalizer.past_limit.take() {
+                        return Err(error.at(op.span(rw)));
                     }
-                    _ => Ok(()),
+                    match outcome {
+                        Err(failure)
+                            if mode == Mode::Full
+                                || legalizer.legality(rw, op) == Some(Legality::Illegal) =>
+                        {
+                            Err(failure.into_error(rw, op))
+                        }
+                        _ => Ok(()),
+                    }
                 })
             });
             let explain = |_: &_| rw.explain(&[], &|| "an op that is illegal could not be converted".into());

@@ -8,7 +8,7 @@ mod worklist;
 
 use irlab_ir::{Op, OpKind, Region, SideTable, Step, Trait, Walk};
 
-use crate::{Pattern, PatternSet, Rewrite, Rewriter, simplify};
+use crate::{Folded, Known, Pattern, PatternSet, Rewrite, Rewriter, fold, simplify};
 use constants::Constants;
 use worklist::{Touched, Worklist};
 
@@ -152,15 +152,30 @@ impl<'a> Driver<'a> {
         } else if op.operand_slice(rw).iter().any(|operand| operand.defining_op(rw) == Some(op)) {
             // In a graph region or a dead loop an op may use itself, and could be unrolled for ever.
             return false;
+        } else if let Some(heir) = self.pending_heir(rw, op) {
+            self.worklist.put_on_top(op);
+            self.worklist.put_on_top(heir);
         } else if op.has(rw, Trait::ConstantLike) || rw.fold_op(op).is_err() {
             is_by_pattern = self.patterns_for(rw, op).iter().any(|pattern| pattern.apply(rw, op).is_ok());
             if !is_by_pattern {
                 return false;
             }
         }
-        self.fuel -= 1;
+        self.fuel = if rw.check_limits().is_ok() { self.fuel - 1 } else { 0 };
         self.worklist.add_touched(rw);
         is_by_pattern
+    }
+
+    /// For an op with many uses, the op that would get them by a fold, if that is still to be visited. Otherwise the
+    /// uses along a chain of such folds would pile up, and move again at each link.
+    fn pending_heir(&self, rw: &Rewriter, op: Op) -> Option<Op> {
+        const MANY_USES: usize = 64;
+        if op.has(rw, Trait::ConstantLike) || op.results(rw).next()?.users(rw).nth(MANY_USES).is_none() {
+            return None;
+        }
+        let Folded::Results(known) = fold(rw, op)? else { return None };
+        let Known::Value(value) = *known.first()? else { return None };
+        value.defining_op(rw).filter(|&heir| self.worklist.contains(heir))
     }
 
     fn patterns_for(&mut self, rw: &Rewriter, op: Op) -> &'a [Pattern] {

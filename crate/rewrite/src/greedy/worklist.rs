@@ -66,6 +66,16 @@ impl Worklist {
         }
     }
 
+    /// Makes an op the next one. Any earlier entry for it is passed over.
+    pub fn put_on_top(&mut self, op: Op) {
+        self.is_listed.set(op, true);
+        self.stack.push(op);
+    }
+
+    pub fn contains(&self, op: Op) -> bool {
+        self.is_listed.get(op)
+    }
+
     /// Adds each op that was touched since the last call, and the ops around it.
     pub fn add_touched(&mut self, rw: &mut Rewriter) {
         let Some(touched) = rw.listener::<Touched>() else { return };

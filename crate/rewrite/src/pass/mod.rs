@@ -3,12 +3,14 @@
 mod options;
 mod parse;
 mod pipeline;
+mod repair;
 
 use irlab_ir::{Context, Op, Result};
 
 use crate::Rewriter;
 pub use options::{OptionDef, OptionKind, PassOptions};
 pub use pipeline::{Observer, Pass, Pipeline};
+pub use repair::Repair;
 
 /// Runs a pass on one op.
 pub type Runner = Box<dyn Fn(&mut Rewriter, Op, &mut Statistics) -> Result>;

@@ -1,5 +1,6 @@
-use irlab_ir::{Context, Error, Ir, Op, Result, Trait, ensure, message, verify};
+use irlab_ir::{Context, Error, Ir, Op, Result, Trait, ensure, message, verify_symbols};
 
+use super::repair::{repair, verify_repaired};
 use crate::{PassDef, Rewriter, Runner, Statistics, Trace};
 
 /// Passes to run in order, some perhaps on the ops nested in the one that the pipeline is run on.
@@ -88,6 +89,7 @@ fn run_steps(
                 };
                 let children: Vec<Op> =
                     op.regions(rw).iter().flat_map(|region| region.ops(rw)).filter(is_chosen).collect();
+                let before = rw.revision();
                 for child in children {
                     if !child.def(rw).is_registered() {
                         let error =
@@ -95,6 +97,13 @@ fn run_steps(
                         return Err(vec![error.at(child.span(rw))]);
                     }
                     run_steps(steps, rw, child, observer, verify_each)?;
+                }
+                // A pass on one function may have changed what others rely on, such as its type.
+                if verify_each && rw.revision() != before && op.has(rw, Trait::SymbolTable) {
+                    let errors = verify_symbols(rw, op);
+                    if !errors.is_empty() {
+                        return Err(errors);
+                    }
                 }
             }
         }
@@ -112,19 +121,23 @@ fn run_pass(
     observer.before(rw, pass, op);
     let before = rw.revision();
     rw.listener::<Trace>().into_iter().for_each(|trace| trace.enter(pass));
-    let result = (pass.runner)(rw, op, &mut pass.statistics);
-    rw.listener::<Trace>().into_iter().for_each(Trace::end_step);
+    let result = (pass.runner)(rw, op, &mut pass.statistics).and_then(|()| rw.check_limits());
     let changed = rw.revision() != before;
     let errors = match result {
         Err(error) => vec![error.at(op.span(rw))],
-        Ok(()) if changed && verify_each => {
+        Ok(()) if !changed => Vec::new(),
+        Ok(()) if verify_each => {
             let blame = |error: Error| {
                 error.note(None, message!("this is in the result of the pass `{}`", pass.def.name))
             };
-            verify(rw, op).into_iter().map(blame).collect()
+            verify_repaired(rw, op).into_iter().map(blame).collect()
         }
-        Ok(()) => Vec::new(),
+        Ok(()) => {
+            repair(rw, op);
+            Vec::new()
+        }
     };
+    rw.listener::<Trace>().into_iter().for_each(Trace::end_step);
     observer.after(rw, pass, op, changed, !errors.is_empty());
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }

@@ -1,7 +1,7 @@
 //! Erases the ops and block arguments that nothing needs. All is dead until shown to be needed, so
 //! values that only feed each other around a loop go too.
 
-use irlab_ir::{Block, Ir, List, Op, Owner, SideTable, Use, Value};
+use irlab_ir::{Ir, List, Op, Owner, SideTable, Use, Value};
 
 use crate::Rewriter;
 
@@ -23,25 +23,35 @@ pub fn erase_dead_values(rw: &mut Rewriter, ops: &[Op]) -> bool {
         }
     }
     let erased = rw.revision() != before;
-    for block in targets {
-        let is_dead: List<bool> =
-            block.argument_slice(rw).iter().map(|&argument| !live.values.get(argument)).collect();
-        if is_dead.contains(&true) {
-            erase_arguments(rw, block, &is_dead);
-        }
-    }
+    let dead = targets
+        .into_iter()
+        .flat_map(|block| block.argument_slice(rw))
+        .filter(|&&argument| !live.values.get(argument));
+    erase_arguments(rw, &Vec::from_iter(dead.copied()));
     erased
 }
 
-/// Erases the chosen arguments of a block, and what each branch passes for them.
-pub fn erase_arguments(rw: &mut Rewriter, block: Block, is_chosen: &[bool]) {
-    for branch in block.uses(rw).collect::<List<_>>() {
-        let passed = branch.op.forwarded_values(rw, branch.index).into_iter().zip(is_chosen);
-        let kept: List<Value> =
-            passed.filter(|(_, is_chosen)| !**is_chosen).map(|(value, _)| value).collect();
-        rw.set_forwarded(branch.op, branch.index, &kept);
+/// Erases block arguments, and what each branch passes for them. Those of one block are listed together.
+pub fn erase_arguments(rw: &mut Rewriter, doomed: &[Value]) {
+    let mut blocks = Vec::new();
+    let mut branches = Vec::new();
+    for group in doomed.chunk_by(|a, b| a.block(rw) == b.block(rw)) {
+        let Some(block) = group[0].block(rw) else { continue };
+        let mut is_doomed = List::from_elem(false, block.argument_slice(rw).len());
+        for argument in group {
+            is_doomed[argument.position(rw)] = true;
+        }
+        for branch in block.uses(rw) {
+            let passed = branch.op.forwarded_values(rw, branch.index).into_iter().zip(&is_doomed);
+            let kept = passed.filter(|(_, is_doomed)| !**is_doomed).map(|(value, _)| value);
+            branches.push((branch, kept.collect()));
+        }
+        blocks.push((block, is_doomed));
     }
-    rw.erase_arguments(block, |index| is_chosen[index]);
+    rw.set_forwarded(branches);
+    for (block, is_doomed) in blocks {
+        rw.erase_arguments(block, |index| is_doomed[index]);
+    }
 }
 
 #[derive(Default)]

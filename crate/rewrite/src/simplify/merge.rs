@@ -1,10 +1,10 @@
 //! Merges blocks that do the same to different values, by passing those values as arguments.
 
-use irlab_ir::{Arrange, Block, Ir, List, Op, Owner, Region, Use, Value};
+use irlab_ir::{Block, Ir, List, Op, Owner, Region, Trait, Use, Value, fits_its_surroundings};
 use rustc_hash::FxHashMap;
 
 use super::liveness::erase_arguments;
-use crate::Rewriter;
+use crate::{Matched, Rewriter, require};
 
 /// Blocks that are alike, and the operands in which they differ: an op's position, and the operand's.
 struct Cluster {
@@ -16,10 +16,16 @@ pub fn merge_identical_blocks(rw: &mut Rewriter, region: Region) {
     loop {
         let clusters = clusters(rw, region);
         let before = rw.revision();
-        clusters
-            .into_iter()
-            .filter(|cluster| cluster.blocks.len() > 1)
-            .for_each(|cluster| merge(rw, cluster));
+        // The branches get their new operands all at once, since one switch may lead to every block.
+        let mut added = Vec::new();
+        for cluster in clusters.into_iter().filter(|cluster| cluster.blocks.len() > 1) {
+            added.extend(rw.transaction("", |rw| merge(rw, cluster)).unwrap_or_default());
+        }
+        added.retain(|(branch, _)| branch.op.is_alive(rw));
+        for (branch, values) in &mut added {
+            values.insert_many(0, branch.op.forwarded_values(rw, branch.index));
+        }
+        rw.set_forwarded(added);
         if rw.revision() == before {
             return;
         }
@@ -74,12 +80,10 @@ fn differences(ir: &Ir, leader: Block, other: Block) -> Option<Vec<(usize, usize
     let mut differences = Vec::new();
     for (position, (ours, theirs)) in leader.ops(ir).zip(other.ops(ir)).enumerate() {
         for (index, (&a, &b)) in ours.operand_slice(ir).iter().zip(theirs.operand_slice(ir)).enumerate() {
-            let is_passable =
-                |value: Value| !matches!(value.owner(ir), Owner::Op(op) if !op.successors(ir).is_empty());
             match twins.get(&a) {
                 Some(&twin) if twin == b => {}
                 None if a == b => {}
-                None if b.block(ir) != Some(other) && is_passable(a) && is_passable(b) => {
+                None if b.block(ir) != Some(other) && can_vary(ir, ours, [a, b]) => {
                     differences.push((position, index))
                 }
                 _ => return None,
@@ -90,55 +94,82 @@ fn differences(ir: &Ir, leader: Block, other: Block) -> Option<Vec<(usize, usize
     Some(differences)
 }
 
-fn merge(rw: &mut Rewriter, Cluster { blocks, mut differences }: Cluster) {
-    differences.arrange();
+/// Whether an operand of `user` that is one of these values may become a block argument.
+fn can_vary(ir: &Ir, user: Op, values: [Value; 2]) -> bool {
+    let is_passable = |value: Value| match value.owner(ir) {
+        Owner::Op(op) => {
+            // An unknown op may need its constants to stay constants.
+            let may_be_needed = op.has(ir, Trait::ConstantLike) && !user.def(ir).is_registered();
+            op.successors(ir).is_empty() && !may_be_needed
+        }
+        _ => true,
+    };
+    !user.has(ir, Trait::FixedOperands) && values.into_iter().all(is_passable)
+}
+
+/// Keeps the first block of a cluster. Gives each branch to it that must pass more, with the values to add.
+fn merge(
+    rw: &mut Rewriter,
+    Cluster { blocks, mut differences }: Cluster,
+) -> Matched<Vec<(Use, List<Value>)>> {
+    differences.sort();
     differences.dedup();
-    let can_pass =
-        |block: &Block| block.uses(rw).all(|branch| branch.op.forwarded(rw, branch.index).is_some());
-    if !differences.is_empty() && !blocks.iter().all(can_pass) {
-        return;
-    }
     let ops: Vec<Vec<Op>> = blocks.iter().map(|block| block.ops(rw).collect()).collect();
+    let branches: Vec<List<Use>> = blocks.iter().map(|block| block.uses(rw).collect()).collect();
+
     // One new argument serves all operands that have the same value in each block.
-    let mut columns: Vec<(Vec<Value>, Value)> = Vec::new();
+    let mut columns: Vec<Vec<Value>> = Vec::new();
+    let mut arguments = FxHashMap::default();
     for (position, index) in differences {
         let column: Vec<Value> = ops.iter().map(|ops| ops[position].operand(rw, index)).collect();
-        let known = columns.iter().find(|(other, _)| *other == column).map(|&(_, argument)| argument);
-        let argument =
-            known.unwrap_or_else(|| rw.add_argument(blocks[0], column[0].ty(rw), column[0].loc(rw)));
-        columns.extend(known.is_none().then_some((column, argument)));
+        let ty = column[0].ty(rw);
+        let can_pass = branches.iter().flatten().all(|branch| branch.op.can_forward(rw, branch.index, ty));
+        require(can_pass, "a branch cannot pass a value in which the blocks differ")?;
+        let argument = *arguments.entry(column).or_insert_with_key(|column| {
+            columns.push(column.clone());
+            rw.add_argument(blocks[0], ty, column[0].loc(rw))
+        });
         rw.set_operand(ops[0][position], index, argument);
     }
-    let branches: Vec<List<Use>> = blocks.iter().map(|block| block.uses(rw).collect()).collect();
+    let stays_valid = columns.is_empty() || ops[0].iter().all(|&op| fits_its_surroundings(rw, op));
+    require(stays_valid, "an operand cannot be a block argument")?;
+
+    let mut added = Vec::new();
     for (member, branches) in branches.into_iter().enumerate() {
-        for Use { op, index } in branches {
-            let mut passed = op.forwarded_values(rw, index);
-            passed.extend(columns.iter().map(|(column, _)| column[member]));
-            rw.set_forwarded(op, index, &passed);
-            rw.set_successor(op, index, blocks[0]);
+        for branch in branches {
+            rw.set_successor(branch.op, branch.index, blocks[0]);
+            if !columns.is_empty() {
+                added.push((branch, columns.iter().map(|column| column[member]).collect()));
+            }
         }
     }
-    blocks[1..].iter().for_each(|&block| rw.erase_block(block));
+    for &block in &blocks[1..] {
+        rw.erase_block(block);
+    }
+    Ok(added)
 }
 
 /// Replaces each block argument for which all branches pass the same value.
 pub fn drop_redundant_arguments(rw: &mut Rewriter, region: Region) {
-    for block in region.blocks(rw).skip(1).collect::<Vec<_>>() {
-        let mut is_dropped = List::new();
-        for argument in block.arguments(rw) {
-            let common = common_value(rw, block, argument.position(rw)).filter(|&value| value != argument);
-            common.into_iter().for_each(|value| rw.replace_uses(argument, value));
-            is_dropped.push(common.is_some());
-        }
-        if is_dropped.contains(&true) {
-            erase_arguments(rw, block, &is_dropped);
+    let arguments: Vec<(Block, Value)> = region
+        .blocks(rw)
+        .skip(1)
+        .flat_map(|block| block.arguments(rw).into_iter().map(move |it| (block, it)))
+        .collect();
+    let mut redundant = Vec::new();
+    for (block, argument) in arguments {
+        if let Some(value) = common_value(rw, block, argument.position(rw)).filter(|&value| value != argument)
+        {
+            rw.replace_uses(argument, value);
+            redundant.push(argument);
         }
     }
+    erase_arguments(rw, &redundant);
 }
 
 fn common_value(ir: &Ir, block: Block, position: usize) -> Option<Value> {
     let mut passed =
-        block.uses(ir).map(|branch| branch.op.forwarded_values(ir, branch.index).get(position).copied());
+        block.uses(ir).map(|Use { op, index }| Some(op.operand(ir, op.forwarded(ir, index)?.nth(position)?)));
     let first = passed.next()??;
     passed.all(|value| value == Some(first)).then_some(first)
 }

@@ -1,7 +1,7 @@
 //! Foreign text may name aliases and resources. They are printed with it, as they were written.
 
-use irlab_ir::builtin::{OpaqueAttr, OpaqueType, SourceAlias};
-use irlab_ir::{Arrange, Context, Element, Ir, Name, Op};
+use irlab_ir::builtin::{OpaqueAttr, OpaqueType, SourceAlias, SymbolRefAttr};
+use irlab_ir::{Arrange, Context, Declared, Element, Ir, List, Name, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::text::{ForeignText, Piece};
@@ -76,6 +76,44 @@ fn texts(ir: &Ir, root: Op) -> Vec<Name> {
         }
     }
     texts
+}
+
+/// The symbols that a type or an attribute mentions in text that irlab does not understand, or through the
+/// aliases in that text.
+pub fn symbols_in_text(cx: &Context, element: Element) -> Vec<&SymbolRefAttr> {
+    let mut texts = Vec::new();
+    own_texts(cx, element, &mut texts);
+    let mut references: Vec<SymbolRefAttr> = Vec::new();
+    let mut followed = FxHashSet::default();
+    while let Some(text) = texts.pop() {
+        let text = text.text(cx);
+        let mut end = 0;
+        let mut symbol_end = None;
+        while let (token, start, token_end) = lexer::next(&text, end)
+            && token != Token::End
+        {
+            let word = &text[start..token_end];
+            if token == Token::Symbol {
+                let name = cx.name(word[1..].trim_matches('"'));
+                let is_nested = symbol_end.is_some_and(|symbol_end| text[symbol_end..start].trim() == "::");
+                match references.last_mut().filter(|_| is_nested) {
+                    Some(outer) => outer.nested.push(name),
+                    None => references.push(SymbolRefAttr { root: name, nested: List::new() }),
+                }
+                symbol_end = Some(token_end);
+            } else if matches!(token, Token::Hash | Token::Bang)
+                && !word.contains('.')
+                && followed.insert(cx.name(word))
+            {
+                let resources = cx.resources().borrow();
+                let alias =
+                    resources.aliases.iter().flatten().find(|alias| alias.name.bytes(cx) == word.as_bytes());
+                texts.extend(alias.map(|alias| alias.definition));
+            }
+            end = token_end;
+        }
+    }
+    references.into_iter().filter_map(|reference| reference.intern(cx).get(cx)).collect()
 }
 
 fn own_texts(cx: &Context, element: Element, texts: &mut Vec<Name>) {

@@ -35,7 +35,7 @@ impl<'c> Parser<'c> {
     fn start_scan(&mut self, name: &str, results: usize) -> Result<Box<Scan<'c>>> {
         self.allow_values(results)?;
         let mut state = OpState::new(self.cx, self.text_kind(name, false));
-        state.results = List::from_elem(self.unknown_type(), results);
+        state.results = self.unknown_types(results);
         let indentation = self.indentation(self.cursor.start);
         let (is_in_module, written) = (self.default_dialect == "builtin", self.bump());
         let is_in_foreign_op = self.is_foreign(self.default_dialect);

@@ -2,7 +2,7 @@
 
 use irlab_ir::builtin::SymbolRefAttr;
 use irlab_ir::{
-    Arrange, Block, Ir, List, Name, Op, OpState, Place, Result, Span, Symbols, VerifySymbolUses, error,
+    Arrange, Block, Ir, Name, Op, OpState, Place, Result, Span, Symbols, VerifySymbolUses, error,
 };
 use rustc_hash::FxHashSet;
 
@@ -45,7 +45,7 @@ impl Parser<'_> {
         let results = uses.last().map_or(0, |&((_, number), _)| (number as usize).saturating_add(1));
         self.allow_values(results)?;
         let mut state = OpState::new(self.cx, self.text_kind(UNWRITTEN, false));
-        state.results = List::from_elem(self.unknown_type(), results);
+        state.results = self.unknown_types(results);
         let (name, builder) = (self.cx.name(&name[1..]), &mut self.builder);
         let loc = builder.loc_of(span);
         builder.use_loc(loc);

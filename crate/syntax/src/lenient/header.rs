@@ -53,7 +53,7 @@ impl<'c> Parser<'c> {
     /// Gives each mention since the last region its meaning. They `may_declare` the arguments of a
     /// region that is next.
     pub(super) fn settle_mentions(&mut self, scan: &mut Scan<'c>, may_declare: bool) -> Result {
-        let (is_definition, unknown) = (self.is_definition(scan), self.unknown_type());
+        let is_definition = self.is_definition(scan);
         let (mut arguments, mut declared) = (Vec::new(), FxHashMap::default());
         let mentions = std::mem::take(&mut scan.header.mentions);
         scan.header.binds = false;
@@ -72,7 +72,8 @@ impl<'c> Parser<'c> {
                 is_definition && mention.is_in_parentheses && self.text_of(mention.next) == ":";
             if may_declare && self.declares(mention) {
                 declared.insert(name, Piece::Argument(arguments.len() as u32));
-                let ty = if is_parameter { self.type_after(mention.next) } else { None }.unwrap_or(unknown);
+                let ty = if is_parameter { self.type_after(mention.next) } else { None };
+                let ty = ty.unwrap_or_else(|| self.cx.unknown_type());
                 arguments.push(Argument {
                     name: mention.operand,
                     ty,
@@ -87,7 +88,7 @@ impl<'c> Parser<'c> {
         for Mention { operand, piece, .. } in mentions {
             match declared.get(operand.name).filter(|_| operand.number == 0) {
                 Some(&meaning) => scan.text.pieces[piece] = meaning,
-                None => scan.state.operands.push(self.resolve(operand, unknown)?),
+                None => scan.state.operands.push(self.resolve_untyped(operand)?),
             }
         }
         if !arguments.is_empty() {

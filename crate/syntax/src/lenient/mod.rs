@@ -3,7 +3,7 @@
 //! All of it starts where the strict parser would give an error, so valid input reads the same.
 //! A foreign op is an unregistered op whose one property is its [text](text::ForeignText), with
 //! holes for its values, successors and regions. Nothing is concluded from that text about types: a
-//! value has [`UnknownType`] until an op that states types uses it.
+//! value has an [`UnknownType`] of its own until an op that states types uses it.
 
 mod aliases;
 mod elision;
@@ -15,27 +15,24 @@ mod spelling;
 mod text;
 mod versions;
 
-use irlab_ir::builtin::OpaqueType;
+use irlab_ir::builtin::{OpaqueType, UnknownType};
 use irlab_ir::{
-    Arrange, Declared, Error, Op, OpKind, OpState, Part, Result, Severity, Span, Trait, Type, Value, count,
-    ensure, error, message, namespace, types,
+    Arrange, Error, List, Op, OpKind, OpState, Part, Result, Severity, Span, Trait, Type, Value, count,
+    ensure, error, message, namespace,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::read::Cursor;
 use crate::{Parser, Token};
 pub(crate) use aliases::KeptAliases;
+pub use aliases::symbols_in_text;
 pub(crate) use fragment::is_unwritten;
 pub(crate) use spelling::Spellings;
+pub use text::without_locations;
 
 /// Text such as `%0:999999` makes values that it does not spell. A file may have this many, and one
 /// more for each of its bytes.
 const SPARE_VALUES: usize = 1 << 20;
-
-types! {
-    /// The type of a value that only foreign text mentions.
-    UnknownType = "builtin.unknown" {};
-}
 
 /// What the parser keeps track of under `--lenient`.
 #[derive(Default)]
@@ -214,17 +211,20 @@ impl<'c> Parser<'c> {
         *self.leniency.kinds.entry((name.into(), is_pure)).or_insert_with(|| cx.unlisted_op(name, traits))
     }
 
-    fn unknown_type(&self) -> Type {
-        UnknownType {}.intern(self.cx)
+    fn unknown_types(&self, count: usize) -> List<Type> {
+        (0..count).map(|_| self.cx.unknown_type()).collect()
     }
 
     /// Whether `value` can be of type `ty` because one of the two is unknown. It then is.
     pub(crate) fn agree_on_type(&mut self, value: Value, ty: Type) -> bool {
+        if ty.is::<UnknownType>(self.cx) {
+            return true;
+        }
         let is_open = value.ty(&self.builder).is::<UnknownType>(self.cx);
         if is_open {
             self.builder.set_type(value, ty);
         }
-        is_open || ty.is::<UnknownType>(self.cx)
+        is_open
     }
 
     fn allow_values(&mut self, values: usize) -> Result {
@@ -253,19 +253,31 @@ impl<'c> Parser<'c> {
         }
     }
 
-    /// Ops with different result types are never merged, so one that is not known must not count.
+    /// Ops with different result types are never merged. But the same text on operands of the same types gives
+    /// the same types, known or not.
     fn share_types_of_pure_ops(&mut self, root: Op) {
         let ir = &self.builder;
         let is_pure = |op: &Op| !op.def(ir).is_registered() && op.has(ir, Trait::NoMemoryEffect);
-        let results = root.pre_order(ir).filter(is_pure).flat_map(|op| {
-            op.results(ir).map(move |value| ((op.kind(ir), op.properties(ir)[0], value.position(ir)), value))
-        });
-        let (open, known): (Vec<_>, Vec<_>) =
-            results.partition(|(_, value)| value.ty(ir).is::<UnknownType>(ir));
-        let known = FxHashMap::from_iter(known);
-        for (key, value) in open {
-            if let Some(ty) = known.get(&key).map(|twin| twin.ty(&self.builder)) {
-                self.builder.set_type(value, ty);
+        // Each result's first twin, and for each of those the type that all get.
+        let mut firsts = FxHashMap::<Value, Value>::default();
+        let mut shared = FxHashMap::<Value, Type>::default();
+        let mut by_form = FxHashMap::default();
+        for op in root.pre_order(ir).filter(is_pure) {
+            let operands =
+                op.operand_slice(ir).iter().map(|operand| firsts.get(operand).unwrap_or(operand).ty(ir));
+            let form = (op.kind(ir), op.properties(ir)[0], List::from_iter(operands));
+            let twin: Op = *by_form.entry(form).or_insert(op);
+            for (result, first) in op.results(ir).zip(twin.results(ir)) {
+                firsts.insert(result, first);
+                let ty = shared.entry(first).or_insert(first.ty(ir));
+                if ty.is::<UnknownType>(ir) && !result.ty(ir).is::<UnknownType>(ir) {
+                    *ty = result.ty(ir);
+                }
+            }
+        }
+        for (result, first) in firsts {
+            if result.ty(&self.builder).is::<UnknownType>(self.cx) {
+                self.builder.set_type(result, shared[&first]);
             }
         }
     }

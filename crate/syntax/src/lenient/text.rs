@@ -1,6 +1,7 @@
 //! The text of a foreign op, and how it is printed.
 
-use irlab_ir::{Attr, List, Name, Op, attributes, plain_parameters};
+use irlab_ir::builtin::UnknownLoc;
+use irlab_ir::{Attr, Context, Declared, List, Name, Op, attributes, plain_parameters};
 
 use crate::{Printer, RegionStyle};
 
@@ -31,6 +32,13 @@ attributes! {
         symbols: List<Attr>,
         locations: List<Attr>,
     };
+}
+
+/// The text of a foreign op with each location in it unknown. `None` for any other attribute.
+pub fn without_locations(cx: &Context, attr: Attr) -> Option<Attr> {
+    let mut text = attr.get::<ForeignText>(cx)?.clone();
+    text.locations.fill(UnknownLoc {}.intern(cx));
+    Some(text.intern(cx))
 }
 
 impl Printer<'_> {

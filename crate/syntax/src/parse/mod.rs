@@ -70,6 +70,7 @@ pub fn parse<'c>(cx: &'c Context, file: File, source: &'c str, options: &ParseOp
         foreign_dialects: Vec::new(),
         index: options.index.then(Index::default),
         failed: false,
+        has_given_up: false,
         leniency: Leniency::new(&options.assume_pure),
     };
     parser
@@ -105,6 +106,7 @@ pub struct Parser<'c> {
     pub(crate) foreign_dialects: Vec<String>,
     index: Option<Index>,
     failed: bool,
+    has_given_up: bool,
     pub(crate) leniency: Leniency<'c>,
 }
 
@@ -190,10 +192,22 @@ impl<'c> Parser<'c> {
     }
 
     /// Records a diagnostic. An error without words only follows from an earlier one.
+    /// Reports an error after which nothing more is read.
+    fn give_up(&mut self, error: Error) {
+        self.report(error);
+        self.has_given_up = true;
+        let end = self.source.len();
+        self.seek(end);
+    }
+
     pub(crate) fn report(&mut self, error: Error) {
         self.failed |= error.severity == Severity::Error;
         let is_repeat = self.diagnostics.last().is_some_and(|last| last.span == error.span);
-        if error.message.template.is_empty() || is_repeat || self.diagnostics.len() >= MAX_ERRORS {
+        if error.message.template.is_empty()
+            || is_repeat
+            || self.has_given_up
+            || self.diagnostics.len() >= MAX_ERRORS
+        {
             return;
         }
         if self.diagnostics.len() + 1 == MAX_ERRORS && self.failed {

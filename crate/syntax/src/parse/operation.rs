@@ -16,6 +16,9 @@ impl<'c> Parser<'c> {
         if let Err(error) = self.operation(block) {
             self.recover(start, error);
         }
+        if let Err(error) = self.builder.check_limits() {
+            self.give_up(error.at(self.op_loc.span(&self.builder)));
+        }
         self.default_dialect = dialect;
     }
 

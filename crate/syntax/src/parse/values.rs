@@ -88,6 +88,14 @@ impl<'c> Parser<'c> {
         }
     }
 
+    /// The value that `operand` names, where the op says nothing of its type.
+    pub(crate) fn resolve_untyped(&mut self, operand: Operand<'c>) -> Result<Value> {
+        match self.values.get(operand.name) {
+            Some(&mut Binding { first: Some(value), .. }) if operand.number == 0 => Ok(value),
+            _ => self.resolve_any(operand, self.cx.unknown_type()),
+        }
+    }
+
     #[inline(never)]
     fn resolve_any(&mut self, operand: Operand<'c>, ty: Type) -> Result<Value> {
         let Operand { name, number, span } = operand;

@@ -167,7 +167,9 @@ impl<'a> Printer<'a> {
             if !self.foreign_op(op) {
                 self.generic_form(op);
             }
-        } else if self.options.generic || self.snapshot.is_some_and(|snapshot| snapshot.unsound.contains(&op))
+        } else if self.options.generic
+            || self.snapshot.is_some_and(|snapshot| snapshot.unsound.contains(&op))
+            || def.interfaces.get().is_some_and(|crate::FitsCustomForm(fits)| !fits(ir, op))
         {
             self.generic_form(op);
         } else if let Ok(Some(format)) = format::of(def) {

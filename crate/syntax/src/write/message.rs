@@ -1,5 +1,6 @@
 //! The text of diagnostics.
 
+use irlab_ir::builtin::UnknownType;
 use irlab_ir::{Context, Message, Part};
 
 use crate::{PrintOptions, Writer};
@@ -17,6 +18,7 @@ pub fn render(cx: &Context, message: &Message) -> String {
             Part::Number(number) => number.to_string(),
             Part::Message(inner) => render(cx, inner),
             Part::Name(name) => cut(name.text(cx).into()),
+            Part::Type(ty) if ty.is::<UnknownType>(cx) => "a type that is not known".into(),
             Part::Type(ty) => quoted(cx, &|writer| _ = writer.ty(*ty)),
             Part::Types(types) => quoted(cx, &|writer| _ = writer.text("(").types(types).text(")")),
             Part::Attr(attr) => quoted(cx, &|writer| _ = writer.attr(*attr)),

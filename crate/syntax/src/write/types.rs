@@ -101,6 +101,9 @@ impl Writer<'_> {
             self.parameter(*memory_space, TypeSuffix::UnlessDefault).text(">");
         } else if let Some(&UnrankedMemRefType { element, memory_space }) = ty.get(cx) {
             self.text("memref<*x").ty(element).parameter(memory_space, TypeSuffix::UnlessDefault).text(">");
+        } else if ty.is::<UnknownType>(cx) {
+            // Only a message or a view of a broken step can hold one.
+            self.text("?");
         } else if let Some(&OpaqueType { dialect, data }) = ty.get(cx) {
             self.opaque("!", dialect, data);
         } else {

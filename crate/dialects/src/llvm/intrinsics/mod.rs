@@ -85,7 +85,7 @@ ops! {
     StackRestore = "llvm.intr.stackrestore" { operands: { ptr: Pointer } format: "$ptr attr-dict `:` type($ptr)" }
 
     /// Lets the optimizer take a condition, and what the bundles say, to be true.
-    Assume = "llvm.intr.assume": Bundled {
+    Assume = "llvm.intr.assume": Bundled + FixedOperands {
         operands: { cond: Bool, op_bundle_operands: [Compatible] }
         syntax: (parse_assume, print_assume),
     }

@@ -21,7 +21,7 @@ families! {
     /// Gives a value from nothing.
     Query: Valued { format: "attr-dict `:` type($res)" }
     /// Attaches a string, and a place in the source, to a value.
-    Annotating { operands: { value: Pointer, annotation: Pointer, file: SameAs(annotation), line: Bits32 } }
+    Annotating: FixedOperands { operands: { value: Pointer, annotation: Pointer, file: SameAs(annotation), line: Bits32 } }
     /// Ties a value to a variable of the source.
     Debugging {
         operands: { value: Compatible }
@@ -37,9 +37,9 @@ intrinsics! {
     "memset.inline" "Fills a fixed number of bytes, without a call.": Filling { operands: { val: Bits8 } properties: { len: IntOfAnyWidth } };
     "prefetch" "Asks for memory to be brought into a cache." { operands: { addr: Pointer } properties: { rw: Int32, hint: Int32, cache: Int32 } };
     "ptrmask" "Clears bits of an address.": Listed + Pure { operands: { ptr: Pointers, mask: Ints } results: { res: SameAs(ptr) } };
-    "threadlocal.address" "The address of this thread's copy of a global.": Valued + Pure { operands: { global: Pointer } };
-    "lifetime.start" "Says that an allocation comes into use.": OnPointer;
-    "lifetime.end" "Says that an allocation goes out of use.": OnPointer;
+    "threadlocal.address" "The address of this thread's copy of a global.": Valued + Pure + FixedOperands { operands: { global: Pointer } };
+    "lifetime.start" "Says that an allocation comes into use.": OnPointer + FixedOperands;
+    "lifetime.end" "Says that an allocation goes out of use.": OnPointer + FixedOperands;
     "launder.invariant.group" "The same pointer, in a new invariant group.": Laundering;
     "strip.invariant.group" "The same pointer, in no invariant group.": Laundering;
     "invariant.start" "Says that some bytes stop changing." {
@@ -56,13 +56,13 @@ intrinsics! {
     "experimental.noalias.scope.decl" "Says where an alias scope begins." { properties: { scope: AliasScope } format: "$scope attr-dict" };
 
     "ssa.copy" "Gives its operand.": Pure { operands: { value: Compatible } results: { res: SameAs(value) } format: "$value attr-dict `:` type($value)" };
-    "is.constant" "Whether the optimizer finds a value to be constant.": Pure { operands: { value: Compatible } results: { res: Bool } };
-    "expect" "Gives a value, and says what that is likely to be.": Pure {
+    "is.constant" "Whether the optimizer finds a value to be constant.": Pure + FixedOperands { operands: { value: Compatible } results: { res: Bool } };
+    "expect" "Gives a value, and says what that is likely to be.": Pure + FixedOperands {
         operands: { value: ScalarInt, expected: SameAs(value) }
         results: { res: SameAs(value) }
         format: "$value `,` $expected attr-dict `:` type($value)",
     };
-    "expect.with.probability" "Gives a value, and says how likely it is to be another.": Pure {
+    "expect.with.probability" "Gives a value, and says how likely it is to be another.": Pure + FixedOperands {
         operands: { value: ScalarInt, expected: SameAs(value) }
         properties: { prob: Float64 }
         results: { res: SameAs(value) }
@@ -79,7 +79,7 @@ intrinsics! {
         format: "custom<Kind>($failureKind) attr-dict",
         implements: CustomDirectives(&[("Kind", Syntax { parse: parse_failure_kind, print: print_failure_kind })]),
     };
-    "eh.typeid.for" "The number of a type of exception.": Listed { operands: { type_info: Pointer } };
+    "eh.typeid.for" "The number of a type of exception.": Listed + FixedOperands { operands: { type_info: Pointer } };
 
     "dbg.declare" "Says at which address a variable of the source is.": Debugging { operands: { value: Pointer } };
     "dbg.value" "Says which value a variable of the source has.": Debugging;
@@ -92,19 +92,19 @@ intrinsics! {
         format: "$from `to` $to attr-dict `:` type($to) `,` type($from)",
     };
 
-    "coro.id" "Identifies a coroutine.": Listed { operands: { align: Bits32, promise: Pointer, address: Pointer, functions: Pointer } };
+    "coro.id" "Identifies a coroutine.": Listed + FixedOperands { operands: { align: Bits32, promise: Pointer, address: Pointer, functions: Pointer } };
     "coro.begin" "Starts a coroutine, and gives its handle.": Listed { operands: { id: TokenValue, memory: Pointer } };
     "coro.size" "The size of a coroutine's frame.": Query;
     "coro.align" "The alignment of a coroutine's frame.": Query;
     "coro.save" "Saves the state of a coroutine before it is suspended.": Listed { operands: { handle: Pointer } };
-    "coro.suspend" "Suspends a coroutine.": Valued {
+    "coro.suspend" "Suspends a coroutine.": Valued + FixedOperands {
         operands: { save: TokenValue, last: Bool }
         format: "$save `,` $last attr-dict `:` type($res)",
     };
-    "coro.end" "Ends a coroutine.": Listed { operands: { handle: Pointer, unwind: Bool, values: TokenValue } };
+    "coro.end" "Ends a coroutine.": Listed + FixedOperands { operands: { handle: Pointer, unwind: Bool, values: TokenValue } };
     "coro.free" "The memory of a coroutine's frame, if that must be freed.": Listed { operands: { id: TokenValue, handle: Pointer } };
     "coro.resume" "Resumes a coroutine.": OnPointer;
-    "coro.promise" "The promise of a coroutine from its handle, or the reverse.": Listed {
+    "coro.promise" "The promise of a coroutine from its handle, or the reverse.": Listed + FixedOperands {
         operands: { handle: Pointer, align: Bits32, from: Bool }
         results: { res: Pointer }
     };

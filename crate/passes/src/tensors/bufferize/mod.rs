@@ -91,6 +91,9 @@ fn run(rw: &mut Rewriter, root: Op, options: &Options) -> Result {
     decompose::run(rw, root);
     let mut scopes = program.callees_first(rw, root);
     scopes.extend((!root.is::<Func>(rw)).then_some(root));
+    if options.crosses_functions {
+        Program::check_other_uses(rw, root)?;
+    }
     for scope in scopes {
         let timeline = timeline::Timeline::of(rw, scope);
         let (summary, facts) = analysis::run(rw, scope, &timeline, &program)?;
@@ -101,13 +104,39 @@ fn run(rw: &mut Rewriter, root: Op, options: &Options) -> Result {
 }
 
 impl Program<'_> {
+    /// Only a known call can follow its function to a new signature.
+    fn check_other_uses(ir: &Ir, root: Op) -> Result {
+        let mut symbols = Symbols::default();
+        let has_tensors = |function: &Func| {
+            let FunctionType { inputs, results } = function.function_type(ir);
+            inputs.iter().chain(results).any(|&ty| is_tensor(ir, ty))
+        };
+        for user in root
+            .pre_order(ir)
+            .filter(|op| !op.def(ir).is_registered() || op.is::<irlab_dialects::func::Constant>(ir))
+        {
+            let named = crate::call_graph::symbols_named_by(ir, user, &mut symbols).into_iter();
+            if let Some(function) = named.filter_map(|op| op.cast::<Func>(ir)).find(has_tensors) {
+                let error = error!(
+                    "`@{}` cannot be bufferized, since `{}` relies on its type",
+                    function.sym_name(ir),
+                    user.name(ir)
+                );
+                let help = message!("without `bufferize-function-boundaries`, functions keep their types");
+                return Err(error.at(user.span(ir)).help(help));
+            }
+        }
+        Ok(())
+    }
     /// The functions inside `root`, each after those that it calls, as far as recursion allows.
     fn callees_first(&mut self, ir: &Ir, root: Op) -> Vec<Op> {
         let (mut symbols, mut order, mut is_done) = (Symbols::default(), Vec::new(), FxHashMap::default());
         for call in
             root.pre_order(ir).filter_map(|op| op.cast::<Call>(ir)).filter(|_| self.options.crosses_functions)
         {
-            let callee = symbols.resolve(ir, call.op(), call.callee(ir)).and_then(|op| op.cast::<Func>(ir));
+            let callee = symbols
+                .resolve_through_unknown(ir, call.op(), call.callee(ir))
+                .and_then(|op| op.cast::<Func>(ir));
             self.callees.extend(
                 callee.filter(|callee| root.contains(ir, callee.op())).map(|callee| (call.op(), callee)),
             );

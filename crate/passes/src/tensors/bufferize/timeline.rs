@@ -65,11 +65,14 @@ impl Timeline {
     /// that does not define the value anew.
     pub fn need(&self, ir: &Ir, value: Value, user: Op) -> (usize, usize) {
         let home = value.block(ir).and_then(|block| block.parent(ir));
-        let around = user.ancestors(ir).skip(1).take_while(|&op| Some(op) != home);
-        around
-            .filter(|&op| !is_choice(ir, op))
-            .last()
-            .map_or((self.span(user).0, self.span(user).0), |outermost| self.span(outermost))
+        let around = || user.ancestors(ir).skip(1).take_while(|&op| Some(op) != home);
+        let Some(outermost) = around().filter(|&op| !is_choice(ir, op)).last() else {
+            return (self.span(user).0, self.span(user).0);
+        };
+        let (start, end) = self.span(outermost);
+        // An unknown op may keep its region, and run it at any later time.
+        let is_kept = around().any(|op| !op.def(ir).is_registered());
+        (start, if is_kept { usize::MAX } else { end })
     }
 
     /// Whether two ops are in different branches of one op.

@@ -175,27 +175,34 @@ patterns!(
     /// alloca_scope  =>  its ops, between a stacksave and a stackrestore
     fn lower_alloca_scope(rw: &mut Rewriter, op: AllocaScope) -> Matched {
         let region = branching_region(rw, op.op())?;
-        let (inner, (before, mut after)) = (body(rw, op.body(rw))?, rw.split_block(op.op()));
-        let values = inner
-            .end
-            .operands(rw)
-            .into_iter()
-            .map(|value| rw.converted(value))
-            .collect::<Matched<List<_>>>()?;
-        if !values.is_empty() {
-            let join = rw.append_block(region, &rw.types(&values));
+        require(op.next(rw).is_some(), "no terminator follows it")?;
+        let entry = body(rw, op.body(rw))?.block;
+        let ends: Vec<AllocaScopeReturn> =
+            op.body(rw).blocks(rw).filter_map(|block| block.last(rw)?.cast(rw)).collect();
+        let (before, mut after) = rw.split_block(op.op());
+        let mut types = List::new();
+        for ty in op.result_types(rw) {
+            types.extend(rw.converted_types(ty)?);
+        }
+        if !types.is_empty() {
+            let join = rw.append_block(region, &types);
             rw.move_block(join, region, Some(after));
             rw.set_place(Place::End(join));
-            rw.create(llvm::Br::of([]).successors(&[std::mem::replace(&mut after, join)]));
+            rw.create(llvm::Br::of([]).successors(&[after]));
+            after = join;
         }
         rw.move_blocks(op.body(rw), region, Some(after));
         rw.set_place(Place::End(before));
         let saved = rw.value(llvm::StackSave::of([]).result(pointer_type(rw, 0)));
-        rw.create(llvm::Br::of([]).successors(&[inner.block]));
-        rw.set_place(Place::Before(inner.end));
-        rw.create(llvm::StackRestore::of([saved]));
-        rw.replace_with(inner.end, llvm::Br::of(values.clone()).successors(&[after]))?;
-        rw.replace(op, after.arguments(rw).into_iter().take(values.len()))
+        rw.create(llvm::Br::of([]).successors(&[entry]));
+        for end in ends {
+            let values =
+                end.values(rw).into_iter().map(|value| rw.converted(value)).collect::<Matched<List<_>>>()?;
+            rw.set_place(Place::Before(end.op()));
+            rw.create(llvm::StackRestore::of([saved]));
+            rw.replace_with(end, llvm::Br::of(values).successors(&[after]))?;
+        }
+        rw.replace(op, after.arguments(rw).into_iter().take(types.len()))
     }
 
     /// memref.global  =>  llvm.mlir.global of nested arrays

@@ -103,6 +103,7 @@ impl Analysis<'_> {
         {
             return self.pass_on(rw, edge);
         }
+        self.branch(rw, op);
         let mut results = vec![None; op.results(rw).len()];
         for &found in &uses {
             let (access, operand) = (self.access(rw, found), op.operand(rw, found.index));
@@ -143,6 +144,24 @@ impl Analysis<'_> {
             self.define_results(rw, op, results);
         }
         Ok(())
+    }
+
+    /// A block argument may share the buffer of whatever a branch passes for it. Neither is written afterwards.
+    fn branch(&mut self, ir: &Ir, op: Op) {
+        for (index, successor) in op.successors(ir).iter().enumerate() {
+            for (value, &argument) in
+                op.forwarded_values(ir, index).into_iter().zip(successor.argument_slice(ir))
+            {
+                if has_tensor_type(ir, value) {
+                    let passed = self.place(value);
+                    let own = self.place(argument);
+                    self.either(passed, own);
+                    if !self.places.contains_key(&argument) {
+                        self.define(argument, own);
+                    }
+                }
+            }
+        }
     }
 
     fn define_results(&mut self, ir: &Ir, op: Op, known: Vec<Option<Place>>) {
