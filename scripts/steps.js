@@ -10,12 +10,7 @@ const WEB_INPUTS = ["web", "static", "docs", "scripts", "vite.config.ts", "packa
 
 function buildEngine() {
   unlessCurrent([ENGINE], ["crate", ".cargo", "Cargo.toml", "Cargo.lock", "scripts/steps.js"], () => {
-    // The places of panics take 20 kB of the download. The native command, which does the same, has them.
-    const withoutPlaces = {
-      RUSTC_BOOTSTRAP: "1",
-      CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-Zlocation-detail=none",
-    };
-    const env = { ...setUpWasm(), ...withoutPlaces };
+    const env = setUpWasm();
     const output = ["--out-dir", join(root, ENGINE), "--out-name", "irlab", "--no-pack"];
     const how = ["--profile", "wasm", "--target", "web", "--mode", "no-install"];
     run(["wasm-pack", "build", "crate/wasm", ...how, ...output], env);

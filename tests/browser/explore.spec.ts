@@ -33,7 +33,7 @@ test.describe("on the first example", () => {
     await expect(list(page, "Stages").locator(".idle")).toContainText("symbol-dce");
     await press(list(page, "Stages"), "cse");
     await expect(account(page)).toHaveText("arith.muli −1");
-    await expect(change(page).locator(".added")).toHaveText(["%sum = arith.addi %left, %left : i32"]);
+    await expect(change(page).locator(".rewired")).toHaveText(["%sum = arith.addi %left, %left : i32"]);
   });
 
   test("a failing pass shows the IR that it was given", async ({ page }) => {

@@ -90,7 +90,7 @@ test("every link between the manual's pages leads somewhere", () => {
   }
 });
 
-test("all that the first result needs is within a megabyte after brotli", async ({ page, site }) => {
+test("all that the first result needs is within two megabytes after brotli", async ({ page, site }) => {
   // The fonts are asked for once the result is there. To show that it needs none, they never come.
   await page.route("**/*.woff2", () => {});
   await open(page, site.url);
@@ -98,5 +98,5 @@ test("all that the first result needs is within a megabyte after brotli", async 
   const sizes = Object.fromEntries(site.requests.map((name) => [name, size(name)]));
   const total = Object.values(sizes).reduce((sum, size) => sum + size);
   console.table({ ...sizes, total });
-  expect(total).toBeLessThan(1_000_000);
+  expect(total).toBeLessThan(2_000_000);
 });

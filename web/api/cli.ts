@@ -3,6 +3,7 @@
 
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { command, initSync } from "../engine/generated/irlab.js";
+import { isStackOverflow, TOO_DEEP } from "../engine/protocol.ts";
 
 // An `import` of these would load all that they offer, which takes as long as a small run.
 const fs = process.getBuiltinModule("node:fs");
@@ -84,7 +85,7 @@ function finish(success: boolean, errors: string, output: Uint8Array, file?: str
 function fail(error: NodeJS.ErrnoException): void {
   // A reader such as `head` may leave early.
   if (error.code === "EPIPE") return;
-  console.error(`irlab-opt: error: ${error.message}`);
+  console.error(`irlab-opt: error: ${isStackOverflow(error) ? TOO_DEEP : error.message}`);
   process.exitCode = 1;
 }
 

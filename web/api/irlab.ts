@@ -1,5 +1,5 @@
-import type { Engine } from "../engine/client.ts";
-import type { Options, PassInfo, Report } from "../engine/protocol.ts";
+import { type Engine, TooDeep } from "../engine/client.ts";
+import { type Options, type PassInfo, type Report, TOO_DEEP } from "../engine/protocol.ts";
 
 export type { Diagnostic, Fix, Input, Note, Options, PassInfo, Report, Severity } from "../engine/protocol.ts";
 
@@ -18,7 +18,10 @@ export async function open(engine: Engine): Promise<Irlab> {
       if (typeof source !== "string") throw new TypeError("the source must be a string");
       // In JavaScript, an option that is undefined is one that is not given.
       const given = Object.entries(options).filter(([, value]) => value !== undefined);
-      return engine.call("run", [source, Object.fromEntries(given)]);
+      return engine.call("run", [source, Object.fromEntries(given)]).catch((error: unknown) => {
+        if (error instanceof TooDeep) return engine.call("refusal", [TOO_DEEP]);
+        throw error;
+      });
     },
     passes: () => engine.call("passes", []),
   };

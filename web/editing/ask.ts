@@ -1,21 +1,26 @@
 // Questions about an editor's text. They have a worker of their own, so that no run holds them up.
 
+import { Facet } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { engine } from "../engine/browser.ts";
-import type { Calls } from "../engine/protocol.ts";
+import type { Calls, Text } from "../engine/protocol.ts";
 import { LIMIT_SECONDS } from "../ui/session.ts";
 
 const assistant = engine.twin();
+
+/** Gives the flags and the user's IRDL with which an editor's text is read. */
+export const reading = Facet.define<() => [flags: string[], dialect: string]>();
 
 /** There is no answer if the text has changed meanwhile, or if the engine fails. */
 export async function ask<Name extends keyof Calls>(
   view: EditorView,
   name: Name,
-  parameters: (text: string) => Parameters<Calls[Name]>,
+  parameters: (text: Text) => Parameters<Calls[Name]>,
 ): Promise<ReturnType<Calls[Name]> | undefined> {
   const { doc } = view.state;
+  const [flags, dialect] = view.state.facet(reading)[0]?.() ?? [[], ""];
   const answer = await assistant
-    .call(name, parameters(doc.toString()), { seconds: LIMIT_SECONDS })
+    .call(name, parameters([doc.toString(), flags, dialect]), { seconds: LIMIT_SECONDS })
     .catch(() => undefined);
   return view.state.doc === doc ? answer : undefined;
 }

@@ -15,8 +15,8 @@ import { ask, debounced } from "./ask.ts";
 
 const USES_DELAY_MS = 120;
 
-const lookUp = (view: EditorView, dialect: string, at: number): Promise<Meaning | undefined> =>
-  ask(view, "lookUp", (text) => [text, dialect, at]);
+const lookUp = (view: EditorView, at: number): Promise<Meaning | undefined> =>
+  ask(view, "lookUp", (text) => [text, at]);
 
 function card({ code, summary, syntax }: Meaning): HTMLElement {
   const element = (tag: string, textContent: string): HTMLElement =>
@@ -38,11 +38,10 @@ const uses = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-/** `dialect` gives the user's IRDL, whose ops the text may use. */
-export function assistance(dialect: () => string): Extension {
+export function assistance(): Extension {
   const hover = hoverTooltip(
     async (view, at) => {
-      const meaning = await lookUp(view, dialect(), at);
+      const meaning = await lookUp(view, at);
       return meaning
         ? { pos: meaning.place[0], end: meaning.place[1], above: true, create: () => ({ dom: card(meaning) }) }
         : null;
@@ -50,11 +49,11 @@ export function assistance(dialect: () => string): Extension {
     { hideOnChange: true },
   );
   const markUses = debounced(USES_DELAY_MS, async (view) => {
-    const mentions = (await lookUp(view, dialect(), view.state.selection.main.head))?.mentions ?? [];
+    const mentions = (await lookUp(view, view.state.selection.main.head))?.mentions ?? [];
     view.dispatch({ effects: setUses.of(Decoration.set(mentions.map(([from, to]) => USE.range(from, to)))) });
   });
   const goToDefinition = (view: EditorView, at = view.state.selection.main.head): true => {
-    void lookUp(view, dialect(), at).then((meaning) => {
+    void lookUp(view, at).then((meaning) => {
       const [anchor, head] = meaning?.definition ?? [];
       if (anchor !== undefined) view.dispatch({ selection: { anchor, head }, scrollIntoView: true });
     });

@@ -3,7 +3,7 @@
 import { codeFolding, foldGutter, foldKeymap, foldService } from "@codemirror/language";
 import { type Extension, RangeSet, RangeValue, StateEffect, StateField } from "@codemirror/state";
 import { EditorView, keymap, ViewPlugin } from "@codemirror/view";
-import { difference } from "../ui/Editor.tsx";
+import { notify } from "../playground/notice.ts";
 import { ask, debounced } from "./ask.ts";
 
 const FOLDS_DELAY_MS = 400;
@@ -19,7 +19,7 @@ const foldable = StateField.define<RangeSet<Foldable>>({
 });
 
 const findFolds = debounced(FOLDS_DELAY_MS, async (view) => {
-  const [ends, value] = [await ask(view, "folds", (text) => [text]), new Foldable()];
+  const [ends, value] = [await ask(view, "folds", ([text]) => [text]), new Foldable()];
   if (!ends) return;
   const ranges = Array.from({ length: ends.length / 2 }, (_, at) => value.range(ends[2 * at] ?? 0, ends[2 * at + 1]));
   view.dispatch({ effects: setFoldable.of(RangeSet.of(ranges, true)) });
@@ -44,8 +44,11 @@ export const folding: Extension = [
 
 export function format(view: EditorView): true {
   void ask(view, "format", (text) => [text]).then((tidy) => {
-    if (tidy !== undefined)
-      view.dispatch({ changes: difference(view.state.doc.toString(), tidy), userEvent: "format" });
+    if (!tidy) return;
+    const changes = view.state.changes(tidy.edits);
+    // A cursor in a line's indentation ends up before its first word.
+    view.dispatch({ changes, selection: view.state.selection.map(changes, 1), userEvent: "format" });
+    if (tidy.isPartial) notify({ text: "A part was left alone, since other spacing would change how it reads." });
   });
   return true;
 }

@@ -36,7 +36,10 @@ export class Live {
   async reset(): Promise<void> {
     const reset = ++this.#resets;
     try {
-      const [source, { change }] = await Promise.all([this.#source(), readPipeline(this.#attribute("pipeline") ?? "")]);
+      const [source, { change }] = await Promise.all([
+        this.#source(),
+        readPipeline(this.#attribute("pipeline") ?? "", BLANK),
+      ]);
       if (reset !== this.#resets) return;
       const state = { ...BLANK, ...change, source, dialect: this.#part("dialect"), patterns: this.#part("patterns") };
       if (this.#session) this.#session.state.value = state;

@@ -1,6 +1,6 @@
 // A queue of calls in front of one worker, which is replaced when it traps or takes too long.
 
-import type { Calls, Message, Reply, Request } from "./protocol.ts";
+import { type Calls, type Message, type Reply, type Request, TOO_DEEP } from "./protocol.ts";
 
 export interface Thread {
   send(request: Request): void;
@@ -28,6 +28,13 @@ interface Job extends Limits {
 }
 
 const PATIENCE_MS = 500;
+
+/** The input is within the engine's limit on nesting, but the worker's stack is too small for it. */
+export class TooDeep extends Error {
+  constructor() {
+    super(`The run was stopped: ${TOO_DEEP}.`);
+  }
+}
 
 export class Engine {
   #platform: Platform;
@@ -60,7 +67,7 @@ export class Engine {
       this.#queue.push({ ...limits, request, slow: false, settle });
       this.#advance();
     });
-    if ("failure" in reply) throw new Error(reply.failure);
+    if ("failure" in reply) throw reply.isTooDeep ? new TooDeep() : new Error(reply.failure);
     return reply.value as ReturnType<Calls[Name]>;
   }
 
@@ -110,7 +117,10 @@ export class Engine {
     const thread = this.#platform.spawn((message) => {
       if (thread !== this.#thread) return;
       if ("pass" in message) this.#running?.onPass?.(message.pass);
-      else this.#finish("failure" in message ? { failure: `The engine stopped (${message.failure}).` } : message);
+      else
+        this.#finish(
+          "failure" in message ? { ...message, failure: `The engine stopped (${message.failure}).` } : message,
+        );
     });
     return thread;
   }

@@ -4,18 +4,22 @@ import type { calls } from "./serve.ts";
 
 export type {
   Attempt,
-  Change,
-  CommandLine,
+  ChunkInfo,
+  Count,
   Diagnostic,
+  Diff,
   Fix,
   Graph,
   Input,
+  LogRow,
   LoweringAdvice,
   Meaning,
+  Named,
   Note,
   Options,
   PassInfo,
   Report,
+  Setup,
   Severity,
   Stage,
   StepInfo,
@@ -32,10 +36,23 @@ export interface Request<Name extends keyof Calls = keyof Calls> {
 }
 
 /** After a failure the worker is not used again: a trap spoils its instance. */
-export type Reply = { value: unknown } | { failure: string };
+export type Reply = { value: unknown } | { failure: string; isTooDeep?: boolean };
 
 /** Before its reply, a run names each pass that it begins. */
 export type Message = Reply | { pass: string };
 
 /** The program, the passes, the flags, the dialect and the patterns. */
 export type Run = [string, string[], string[], string, string];
+
+/** An editor's text, the flags and the dialect. */
+export type Text = [string, string[], string];
+
+export const TOO_DEEP =
+  "this nests too deeply for the stack that this browser or runtime gives; the native irlab-opt has more";
+
+/** Firefox has an error of its own for a full stack. */
+export function isStackOverflow(error: unknown): boolean {
+  return (
+    error instanceof Error && /^(RangeError|InternalError)$/.test(error.name) && /stack|recursion/i.test(error.message)
+  );
+}

@@ -2,49 +2,73 @@
 
 import init, {
   adviseLowering,
-  complete,
+  EditedText,
   Exploration,
   folds,
-  format,
-  lookUp,
+  joinSteps,
   lowersToLlvm,
+  namedPipelines,
+  PassLog,
   passes,
   readCommandLine,
+  refusal,
+  retype,
   run,
   runWithFlags,
   updatePipeline,
+  withoutPattern,
 } from "./generated/irlab.js";
-import type { Message, Request, Run } from "./protocol.ts";
+import { isStackOverflow, type Message, type Request, type Run, type Text } from "./protocol.ts";
 
 let send: (message: Message) => void;
 
 /** A run as the playground wants it: timed, and with the steps that name a pass that irlab lacks. */
 function play(...[source, steps, flags, dialect, patterns]: Run) {
   const started = performance.now();
-  const report = runWithFlags(source, steps.join(","), flags, dialect, patterns, (pass) => send({ pass }));
+  const report = runWithFlags(source, steps, flags, dialect, patterns, (pass) => send({ pass }));
   const milliseconds = performance.now() - started;
   const missing = steps.filter((step) => readCommandLine(step).steps.some(({ known }) => !known));
   return { ...report, milliseconds, missing, lowersToLlvm: steps.some(lowersToLlvm) };
 }
 
-let last: { run: Run; exploration: Exploration } | undefined;
+type Key = (string | string[])[];
 
-/** The last run that was looked into is kept, since the next question is mostly about it too. */
-function explored(run: Run): Exploration {
-  const [source, steps, flags, dialect, patterns] = run;
-  if (!last?.run.every((part, index) => String(part) === String(run[index]))) {
-    last?.exploration.free();
-    last = { run, exploration: new Exploration(source, steps.join(","), flags, dialect, patterns) };
-  }
-  return last.exploration;
+/** Keeps the last few things that were made, since the next question is mostly about one of them too. */
+function keeping<K extends Key, T extends { free(): void }>(count: number, make: (key: K) => T): (key: K) => T {
+  const kept: { key: K; made: T }[] = [];
+  const isSame = (a: string | string[], b: unknown): boolean =>
+    typeof a === "string" ? a === b : JSON.stringify(a) === JSON.stringify(b);
+  return (key) => {
+    const index = kept.findIndex((other) => other.key.every((part, at) => isSame(part, key[at])));
+    if (index < 0 && kept.length === count) kept.shift()?.made.free();
+    const [entry = { key, made: make(key) }] = index < 0 ? [] : kept.splice(index, 1);
+    kept.push(entry);
+    return entry.made;
+  };
+}
+
+const explored = keeping(2, (run: Run) => new Exploration(...run));
+const edited = keeping(3, (text: Text) => new EditedText(...text));
+const logged = keeping(1, ([text]: [string]) => new PassLog(text));
+
+/** Steps are easier to follow by the input's names, whatever the output has. */
+function stepped([source, steps, flags, dialect, patterns]: Run): Exploration {
+  return explored([source, steps, [...new Set([...flags, "--keep-names"])], dialect, patterns]);
 }
 
 export const calls = {
-  ...{ adviseLowering, passes, play, readCommandLine, run, updatePipeline },
-  ...{ complete, folds, format, lookUp },
-  stages: (run: Run) => explored(run).stages(),
-  change: (run: Run, stage: number, step: number | undefined) => explored(run).change(stage, step),
-  steps: (run: Run, stage: number, from: number, to: number) => explored(run).steps(stage, from, to),
+  ...{ adviseLowering, passes, play, refusal, run },
+  ...{ joinSteps, namedPipelines, retype, updatePipeline, withoutPattern },
+  folds,
+  lookUp: (text: Text, offset: number) => edited(text).lookUp(offset),
+  complete: (text: Text, offset: number) => edited(text).complete(offset),
+  format: (text: Text) => edited(text).format(),
+  logRows: (text: string) => logged([text]).rows(),
+  logDiff: (text: string, row: number, symbol: string | undefined) => logged([text]).diff(row, symbol),
+  logText: (text: string, row: number, symbol: string | undefined) => logged([text]).text(row, symbol),
+  stages: (run: Run) => stepped(run).stages(),
+  diff: (run: Run, stage: number, step: number | undefined) => stepped(run).diff(stage, step),
+  steps: (run: Run, stage: number, from: number, to: number) => stepped(run).steps(stage, from, to),
   counterparts: (run: Run, line: number, isOutput: boolean) => [...explored(run).counterparts(line, isOutput)],
   verdict: (run: Run, line: number, isOutput: boolean) => explored(run).verdict(line, isOutput),
   graph: (run: Run, line: number, ofData: boolean) => explored(run).graph(line, ofData),
@@ -56,6 +80,6 @@ export async function answer({ module, name, parameters }: Request, post: (messa
     await init({ module_or_path: module });
     post({ value: Reflect.apply(calls[name], undefined, parameters) });
   } catch (error) {
-    post({ failure: String(error) });
+    post({ failure: String(error), isTooDeep: isStackOverflow(error) });
   }
 }

@@ -8,7 +8,7 @@ import { session } from "../playground/document.ts";
 import { IconButton } from "../playground/IconButton.tsx";
 import { duration, Message } from "../ui/Diagnostics.tsx";
 import { ask, moment, useAnswer } from "./ask.ts";
-import { Diff } from "./Diff.tsx";
+import { DiffView } from "./Diff.tsx";
 import { Empty } from "./Empty.tsx";
 import { choose } from "./pointing.ts";
 
@@ -16,7 +16,11 @@ import { choose } from "./pointing.ts";
 const PAGE = 100;
 
 export function Timeline(): JSX.Element {
-  const answer = useAnswer((run) => ask("stages", run), []);
+  const answer = useAnswer(async (run): Promise<Stage[]> => {
+    const rows = await ask("logRows", run[0]);
+    const rest = { step: undefined, hasRun: true, milliseconds: 0, steps: 0, rollbacks: [] };
+    return rows.length > 0 ? rows.map((row) => ({ ...row, ...rest })) : ask("stages", run);
+  }, []);
   const stages = answer.value ?? [];
   const notable = [stages.findIndex((stage) => stage.hasFailed), stages.findIndex((stage) => stage.hasChanged), 0];
   const index = moment.value && stages[moment.value.stage] ? moment.value.stage : (notable.find((at) => at >= 0) ?? 0);
@@ -55,7 +59,7 @@ function StageRow({ stage, isCurrent, onClick }: { stage: Stage; isCurrent: bool
         onClick={onClick}
       >
         <code>{name}</code>{" "}
-        <small>{[outcome, ...(milliseconds === undefined ? [] : [duration(milliseconds)])].join(" · ")}</small>
+        <small>{[outcome, ...(milliseconds === 0 ? [] : [duration(milliseconds)])].join(" · ")}</small>
       </button>
     </li>
   );
@@ -67,7 +71,7 @@ function StageView({ stage, index, step }: { stage: Stage; index: number; step: 
   const shown = useAnswer(
     async (run) => {
       const [change, steps] = await Promise.all([
-        ask("change", run, index, step),
+        ask("logDiff", run[0], index, undefined).then((diff) => diff ?? ask("diff", run, index, step)),
         ask("steps", run, index, from, from + PAGE),
       ]);
       return { change, steps, from, step };
@@ -155,7 +159,7 @@ function StageView({ stage, index, step }: { stage: Stage; index: number; step: 
         <div class="account" role="status">
           {shown.failure ?? (info ? <StepAccount step={info} /> : <StageAccount stage={stage} />)}
         </div>
-        {shown.value?.change && <Diff {...shown.value.change} />}
+        {shown.value?.change && <DiffView diff={shown.value.change} />}
       </div>
     </>
   );
@@ -193,15 +197,10 @@ function StageAccount({ stage }: { stage: Stage }): JSX.Element {
 }
 
 function StepAccount({ step }: { step: StepInfo }): JSX.Element {
-  const { name, law, op, line, isRollback, isUndone, isCanonical, reason } = step;
-  const isDisabling = (text: string): boolean => /\bcanonicalize\b/.test(text);
-  const switchOff = (): void => {
-    const disable = (text: string): string =>
-      text.replace(
-        /\bcanonicalize(?:\{([^}]*)\})?/,
-        (_, options) => `canonicalize{${options ? `${options} ` : ""}disable-patterns=${name}}`,
-      );
-    session.update({ steps: session.state.value.steps.map((other) => ({ ...other, text: disable(other.text) })) });
+  const { name, law, op, line, isRollback, isUndone, canSwitchOff, reason } = step;
+  const switchOff = async (): Promise<void> => {
+    const { steps, flags, dialect, patterns } = session.state.value;
+    session.update(await ask("withoutPattern", { steps, flags }, dialect, patterns, name));
   };
   const lead = isRollback ? "Undone, because " : isUndone ? "This is later undone, because " : "";
   return (
@@ -214,7 +213,7 @@ function StepAccount({ step }: { step: StepInfo }): JSX.Element {
             from line {line}
           </button>
         )}
-        {isCanonical && session.state.value.steps.some(({ text }) => isDisabling(text)) && (
+        {canSwitchOff && (
           <button type="button" onClick={switchOff}>
             Switch off
           </button>

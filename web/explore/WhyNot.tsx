@@ -22,7 +22,7 @@ export function WhyNot(): JSX.Element {
       </Empty>
     );
   }
-  const { op, number, isGone, events, refusals, attempts } = answer.value;
+  const { op, isGone, events, refusals, attempts } = answer.value;
   const byPromise = attempts.toSorted((a, b) => Number(a.reason !== undefined) - Number(b.reason !== undefined));
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, by keyboard too
@@ -40,13 +40,13 @@ export function WhyNot(): JSX.Element {
       {refusals.length > 0 && <h3>What passes said</h3>}
       <ul aria-label="What passes said">
         {refusals.map((attempt) => (
-          <AttemptRow key={attempt.reason} attempt={attempt} number={undefined} />
+          <AttemptRow key={attempt.reason} attempt={attempt} />
         ))}
       </ul>
       {attempts.length > 0 && <h3>Each rewrite for this kind of op</h3>}
       <ul aria-label="Rewrites">
         {byPromise.map((attempt, index) => (
-          <AttemptRow key={index} {...{ attempt, number }} />
+          <AttemptRow key={index} attempt={attempt} />
         ))}
       </ul>
     </section>
@@ -73,15 +73,8 @@ function EventRow({ event: { pass, stage, index, step } }: { event: Verdict["eve
   );
 }
 
-function AttemptRow({
-  attempt: { name, law, reason },
-  number,
-}: {
-  attempt: Attempt;
-  number: number | undefined;
-}): JSX.Element {
-  const apply = (): void =>
-    session.update({ steps: [...session.state.value.steps, ...stepsOf([`apply-once{op=${number} pattern=${name}}`])] });
+function AttemptRow({ attempt: { name, law, reason, step } }: { attempt: Attempt }): JSX.Element {
+  const apply = (): void => session.update({ steps: [...session.state.value.steps, ...stepsOf(step ? [step] : [])] });
   return (
     <li>
       <code class="name">{name}</code>
@@ -91,7 +84,7 @@ function AttemptRow({
       {reason === undefined ? (
         <span class="fine">
           It would apply.{" "}
-          {number !== undefined && (
+          {step && (
             <button type="button" aria-label={`Apply ${name}`} onClick={apply}>
               Apply
             </button>

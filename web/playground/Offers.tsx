@@ -22,7 +22,7 @@ interface Offer {
 async function namedPipeline(state: State): Promise<Offer | undefined> {
   const named = REPRODUCER.exec(state.source)?.[1] ?? RUN_LINE.exec(state.source)?.[0];
   if (named === undefined || (named.includes("RUN:") && !named.includes("-opt"))) return undefined;
-  const { change } = await readPipeline(named);
+  const { change } = await readPipeline(named, state);
   const names = (change.steps ?? []).map(({ text }) => text);
   if (names.every((name) => state.steps.some(({ text }) => text === name))) return undefined;
   const bare = names.map((name) => name.replace(/\{[^{}]*\}/g, ""));

@@ -2,20 +2,22 @@
 
 import type { Extension } from "@codemirror/state";
 import { highlightActiveLine, highlightActiveLineGutter } from "@codemirror/view";
+import { reading } from "../editing/ask.ts";
 import { assistance } from "../editing/assist.ts";
 import { onFirstFocus } from "../editing/later.ts";
 import { folding, formatKey } from "../editing/layout.ts";
 import type { Input } from "../engine/protocol.ts";
 import { pointing } from "../explore/pointing.ts";
+import { flagsOf } from "../ui/state.ts";
 import { session } from "./document.ts";
 
-const dialect = (): string => session.state.peek().dialect;
+const context = reading.of(() => [flagsOf(session.state.peek()), session.state.peek().dialect]);
 
 const keys = onFirstFocus(async () => (await import("../editing/keys.ts")).keys);
-const completion = onFirstFocus(async () => (await import("../editing/completion.ts")).completion(dialect));
+const completion = onFirstFocus(async () => (await import("../editing/completion.ts")).completion());
 
 const PLAIN = [keys, highlightActiveLine(), highlightActiveLineGutter()];
-const READING = [assistance(dialect), folding, PLAIN];
+const READING = [context, assistance(), folding, PLAIN];
 const WRITING = [READING, completion, formatKey];
 
 export const EDITORS: Record<Input | "output" | "log", Extension> = {

@@ -63,9 +63,11 @@ function commandLine(state: State): string {
   const arePlain = passes.every((pass) => /^[\w-]+$/.test(pass));
   const pipeline = arePlain ? passes.map((pass) => `--${pass}`) : [`--pass-pipeline=builtin.module(${passes})`];
   const quote = (word: string): string => (/^[\w=,.-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+  const isSplit = session.result.peek()?.chunks.length !== 0;
+  const flags = flagsOf(state).filter((flag) => isSplit || flag !== "--split-as-pasted");
   const files = [
     ...(state.dialect.trim() ? ["--irdl-file=dialect.irdl"] : []),
     ...(state.patterns.trim() ? ["--patterns=patterns.pdll"] : []),
   ];
-  return ["irlab-opt", ...flagsOf(state), ...files, ...pipeline, "input.mlir"].map(quote).join(" ");
+  return ["irlab-opt", ...flags, ...files, ...pipeline, "input.mlir"].map(quote).join(" ");
 }

@@ -34,7 +34,7 @@ export function PipelineField({ session, readonly = false }: Props): JSX.Element
   const read = async (text: string): Promise<void> => {
     typed.value = text;
     try {
-      const { change, ignored } = await readPipeline(text);
+      const { change, ignored } = await readPipeline(text, session.state.peek());
       remark.value = ignored.length > 0 ? `Left out, because irlab lacks it: ${ignored.join(" ")}` : "";
       session.update(change);
       completions.value = await passesLike(LAST_WORD.exec(text)?.[0] ?? "");

@@ -3,8 +3,8 @@
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 
-/** A line, from 1, and its class. */
-export type Mark = [number, string];
+/** A line, from 1, its class, and a note that a style sheet shows after it. */
+export type Mark = [number, string, string?];
 
 const setMarks = StateEffect.define<DecorationSet>();
 
@@ -19,7 +19,9 @@ export const lineMarks = StateField.define({
 export function markLines(view: EditorView, marks: Mark[]): void {
   const { doc } = view.state;
   const lines = marks.filter(([line]) => line <= doc.lines);
-  const ranges = lines.map(([line, kind]) => Decoration.line({ class: kind }).range(doc.line(line).from));
+  const ranges = lines.map(([line, kind, note]) =>
+    Decoration.line({ class: kind, attributes: note ? { "data-note": note } : {} }).range(doc.line(line).from),
+  );
   view.dispatch({ effects: setMarks.of(Decoration.set(ranges, true)) });
 }
 

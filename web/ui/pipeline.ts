@@ -1,5 +1,6 @@
 import { engine } from "../engine/browser.ts";
-import { ALWAYS_FLAGS, FRIENDLY_FLAGS, type State, stepsOf } from "./state.ts";
+import type { Setup } from "../engine/protocol.ts";
+import { ALWAYS_FLAGS, FRIENDLY_FLAGS, type State } from "./state.ts";
 
 export interface Reading {
   change: Partial<State>;
@@ -7,13 +8,16 @@ export interface Reading {
   ignored: string[];
 }
 
-/** What a typed pipeline, or a pasted command line, does to the state. */
-export async function readPipeline(text: string): Promise<Reading> {
-  const { isCommand, steps, flags, ignored } = await engine.call("readCommandLine", [text]);
-  const change: Partial<State> = { steps: stepsOf(steps.map((step) => step.text)) };
-  if (isCommand) {
-    change.flags = flags.filter((flag) => ![...ALWAYS_FLAGS, ...FRIENDLY_FLAGS].includes(flag));
-    if (flags.some((flag) => FRIENDLY_FLAGS.includes(flag))) change.exact = false;
-  }
-  return { change, ignored };
+/** What passes and flags do to a state. The flags that the page gives anyway are not kept. */
+export function changeFor({ steps, flags }: Setup, state: State): Partial<State> {
+  const exact = state.exact && !flags.some((flag) => FRIENDLY_FLAGS.includes(flag));
+  // The page splits a test by itself, and not at a ruler as this flag would.
+  const given = [...ALWAYS_FLAGS, ...FRIENDLY_FLAGS, ...(exact ? [] : ["--split-input-file"])];
+  return { steps, exact, flags: flags.filter((flag) => !given.includes(flag) || state.flags.includes(flag)) };
+}
+
+/** What a typed pipeline, or a pasted command line, does to a state. */
+export async function readPipeline(text: string, state: State): Promise<Reading> {
+  const { setup, ignored } = await engine.call("retype", [{ steps: state.steps, flags: state.flags }, text]);
+  return { change: changeFor(setup, state), ignored };
 }

@@ -27,15 +27,10 @@ export const VERSION = 1;
 export const BLANK: State = { source: "", dialect: "", patterns: "", steps: [], flags: [], exact: false };
 
 export const ALWAYS_FLAGS = ["--allow-unregistered-dialect"];
-export const FRIENDLY_FLAGS = ["--lenient", "--keep-names"];
+export const FRIENDLY_FLAGS = ["--lenient", "--keep-names", "--split-as-pasted"];
 
-/** It cuts a lit test into its cases, and a log of passes into its stages. */
-const SPLIT_MARKER = /^ *\/\/ -----/m;
-
-export function flagsOf({ source, flags, exact }: State): string[] {
-  const isSplit = SPLIT_MARKER.test(source) && !flags.some((flag) => flag.startsWith("--split-input-file"));
-  const friendly = [...FRIENDLY_FLAGS, ...(isSplit ? ["--split-input-file"] : [])];
-  return [...ALWAYS_FLAGS, ...(exact ? [] : friendly), ...flags];
+export function flagsOf({ flags, exact }: State): string[] {
+  return [...ALWAYS_FLAGS, ...(exact ? [] : FRIENDLY_FLAGS), ...flags];
 }
 
 export function passesOf({ steps }: State): string[] {

@@ -12,14 +12,15 @@ mod pdll;
 use irlab_dialects::builtin::Module;
 use irlab_ir::{Builder, Context, Error, File, Op, TypedOp, verify};
 use irlab_syntax::ParseOptions;
-pub use passes::{PASSES, rewrites_for};
+pub use passes::{APPLY_ONCE, PASSES, is_loaded, rewrites_for};
+pub use pattern::slips::pattern_warnings;
 
 pub type Loaded<T = ()> = Result<T, Vec<Error>>;
 
 /// Registers the dialects of an IRDL file. After an error, the context is fit only to render it.
 pub fn load_dialects(cx: &Context, file: File, text: &str) -> Loaded {
     let (ir, root) = valid(parse(cx, file, text, false)?)?;
-    irdl::load(&ir, root)
+    irdl::load(&ir, root, text)
 }
 
 /// Gives the passes of a context the patterns of a file.

@@ -40,7 +40,7 @@ pub use graph::{Block, Ir, Loc, Op, Owner, Region, Results, Step, TypedOp, Use, 
 pub use limits::{MAX_MEMORY, MAX_OPS};
 pub use source::{File, Span};
 pub use symbol::{SYMBOL_NAME, SYMBOL_VISIBILITY, Symbols, VerifySymbolUses, Visibility};
-pub use verify::{fits_its_surroundings, unsound_ops, verify, verify_symbols};
+pub use verify::{fits_its_surroundings, has_shape, unsound_ops, verify, verify_symbols};
 
 /// How deep regions, types, attributes and expressions may nest. It bounds all recursion, and
 /// keeps that within the stack of a browser's worker.

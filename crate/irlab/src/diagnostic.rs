@@ -48,6 +48,8 @@ pub(crate) struct Problem {
     pub help: Option<String>,
     /// Some text that starts in the range, and what should stand for it.
     pub fix: Option<(String, String)>,
+    /// Whether the lenient reader gave it, where a strict one gives an error or nothing.
+    pub is_excuse: bool,
 }
 
 impl Problem {
@@ -60,6 +62,7 @@ impl Problem {
             notes: Vec::new(),
             help: None,
             fix: None,
+            is_excuse: false,
         }
     }
 
@@ -146,7 +149,7 @@ pub struct Note {
 
 impl Diagnostic {
     pub(crate) fn new(problem: Problem, sources: &Sources) -> Self {
-        let Problem { severity, message, input, range, notes, help, fix } = problem;
+        let Problem { severity, message, input, range, notes, help, fix, .. } = problem;
         let fix =
             range.clone().zip(fix).and_then(|(range, fix)| Fix::new(&sources[input as usize], range, fix));
         let mut rendered = String::new();

@@ -42,10 +42,13 @@ impl Engine {
         self.dialects.iter().try_for_each(|dialect| cx.register(dialect())).map(|()| cx)
     }
 
-    fn pipeline(&self, cx: &Context, text: &str) -> Result<Pipeline, Error> {
-        let known =
-            self.passes.iter().chain(irlab_extend::PASSES).cloned().chain(irlab_passes::all().cloned());
-        let known: Vec<_> = known.collect();
+    /// The passes that a pipeline can name. Of two with one name, the first counts.
+    pub(crate) fn known_passes(&self) -> Vec<PassDef> {
+        self.passes.iter().chain(irlab_extend::PASSES).cloned().chain(irlab_passes::all().cloned()).collect()
+    }
+
+    pub(crate) fn pipeline(&self, cx: &Context, text: &str) -> Result<Pipeline, Error> {
+        let known = self.known_passes();
         Pipeline::parse(cx, &known, text).map_err(|error| {
             let mut lacking: Vec<_> =
                 CommandLine::read(text).steps.into_iter().map(|step| step.name).collect();
@@ -114,8 +117,22 @@ pub(crate) fn process(engine: &Engine, chunk: &Chunk, options: &Options, host: &
         output
     });
     let output = result.map_err(|errors| remarks.diagnostics.extend(errors)).ok();
-    let problems = remarks.diagnostics.iter().map(|diagnostic| problem(&cx, diagnostic)).collect();
-    Outcome { output, problems, log: log.finish(), foreign_dialects: remarks.foreign_dialects }
+    crate::mend::settle_fixes(engine, &cx, chunk, options, &mut remarks.diagnostics[..remarks.of_parser]);
+    let mut problems: Vec<_> =
+        remarks.diagnostics.iter().map(|diagnostic| problem(&cx, diagnostic)).collect();
+    for problem in &mut problems[..remarks.of_parser] {
+        problem.is_excuse = cx.is_lenient() && problem.severity != Severity::Error;
+    }
+    let foreign_dialects = remarks.foreign_dialects;
+    Outcome { output, problems, log: log.finish(), foreign_dialects, chunks: Vec::new() }
+}
+
+/// What looks like a slip in patterns that load.
+pub(crate) fn pattern_warnings(engine: &Engine, program: &str, options: &Options) -> Vec<Problem> {
+    let Some(patterns) = &options.patterns else { return Vec::new() };
+    let (cx, Ok(_)) = prepare(engine, options) else { return Vec::new() };
+    let warnings = irlab_extend::pattern_warnings(&cx, &Source::new("", patterns).text, program);
+    warnings.iter().map(|warning| problem(&cx, warning)).collect()
 }
 
 /// Names in order, each with a count. They are few, and a `BTreeMap` would add to the download.
@@ -126,7 +143,7 @@ pub(crate) fn census(source: &str, options: &Options) -> Option<Census> {
     check_size(source.len()).ok()?;
     let (source, silent, mut counts) = (Source::new(STDIN_NAME, source), Options::default(), Census::new());
     let engine = Engine::default();
-    for chunk in source.chunks(options.split_marker.as_deref()) {
+    for chunk in source.chunks(options) {
         let (cx, pipeline) = prepare(&engine, options);
         let log = &mut Log::new(&silent, &NoHost);
         let (ir, root) =
@@ -146,6 +163,8 @@ pub(crate) fn census(source: &str, options: &Options) -> Option<Census> {
 #[derive(Default)]
 pub(crate) struct Remarks {
     diagnostics: Vec<Error>,
+    /// How many of the first diagnostics are the parser's.
+    of_parser: usize,
     foreign_dialects: Vec<String>,
 }
 
@@ -181,7 +200,7 @@ pub(crate) fn read<'c>(
     let file = cx.add_file(chunk.name, chunk.text, (chunk.line as u32, chunk.column as u32));
     let Parsed { builder, root, diagnostics, foreign_dialects, .. } =
         irlab_syntax::parse(cx, file, chunk.text, &parse_options(cx, options));
-    *remarks = Remarks { diagnostics, foreign_dialects };
+    *remarks = Remarks { of_parser: diagnostics.len(), diagnostics, foreign_dialects };
     log.lap("Parser");
     let root = root.ok_or_else(Vec::new)?;
     verify(&builder, root)?;
@@ -246,6 +265,7 @@ fn problem(cx: &Context, diagnostic: &irlab_ir::Diagnostic) -> Problem {
             .map(|(note, span)| (render(cx, note), Input::of(*span), span.map(Span::range)))
             .collect(),
         fix: diagnostic.fix.clone(),
+        is_excuse: false,
         help: diagnostic.help.as_ref().map(|help| render(cx, help)),
     }
 }

@@ -38,6 +38,17 @@ pub(crate) fn verify(source: &Source, problems: Vec<Problem>, mode: VerifyDiagno
     let (problems, elsewhere): (Vec<_>, _) =
         problems.into_iter().partition(|problem| problem.input == Input::Program);
     errors.extend(elsewhere);
+    // A test is written for a strict reader: an excuse may stand for its error, and is never unexpected.
+    let (excuses, problems): (Vec<_>, Vec<_>) = problems.into_iter().partition(|problem| problem.is_excuse);
+    for excuse in excuses {
+        let line = excuse.range.as_ref().map(|range| source.line_index(range.start));
+        let first = expectations.partition_point(|expectation| expectation.line < line);
+        let mut on_line = expectations[first..].iter_mut().take_while(|expectation| expectation.line == line);
+        match on_line.find(|expectation| expectation.fits(&excuse.message)) {
+            Some(expectation) => expectation.is_met = true,
+            None => errors.push(excuse),
+        }
+    }
     let messages = problems.into_iter().flat_map(|problem| {
         let notes = problem.notes.into_iter().filter(|note| note.1 == Input::Program);
         let notes = notes.map(|(message, _, range)| (Severity::Note, message, range));

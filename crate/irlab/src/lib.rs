@@ -22,6 +22,7 @@ mod host;
 mod inputs;
 mod log;
 mod lowering;
+mod mend;
 mod options;
 #[doc(hidden)]
 pub mod page;
@@ -29,6 +30,7 @@ mod reference;
 mod reproducer;
 mod run;
 mod source;
+mod split;
 
 pub use command::{CommandLine, Exit, Step, command};
 pub use diagnostic::{Diagnostic, Fix, Note, Severity};
@@ -38,4 +40,4 @@ pub use inputs::Input;
 pub use lowering::{Addition, Leftover, LoweringAdvice, advise_lowering, lowers_to_llvm};
 pub use options::{Options, VerifyDiagnostics};
 pub use reference::{DialectInfo, FieldInfo, OpInfo, PatternInfo, reference};
-pub use run::{PassInfo, PassOptionInfo, Report, STDIN_NAME, dialects, passes, run, run_file};
+pub use run::{ChunkInfo, PassInfo, PassOptionInfo, Report, STDIN_NAME, dialects, passes, run, run_file};

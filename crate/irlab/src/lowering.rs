@@ -78,8 +78,10 @@ pub fn lowers_to_llvm(step: &str) -> bool {
 /// ```
 pub fn advise_lowering(source: &str, steps: &[String], options: &Options) -> Option<LoweringAdvice> {
     let leftovers = |plan: &Plan| {
-        let mut census =
-            engine::census(source, &Options { pipeline: plan.steps.join(","), ..options.clone() })?;
+        let mut census = engine::census(
+            source,
+            &Options { pipeline: crate::command::pipeline::join(&plan.steps, ","), ..options.clone() },
+        )?;
         census.retain(|(op, _)| namespace(op) != GOAL && op != Module::NAME);
         Some(census)
     };

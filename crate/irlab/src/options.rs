@@ -38,6 +38,8 @@ pub struct Options {
     pub verify_each: bool,
     /// Cut the input at this marker, and process each chunk by itself.
     pub split_marker: Option<String>,
+    /// Without a marker, cut the input at lines that are just `// -----`, or into the dumps of a log.
+    pub split_as_pasted: bool,
     /// The line between the outputs of two chunks.
     pub output_split_marker: String,
     /// Hold diagnostics against the input's `expected-*` comments, and report only what differs.
@@ -106,6 +108,7 @@ impl Default for Options {
             keep_names: false,
             verify_each: true,
             split_marker: None,
+            split_as_pasted: false,
             output_split_marker: SPLIT_MARKER.into(),
             verify_diagnostics: None,
             print_llvm_ir: false,

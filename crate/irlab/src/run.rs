@@ -30,6 +30,22 @@ pub struct Report {
     pub log: String,
     /// The dialects whose ops were kept as text.
     pub foreign_dialects: Vec<String>,
+    /// The chunks, if the input was cut.
+    pub chunks: Vec<ChunkInfo>,
+}
+
+/// Where a chunk of a split input stands. Lines count from 1.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+#[cfg_attr(feature = "typescript", serde(rename_all = "camelCase"))]
+pub struct ChunkInfo {
+    /// Its first line in the input.
+    pub line: usize,
+    /// Its first line in the output.
+    pub output_line: usize,
+    /// How many lines of the output it has. It has none if it failed.
+    pub output_lines: usize,
 }
 
 /// What came of one chunk, or of several.
@@ -40,6 +56,7 @@ pub(crate) struct Outcome {
     pub problems: Vec<Problem>,
     pub foreign_dialects: Vec<String>,
     pub log: String,
+    pub chunks: Vec<ChunkInfo>,
 }
 
 /// A pass that a pipeline can name.
@@ -127,6 +144,7 @@ fn run_with(engine: &Engine, name: &str, source: &str, options: &Options, host: 
             ..Problem::error(format!("near miss with file split marker `{marker}`"), Some(range))
         }));
     }
+    outcome.problems.extend(engine::pattern_warnings(engine, &source.text, options));
     shorten(&mut outcome.problems);
     Report::new(outcome, &inputs::sources(source, options))
 }
@@ -152,7 +170,9 @@ pub(crate) fn check_size(bytes: usize) -> Result<(), String> {
 
 fn process_chunks(engine: &Engine, source: &Source, options: &Options, host: &dyn Host) -> Outcome {
     let (mut whole, mut errors) = (Outcome::default(), 0);
-    for chunk in source.chunks(options.split_marker.as_deref()) {
+    let chunks = source.chunks(options);
+    let mut output_line = 1;
+    for (index, chunk) in chunks.iter().enumerate() {
         // A test may expect any number of errors.
         if errors >= MAX_LISTED && options.verify_diagnostics.is_none() {
             let message = format!("the rest is not read: the limit is {MAX_LISTED} errors");
@@ -160,10 +180,9 @@ fn process_chunks(engine: &Engine, source: &Source, options: &Options, host: &dy
             whole.problems.insert(0, Problem::error(message, Some(chunk.offset..chunk.offset)));
             break;
         }
-        let Outcome { mut output, mut problems, log, mut foreign_dialects } =
-            engine::process(engine, &chunk, options, host);
-        if whole.output.iter().chain(&output).map(String::len).sum::<usize>() > MAX_OUTPUT && chunk.offset > 0
-        {
+        let Outcome { mut output, mut problems, log, mut foreign_dialects, .. } =
+            engine::process(engine, chunk, options, host);
+        if whole.output.iter().chain(&output).map(String::len).sum::<usize>() > MAX_OUTPUT && index > 0 {
             whole.problems.push(Problem::error(OUTPUT_TOO_LONG.into(), None));
             break;
         }
@@ -171,7 +190,12 @@ fn process_chunks(engine: &Engine, source: &Source, options: &Options, host: &dy
         if let Some(output) = output.as_mut().filter(|_| !options.print_local_scope) {
             output.push('\n');
         }
-        if chunk.offset == 0 {
+        if chunk.text.len() < source.text.len() {
+            let output_lines = output.as_ref().map_or(0, |output| output.lines().count());
+            whole.chunks.push(ChunkInfo { line: chunk.line, output_line, output_lines });
+            output_line += output_lines + 1;
+        }
+        if index == 0 {
             whole.output = output;
         } else {
             let parts = [&options.output_split_marker, "\n", output.as_deref().unwrap_or_default()];
@@ -200,9 +224,9 @@ impl Report {
         Self::new(outcome, &[name; 3].map(|name| Source::new(name, "")))
     }
 
-    fn new(Outcome { output, problems, log, foreign_dialects }: Outcome, sources: &Sources) -> Self {
+    fn new(Outcome { output, problems, log, foreign_dialects, chunks }: Outcome, sources: &Sources) -> Self {
         let success = problems.iter().all(|problem| problem.severity != Severity::Error);
         let diagnostics = problems.into_iter().map(|problem| Diagnostic::new(problem, sources)).collect();
-        Self { success, output, diagnostics, log, foreign_dialects }
+        Self { success, output, diagnostics, log, foreign_dialects, chunks }
     }
 }

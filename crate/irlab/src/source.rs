@@ -31,6 +31,7 @@ struct LineStart {
 }
 
 /// A piece of a source that is processed by itself.
+#[derive(Clone, Copy)]
 pub(crate) struct Chunk<'a> {
     /// The name of the file.
     pub name: &'a str,
@@ -66,29 +67,22 @@ impl<'a> Source<'a> {
         Some(start..start + MARK.len())
     }
 
-    /// Cuts the text at each marker. Without a marker, the whole text is one chunk.
-    pub fn chunks(&self, marker: Option<&str>) -> Vec<Chunk<'_>> {
+    /// Cuts the text as the options ask. Unless they do, the whole text is one chunk.
+    pub fn chunks(&self, options: &crate::Options) -> Vec<Chunk<'_>> {
         let mut chunks = Vec::new();
-        let mut rest = Chunk { name: self.name, text: &self.text, offset: 0, line: 1, column: 1 };
-        if let Some(marker) = marker.filter(|marker| !marker.is_empty()) {
-            let finder = memmem::Finder::new(marker);
-            while let Some(end) = finder.find(rest.text.as_bytes()) {
-                // A rule that is longer than the marker is still one marker.
-                let after = rest.text[end + marker.len()..].trim_start_matches('-');
-                let passed = &rest.text.as_bytes()[..rest.text.len() - after.len()];
-                let next = Chunk {
-                    name: self.name,
-                    text: after,
-                    offset: rest.offset + passed.len(),
-                    line: rest.line + memchr_iter(b'\n', passed).count(),
-                    column: memchr::memrchr(b'\n', passed)
-                        .map_or(rest.column + passed.len(), |at| passed.len() - at),
-                };
-                chunks.push(Chunk { text: &rest.text[..end], ..rest });
-                rest = next;
-            }
+        let mut last = Chunk { name: self.name, text: "", offset: 0, line: 1, column: 1 };
+        for range in crate::split::chunks(&self.text, options) {
+            let passed = &self.text.as_bytes()[last.offset..range.start];
+            last = Chunk {
+                name: self.name,
+                offset: range.start,
+                text: &self.text[range],
+                line: last.line + memchr_iter(b'\n', passed).count(),
+                column: memchr::memrchr(b'\n', passed)
+                    .map_or(last.column + passed.len(), |at| passed.len() - at),
+            };
+            chunks.push(last);
         }
-        chunks.push(rest);
         chunks
     }
 
@@ -207,7 +201,8 @@ mod tests {
     #[test]
     fn chunks_know_where_they_start() {
         let source = Source::new("a", "a\n// -----\nb\n  // -------\nc // ----- d // -----");
-        let chunks = source.chunks(Some("// -----"));
+        let chunks =
+            source.chunks(&crate::Options { split_marker: Some("// -----".into()), ..Default::default() });
         let starts: Vec<_> = chunks.iter().map(|chunk| (chunk.text, chunk.line, chunk.column)).collect();
         assert_eq!(starts, [("a\n", 1, 1), ("\nb\n  ", 2, 9), ("\nc ", 4, 13), (" d ", 5, 11), ("", 5, 22)]);
     }

@@ -1,7 +1,7 @@
 use irlab_ir::{Context, Result, ensure, error};
 use irlab_rewrite::{
-    GreedyConfig, OptionDef, OptionKind, Outcome, PassDef, PassOptions, PatternSet, Runner, Simplify,
-    apply_greedily,
+    DISABLE_PATTERNS, GreedyConfig, OptionDef, OptionKind, Outcome, PassDef, PassOptions, PatternSet, Runner,
+    Simplify, apply_greedily,
 };
 
 pub const PASS: PassDef = PassDef::new(
@@ -13,12 +13,7 @@ pub const PASS: PassDef = PassDef::new(
 .with_options(OPTIONS);
 
 const OPTIONS: &[OptionDef] = &[
-    OptionDef {
-        name: "disable-patterns",
-        summary: "The names of patterns not to apply.",
-        kind: OptionKind::Text,
-        default: "",
-    },
+    DISABLE_PATTERNS,
     OptionDef {
         name: "enable-patterns",
         summary: "The names of the only patterns to apply.",
@@ -79,9 +74,9 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
     }))
 }
 
-fn chosen_patterns(cx: &Context, options: &PassOptions) -> Result<PatternSet> {
+pub(crate) fn chosen_patterns(cx: &Context, options: &PassOptions) -> Result<PatternSet> {
     let [enabled, disabled] =
-        ["enable-patterns", "disable-patterns"].map(|name| Vec::from_iter(options.list(name)));
+        ["enable-patterns", DISABLE_PATTERNS.name].map(|name| Vec::from_iter(options.list(name)));
     let known = || PatternSet::canonical(cx).map(|pattern| &*pattern.name);
     if let Some(&name) = enabled.iter().chain(&disabled).find(|&&name| known().all(|other| other != name)) {
         return Err(error!("irlab has no pattern named `{}`", name).suggest(name, known()));

@@ -18,7 +18,8 @@ pub use convert::{Conversion, Convert, Legality, Target, TypeConverter, reconcil
 pub use fold::{Constant, Fold, Folded, Folder, Known, Materialize, fold};
 pub use greedy::{GreedyConfig, Outcome, Simplify, apply_greedily};
 pub use pass::{
-    Observer, OptionDef, OptionKind, Pass, PassDef, PassOptions, Pipeline, Repair, Runner, Statistics,
+    DISABLE_PATTERNS, Observer, OptionDef, OptionKind, Pass, PassDef, PassOptions, Pipeline, Repair, Runner,
+    Statistics,
 };
 pub use pattern::{CanonicalPatterns, Matched, Miss, OrMiss, Pattern, PatternSet, miss, require};
 pub use rewriter::{Rewrite, Rewriter};

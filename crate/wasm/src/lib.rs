@@ -60,13 +60,20 @@ pub fn run(source: &str, options: Ts<Options>) -> Result<Ts<Report>, JsError> {
 #[wasm_bindgen(js_name = runWithFlags)]
 pub fn run_with_flags(
     source: &str,
-    pipeline: String,
+    steps: Vec<String>,
     flags: Vec<String>,
     dialect: String,
     patterns: String,
     #[wasm_bindgen(unchecked_param_type = "(name: string) => void")] begin_pass: Function,
 ) -> Result<Ts<Report>, JsError> {
+    let pipeline = irlab::page::join(&steps, ",");
     report(source, options_of(pipeline, &flags, dialect, patterns), &Script { begin_pass: Some(begin_pass) })
+}
+
+/// The report of a run that could not be made.
+#[wasm_bindgen]
+pub fn refusal(message: String) -> Result<Ts<Report>, JsError> {
+    report("", Err(message), &Script::default())
 }
 
 /// A blank dialect, or blank patterns, are none.

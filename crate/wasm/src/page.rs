@@ -1,17 +1,37 @@
 //! The binding of [`irlab::page`].
 
-use irlab::page::{self, Change, Completions, Graph, Meaning, Stage, StepInfo, Update, Verdict};
+use irlab::Engine;
+use irlab::page::{
+    self, Change, Completions, Diff, Formatting, Graph, LogRow, Meaning, Named, Retyped, Setup, Stage,
+    StepInfo, Update, Verdict,
+};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::{Script, options_of};
 
 type Answer<T> = Result<Option<Ts<T>>, JsError>;
+type Answers<T> = Result<Vec<Ts<T>>, JsError>;
 
 macro_rules! answer {
     ($value:expr) => {
         Ok($value.as_ref().map(Tsify::into_ts).transpose()?)
     };
+}
+
+macro_rules! answers {
+    ($values:expr) => {
+        Ok($values.iter().map(Tsify::into_ts).collect::<Result<_, _>>()?)
+    };
+}
+
+thread_local! {
+    /// It lives as long as the worker.
+    static ENGINE: &'static Engine = Box::leak(Box::default());
+}
+
+fn engine() -> &'static Engine {
+    ENGINE.with(|engine| *engine)
 }
 
 #[wasm_bindgen]
@@ -22,32 +42,30 @@ impl Exploration {
     #[wasm_bindgen(constructor)]
     pub fn new(
         source: &str,
-        pipeline: String,
+        steps: Vec<String>,
         flags: Vec<String>,
         dialect: String,
         patterns: String,
     ) -> Self {
-        let options = options_of(pipeline, &flags, dialect, patterns).unwrap_or_default();
-        Self(page::Exploration::new(source, &options, &Script::default()))
+        let options = options_of(String::new(), &flags, dialect, patterns).unwrap_or_default();
+        Self(page::Exploration::new(engine(), source, &steps, &options, &Script::default()))
     }
 
-    pub fn stages(&mut self) -> Result<Vec<Ts<Stage>>, JsError> {
-        Ok(self.0.stages().iter().map(Tsify::into_ts).collect::<Result<_, _>>()?)
+    pub fn stages(&mut self) -> Answers<Stage> {
+        answers!(self.0.stages())
     }
 
     /// What a step did, or else its whole stage.
-    pub fn change(&mut self, stage: usize, step: Option<usize>) -> Answer<Change> {
-        answer!(match step {
+    pub fn diff(&mut self, stage: usize, step: Option<usize>) -> Answer<Diff> {
+        let change = match step {
             Some(index) => self.0.step_change(stage, index),
             None => Some(self.0.stage(stage)),
-        })
+        };
+        answer!(change.as_ref().map(Change::diff))
     }
 
-    pub fn steps(&mut self, stage: usize, from: usize, to: usize) -> Result<Vec<Ts<StepInfo>>, JsError> {
-        Ok((from..to)
-            .map_while(|index| self.0.step(stage, index))
-            .map(|step| step.into_ts())
-            .collect::<Result<_, _>>()?)
+    pub fn steps(&mut self, stage: usize, from: usize, to: usize) -> Answers<StepInfo> {
+        answers!(Vec::from_iter((from..to).map_while(|index| self.0.step(stage, index))))
     }
 
     /// The lines of the other side that a line of the output or of the input has to do with.
@@ -64,19 +82,53 @@ impl Exploration {
     }
 }
 
-#[wasm_bindgen(js_name = lookUp)]
-pub fn look_up(text: &str, dialect: &str, offset: usize) -> Answer<Meaning> {
-    answer!(page::look_up(text, dialect, offset))
+#[wasm_bindgen]
+pub struct PassLog(page::PassLog);
+
+#[wasm_bindgen]
+impl PassLog {
+    #[wasm_bindgen(constructor)]
+    pub fn new(text: &str) -> Self {
+        Self(page::PassLog::read(engine(), text))
+    }
+
+    pub fn rows(&self) -> Answers<LogRow> {
+        answers!(self.0.rows())
+    }
+
+    pub fn diff(&self, row: usize, symbol: Option<String>) -> Answer<Diff> {
+        answer!(self.0.change(row, symbol.as_deref()).as_ref().map(Change::diff))
+    }
+
+    /// The IR after a row's pass.
+    pub fn text(&self, row: usize, symbol: Option<String>) -> Option<String> {
+        self.0.change(row, symbol.as_deref()).map(|change| change.after)
+    }
 }
 
 #[wasm_bindgen]
-pub fn complete(text: &str, dialect: &str, offset: usize) -> Result<Ts<Completions>, JsError> {
-    Ok(page::complete(text, dialect, offset).into_ts()?)
-}
+pub struct EditedText(page::Document<'static>);
 
 #[wasm_bindgen]
-pub fn format(text: &str) -> String {
-    page::format(text)
+impl EditedText {
+    #[wasm_bindgen(constructor)]
+    pub fn new(text: String, flags: Vec<String>, dialect: String) -> Self {
+        let options = options_of(String::new(), &flags, dialect, String::new()).unwrap_or_default();
+        Self(page::Document::new(engine(), text, options))
+    }
+
+    #[wasm_bindgen(js_name = lookUp)]
+    pub fn look_up(&mut self, offset: usize) -> Answer<Meaning> {
+        answer!(self.0.look_up(offset))
+    }
+
+    pub fn complete(&mut self, offset: usize) -> Answer<Completions> {
+        answer!(self.0.complete(offset))
+    }
+
+    pub fn format(&mut self) -> Result<Ts<Formatting>, JsError> {
+        Ok(self.0.format().into_ts()?)
+    }
 }
 
 #[wasm_bindgen]
@@ -87,4 +139,39 @@ pub fn folds(text: &str) -> Vec<u32> {
 #[wasm_bindgen(js_name = updatePipeline)]
 pub fn update_pipeline(steps: Vec<String>) -> Answer<Update> {
     answer!(page::update_pipeline(&steps))
+}
+
+/// The pipeline of these steps, with `separator` between them.
+#[wasm_bindgen(js_name = joinSteps)]
+pub fn join_steps(steps: Vec<String>, separator: &str) -> String {
+    page::join(&steps, separator)
+}
+
+/// The setup once the text of its enabled steps has become `text`.
+#[wasm_bindgen]
+pub fn retype(setup: Ts<Setup>, text: &str) -> Result<Ts<Retyped>, JsError> {
+    Ok(setup.to_rust()?.retype(text).into_ts()?)
+}
+
+#[wasm_bindgen(js_name = withoutPattern)]
+pub fn without_pattern(
+    setup: Ts<Setup>,
+    dialect: String,
+    patterns: String,
+    pattern: &str,
+) -> Result<Ts<Setup>, JsError> {
+    let setup = setup.to_rust()?;
+    let options = options_of(String::new(), &[], dialect, patterns).unwrap_or_default();
+    let steps = setup.without_pattern(engine(), &options, pattern);
+    Ok(Setup { steps, ..setup }.into_ts()?)
+}
+
+#[wasm_bindgen(js_name = namedPipelines)]
+pub fn named_pipelines(source: &str) -> Answers<Named> {
+    answers!(page::named_pipelines(engine(), source))
+}
+
+#[wasm_bindgen(js_name = usesPatterns)]
+pub fn uses_patterns(step: &str) -> bool {
+    page::uses_patterns(step)
 }

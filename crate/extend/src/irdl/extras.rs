@@ -4,7 +4,7 @@ use irlab_dialects::dlti::Footprint;
 use irlab_dialects::irdl::Definition;
 use irlab_dialects::prelude::*;
 use irlab_dialects::shared::meta::Names;
-use irlab_ir::{Arity, ImplicitTerminator, OpDef, Role, Rule, Stage, Text};
+use irlab_ir::{Arity, ImplicitTerminator, OpDef, Role, Rule, Span, Stage, Text};
 use irlab_rewrite::Fold;
 use irlab_syntax::{Format, check_format};
 
@@ -37,6 +37,34 @@ const KNOWN_TRAITS: &[(&str, &[Trait])] = &[
 /// The name of the op that this one must stand in.
 struct Parent(String);
 
+/// Where the file names each `irlab.*` attribute, in order. The IR does not keep that.
+struct Places(Vec<(String, std::ops::Range<usize>)>);
+
+pub fn note_places(cx: &Context, text: &str) {
+    let names = irlab_syntax::tokens(text).map(|(_, range)| (text[range.clone()].trim_matches('"'), range));
+    let places =
+        names.filter(|(name, _)| name.starts_with("irlab.")).map(|(name, range)| (name.into(), range));
+    if let Some(irdl) = cx.dialect("irdl") {
+        irdl.interfaces.attach(Places(places.collect()));
+    }
+}
+
+/// Where an op has the attribute of this name, which may be many lines below the op's own.
+fn place(ir: &Ir, op: Definition, name: &str) -> Option<Span> {
+    let Places(places) = ir.dialect("irdl")?.interfaces.get()?;
+    let span = op.span(ir)?;
+    let later = &places[places.partition_point(|(_, range)| range.start < span.start as usize)..];
+    // If it follows the op's region, those of the ops inside come first.
+    let mut inside =
+        op.op().pre_order(ir).skip(1).filter(|inner| inner.attribute(ir, name).is_some()).peekable();
+    let first_inside = inside.peek().and_then(|inner| inner.span(ir));
+    let mut namesakes = later.iter().filter(|(other, _)| other == name).map(|(_, range)| range).peekable();
+    let is_first =
+        |range: &&std::ops::Range<usize>| first_inside.is_none_or(|it| range.start < it.start as usize);
+    let range = namesakes.next_if(is_first).or_else(|| namesakes.nth(inside.count()))?;
+    Some(Span { start: range.start as u32, end: range.end as u32, ..span })
+}
+
 /// Refuses the `irlab.*` attributes that mean nothing here.
 pub fn check_names(ir: &Ir, op: Definition, allowed: &[&str]) -> Result {
     let allowed = [allowed, &[SUMMARY]].concat();
@@ -44,13 +72,15 @@ pub fn check_names(ir: &Ir, op: Definition, allowed: &[&str]) -> Result {
     let Some(name) = names.find(|name| name.starts_with("irlab.") && !allowed.contains(&&**name)) else {
         return Ok(());
     };
-    let error = error!("`{}` means nothing on an `{}`", &*name, op.name(ir));
+    let error = error!("`{}` means nothing on an `{}`", &*name, op.name(ir)).at(place(ir, op, &name));
     Err(error.help(message!("it can have `{}`", allowed.join("`, `"))).suggest(&name, allowed))
 }
 
 fn text(ir: &Ir, op: Definition, name: &str) -> Result<Option<String>> {
     let Some(attr) = op.attribute(ir, name) else { return Ok(None) };
-    let Some(text) = attr.string(ir) else { bail!("`{}` must be a string, but is {}", name, attr) };
+    let Some(text) = attr.string(ir) else {
+        bail!(at place(ir, op, name), "`{}` must be a string, but is {}", name, attr)
+    };
     Ok(Some(text.text(ir).into_owned()))
 }
 
@@ -63,10 +93,11 @@ pub fn layout(ir: &Ir, op: Definition) -> Result<Option<Footprint>> {
     let entries = attr.get::<DictionaryAttr>(ir).filter(|dictionary| dictionary.entries.len() == 2);
     let bits = |name| u64::try_from(entries?.get(ir, name)?.int(ir)?.to_i64()?).ok();
     let Some((size, alignment)) = bits("size").zip(bits("alignment")) else {
-        bail!("`{}` must give bits, as in `{size = 64, alignment = 32}`, but is {}", LAYOUT, attr)
+        bail!(at place(ir, op, LAYOUT), "`{}` must give bits, as in `{size = 64, alignment = 32}`, but is {}", LAYOUT, attr)
     };
     ensure!(
         alignment.is_power_of_two() && alignment >= 8,
+        at place(ir, op, LAYOUT),
         "an alignment is in bits, and must be a power of two from 8 up, not {}",
         alignment
     );
@@ -78,16 +109,19 @@ pub fn add_format(ir: &Ir, op: Definition, def: &OpDef) -> Result {
     if let Some(format) = text(ir, op, FORMAT)? {
         def.interfaces.attach(Format(format.into()));
     }
-    check_format(def)
+    check_format(def).map_err(|error| error.at(place(ir, op, FORMAT)))
 }
 
 /// Gives a definition that has its fields its traits.
 pub fn add_traits(ir: &Ir, op: Definition, def: &mut OpDef) -> Result {
     let Some(attr) = op.attribute(ir, TRAITS) else { return Ok(()) };
     let Some(names) = Names::decode(ir, attr) else {
-        bail!(r#"`{}` must be a list of strings, as in `["Pure"]`, but is {}"#, TRAITS, attr)
+        bail!(at place(ir, op, TRAITS), r#"`{}` must be a list of strings, as in `["Pure"]`, but is {}"#, TRAITS, attr)
     };
-    names.iter().try_for_each(|name| add_trait(def, &name.text(ir)))
+    names
+        .iter()
+        .try_for_each(|name| add_trait(def, &name.text(ir)))
+        .map_err(|error| error.at(place(ir, op, TRAITS)))
 }
 
 fn add_trait(def: &mut OpDef, written: &str) -> Result {

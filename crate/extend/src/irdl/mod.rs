@@ -19,7 +19,8 @@ pub fn is_typed(cx: &Context, def: &OpDef) -> bool {
     cx.dialect(def.dialect()).is_some_and(|dialect| dialect.interfaces.has::<Typed>())
 }
 
-pub fn load(ir: &Ir, root: Op) -> Loaded {
+pub fn load(ir: &Ir, root: Op, text: &str) -> Loaded {
+    extras::note_places(ir, text);
     let all = |is_wanted: &dyn Fn(Op) -> bool| -> Vec<Definition> {
         root.pre_order(ir).filter(|&op| is_wanted(op)).map(View::wrap).collect()
     };

@@ -12,7 +12,7 @@ use irlab_syntax::render;
 use rustc_hash::FxHashSet;
 
 use super::type_map::TypeMap;
-use super::{pattern, programs};
+use super::{enabled_programs, pattern};
 use crate::irdl::is_typed;
 use crate::pattern::{Program, Stop, check_op_name, find, rewrite};
 
@@ -22,6 +22,7 @@ pub const PASS: PassDef =
     PassDef::new("apply-conversion", "Convert ops and types away with the loaded patterns.", prepare)
         .titled("ApplyConversion")
         .with_options(&[
+            irlab_rewrite::DISABLE_PATTERNS,
             OptionDef {
                 name: "illegal",
                 summary: "The ops and dialects that must go, such as `toy.add,demo`.",
@@ -55,8 +56,8 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
         })
         .with(Legality::Illegal, illegal.iter().cloned());
     let applied = Rc::<RefCell<Applied>>::default();
-    let loaded = programs(cx).unwrap_or_default().iter();
-    let mut patterns = PatternSet::from_iter(loaded.map(|program| {
+    let loaded = enabled_programs(cx, options)?.unwrap_or_default();
+    let mut patterns = PatternSet::from_iter(loaded.iter().map(|program| {
         let (illegal, applied) = (Rc::clone(&illegal), Rc::clone(&applied));
         pattern(program, move |rw, op, program| {
             apply(rw, op, program, &illegal)?;

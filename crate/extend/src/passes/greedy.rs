@@ -9,14 +9,19 @@ use irlab_ir::{Arrange, Message, Span, verify};
 use irlab_rewrite::{GreedyConfig, Outcome, PassDef, PatternSet, Simplify, apply_greedily};
 use rustc_hash::FxHashMap;
 
-use super::{pattern, programs};
+use super::{enabled_programs, pattern};
 use crate::pattern::{Program, Stop, find, rewrite};
 
-pub const PASS: PassDef =
-    PassDef::new("apply-patterns", "Apply the loaded patterns, and fold, until nothing changes.", |_, _| {
-        Ok(Box::new(|rw, root, _| run(rw, root)))
-    })
-    .titled("ApplyPatterns");
+pub const PASS: PassDef = PassDef::new(
+    "apply-patterns",
+    "Apply the loaded patterns, and fold, until nothing changes.",
+    |cx, options| {
+        let programs = enabled_programs(cx, options)?;
+        Ok(Box::new(move |rw, root, _| run(rw, root, programs.as_deref())))
+    },
+)
+.titled("ApplyPatterns")
+.with_options(&[irlab_rewrite::DISABLE_PATTERNS]);
 
 /// The patterns may do this much work for each op, and for a thousand ops more. A rewrite counts
 /// one, and one for each op and operand that it touches.
@@ -34,8 +39,8 @@ struct Record {
     touched: FxHashMap<Option<Span>, Rc<Program>>,
 }
 
-fn run(rw: &mut Rewriter, root: Op) -> Result {
-    let Some(programs) = programs(rw.cx()) else {
+fn run(rw: &mut Rewriter, root: Op, programs: Option<&[Rc<Program>]>) -> Result {
+    let Some(programs) = programs else {
         let help = message!("load some with `--patterns=FILE`, or type them into the Patterns editor");
         return Err(error!("`apply-patterns` has no patterns to apply").help(help));
     };

@@ -3,6 +3,7 @@
 mod matcher;
 pub mod native;
 mod rewriter;
+pub mod slips;
 
 use std::rc::Rc;
 
@@ -55,6 +56,7 @@ enum Node {
 }
 
 struct Operation {
+    span: Option<Span>,
     name: Option<String>,
     operands: List<Group>,
     attributes: List<(Name, Var)>,
@@ -82,9 +84,18 @@ pub type Bindings = Vec<Option<Entity>>;
 
 pub fn load(ir: &Ir, root: Op) -> Loaded {
     let (mut programs, mut errors) = (Vec::new(), Vec::new());
+    let mut namesakes = FxHashMap::<String, usize>::default();
     for pattern in root.pre_order(ir).filter_map(|op| op.cast(ir)) {
         match Program::read(ir, pattern) {
-            Ok(program) => programs.push(Rc::new(program)),
+            Ok(mut program) => {
+                // Options choose a pattern by its name, and several without one may share a line.
+                let number = namesakes.entry(program.name.clone()).or_default();
+                *number += 1;
+                if *number > 1 {
+                    program.name += &format!(" ({number})");
+                }
+                programs.push(Rc::new(program));
+            }
             Err(error) => errors.push(error.at(pattern.span(ir))),
         }
     }
@@ -157,6 +168,7 @@ impl Node {
                     bail!("the attribute `{}` is given twice", name);
                 }
                 Self::Operation(Box::new(Operation {
+                    span: op.span(ir),
                     name: op.op_name(ir).map(|name| check_op_name(ir, &name.text(ir))).transpose()?,
                     operands: op.values(ir).into_iter().map(group).collect(),
                     attributes: names

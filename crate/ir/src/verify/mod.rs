@@ -43,6 +43,11 @@ pub fn fits_its_surroundings(ir: &Ir, op: Op) -> bool {
     traits::lacks_its_parent(ir, op) || checks.all(|(_, check)| check(ir, op).is_ok())
 }
 
+/// Whether an op has the fields and the types that its definition declares. That depends on no other op.
+pub fn has_shape(ir: &Ir, op: Op) -> bool {
+    shape::check(ir, op).is_ok()
+}
+
 /// The ops inside `root` whose custom syntax cannot be trusted to print them, in IR that is half
 /// way through a rewrite. Where their operands come from does not matter for that.
 pub fn unsound_ops(ir: &Ir, root: Op) -> FxHashSet<Op> {

@@ -72,6 +72,8 @@ pub(super) const FLAGS: &[Flag] = &[
     switch!("verify-each", options.verify_each, "Verify the IR after each pass (on by default)"),
     valued!(OptionalValue "split-input-file" = "MARKER", |call, text| call.options.split_marker = marker(text),
         "Cut the input at `// -----`, and process each chunk by itself"),
+    switch!("split-as-pasted", options.split_as_pasted,
+        "Cut the input only at lines that are just `// -----`, or into the dumps of a log"),
     valued!(Value "output-split-marker" = "MARKER", |call, text| call.options.output_split_marker = text.into(),
         "Print this line between the results of two chunks"),
     valued!(OptionalValue "verify-diagnostics" = "only-expected",

@@ -5,8 +5,9 @@ mod flags;
 mod help;
 mod lacking;
 mod pasted;
-mod pipeline;
+pub(crate) mod pipeline;
 mod renamed;
+mod shell;
 
 pub(crate) use lacking::is_mlir_pass;
 pub use pasted::{CommandLine, Step};

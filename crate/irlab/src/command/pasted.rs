@@ -1,7 +1,7 @@
 //! A command line as it stands in a tutorial, read into passes and flags.
 
 use super::flags::{self, Argument};
-use super::pipeline;
+use super::{pipeline, shell};
 
 /// How deep the anchors of a pipeline are opened. What lies deeper stays one step.
 const MAX_DEPTH: usize = 8;
@@ -11,7 +11,11 @@ const OF_THE_TERMINAL: &[&str] =
     &["o", "irdl-file", "patterns", "help", "version", "list-passes", "show-dialects", "check-docs"];
 
 /// How those flags of `mlir-opt` begin that irlab lacks and that are not passes.
-const OTHER_FLAGS: &[&str] = &["mlir-", "debug", "dump-", "emit-", "load-", "log-", "verify-"];
+const OTHER_FLAGS: &[&str] = &["mlir-", "debug", "dump-", "emit-", "load-", "log-", "print-ir-", "verify-"];
+
+/// Other names of flags. Most that start with `mlir-` also had their name without it.
+const ALIASES: &[(&str, &str)] =
+    &[("p", "pass-pipeline"), ("passes", "pass-pipeline"), ("pass-timing", "mlir-timing")];
 
 /// What a pasted command line, or a pipeline, asks for.
 ///
@@ -27,6 +31,8 @@ const OTHER_FLAGS: &[&str] = &["mlir-", "debug", "dump-", "emit-", "load-", "log
 pub struct CommandLine {
     /// Whether the text was a command line. If not, it was read as a pipeline.
     pub is_command: bool,
+    /// Whether it named its tool, and so says all that the tool is to do.
+    pub is_whole: bool,
     /// The passes, in order.
     pub steps: Vec<Step>,
     /// The other flags, each as one word.
@@ -49,22 +55,43 @@ pub struct Step {
 }
 
 impl CommandLine {
-    /// Reads the `*-opt` commands of a shell's line, or flags alone, or else a pipeline.
+    /// Reads the `*-opt` commands of a shell's line, or else a pipeline and any flags after it.
     pub fn read(text: &str) -> Self {
-        let commands = shell_commands(text);
+        let text = shell::as_typed(text);
         let mut line = Self::default();
-        for (index, words) in commands.iter().enumerate() {
-            let is_tool = |word: &String| !word.starts_with('-') && is_opt_tool(word);
-            match words.iter().position(is_tool) {
-                Some(tool) if words.len() > 1 => line.add_arguments(&words[tool + 1..]),
-                None if index == 0 && text.trim_start().starts_with('-') => line.add_arguments(words),
-                _ => {}
-            }
+        let (start, flags) = text.split_at(first_flag(&text).unwrap_or(text.len()));
+        if is_pipeline(start) {
+            line.add_pipeline(start);
+            line.add_commands(flags);
+            return line;
         }
+        line.add_commands(&text);
         if !line.is_command {
-            line.add_pipeline(text, &[]);
+            line.add_pipeline(start);
+            line.add_commands(flags);
         }
         line
+    }
+
+    fn add_commands(&mut self, text: &str) {
+        let mut takes_flags = true;
+        for words in shell::commands(text).iter().filter(|words| !words.is_empty()) {
+            let words: Vec<String> = words.iter().map(|word| present_spelling(word)).collect();
+            // Flags on a line of their own go on with the command before them.
+            if words[0].starts_with('-') {
+                if takes_flags {
+                    self.add_arguments(&words);
+                }
+                continue;
+            }
+            let tool = words.iter().position(|word| shell::is_opt_tool(word)).filter(|_| words.len() > 1);
+            let tool = tool.or_else(|| names_a_pass(&words).then_some(0));
+            takes_flags = tool.is_some();
+            if let Some(tool) = tool {
+                self.is_whole = true;
+                self.add_arguments(after_launcher(&words[tool + 1..]));
+            }
+        }
     }
 
     fn add_arguments(&mut self, words: &[String]) {
@@ -74,31 +101,27 @@ impl CommandLine {
                 Argument::File(_) => {}
                 Argument::Flag(flag, _) if OF_THE_TERMINAL.contains(&flag.name) => {}
                 Argument::Flag(flag, value) if flag.name == "pass-pipeline" => {
-                    self.add_pipeline(value.unwrap_or_default(), &[]);
+                    self.add_pipeline(value.unwrap_or_default());
                 }
                 Argument::Flag(flag, value) => {
                     let word = flag.spelling() + &value.map(|value| format!("={value}")).unwrap_or_default();
                     self.flags.retain(|earlier| *earlier != word);
                     self.flags.push(word);
                 }
-                Argument::Pass(name, _) if OTHER_FLAGS.iter().any(|start| name.starts_with(start)) => {
-                    self.ignored.push(format!("--{name}"));
-                }
-                Argument::Pass(name, options) => {
-                    self.add_pipeline(&pipeline::with_options(name, options), &[])
-                }
+                Argument::Pass(name, _) if is_other_flag(name) => self.ignored.push(format!("--{name}")),
+                Argument::Pass(name, options) => self.add_steps(&pipeline::with_options(name, options), &[]),
             }
         }
     }
 
-    fn add_pipeline(&mut self, text: &str, anchors: &[&str]) {
-        let list = match pipeline::unwrap_anchor(text) {
-            Some(("builtin.module", list)) if anchors.is_empty() => list,
-            _ => text,
-        };
+    fn add_pipeline(&mut self, text: &str) {
+        self.add_steps(pipeline::unwrap_root(text).unwrap_or(text), &[]);
+    }
+
+    fn add_steps(&mut self, list: &str, anchors: &[&str]) {
         for item in pipeline::items(list) {
             match pipeline::unwrap_anchor(item).filter(|_| anchors.len() < MAX_DEPTH) {
-                Some((anchor, list)) => self.add_pipeline(list, &[anchors, &[anchor]].concat()),
+                Some((anchor, list)) => self.add_steps(list, &[anchors, &[anchor]].concat()),
                 None => self.steps.push(Step::new(item, anchors)),
             }
         }
@@ -113,40 +136,57 @@ impl Step {
     }
 }
 
-fn is_opt_tool(word: &str) -> bool {
-    let name = word.trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
-    name.ends_with("-opt") && !name.contains([',', '(', '{', '='])
+/// Where the first word starts that begins with a dash and is no part of a pass's options.
+fn first_flag(text: &str) -> Option<usize> {
+    let starts_word =
+        |at: usize| text[..at].chars().next_back().is_none_or(|c| c.is_whitespace() || c == ',');
+    pipeline::outermost(text).find(|&(at, c)| c == '-' && starts_word(at)).map(|(at, _)| at)
 }
 
-/// Splits text as a shell does, into commands and their words. Nothing is expanded.
-fn shell_commands(text: &str) -> Vec<Vec<String>> {
-    let text = text.replace("\r\n", "\n").replace(['“', '”'], "\"").replace(['‘', '’'], "'");
-    // A line that ends in `\` goes on, also where a lit test starts the next one with `// RUN:`.
-    let mut joined = String::new();
-    for line in text.lines().map(|line| line.split_once("RUN:").map_or(line, |(_, rest)| rest).trim_end()) {
-        joined.extend(line.strip_suffix('\\').map_or([line, "\n"], |start| [start, " "]));
-    }
+/// Whether the text before the first flag is a list of passes, rather than a tool and its files.
+fn is_pipeline(text: &str) -> bool {
+    let Some(first) = pipeline::items(text).first().copied() else { return true };
+    let name = first.split(['{', '(']).next().unwrap_or_default().trim();
+    let is_anchor = name.chars().all(|c| c.is_ascii_alphanumeric() || "._".contains(c));
+    flags::is_pass(name) || is_anchor && pipeline::unwrap_anchor(first).is_some()
+}
 
-    let (mut commands, mut words) = (Vec::new(), Vec::new());
-    let (mut word, mut quote) = (None::<String>, None);
-    for c in joined.chars() {
-        match (c, quote) {
-            (_, Some(open)) if c == open => quote = None,
-            ('"' | '\'', None) => {
-                quote = Some(c);
-                word.get_or_insert_default();
-            }
-            ('|' | ';' | '&' | '\n', None) => {
-                words.extend(word.take());
-                commands.push(std::mem::take(&mut words));
-            }
-            (_, None) if c.is_whitespace() => words.extend(word.take()),
-            _ => word.get_or_insert_default().push(c),
-        }
+/// Whether a command has a pass among its flags, and so is an `*-opt` whatever its name.
+fn names_a_pass(words: &[String]) -> bool {
+    words.iter().filter(|word| word.starts_with('-')).any(|word| {
+        let name = word.trim_start_matches('-').split('=').next().unwrap_or_default();
+        flags::is_pass(name) || name == "pass-pipeline" && word.contains('(')
+    })
+}
+
+/// `bazel run`, `cargo run` and debuggers hand on what follows `--`.
+fn after_launcher(words: &[String]) -> &[String] {
+    match words.iter().position(|word| word == "--") {
+        Some(at) if words[at + 1..].iter().any(|word| word.starts_with('-')) => &words[at + 1..],
+        _ => words,
     }
-    words.extend(word);
-    commands.push(words);
-    commands
+}
+
+/// A word, with today's name for the flag that it may be.
+fn present_spelling(word: &str) -> String {
+    let flag = word.trim_start_matches('-').trim_end_matches(',');
+    if !word.starts_with('-') || flag.is_empty() {
+        return word.into();
+    }
+    let (name, value) = flag.split_at(flag.find('=').unwrap_or(flag.len()));
+    let prefixed = format!("mlir-{name}");
+    let name = match ALIASES.iter().find(|(alias, _)| *alias == name) {
+        Some((_, present)) => present,
+        None if flags::FLAGS.iter().any(|flag| flag.name == prefixed) => &*prefixed,
+        None => name,
+    };
+    format!("--{name}{value}")
+}
+
+/// No pass has a capital letter, as `-O3` has, or a name of one letter.
+fn is_other_flag(name: &str) -> bool {
+    let is_odd = name.len() < 2 || name.starts_with(|c: char| c.is_ascii_uppercase());
+    !flags::is_pass(name) && (is_odd || OTHER_FLAGS.iter().any(|start| name.starts_with(start)))
 }
 
 #[cfg(test)]
@@ -176,5 +216,44 @@ mod tests {
         assert_eq!(steps("cse, func.func(cse"), ["cse", "?func.func(cse"]);
         assert_eq!(steps("--cse -symbol-dce"), ["cse", "symbol-dce"]);
         assert_eq!(steps(&format!("{}cse{}", "a(".repeat(9999), ")".repeat(9999))).len(), 1);
+    }
+
+    #[test]
+    fn finds_the_passes_however_the_tool_is_started() {
+        for text in [
+            "bazel run -c opt //tools:x-opt --config=fast -- --cse --inline $PWD/a.mlir",
+            "cargo run --bin irlab-opt -- a.mlir -cse -inline",
+            "${MLIR_OPT} -cse -inline",
+            "$(MLIR_OPT) a.mlir -cse | \"$OPT\" -inline",
+            "%mlir_opt %s -cse -inline # -symbol-dce",
+            "toyc a.mlir -O3 -cse -inline",
+            "mlir-opt –cse —inline",
+            "–cse\n—-inline",
+            "mlir-opt a.mlir\n  -cse\n  -inline -- a.mlir",
+            "xdsl-opt -p cse,inline %s",
+            "mlir-opt -pass-pipeline=builtin.module\\(cse,inline\\)",
+            "cse --inline",
+            "cse,--inline",
+            "cse\ninline",
+            "any(cse,inline)",
+        ] {
+            assert_eq!(steps(text), ["cse", "inline"], "{text}");
+        }
+    }
+
+    #[test]
+    fn former_flags_are_not_passes() {
+        let line =
+            CommandLine::read("mlir-opt -print-ir-after-all -cse -print-ir-before=cse -print-ir-tree-dir=x");
+        assert_eq!(line.steps.len(), 1);
+        assert_eq!(line.flags, ["--mlir-print-ir-after-all", "--mlir-print-ir-before=cse"]);
+        assert_eq!(line.ignored, ["--print-ir-tree-dir"]);
+    }
+
+    #[test]
+    fn a_pass_on_nested_modules_stays_there() {
+        for text in ["builtin.module(builtin.module(cse))", "builtin.module(any(cse))"] {
+            assert_eq!(pipeline::join(&steps(text), ","), text);
+        }
     }
 }

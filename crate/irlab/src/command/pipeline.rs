@@ -1,7 +1,10 @@
 //! The outline of a pipeline's text. It never fails, so that it can show a pipeline that the engine refuses.
 
+/// The op that a pipeline is run on.
+const ROOT: &str = "builtin.module";
+
 /// A pass as a pipeline names it.
-pub(super) fn with_options(name: &str, options: &str) -> String {
+pub(crate) fn with_options(name: &str, options: &str) -> String {
     let options = options.trim();
     match options {
         "" => name.into(),
@@ -10,20 +13,35 @@ pub(super) fn with_options(name: &str, options: &str) -> String {
     }
 }
 
-/// Cuts a list at the commas that are outside brackets and quotes.
-pub(super) fn items(list: &str) -> Vec<&str> {
-    let (mut depth, mut quote) = (0_usize, None);
-    let is_separator = |c: char| {
+/// The characters of a text that stand outside all brackets and quotes, each with its offset.
+pub(super) fn outermost(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut depth = 0_usize;
+    let mut quote = None;
+    text.char_indices().filter(move |&(_, c)| {
         match (c, quote) {
             (_, Some(open)) => quote = (c != open).then_some(open),
             ('"' | '\'', _) => quote = Some(c),
             ('(' | '{', _) => depth += 1,
             (')' | '}', _) => depth = depth.saturating_sub(1),
-            _ => return c == ',' && depth == 0,
+            _ => return depth == 0,
         }
         false
-    };
-    list.split(is_separator).map(str::trim).filter(|item| !item.is_empty()).collect()
+    })
+}
+
+/// Cuts a list at the commas and the ends of lines that are outside brackets and quotes.
+pub(super) fn items(list: &str) -> Vec<&str> {
+    let mut items = Vec::new();
+    let mut start = 0;
+    for (at, c) in outermost(list) {
+        if c == ',' || c == '\n' && !list[at + 1..].trim_start_matches([' ', '\t']).starts_with(['(', '{']) {
+            items.push(list[start..at].trim());
+            start = at + 1;
+        }
+    }
+    items.push(list[start..].trim());
+    items.retain(|item| !item.is_empty());
+    items
 }
 
 /// The two parts of `anchor(list)`.
@@ -31,4 +49,42 @@ pub(super) fn unwrap_anchor(text: &str) -> Option<(&str, &str)> {
     let [item] = items(text)[..] else { return None };
     let (anchor, list) = item.strip_suffix(')')?.split_once('(')?;
     (!anchor.contains('{')).then_some((anchor.trim(), list))
+}
+
+/// The list inside an anchor that is all of a pipeline, and so stands for the op that it is run on.
+pub(super) fn unwrap_root(text: &str) -> Option<&str> {
+    let (anchor, list) = unwrap_anchor(text)?;
+    [ROOT, "any"].contains(&anchor).then_some(list)
+}
+
+/// The pipeline of these steps. One on nested modules must not be taken for one on the root.
+pub(crate) fn join(steps: &[String], separator: &str) -> String {
+    let list = steps.join(separator);
+    if unwrap_root(&list).is_some() { format!("{ROOT}({list})") } else { list }
+}
+
+/// A step of one pass, with one more option.
+pub(crate) fn add_option(step: &str, name: &str, value: &str) -> String {
+    let option = format!("{name}={}", quoted(value));
+    match (step.contains('{'), step.rfind('}')) {
+        (true, Some(end)) => {
+            let start = step[..end].trim_end();
+            let space = if start.ends_with('{') { "" } else { " " };
+            format!("{start}{space}{option}{}", &step[end..])
+        }
+        _ => {
+            let pass = step.trim_end_matches([')', ' ']);
+            format!("{pass}{{{option}}}{}", &step[pass.len()..])
+        }
+    }
+}
+
+fn quoted(value: &str) -> String {
+    if value.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)) {
+        value.into()
+    } else if value.contains('"') {
+        format!("'{value}'")
+    } else {
+        format!("\"{value}\"")
+    }
 }

@@ -66,7 +66,7 @@ pub struct Update {
 
 /// `None` if nothing in these steps is known to be out of date.
 pub fn update_pipeline(steps: &[String]) -> Option<Update> {
-    let steps = CommandLine::read(&steps.join(",")).steps;
+    let steps = CommandLine::read(&pipeline::join(steps, ",")).steps;
     let crosses_functions = steps
         .iter()
         .any(|step| ["func-bufferize", "linalg-comprehensive-module-bufferize"].contains(&&*step.name));
@@ -82,7 +82,8 @@ impl Update {
             let present =
                 ANCHORS.iter().find(|(former, _)| *former == anchor).map_or(anchor, |&(_, now)| now);
             self.note(anchor, present);
-            anchors.extend(Some(present).filter(|&name| name != "builtin.module" || !anchors.is_empty()));
+            // An outermost `module(…)` stood for the root.
+            anchors.extend(Some(present).filter(|_| anchor != "module" || !anchors.is_empty()));
             step = inner;
         }
         let (name, options) =

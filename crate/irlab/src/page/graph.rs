@@ -3,6 +3,7 @@
 use irlab_ir::{Block, Ir, Op, Owner, Trait};
 use rustc_hash::FxHashMap;
 
+use super::history::History;
 use super::timeline::{Exploration, Part};
 
 /// A larger graph is not worth the wait for its layout.
@@ -39,8 +40,9 @@ impl Exploration {
     /// The graph of the function around a line of the output, or else of the first.
     pub fn graph(&mut self, line: usize, of_data: bool) -> Option<Graph> {
         let chosen = self.output_op(line);
+        let first = self.parts.iter().position(|part| !part.result.0.is_empty());
         let Part { history, first_output_line, result: (text, ops), .. } =
-            self.parts.get_mut(chosen.map_or(0, |(part, _)| part))?;
+            &mut self.parts[chosen.map(|(part, _)| part).or(first)?];
         history.with(|history| {
             history.go_to(history.end);
             let (ir, root) = (&*history.builder, history.root);
@@ -57,7 +59,7 @@ impl Exploration {
                 .map_or(function.name(ir).into(), |name| format!("@{}", name.text(ir)));
             let starts = ops.iter().map(|(op, lines)| (*op, lines.start)).collect();
             let (lines, graph) = (text.lines().collect(), Graph { title, ..Graph::default() });
-            let mut drawing = Drawing { ir, lines, starts, first_line: *first_output_line, graph };
+            let mut drawing = Drawing { ir, history, lines, starts, first_line: *first_output_line, graph };
             if of_data {
                 drawing.data_flow(function)
             } else {
@@ -72,8 +74,9 @@ impl Exploration {
     }
 }
 
-struct Drawing<'a> {
-    ir: &'a Ir<'a>,
+struct Drawing<'a, 'c> {
+    ir: &'a Ir<'c>,
+    history: &'a History<'c>,
     lines: Vec<&'a str>,
     /// The line of each op that is printed, from 0.
     starts: FxHashMap<Op, usize>,
@@ -81,7 +84,7 @@ struct Drawing<'a> {
     graph: Graph,
 }
 
-impl Drawing<'_> {
+impl Drawing<'_, '_> {
     fn text(&self, line: usize) -> String {
         let text =
             self.lines.get(line).map_or("", |line| line.split("  //").next().unwrap_or_default().trim());
@@ -163,7 +166,7 @@ impl Drawing<'_> {
                     _ => operand.block(ir).and_then(|block| blocks.get(&block)),
                 };
                 // An op's line says what it gives, but there may be many arguments.
-                let name = operand.name(ir).filter(|_| operand.defining_op(ir).is_none());
+                let name = operand.defining_op(ir).is_none().then(|| self.history.name_of(operand, op));
                 if !sources.contains(&(source, name)) {
                     sources.push((source, name));
                     self.edge(

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use irlab_ir::{Builder, Context, Ir, Op, unsound_ops};
-use irlab_rewrite::{Fate, Observer, Pass, Trace};
+use irlab_ir::{Builder, Context, Ir, Name, Op, Value, unsound_ops};
+use irlab_rewrite::{DISABLE_PATTERNS, Fate, Observer, Pass, Trace, TraceStep};
 use irlab_syntax::{PrintOptions, Snapshot, print_snapshot, render};
 
 use super::naming::Naming;
@@ -26,8 +26,8 @@ pub(super) struct History<'c> {
     pub builder: Builder<'c>,
     pub root: Op,
     pub trace: Trace,
-    /// How long each stage took.
-    pub times: Vec<Duration>,
+    /// For each stage of the trace, the place of its pass in the pipeline. A pass that finds no op to run on has none.
+    pub stages: Vec<Run>,
     /// Whether the last stage failed.
     pub has_failed: bool,
     /// How many steps lead to the last IR that was valid.
@@ -38,21 +38,29 @@ pub(super) struct History<'c> {
     options: PrintOptions,
 }
 
+/// A pass that ran.
+pub(super) struct Run {
+    pub number: usize,
+    pub time: Duration,
+    /// Whether it can do without a pattern.
+    pub has_switches: bool,
+}
+
 /// A text, and the lines of each op in it, from 0.
 pub(super) type Listing = (String, Vec<(Op, Range<usize>)>);
 
 impl OwnedHistory {
     /// `None` unless the chunk and the pipeline are valid.
-    pub fn record(chunk: &Chunk, options: &Options, host: &dyn Host) -> Option<Self> {
-        let (engine, silent) = (Engine::default(), Options::default());
-        let (cx, pipeline) = engine::prepare(&engine, options);
+    pub fn record(engine: &Engine, chunk: &Chunk, options: &Options, host: &dyn Host) -> Option<Self> {
+        let silent = Options::default();
+        let (cx, pipeline) = engine::prepare(engine, options);
         let made = Self::try_new((cx, chunk.text.into()), |(cx, text)| {
             let chunk = Chunk { name: crate::STDIN_NAME, text, ..*chunk };
             let (pipeline, log) = (pipeline?, &mut Log::new(&silent, &NoHost));
             let (mut builder, root) = engine::read(cx, &chunk, options, log, &mut Default::default())?;
-            let mut clock = Clock { host, started: Duration::ZERO, pass: None, times: Vec::new() };
+            let mut clock = Clock { host, started: Duration::ZERO, runs: Vec::new() };
             let (result, trace) = builder.listening(Trace::default(), |builder| {
-                engine::run_passes(&engine, builder, root, pipeline, options, &mut clock)
+                engine::run_passes(engine, builder, root, pipeline, options, &mut clock)
             });
             let (trace, options) = (trace.unwrap_or_default(), engine::print_options(options));
             let (position, has_failed, naming) = (trace.steps.len(), result.is_err(), Naming::default());
@@ -60,15 +68,17 @@ impl OwnedHistory {
                 builder,
                 root,
                 trace,
-                times: clock.times,
+                stages: clock.runs,
                 has_failed,
                 end: 0,
                 position,
                 naming,
                 options,
             };
-            history.end =
-                history.steps_of(history.trace.stages.len().saturating_sub(has_failed.into())).start;
+            history.end = match history.failed_pass() {
+                Some(number) => history.steps_of(number).start,
+                None => position,
+            };
             history.go_to(history.end);
             history.naming = Naming::new(&history.builder, root, &history.trace, &history.options);
             Ok::<_, Vec<irlab_ir::Error>>(history)
@@ -82,9 +92,22 @@ impl OwnedHistory {
 }
 
 impl History<'_> {
-    pub fn steps_of(&self, stage: usize) -> Range<usize> {
+    /// The steps of the pass with this place in the pipeline.
+    pub fn steps_of(&self, pass: usize) -> Range<usize> {
         let steps = &self.trace.steps;
-        steps.partition_point(|step| step.stage < stage)..steps.partition_point(|step| step.stage <= stage)
+        let number = |step: &TraceStep| self.stages[step.stage].number;
+        steps.partition_point(|step| number(step) < pass)..steps.partition_point(|step| number(step) <= pass)
+    }
+
+    pub fn failed_pass(&self) -> Option<usize> {
+        self.stages.last().filter(|_| self.has_failed).map(|run| run.number)
+    }
+
+    /// The name that the listings give a value.
+    pub fn name_of(&self, value: Value, user: Op) -> Name {
+        let ir = &self.builder;
+        let top = user.ancestors(ir).find(|op| op.parent(ir) == Some(self.root)).unwrap_or(self.root);
+        self.naming.name(ir, value, top)
     }
 
     /// Replays changes until the IR has been through so many steps.
@@ -119,23 +142,21 @@ impl History<'_> {
 struct Clock<'a> {
     host: &'a dyn Host,
     started: Duration,
-    pass: Option<(usize, &'static str)>,
-    times: Vec<Duration>,
+    runs: Vec<Run>,
 }
 
 impl Observer for Clock<'_> {
     fn before(&mut self, _: &Ir, pass: &Pass, _: Op) {
-        let now = (pass.number, pass.def.name);
-        if self.pass.replace(now) != Some(now) {
-            self.times.push(Duration::ZERO);
+        if self.runs.last().is_none_or(|run| run.number != pass.number) {
+            let has_switches = pass.def.options.iter().any(|option| option.name == DISABLE_PATTERNS.name);
+            self.runs.push(Run { number: pass.number, time: Duration::ZERO, has_switches });
         }
         self.started = self.host.now();
     }
 
     fn after(&mut self, _: &Ir, _: &Pass, _: Op, _: bool, _: bool) {
-        self.times
-            .last_mut()
-            .into_iter()
-            .for_each(|time| *time += self.host.now().saturating_sub(self.started));
+        if let Some(run) = self.runs.last_mut() {
+            run.time += self.host.now().saturating_sub(self.started);
+        }
     }
 }

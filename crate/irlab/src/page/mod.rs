@@ -12,19 +12,24 @@ macro_rules! records {
     )*};
 }
 
-mod dumps;
+mod census;
+mod diff;
 mod editor;
 mod graph;
 mod history;
-mod layout;
+mod log;
 mod naming;
+mod steps;
 mod timeline;
 mod why;
 
-pub use editor::{Completion, Completions, Meaning, complete, look_up};
+pub use census::Count;
+pub use diff::{Change, Diff, Mark, MarkKind};
+pub use editor::{Completion, Completions, Document, Edit, Formatting, Meaning, folds};
 pub use graph::{Edge, Graph, Node};
-pub use layout::{folds, format};
-pub use timeline::{Change, Count, Exploration, Stage, StepInfo};
+pub use log::{LogRow, PassLog};
+pub use steps::{Choice, Named, Retyped, Setup, join, named_pipelines, uses_patterns};
+pub use timeline::{Exploration, Stage, StepInfo};
 pub use why::{Attempt, Event, Verdict};
 
 pub use crate::command::{Update, update_pipeline};

@@ -1,23 +1,27 @@
 //! A run as stages and steps. Those of the chunks of a split input follow each other in each stage.
 
-use irlab_ir::{Arrange, Op};
-use irlab_rewrite::Fate;
-use rustc_hash::FxHashMap;
+use irlab_ir::Op;
+use irlab_rewrite::{Fate, PatternSet};
 
-use super::dumps::{self, Dump};
+use super::census::{self, Census, Count};
+use super::diff::Change;
 use super::history::{History, Listing, OwnedHistory};
+use super::steps::{carried_pipeline, join};
 use crate::source::Source;
-use crate::{Host, Options, STDIN_NAME};
+use crate::{CommandLine, Engine, Host, Options, STDIN_NAME};
 
 /// How many rollbacks of a stage can be jumped to.
 const MAX_ROLLBACKS: usize = 1000;
 
 records! {
-    /// A pass, or a dump in a pasted log.
+    /// A pass of the pipeline.
     pub struct Stage {
         name: String,
-        /// Unless it is from a log.
-        milliseconds: Option<f64>,
+        /// Which of the given steps it is from. One that the input carries is from none.
+        step: Option<usize>,
+        /// Not if it found no op to run on, or if a pass before it failed.
+        has_run: bool,
+        milliseconds: f64,
         has_changed: bool,
         has_failed: bool,
         /// How many ops there are after it.
@@ -29,12 +33,6 @@ records! {
         rollbacks: Vec<usize>,
     }
 
-    pub struct Count {
-        op: String,
-        before: usize,
-        after: usize,
-    }
-
     pub struct StepInfo {
         name: String,
         law: String,
@@ -44,94 +42,91 @@ records! {
         line: Option<usize>,
         is_rollback: bool,
         is_undone: bool,
-        /// Whether `disable-patterns` knows it.
-        is_canonical: bool,
+        /// Whether it is a pattern that its pass can do without.
+        can_switch_off: bool,
         reason: Option<String>,
     }
-
-    pub struct Change {
-        before: String,
-        after: String,
-    }
 }
 
-/// How many ops there are of each name.
-pub(super) type Census = FxHashMap<String, usize>;
-
-impl Stage {
-    pub(super) fn count(&mut self, before: &Census, after: &Census) {
-        self.ops = after.values().sum();
-        for op in before.keys().chain(after.keys().filter(|op| !before.contains_key(*op))) {
-            let [before, after] = [before, after].map(|census| census.get(op).copied().unwrap_or(0));
-            self.counts.extend((before != after).then(|| Count { op: op.clone(), before, after }));
-        }
-        self.counts.arrange_by(|count| count.op.clone());
-    }
-}
-
-/// A run that can be looked into. It always keeps the names of values.
+/// A run that can be looked into.
 pub struct Exploration {
     pub(super) parts: Vec<Part>,
-    dumps: Vec<Dump>,
+    /// The name of each pass, and the step that it is from.
+    passes: Vec<(String, Option<usize>)>,
+    pub(super) is_split: bool,
 }
 
 /// A chunk, and its place in the input and in the output.
 pub(super) struct Part {
     pub history: OwnedHistory,
-    pub first_input_line: usize,
+    pub input_lines: std::ops::Range<usize>,
     pub first_output_line: usize,
     pub result: Listing,
 }
 
 impl Exploration {
-    pub fn new(source: &str, options: &Options, host: &dyn Host) -> Self {
-        let (source, options) =
-            (Source::new(STDIN_NAME, source), Options { keep_names: true, ..options.clone() });
-        let (mut parts, mut first_output_line) = (Vec::new(), 1);
-        for chunk in source.chunks(options.split_marker.as_deref()) {
+    /// The `steps` stand for the pipeline of the options.
+    pub fn new(engine: &Engine, source: &str, steps: &[String], options: &Options, host: &dyn Host) -> Self {
+        let source = Source::new(STDIN_NAME, source);
+        // Each pass gets anchors of its own, so that it is done before the next starts.
+        let carried = options.run_reproducer.then(|| carried_pipeline(&source.text)).flatten();
+        let given =
+            steps.iter().enumerate().map(|(at, step)| (Some(at), join(std::slice::from_ref(step), "")));
+        let mut passes = Vec::new();
+        let mut texts = Vec::new();
+        for (step, text) in carried.map(|(_, text)| (None, text)).into_iter().chain(given) {
+            for pass in CommandLine::read(&text).steps {
+                passes.push((pass.name, step));
+                texts.push(pass.text);
+            }
+        }
+        let options = Options { pipeline: join(&texts, ","), run_reproducer: false, ..options.clone() };
+
+        let chunks = source.chunks(&options);
+        let mut parts = Vec::new();
+        let mut first_output_line = 1;
+        for chunk in &chunks {
             let mut lines = 0;
-            if let Some(mut history) = OwnedHistory::record(&chunk, &options, host) {
-                let (result, has_failed) =
-                    history.with(|history| (history.listing(history.end), history.has_failed));
-                // An empty line follows each chunk's output.
-                lines = if has_failed {
-                    0
-                } else {
-                    result.0.lines().count() + usize::from(!options.print_local_scope)
-                };
-                parts.push(Part { history, first_input_line: chunk.line, first_output_line, result });
+            if let Some(mut history) = OwnedHistory::record(engine, chunk, &options, host) {
+                // A chunk that failed has no place in the output.
+                let result =
+                    history.with(|it| if it.has_failed { Listing::default() } else { it.listing(it.end) });
+                if !result.0.is_empty() {
+                    // An empty line follows each chunk's output.
+                    lines = result.0.lines().count() + usize::from(!options.print_local_scope);
+                }
+                let input_lines = chunk.line..chunk.line + chunk.text.matches('\n').count() + 1;
+                parts.push(Part { history, input_lines, first_output_line, result });
             }
             first_output_line += lines + 1;
         }
-        Self { parts, dumps: dumps::read(&source.text) }
+        Self { parts, passes, is_split: chunks.len() > 1 }
     }
 
-    /// The dumps of a log if the input is one, and else the passes.
+    /// One for each pass, or none if no chunk could be read.
     pub fn stages(&mut self) -> Vec<Stage> {
-        if !self.dumps.is_empty() {
-            return dumps::stages(&self.dumps);
+        let mut stages = Vec::new();
+        if self.parts.is_empty() {
+            return stages;
         }
-        let (mut stages, mut censuses) = (Vec::<Stage>::new(), Vec::<[Census; 2]>::new());
-        for part in &mut self.parts {
-            part.history.with(|history| {
-                for index in 0..history.trace.stages.len() {
-                    if index == stages.len() {
-                        stages.push(Stage { name: history.trace.stages[index].into(), ..Stage::default() });
-                        censuses.push(Default::default());
-                    }
-                    history.add_to(&mut stages[index], index, &mut censuses[index]);
-                }
+        for (index, (name, step)) in self.passes.iter().enumerate() {
+            let mut stage = Stage { name: name.clone(), step: *step, ..Stage::default() };
+            let mut censuses = [Census::default(), Census::default()];
+            for part in &mut self.parts {
+                part.history.with(|history| history.add_to(&mut stage, index, &mut censuses));
+            }
+            let [before, after] = censuses;
+            stages.push(Stage {
+                ops: after.values().sum(),
+                counts: census::differences(&before, &after),
+                ..stage
             });
         }
-        stages.iter_mut().zip(censuses).for_each(|(stage, [before, after])| stage.count(&before, &after));
         stages
     }
 
     /// What a whole stage did. One that failed did nothing.
     pub fn stage(&mut self, stage: usize) -> Change {
-        if let Some(dump) = self.dumps.get(stage) {
-            return dump.change(&self.dumps);
-        }
         let mut texts = [Vec::new(), Vec::new()];
         for part in &mut self.parts {
             part.history.with(|history| {
@@ -142,13 +137,14 @@ impl Exploration {
             });
         }
         let [before, after] = texts.map(|texts| texts.join("// -----\n"));
-        Change { before, after }
+        Change { before, after, keeps_names: true }
     }
 
     pub fn step_change(&mut self, stage: usize, index: usize) -> Option<Change> {
         self.at_step(stage, index, &|history, at| Change {
             before: history.listing(at).0,
             after: history.listing(at + 1).0,
+            keeps_names: true,
         })
     }
 
@@ -180,7 +176,7 @@ impl Exploration {
     }
 
     pub(super) fn input_part(&self, line: usize) -> Option<usize> {
-        self.parts.iter().rposition(|part| part.first_input_line <= line)
+        self.parts.iter().rposition(|part| part.input_lines.contains(&line))
     }
 
     /// The lines of the input that the op on a line of the output came from.
@@ -218,18 +214,23 @@ impl History<'_> {
         stage.rollbacks.extend(rollbacks.map(|(at, _)| at).take(MAX_ROLLBACKS));
         stage.steps += own.len();
         stage.has_changed |= own.iter().any(|step| step.fate == Fate::Kept);
-        stage.has_failed |= self.has_failed && index + 1 == self.trace.stages.len();
-        *stage.milliseconds.get_or_insert(0.0) +=
-            self.times.get(index).map_or(0.0, |time| time.as_secs_f64() * 1e3);
+        stage.has_failed |= self.failed_pass() == Some(index);
+        if let Some(run) = self.stages.iter().find(|run| run.number == index) {
+            stage.has_run = true;
+            stage.milliseconds += run.time.as_secs_f64() * 1e3;
+        }
         for (census, position) in censuses.iter_mut().zip([steps.start, steps.end]) {
             self.go_to(position.min(self.end));
-            add_ops(census, &self.builder, self.root);
+            for op in self.root.pre_order(&self.builder).skip(1) {
+                census::add(census, op.name(&self.builder));
+            }
         }
     }
 
     pub(super) fn describe(&self, at: usize) -> StepInfo {
         let (ir, step) = (&self.builder, &self.trace.steps[at]);
         let subject = self.trace.subject(step).filter(|_| step.fate != Fate::Rollback && !step.is_settling());
+        let is_canonical = PatternSet::canonical(ir).any(|pattern| pattern.name == step.name);
         StepInfo {
             name: step.name.clone(),
             law: step.law.clone(),
@@ -237,18 +238,9 @@ impl History<'_> {
             line: subject.and_then(|op| self.line_of(op)),
             is_rollback: step.fate == Fate::Rollback,
             is_undone: matches!(step.fate, Fate::Undone(_)),
-            is_canonical: irlab_rewrite::PatternSet::canonical(ir).any(|pattern| pattern.name == step.name),
+            can_switch_off: self.stages[step.stage].has_switches
+                && (is_canonical || irlab_extend::is_loaded(ir, &step.name)),
             reason: step.explanation.as_ref().map(|why| why.words(ir)),
-        }
-    }
-}
-
-/// Counts the ops inside `root`.
-pub(super) fn add_ops(census: &mut Census, ir: &irlab_ir::Ir, root: Op) {
-    for name in root.pre_order(ir).skip(1).map(|op| op.name(ir)).filter(|name| !name.starts_with('\0')) {
-        match census.get_mut(name) {
-            Some(count) => *count += 1,
-            None => _ = census.insert(name.into(), 1),
         }
     }
 }

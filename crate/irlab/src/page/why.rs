@@ -5,6 +5,7 @@ use irlab_rewrite::{Fate, Miss, TraceStep};
 
 use super::history::History;
 use super::timeline::{Exploration, StepInfo};
+use crate::command::pipeline::add_option;
 
 /// How many of the steps that concern an op are listed: the last ones.
 const MAX_EVENTS: usize = 8;
@@ -13,8 +14,8 @@ records! {
     pub struct Verdict {
         /// The name of the op.
         op: String,
-        /// Its number for `apply-once`, if it is in the result and that has one chunk.
-        number: Option<usize>,
+        /// The pass that failed, if one did. The result is then what that pass was given.
+        failed_pass: Option<String>,
         is_gone: bool,
         events: Vec<Event>,
         /// What passes said as they left it alone.
@@ -37,6 +38,8 @@ records! {
         law: String,
         /// `None` if it would apply.
         reason: Option<String>,
+        /// The step of a pipeline that would apply it, if one can be added.
+        step: Option<String>,
     }
 }
 
@@ -44,9 +47,10 @@ impl Exploration {
     /// Of the op on a line of the output, or else of the input.
     pub fn verdict(&mut self, line: usize, is_output: bool) -> Option<Verdict> {
         let (part, op) = if is_output { self.output_op(line)? } else { self.input_op(line)? };
-        let is_alone = self.parts.len() == 1;
         let mut verdict = self.parts[part].history.with(|history| history.verdict(op))?;
-        verdict.number = verdict.number.filter(|_| is_alone);
+        if self.is_split || verdict.failed_pass.is_some() {
+            verdict.attempts.iter_mut().for_each(|attempt| attempt.step = None);
+        }
         for earlier in &mut self.parts[..part] {
             for event in &mut verdict.events {
                 event.index += earlier.history.with(|history| history.steps_of(event.stage).len());
@@ -72,13 +76,13 @@ impl History<'_> {
         if number == Some(0) {
             return None;
         }
-        let attempts = if number.is_some() { self.attempts(op) } else { Vec::new() };
+        let attempts = number.map(|number| self.attempts(op, number)).unwrap_or_default();
         let (ir, trace) = (&self.builder, &self.trace);
         let concerned = (0..trace.steps.len()).rev().filter(|&at| self.concerns(&trace.steps[at], op));
         let event = |at: usize| {
-            let stage = trace.steps[at].stage;
+            let stage = self.stages[trace.steps[at].stage].number;
             Event {
-                pass: trace.stages[stage].into(),
+                pass: trace.stages[trace.steps[at].stage].into(),
                 stage,
                 index: at - self.steps_of(stage).start,
                 step: self.describe(at),
@@ -90,12 +94,17 @@ impl History<'_> {
         for why in trace.refusals.iter().filter(|why| why.ops.contains(&op)) {
             let reason = Some(why.words(ir));
             if refusals.iter().all(|other| other.reason != reason) {
-                refusals.push(Attempt { name: why.by.clone(), law: trace.stages[why.stage].into(), reason });
+                refusals.push(Attempt {
+                    name: why.by.clone(),
+                    law: trace.stages[why.stage].into(),
+                    reason,
+                    step: None,
+                });
             }
         }
         Some(Verdict {
             op: op.name(ir).into(),
-            number,
+            failed_pass: trace.stages.last().filter(|_| self.has_failed).map(|&name| name.into()),
             is_gone: number.is_none(),
             events,
             refusals,
@@ -115,12 +124,19 @@ impl History<'_> {
                 && self.trace.changes[step.changes.clone()].iter().any(is_about)
     }
 
-    fn attempts(&mut self, op: Op) -> Vec<Attempt> {
+    /// `number` is the place of the op in the result.
+    fn attempts(&mut self, op: Op, number: usize) -> Vec<Attempt> {
         let rewrites = irlab_extend::rewrites_for(&self.builder, op).into_iter();
         let attempts = rewrites.map(|pattern| {
             let Err(outcome) =
                 self.builder.transaction("", |rw| Err::<std::convert::Infallible, _>(pattern.apply(rw, op)));
+            let step = add_option(
+                &format!("{}{{op={number}}}", irlab_extend::APPLY_ONCE.name),
+                "pattern",
+                &pattern.name,
+            );
             Attempt {
+                step: outcome.is_ok().then_some(step),
                 name: pattern.name.into(),
                 law: pattern.law.into(),
                 reason: outcome.err().map(|Miss(why)| why.into()),

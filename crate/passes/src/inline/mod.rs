@@ -22,6 +22,7 @@ pub const PASS: PassDef = PassDef::new("inline", "Replace calls by the bodies of
             kind: OptionKind::Choice(&["canonicalize", ""]),
             default: "canonicalize",
         },
+        irlab_rewrite::DISABLE_PATTERNS,
         OptionDef {
             name: "inlining-threshold",
             summary: "The most ops that a callee may have, as a percentage of those of its caller.",
@@ -54,7 +55,7 @@ const MAX_TAIL: usize = 256;
 
 fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
     let simplifies = !options.text("default-pipeline").is_empty();
-    let patterns: Option<PatternSet> = simplifies.then(|| PatternSet::canonical(cx).cloned().collect());
+    let patterns = simplifies.then(|| crate::canonicalize::chosen_patterns(cx, options)).transpose()?;
     let (rounds, threshold) = (
         options.integer("max-iterations"),
         u32::try_from(options.integer("inlining-threshold")).unwrap_or(u32::MAX),

@@ -8,7 +8,7 @@ mod repair;
 use irlab_ir::{Context, Op, Result};
 
 use crate::Rewriter;
-pub use options::{OptionDef, OptionKind, PassOptions};
+pub use options::{DISABLE_PATTERNS, OptionDef, OptionKind, PassOptions};
 pub use pipeline::{Observer, Pass, Pipeline};
 pub use repair::Repair;
 

@@ -10,6 +10,10 @@ pub struct OptionDef {
     pub default: &'static str,
 }
 
+/// The option of each pass whose patterns can be switched off.
+pub const DISABLE_PATTERNS: OptionDef =
+    OptionDef::new("disable-patterns", OptionKind::Text, "", "The names of patterns not to apply.");
+
 impl OptionDef {
     pub const fn new(
         name: &'static str,

@@ -91,7 +91,8 @@ fn run_steps(
                     op.regions(rw).iter().flat_map(|region| region.ops(rw)).filter(is_chosen).collect();
                 let before = rw.revision();
                 for child in children {
-                    if !child.def(rw).is_registered() {
+                    let can_run = child.def(rw).is_registered() || rw.is_lenient() && is_closed(rw, child);
+                    if !can_run {
                         let error =
                             irlab_ir::error!("passes cannot run on the unregistered op `{}`", &*anchor);
                         return Err(vec![error.at(child.span(rw))]);
@@ -109,6 +110,15 @@ fn run_steps(
         }
     }
     Ok(())
+}
+
+/// Whether the ops inside `op` use no value from outside it, as if it were isolated from above.
+fn is_closed(ir: &Ir, op: Op) -> bool {
+    let inside: rustc_hash::FxHashSet<Op> = op.pre_order(ir).collect();
+    let mut used = op.pre_order(ir).skip(1).flat_map(|user| user.operand_slice(ir));
+    used.all(|value| {
+        value.block(ir).and_then(|block| block.parent(ir)).is_some_and(|op| inside.contains(&op))
+    })
 }
 
 fn run_pass(

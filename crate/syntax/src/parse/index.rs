@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use irlab_ir::{Name, Span, Value};
+use irlab_ir::{Op, Value};
 
 use crate::Parser;
 
@@ -11,8 +11,8 @@ use crate::Parser;
 pub struct Index {
     /// Of values and blocks.
     pub definitions: Vec<Definition>,
-    /// The name of each symbol, with the span of its op's name.
-    pub symbols: Vec<(Name, Span)>,
+    /// Each op that was read, with its text from its name on. It comes after those inside it.
+    pub ops: Vec<(Op, Range<usize>)>,
     /// The definitions whose region has yet to end.
     open: Vec<usize>,
 }

@@ -69,8 +69,9 @@ impl<'c> Parser<'c> {
         if !state.regions.is_empty() {
             self.catch_up(op);
         }
+        let end = self.cursor.previous_end;
         if let Some(index) = &mut self.index {
-            index.symbols.extend(op.symbol_name(&self.builder).zip(loc.span(&self.builder)));
+            index.ops.extend(loc.span(&self.builder).map(|name| (op, name.start as usize..end)));
         }
         let Some((first, _)) = names.first() else { return Ok(()) };
         let named: u64 = names.iter().map(|&(_, results)| u64::from(results)).sum();

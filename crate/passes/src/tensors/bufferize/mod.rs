@@ -36,13 +36,19 @@ const LAYOUTS: OptionKind =
 const OPTIONS: &[OptionDef] = &[
     OptionDef::new("allow-return-allocs-from-loops", OptionKind::Switch, "false", "Whether a loop may yield a new buffer, as in irlab it always may."),
     OptionDef::new("allow-unknown-ops", OptionKind::Switch, "false", "Leave the ops that cannot be bufferized on tensors, rather than fail."),
+    OptionDef::new("analysis-fuzzer-seed", OptionKind::Lacking, "0", "Decide in a random order, for tests."),
     OptionDef::new("analysis-heuristic", OptionKind::Text, "bottom-up", "Has no effect: irlab decides from the first op down."),
     OptionDef::new("buffer-alignment", OptionKind::Integer, "64", "The alignment of new buffers in bytes, or 0 for none."),
     OptionDef::new("bufferize-function-boundaries", OptionKind::Switch, "false", "Also turn the arguments and results of functions into buffers."),
     OptionDef::new("check-parallel-regions", OptionKind::Lacking, "true", "Whether a write in a parallel loop to an outer tensor gets a copy, as in irlab it always does."),
     OptionDef::new("copy-before-write", OptionKind::Switch, "false", "Copy before every write."),
+    OptionDef::new("dump-alias-sets", OptionKind::Lacking, "false", "Mark each tensor with those that share its buffer."),
     OptionDef::new("function-boundary-type-conversion", LAYOUTS, "infer-layout-map", "The layout of the buffers in signatures."),
+    OptionDef::new("must-infer-memory-space", OptionKind::Lacking, "false", "Fail where a buffer's memory space is not given."),
+    OptionDef::new("print-conflicts", OptionKind::Lacking, "false", "Mark the reads and writes that force a copy."),
+    OptionDef::new("test-analysis-only", OptionKind::Lacking, "false", "Only mark the writes that could be in place."),
     OptionDef::new("unknown-type-conversion", LAYOUTS, "fully-dynamic-layout-map", "The layout of the buffers of ops that stay on tensors."),
+    OptionDef::new("use-encoding-for-memory-space", OptionKind::Lacking, "false", "Take a tensor's encoding as its memory space."),
 ];
 
 struct Options {
