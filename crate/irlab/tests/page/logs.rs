@@ -84,6 +84,7 @@ fn a_removed_op_is_one_line() {
 fn a_change_of_a_module_can_be_narrowed_to_one_function() {
     let log = read("after.log");
     let last = log.rows().len() - 1;
+    assert_eq!(log.rows()[row(&log, "cse", "@square")].ops, 7);
     assert_eq!(signs(log.change(last, Some("@square")).unwrap()), "");
     let change = log.change(last, Some("@fill")).unwrap();
     assert!(change.after.starts_with("func.func @fill") && change.after.contains("scf.for"));

@@ -101,7 +101,9 @@ fn summary(row: &Row, line: usize) -> LogRow {
     let census = |item: &Item| {
         let mut census = Census::default();
         let text = item.text();
-        for name in text.lines().take_while(|line| *line != "{-#").skip(1).map(split::op_name) {
+        for name in
+            text.lines().take_while(|line| *line != "{-#").skip(item.is_module().into()).map(split::op_name)
+        {
             census::add(&mut census, name);
         }
         census
