@@ -111,9 +111,13 @@ impl Mender<'_> {
         if known.iter().any(|&(other, _)| other == name) {
             return;
         }
-        let earlier = known.into_iter().filter(|&(other, at)| at < start && other.starts_with('%'));
-        let candidates =
-            nearest(earlier.filter_map(|(other, _)| Some((distance(&name[1..], &other[1..])?, other))));
+        let mut earlier =
+            Vec::from_iter(known.into_iter().filter(|&(other, at)| at < start && other.starts_with('%')));
+        // A letter is more often left out than added.
+        earlier.sort_by_key(|(other, _)| std::cmp::Reverse(other.len()));
+        let candidates = nearest(
+            earlier.into_iter().filter_map(|(other, _)| Some((distance(&name[1..], &other[1..])?, other))),
+        );
         let range = start..start + name.len();
         if let Some(meant) =
             candidates.iter().find(|meant| self.mends(range.clone(), meant, start, has_sound_use))

@@ -52,6 +52,7 @@ fn a_fix_mends() {
         ("yield %x : i32", Some("scf.yield")),
         ("scf.yeild %x : i32", Some("scf.yield")),
         ("scf.yield %ac : i32", Some("%acc")),
+        ("%a = arith.addi %x, %x : i32\nscf.yield %ac : i32", Some("%acc")),
         ("%y = arith.negf %ac : f32\nscf.yield %x : i32", Some("%acf")),
         ("%y = arith.add %v : vector<2xf32>\nscf.yield %x : i32", None),
         ("%y = vector.extractelement %v[%x : i32] : vector<2xf32>\nscf.yield %x : i32", None),
