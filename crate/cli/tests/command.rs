@@ -10,7 +10,9 @@ const BAD: &str = "module {\n  `\n}\n";
 
 fn folder(files: &[(&str, &[u8])]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+    for (name, bytes) in files.iter() {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
     folder
 }
 

@@ -1,30 +1,42 @@
 //! What users type: dialects in IRDL, and patterns in PDLL or as `pdl` ops.
 //!
-//! [`load_dialects`] registers definitions through the calls that a built-in dialect uses.
-//! [`load_patterns`] compiles PDLL to `pdl` ops, verifies those, and keeps each pattern as a short
-//! program, which the [`PASSES`] interpret on the ordinary rewriter.
+//! `load_dialects` registers definitions through the calls that a built-in dialect uses.
+//! `load_patterns` compiles PDLL to `pdl` ops, verifies those, and keeps each pattern as a short
+//! program, which the passes interpret on the ordinary rewriter.
 
+mod dialects;
 mod irdl;
 mod passes;
 mod pattern;
 mod pdll;
 
-use irlab_dialects::builtin::Module;
+use irlab_base::builtin::Module;
 use irlab_ir::{Builder, Context, Error, File, Op, TypedOp, verify};
+use irlab_kit::{Bundle, Loader};
 use irlab_syntax::ParseOptions;
-pub use passes::{APPLY_ONCE, PASSES, is_loaded, rewrites_for};
-pub use pattern::slips::pattern_warnings;
 
-pub type Loaded<T = ()> = Result<T, Vec<Error>>;
+pub use passes::{APPLY_ONCE, PASSES, is_loaded, rewrites_for};
+
+type Loaded<T = ()> = Result<T, Vec<Error>>;
+
+pub fn bundle() -> Bundle {
+    let dialects = Loader { load: load_dialects, warnings: |_, _, _| Vec::new() };
+    let patterns = Loader { load: load_patterns, warnings: pattern::slips::pattern_warnings };
+    Bundle::default()
+        .with_dialect(dialects::irdl::dialect)
+        .with_dialect(dialects::pdl::dialect)
+        .with_passes(PASSES)
+        .with_loaders(dialects, patterns)
+}
 
 /// Registers the dialects of an IRDL file. After an error, the context is fit only to render it.
-pub fn load_dialects(cx: &Context, file: File, text: &str) -> Loaded {
+fn load_dialects(cx: &Context, file: File, text: &str) -> Loaded {
     let (ir, root) = valid(parse(cx, file, text, false)?)?;
     irdl::load(&ir, root, text)
 }
 
 /// Gives the passes of a context the patterns of a file.
-pub fn load_patterns(cx: &Context, file: File, text: &str) -> Loaded {
+fn load_patterns(cx: &Context, file: File, text: &str) -> Loaded {
     let module = if pdll::is_pdll(text) {
         pdll::compile(cx, file, text).map_err(|error| vec![error])?
     } else {

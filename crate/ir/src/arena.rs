@@ -93,7 +93,8 @@ impl<I: Id, T: Copy + Default> SideTable<I, T> {
     /// Gives the old value.
     #[inline]
     pub fn set(&mut self, id: I, value: T) -> T {
-        let (page, index) = (id.index() / PAGE, id.index() % PAGE);
+        let page = id.index() / PAGE;
+        let index = id.index() % PAGE;
         if self.0.get(page).is_none_or(Vec::is_empty) {
             self.add_page(page);
         }

@@ -15,7 +15,7 @@ use crate::arena::ids;
 use crate::builtin::Resources;
 use crate::element::Interner;
 use crate::source::Lines;
-use crate::{Dialect, File, Id, Kind, KindDef, OpDef, OpKind, Result, Sort, Span, ensure};
+use crate::{Attachment, Dialect, File, Id, Kind, KindDef, OpDef, OpKind, Result, Sort, Span, ensure};
 
 ids! {
     /// An interned string. As in MLIR, it may hold any bytes.
@@ -43,10 +43,15 @@ pub struct Context {
     pub(crate) elements: Interner,
     pub(crate) common_types: crate::builtin::CommonTypes,
     pub(crate) resources: RefCell<Resources>,
+    attachments: Vec<Attachment>,
     is_lenient: bool,
 }
 
 impl Context {
+    /// A context in which ops and dialects get these interfaces as well as their own.
+    pub fn with_attachments(attachments: Vec<Attachment>) -> Self {
+        Self { attachments, ..Self::default() }
+    }
     /// Gives what is unregistered or undefined the benefit of the doubt, in the parser, in the
     /// checks of types and in the verifier.
     pub fn lenient(self, is_lenient: bool) -> Self {
@@ -79,8 +84,9 @@ impl Context {
     }
 
     /// Makes a dialect known. Its definitions are loaded when it is first named.
-    pub fn register(&self, dialect: Dialect) -> Result {
+    pub fn register(&self, mut dialect: Dialect) -> Result {
         ensure!(self.find_dialect(&dialect.name).is_none(), "the dialect name `{}` is taken", &*dialect.name);
+        dialect.interfaces.adopt(&dialect.name, &self.attachments);
         self.dialects.add(Box::new(dialect), |dialect| dialect.name.as_bytes());
         Ok(())
     }
@@ -102,7 +108,10 @@ impl Context {
     }
 
     /// Adds an op to its dialect, from the function that loads the dialect.
-    pub fn define_op(&self, def: OpDef) -> OpKind {
+    pub fn define_op(&self, mut def: OpDef) -> OpKind {
+        if def.is_registered() {
+            def.interfaces.adopt(&def.name, &self.attachments);
+        }
         OpKind::from_index(self.ops.add(self.numbered(def.finish()), |def| def.name.as_bytes()))
     }
 
@@ -128,7 +137,9 @@ impl Context {
     /// A new kind of unregistered op, which is not found by its name. No dialect may define that name.
     pub fn unlisted_op(&self, name: &str, traits: &[crate::Trait]) -> OpKind {
         let mut def = OpDef::unregistered(name);
-        traits.iter().for_each(|&added| def.add_trait(added));
+        for &added in traits.iter() {
+            def.add_trait(added);
+        }
         self.ops.items.push(self.numbered(def));
         OpKind::from_index(self.ops.items.len() - 1)
     }

@@ -12,9 +12,22 @@ pub enum Severity {
     Remark,
 }
 
+/// Tells a diagnostic from others, for code that must recognise it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Code {
+    /// An alias is defined nowhere.
+    UndefinedAlias,
+    /// A dense constant of this type has numbers for elements that are none.
+    ElementsAreNotNumbers(Type),
+    /// The output is past [`MAX_OUTPUT`](crate::MAX_OUTPUT).
+    OutputTooLong,
+}
+
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Diagnostic {
+    pub code: Option<Code>,
     pub severity: Severity,
     pub message: Message,
     pub span: Option<Span>,
@@ -30,6 +43,7 @@ impl Diagnostic {
     #[inline(never)]
     pub fn error(message: Message) -> Error {
         Box::new(Self {
+            code: None,
             severity: Severity::Error,
             message,
             span: None,
@@ -47,6 +61,11 @@ impl Diagnostic {
 
     pub fn note(mut self: Error, span: impl Into<Option<Span>>, message: Message) -> Error {
         self.notes.push((message, span.into()));
+        self
+    }
+
+    pub fn code(mut self: Error, code: Code) -> Error {
+        self.code = Some(code);
         self
     }
 

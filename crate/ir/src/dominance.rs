@@ -165,7 +165,8 @@ impl Search {
                 least =
                     least.min(self.number(predecessor).map_or(node, |start| self.least_from(start, node)));
             }
-            (self.nodes[node].semidominator, self.nodes[node].least) = (least, least);
+            self.nodes[node].semidominator = least;
+            self.nodes[node].least = least;
         }
         let nodes = &mut self.nodes;
         for node in 1..nodes.len() {
@@ -177,7 +178,8 @@ impl Search {
 
     /// The least semidominator on the way from `start` through the nodes after `current`. It shortens that way.
     fn least_from(&mut self, start: usize, current: usize) -> usize {
-        let (nodes, mut top) = (&mut self.nodes, start);
+        let nodes = &mut self.nodes;
+        let mut top = start;
         while top > current && nodes[top].link > current {
             self.path.push(top);
             top = nodes[top].link;

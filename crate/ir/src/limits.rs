@@ -1,6 +1,21 @@
 //! How large a run may grow. Each rewrite has limits of its own, and these bound their sum.
 
-use crate::{Builder, Result, ensure};
+use crate::{Builder, Code, Error, Result, ensure, error};
+
+/// How deep regions, types, attributes and expressions may nest. It bounds all recursion, and
+/// keeps that within the stack of a browser's worker.
+pub const MAX_NESTING: usize = 640;
+
+/// How many errors the parser or the verifier reports before it stops.
+pub const MAX_ERRORS: usize = 100;
+
+/// The most bytes of output, not counting resources. Without aliases, a short input can print as a
+/// text that doubles with each line.
+pub const MAX_OUTPUT: usize = 1 << 28;
+
+pub fn output_too_long() -> Error {
+    error!("the output is longer than the limit of {} MiB", MAX_OUTPUT >> 20).code(Code::OutputTooLong)
+}
 
 /// The most ops that a program may have at one time.
 pub const MAX_OPS: usize = 5_000_000;

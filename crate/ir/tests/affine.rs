@@ -14,7 +14,8 @@ fn random(rng: &mut fastrand::Rng, depth: u32, at: [i64; 2], pool: &mut Vec<Samp
         _ => {
             use AffineOp::*;
             let op = rng.choice([Add, Add, Mul, Mul, Mod, FloorDiv, CeilDiv]).unwrap();
-            let ((x, a), (y, b)) = (random(rng, depth - 1, at, pool), random(rng, depth - 1, at, pool));
+            let (x, a) = random(rng, depth - 1, at, pool);
+            let (y, b) = random(rng, depth - 1, at, pool);
             (AffineExpr::binary(op, x, y), a.zip(b).and_then(|(a, b)| op.apply(a, b)))
         }
     };
@@ -42,7 +43,9 @@ fn simplifying_keeps_the_value() {
 
 #[test]
 fn forms_are_those_of_mlir() {
-    let (x, y, q) = (|| AffineExpr::dim(0), || AffineExpr::dim(1), || AffineExpr::symbol(0));
+    let x = || AffineExpr::dim(0);
+    let y = || AffineExpr::dim(1);
+    let q = || AffineExpr::symbol(0);
     for (expr, text) in [
         (y() + 2 + x() - 3, "d0 + d1 - 1"),
         (x() * 2 * q(), "(d0 * s0) * 2"),

@@ -43,8 +43,10 @@ where
 {
     let mut rng = fastrand::Rng::with_seed(2);
     for _ in 0..count {
-        let (x, y) = (random(&mut rng, format), random(&mut rng, format));
-        let (a, b) = (T::from_bits(x.bits()), T::from_bits(y.bits()));
+        let x = random(&mut rng, format);
+        let y = random(&mut rng, format);
+        let a = T::from_bits(x.bits());
+        let b = T::from_bits(y.bits());
         let float = |value: T| Float::from_bits(format, value.to_bits());
         assert_eq!(
             [x.checked_add(y), x.checked_sub(y), x.checked_mul(y), x.checked_div(y), x.checked_rem(y)],
@@ -56,7 +58,8 @@ where
 
         let (rounding, round) = rng.choice(ROUNDINGS).unwrap();
         assert_eq!(x.round_to_integral(rounding), float(a.round_to_integral(round).value), "{x:x?}");
-        let (wide, mut loses) = (random(&mut rng, F128), false);
+        let wide = random(&mut rng, F128);
+        let mut loses = false;
         let narrow = ieee::Quad::convert_r(rustc_apfloat::Float::from_bits(wide.bits()), round, &mut loses);
         let rounded = wide.convert(format, rounding);
         assert_eq!(rounded.value, float(narrow.value), "{wide:x?} {rounding:?}");

@@ -28,8 +28,10 @@ fn arithmetic_agrees_with_i128() {
     for _ in 0..20_000 {
         let width = rng.choice([0, 1, 2, 8, 33, 63, 64, 65, 100]).unwrap();
         let reading = rng.choice([Signed, Unsigned]).unwrap();
-        let (x, y) = (random(&mut rng, width), random(&mut rng, width));
-        let (a, b) = (read(&x, reading), read(&y, reading));
+        let x = random(&mut rng, width);
+        let y = random(&mut rng, width);
+        let a = read(&x, reading);
+        let b = read(&y, reading);
         let range = match reading {
             Signed => -((1 << width) / 2)..((1 << width) / 2).max(1),
             Unsigned => 0..1 << width,

@@ -33,14 +33,27 @@
 //! assert!(report.output.unwrap().contains("return %arg0"));
 //! ```
 
-pub use irlab_dialects::dlti::{DataLayout, Footprint, TypeLayout};
-pub use irlab_dialects::prelude::*;
+pub use irlab_base::dlti::{DataLayout, Footprint, TypeLayout};
 pub use irlab_ir::{
-    Arity, Builder, Element, Interfaces, Kind, KindDef, OpDef, Order, Parameter, Parameters, Recursive,
-    Replacement, Replacer, Role, Rule, Sort, Stage, Visit, plain_parameters, verify,
+    Arity, Builder, Change, Element, Interfaces, Kind, KindDef, Listener, OpDef, Order, Parameter,
+    Parameters, Recursive, Replacement, Replacer, Role, Rule, Sort, Stage, Visit, plain_parameters, verify,
 };
+pub use irlab_kit::prelude::*;
+pub use irlab_kit::{
+    body, calls, destination, flow, function, loops, motion, shapes, slice, slots, stack, views,
+};
+pub use irlab_llvm::lowering::ConvertToLlvm;
 pub use irlab_rewrite::{
     Conversion, GreedyConfig, Legality, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet,
-    Runner, Statistics, Target, TypeConverter, apply_greedily,
+    Pipeline, Runner, Statistics, Target, TypeConverter, apply_greedily,
 };
+pub use irlab_structured::bufferization::{Access, Bufferizable, Contents, Part};
 pub use irlab_syntax::{Format, Show, render};
+
+/// The built-in dialects, whose ops a pattern or a lowering may match and make.
+pub mod dialects {
+    pub use irlab_base::{arith, builtin, cf, complex, dlti, func, index, math, ub};
+    pub use irlab_linalg::linalg;
+    pub use irlab_llvm::llvm;
+    pub use irlab_structured::{affine, bufferization, memref, scf, tensor, vector};
+}

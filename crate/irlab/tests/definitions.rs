@@ -11,8 +11,10 @@ const PROGRAM: &str = r#"func.func @f(%x: i32) -> i32 {
 
 fn first_error(dialect: &str, patterns: &str) -> Diagnostic {
     let mut options = Options::default();
-    (options.dialect, options.patterns) = (Some(dialect.into()), Some(patterns.into()));
-    (options.pipeline, options.allow_unregistered_dialect) = ("apply-patterns".into(), true);
+    options.dialect = Some(dialect.into());
+    options.patterns = Some(patterns.into());
+    options.pipeline = "apply-patterns".into();
+    options.allow_unregistered_dialect = true;
     let report = irlab::run(PROGRAM, &options);
     assert!(!report.success, "{dialect}{patterns}");
     report.diagnostics[0].clone()
@@ -127,7 +129,8 @@ fn a_conversion_that_ends_invalid_names_its_patterns() {
 fn no_half_typed_text_crashes() {
     let [dialect, patterns] =
         [include_str!("../../../tests/extend/toy.irdl"), include_str!("../../../tests/extend/language.pdll")];
-    let (mut random, mut refused) = (fastrand::Rng::with_seed(1), 0);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut refused = 0;
     for round in 0..600 {
         let mut options = Options::from_flags(&["--apply-patterns".into(), "--cse".into()]).unwrap();
         let mut words: Vec<_> =

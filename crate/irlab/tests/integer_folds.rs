@@ -83,9 +83,9 @@ fn check_narrow(op: &str, signed: bool, model: Model) {
 
 #[test]
 fn arith() {
-    BINARY
-        .iter()
-        .for_each(|&(name, _, signed, model)| check_narrow(&format!("arith.{name} %a, %b"), signed, model));
+    for &(name, _, signed, model) in BINARY.iter() {
+        check_narrow(&format!("arith.{name} %a, %b"), signed, model);
+    }
 }
 
 #[test]

@@ -19,7 +19,8 @@ fn programs() -> Vec<String> {
 /// Says whether there is a result.
 fn survives(source: &str) -> bool {
     let mut options = Options::default();
-    (options.lenient, options.assume_pure) = (true, vec!["net".into()]);
+    options.lenient = true;
+    options.assume_pure = vec!["net".into()];
     options.pipeline = "canonicalize,cse".into();
     let report = std::panic::catch_unwind(|| irlab::run(source, &options));
     let Ok(Report { success, output, .. }) = report else { panic!("a crash on:\n{source}") };
@@ -30,7 +31,9 @@ fn survives(source: &str) -> bool {
 #[test]
 fn prefixes() {
     for program in programs() {
-        program.char_indices().step_by(5).for_each(|(end, _)| _ = survives(&program[..end]));
+        for (end, _) in program.char_indices().step_by(5) {
+            survives(&program[..end]);
+        }
     }
 }
 
@@ -41,13 +44,15 @@ fn mutations() {
         seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         (seed >> 33) as usize % limit
     };
-    let (programs, mut results) = (programs(), 0);
+    let programs = programs();
+    let mut results = 0;
     let extra = ["...", "{", "}", "\n", "%new", "%0#1", "^bb1", "=", "loc(", "\"", "…"];
     for _ in 0..1500 {
         let mut words =
             Vec::from_iter(programs[below(programs.len())].split_inclusive([' ', '\n', '(', ')']));
         for _ in 0..1 + below(3) {
-            let (here, there) = (below(words.len()), below(words.len()));
+            let here = below(words.len());
+            let there = below(words.len());
             match below(4) {
                 0 => words[here] = "",
                 1 => words[here] = words[there],

@@ -7,7 +7,9 @@ fn completed(source: &str, given: &[&str]) -> Vec<String> {
     let mut steps: Vec<String> = given.iter().map(|&step| step.into()).collect();
     let advice = advise_lowering(source, &steps, &Options::default()).unwrap();
     assert!(!advice.left.is_empty() && advice.left.iter().all(|left| left.is_solved), "{advice:?}");
-    advice.additions.into_iter().for_each(|addition| steps.insert(addition.position, addition.pass));
+    for addition in advice.additions {
+        steps.insert(addition.position, addition.pass);
+    }
     assert!(advise_lowering(source, &steps, &Options::default()).unwrap().left.is_empty());
     let mut distinct = steps.clone();
     distinct.sort();

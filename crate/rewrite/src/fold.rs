@@ -157,3 +157,7 @@ fn fold_idempotent(ir: &Ir, op: Op) -> Option<Folded> {
         _ => None,
     }
 }
+
+/// What any fold does.
+pub(crate) const LAW: &str =
+    "An op  =>  a constant, a value that is there already, or a plainer form of itself";

@@ -58,6 +58,8 @@ pub struct Pattern {
     pub benefit: u16,
     /// What it does, such as `(x - y) + y  =>  x`.
     pub law: Text,
+    /// Whether MLIR has it as a fold, and so applies it in every driver.
+    pub is_fold_like: bool,
     body: Body,
 }
 
@@ -82,19 +84,21 @@ impl Pattern {
             root: root.into(),
             benefit: 1,
             law: law.into(),
+            is_fold_like: false,
             body: Body::Made(Rc::new(body)),
         }
     }
 
     #[doc(hidden)]
     pub const fn declared(
-        (name, law, benefit): (&'static str, &'static str, u16),
+        (name, law, benefit, is_fold_like): (&'static str, &'static str, u16, bool),
         root: &'static str,
         body: fn(&mut Rewriter, Op) -> Matched,
     ) -> Self {
-        let (name, root, law) =
-            (Text::Borrowed(name), Text::Borrowed(root), Text::Borrowed(law.trim_ascii()));
-        Self { name, root, benefit, law, body: Body::Declared(body) }
+        let name = Text::Borrowed(name);
+        let root = Text::Borrowed(root);
+        let law = Text::Borrowed(law.trim_ascii());
+        Self { name, root, benefit, law, is_fold_like, body: Body::Declared(body) }
     }
 
     /// The pattern by itself, for a driver that has opened its transaction.
@@ -119,27 +123,53 @@ impl Pattern {
 /// Declares patterns, and lists them in order as `PATTERNS`.
 ///
 /// Each is a function whose name is the pattern's, whose doc comment is its law, and whose second
-/// parameter's type is its root. After the law, `#[roots(A, B)]` gives the ops for one that takes a
-/// family or any op, and `#[benefit(2)]` puts one before others. Call the macro with parentheses, so
-/// that rustfmt reaches inside.
+/// parameter's type is its root. These may follow the law, in this order:
+///
+/// | Attribute | Meaning |
+/// |---|---|
+/// | `#[roots(A, B)]` | The ops to try it on, if it takes a family or any op |
+/// | `#[benefit(2)]` | It is tried before those with a lower one; the default is 1 |
+/// | `#[fold_like]` | See [`Pattern::is_fold_like`] |
+/// | `#[export(NAME)]` | Also makes it a constant, for a pass that applies it by itself |
+///
+/// Call the macro with parentheses, so that rustfmt reaches inside.
 #[macro_export]
 macro_rules! patterns {
     ($(
         $(#[doc = $law:literal])+
         $(#[roots($($roots:ty),+ $(,)?)])?
         $(#[benefit($benefit:literal)])?
+        $(#[fold_like $($fold_like:lifetime)?])?
+        $(#[export($export:ident)])?
         fn $name:ident($rw:ident: &mut $rewriter:ty, $op:ident: $root:ty $(,)?) -> $matched:ty $body:block
     )*) => {
-        $($(#[doc = $law])+ fn $name($rw: &mut $rewriter, $op: $root) -> $matched $body)*
+        $(
+            $(#[doc = $law])+
+            fn $name($rw: &mut $rewriter, $op: $root) -> $matched $body
 
-        pub const PATTERNS: &[&[$crate::Pattern]] = &[$({
-            const FACTS: (&str, &str, u16) = (stringify!($name), concat!($($law),+), [$($benefit,)? 1][0]);
-            fn body(rw: &mut $crate::Rewriter, op: $crate::__ir::Op) -> $crate::Matched {
-                $name(rw, $crate::__ir::View::wrap(op))
-            }
-            $crate::patterns!(@each FACTS, body, $root $(, $($roots),+)?)
-        }),*];
+            $crate::patterns!(@export [$($export)?] $(#[doc = $law])+ {
+                $crate::patterns!(@one $name, [$($law),+], [$($benefit)?], [$(true $($fold_like)?)?], $root $(, $($roots),+)?)
+            });
+        )*
+
+        #[allow(dead_code)]
+        pub const PATTERNS: &[&[$crate::Pattern]] = &[$(
+            $crate::patterns!(@one $name, [$($law),+], [$($benefit)?], [$(true $($fold_like)?)?], $root $(, $($roots),+)?)
+        ),*];
     };
+    (@export [] $($ignored:tt)*) => {};
+    (@export [$export:ident] $(#[doc = $law:literal])+ { $patterns:expr }) => {
+        $(#[doc = $law])+
+        pub const $export: &[$crate::Pattern] = $patterns;
+    };
+    (@one $name:ident, [$($law:literal),+], [$($benefit:literal)?], [$($fold_like:literal)?], $($roots:ty),+) => {{
+        const FACTS: (&str, &str, u16, bool) =
+            (stringify!($name), concat!($($law),+), [$($benefit,)? 1][0], [$($fold_like,)? false][0]);
+        fn body(rw: &mut $crate::Rewriter, op: $crate::__ir::Op) -> $crate::Matched {
+            $name(rw, $crate::__ir::View::wrap(op))
+        }
+        $crate::patterns!(@each FACTS, body, $($roots),+)
+    }};
     (@each $facts:ident, $body:ident, $root:ty) => { $crate::patterns!(@each $facts, $body, $root, $root) };
     (@each $facts:ident, $body:ident, $view:ty, $($root:ty),+) => {
         &[$($crate::Pattern::declared($facts, <$root as $crate::__ir::TypedOp>::NAME, $body)),+]
@@ -172,20 +202,26 @@ impl PatternSet {
         if root.contains('.') {
             return self.by_root.get_mut(root).into_iter().for_each(join);
         }
-        self.by_root
-            .iter_mut()
-            .filter(|(name, _)| namespace(name) == root)
-            .for_each(|(_, rivals)| join(rivals));
+        for (_, rivals) in self.by_root.iter_mut().filter(|(name, _)| namespace(name) == root) {
+            join(rivals);
+        }
     }
 
     pub fn rooted_at(&self, op_name: &str) -> &[Pattern] {
         self.by_root.get(op_name).or_else(|| self.by_root.get(namespace(op_name))).unwrap_or(&self.for_all)
     }
 
-    /// The canonical patterns of all dialects, in the order of registration, whichever are loaded.
+    /// The canonical patterns of all dialects, by the names of those, whichever are loaded.
     pub fn canonical(cx: &Context) -> impl Iterator<Item = &'static Pattern> {
-        let tables = cx.dialects().filter_map(|dialect| dialect.interfaces.get::<CanonicalPatterns>());
+        let mut dialects = Vec::from_iter(cx.dialects());
+        dialects.sort_by_key(|dialect| &dialect.name);
+        let tables = dialects.into_iter().filter_map(|dialect| dialect.interfaces.get::<CanonicalPatterns>());
         tables.flat_map(|table| table.0).copied().flatten().copied().flatten()
+    }
+
+    /// The canonical patterns that are [like folds](Pattern::is_fold_like).
+    pub fn fold_like(cx: &Context) -> impl Iterator<Item = Pattern> {
+        Self::canonical(cx).filter(|pattern| pattern.is_fold_like).cloned()
     }
 
     /// The set of the `PATTERNS` of some modules.
@@ -197,7 +233,9 @@ impl PatternSet {
 impl FromIterator<Pattern> for PatternSet {
     fn from_iter<I: IntoIterator<Item = Pattern>>(patterns: I) -> Self {
         let mut set = Self::default();
-        patterns.into_iter().for_each(|pattern| set.add(pattern));
+        for pattern in patterns {
+            set.add(pattern);
+        }
         set
     }
 }

@@ -47,6 +47,9 @@ pub trait Rewrite {
     /// Makes changes that cannot fail, as one step under a name.
     fn step(&mut self, name: &str, change: impl FnOnce(&mut Self));
 
+    /// Erases an op that has no uses and no effects, as a step of its own.
+    fn erase_dead_op(&mut self, op: Op);
+
     /// The op that defines `value`. It misses for this reason unless that is a `T`.
     fn producer<T: TypedOp>(&self, value: Value, otherwise: &'static str) -> Matched<T>;
 
@@ -70,6 +73,12 @@ pub trait Rewrite {
 impl Rewrite for Rewriter<'_> {
     fn step(&mut self, name: &str, change: impl FnOnce(&mut Self)) {
         self.lawful_step(name, "", change);
+    }
+
+    fn erase_dead_op(&mut self, op: Op) {
+        self.lawful_step("erase-dead-op", "An op that has no uses and no effects  =>  nothing", |rw| {
+            rw.erase(op)
+        });
     }
 
     fn producer<T: TypedOp>(&self, value: Value, otherwise: &'static str) -> Matched<T> {
@@ -122,11 +131,13 @@ fn replace(rw: &mut Rewriter, op: Op, values: &[Value]) -> Matched {
 /// Gives the values that replace the op; none if it was folded in place.
 pub(crate) fn fold_op(rw: &mut Rewriter, op: Op, step: &str) -> Matched<List<Value>> {
     let folded = fold(rw, op).or_miss("it does not fold")?;
-    rw.transaction(step, |rw| match folded {
+    rw.lawful_transaction(step, crate::fold::LAW, |rw| match folded {
         Folded::InPlace(operands, properties) => {
             let before = rw.revision();
             rw.set_operands(op, &operands);
-            properties.into_iter().for_each(|(name, value)| rw.set_attribute(op, name, Some(value)));
+            for (name, value) in properties {
+                rw.set_attribute(op, name, Some(value));
+            }
             require(rw.revision() != before, "there is nothing to change").map(|()| List::new())
         }
         Folded::Results(known) => {

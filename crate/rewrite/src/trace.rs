@@ -3,24 +3,10 @@
 
 use std::ops::Range;
 
-use irlab_ir::{Change, Ir, List, Listener, Op, Swap};
+use irlab_ir::{Change, Ir, List, Listener, Op, Swap, Value};
 
 use crate::Pass;
 use crate::convert::SETTLING;
-
-/// What the steps do that are not patterns.
-#[rustfmt::skip]
-const LAWS: &[(&str, &str)] = &[
-    ("fold", "An op  =>  a constant, a value that is there already, or a plainer form of itself"),
-    ("erase-dead-op", "An op that has no uses and no effects  =>  nothing"),
-    ("erase-dead-values", "Ops and block arguments that only feed each other  =>  nothing"),
-    ("erase-unreachable-blocks", "A block that no branch leads to  =>  nothing"),
-    ("gather-constant", "Equal constants  =>  one, at the start of the function"),
-    ("merge-blocks", "Blocks that do the same  =>  one, with arguments for what differs"),
-    ("drop-redundant-arguments", "A block argument that is always the same value  =>  that value"),
-    ("merge-common-op", "The uses of an op  =>  uses of an earlier one that computes the same"),
-    (SETTLING, "The uses of converted values  =>  uses of their replacements, through a cast if types differ"),
-];
 
 /// A listener that keeps the changes.
 #[derive(Default)]
@@ -126,11 +112,11 @@ impl Trace {
         else {
             return;
         };
-        let known_law = || LAWS.iter().find(|(name, _)| *name == frame.name).map(|&(_, law)| law.into());
+
         self.steps.push(TraceStep {
             stage: self.stages.len() - 1,
             name: frame.name.clone(),
-            law: known_law().unwrap_or_else(|| frame.law.clone()),
+            law: frame.law.clone(),
             fate: if frame.has_failed { Fate::Rollback } else { Fate::Kept },
             changes,
             superseded: std::mem::take(&mut self.superseded),
@@ -140,7 +126,8 @@ impl Trace {
 
     /// A line for each step, and for each op that a pass said why it left alone.
     pub fn listing(&self, ir: &Ir) -> String {
-        let (mut lines, mut refusals) = (String::new(), self.refusals.iter().peekable());
+        let mut lines = String::new();
+        let mut refusals = self.refusals.iter().peekable();
         let mut steps = self.steps.iter().peekable();
         for (stage, pass) in self.stages.iter().enumerate() {
             while let Some(step) = steps.next_if(|step| step.stage == stage) {
@@ -201,7 +188,9 @@ impl Listener for Trace {
     fn failed(&mut self) {
         if self.open.last().is_some_and(|frame| frame.parts == 0) {
             self.end_step();
-            self.open.last_mut().into_iter().for_each(|frame| frame.has_failed = true);
+            if let Some(frame) = self.open.last_mut() {
+                frame.has_failed = true;
+            }
         }
     }
 
@@ -226,7 +215,8 @@ impl Listener for Trace {
             return;
         }
         for step in own.iter_mut().filter(|step| step.fate == Fate::Kept) {
-            (step.fate, step.explanation) = (Fate::Undone(last), explanation.clone());
+            step.fate = Fate::Undone(last);
+            step.explanation = explanation.clone();
         }
         self.steps[last].explanation = explanation;
     }
@@ -236,8 +226,10 @@ impl Listener for Trace {
         self.changes.len() + 8 * self.steps.len()
     }
 
-    fn superseded(&mut self, op: Op) {
-        self.superseded.push(op);
+    fn replaced(&mut self, op: Op, _: &[Value], is_deferred: bool) {
+        if is_deferred {
+            self.superseded.push(op);
+        }
     }
 
     fn explained(&mut self, _: &Ir, ops: &[Op], reason: &dyn Fn() -> String) {

@@ -8,6 +8,7 @@
 //! always a [`Format`], which is one string for both directions, or else hand-written [`Syntax`].
 
 mod format;
+mod former;
 mod hooks;
 mod lenient;
 mod lexer;
@@ -18,6 +19,7 @@ mod show;
 mod write;
 
 pub use format::{CustomDirectives, Format, check_format};
+pub use former::{FormerElements, FormerForm, FormerNames, Respell, Sign, UnverifiableForm};
 pub use hooks::{
     Alias, ArgumentNames, AttrSyntax, DefaultDialect, FitsCustomForm, ResultNames, Syntax, TypeSyntax,
 };

@@ -10,7 +10,7 @@ mod tests;
 use std::borrow::Cow;
 use std::time::Duration;
 
-use irlab::{CommandLine, DialectInfo, LoweringAdvice, Options, PassInfo, Report};
+use irlab::{CommandLine, DialectInfo, LoweringAdvice, Options, PassInfo, Report, RunOptions};
 use js_sys::Function;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -52,8 +52,8 @@ fn start() {
 
 /// Parses, verifies, rewrites and prints a program.
 #[wasm_bindgen]
-pub fn run(source: &str, options: Ts<Options>) -> Result<Ts<Report>, JsError> {
-    report(source, Ok(options.to_rust()?), &Script::default())
+pub fn run(source: &str, options: Ts<RunOptions>) -> Result<Ts<Report>, JsError> {
+    report(source, Ok(options.to_rust()?.into()), &Script::default())
 }
 
 /// Like `run`, with the options as the flags of `irlab-opt`.
@@ -66,7 +66,7 @@ pub fn run_with_flags(
     patterns: String,
     #[wasm_bindgen(unchecked_param_type = "(name: string) => void")] begin_pass: Function,
 ) -> Result<Ts<Report>, JsError> {
-    let pipeline = irlab::page::join(&steps, ",");
+    let pipeline = irlab_engine::pipeline::outline::join(&steps, ",");
     report(source, options_of(pipeline, &flags, dialect, patterns), &Script { begin_pass: Some(begin_pass) })
 }
 

@@ -1,9 +1,11 @@
-//! The binding of [`irlab::page`].
+//! The binding of [`irlab_explore`].
 
 use irlab::Engine;
-use irlab::page::{
-    self, Change, Completions, Diff, Formatting, Graph, LogRow, Meaning, Named, Retyped, Setup, Stage,
-    StepInfo, Update, Verdict,
+use irlab::setup::{Named, Retyped, Setup};
+use irlab_engine::pipeline::renamed::Update;
+use irlab_explore as explore;
+use irlab_explore::{
+    Change, Completions, Diff, Formatting, Graph, LogRow, Meaning, Stage, StepInfo, Verdict,
 };
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -35,7 +37,7 @@ fn engine() -> &'static Engine {
 }
 
 #[wasm_bindgen]
-pub struct Exploration(page::Exploration);
+pub struct Exploration(explore::Exploration);
 
 #[wasm_bindgen]
 impl Exploration {
@@ -48,7 +50,7 @@ impl Exploration {
         patterns: String,
     ) -> Self {
         let options = options_of(String::new(), &flags, dialect, patterns).unwrap_or_default();
-        Self(page::Exploration::new(engine(), source, &steps, &options, &Script::default()))
+        Self(explore::Exploration::new(engine(), source, &steps, &options, &Script::default()))
     }
 
     pub fn stages(&mut self) -> Answers<Stage> {
@@ -83,13 +85,13 @@ impl Exploration {
 }
 
 #[wasm_bindgen]
-pub struct PassLog(page::PassLog);
+pub struct PassLog(explore::PassLog);
 
 #[wasm_bindgen]
 impl PassLog {
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str) -> Self {
-        Self(page::PassLog::read(engine(), text))
+        Self(explore::PassLog::read(engine(), text))
     }
 
     pub fn rows(&self) -> Answers<LogRow> {
@@ -107,14 +109,14 @@ impl PassLog {
 }
 
 #[wasm_bindgen]
-pub struct EditedText(page::Document<'static>);
+pub struct EditedText(explore::Document<'static>);
 
 #[wasm_bindgen]
 impl EditedText {
     #[wasm_bindgen(constructor)]
     pub fn new(text: String, flags: Vec<String>, dialect: String) -> Self {
         let options = options_of(String::new(), &flags, dialect, String::new()).unwrap_or_default();
-        Self(page::Document::new(engine(), text, options))
+        Self(explore::Document::new(engine(), text, options))
     }
 
     #[wasm_bindgen(js_name = lookUp)]
@@ -133,24 +135,24 @@ impl EditedText {
 
 #[wasm_bindgen]
 pub fn folds(text: &str) -> Vec<u32> {
-    page::folds(text)
+    explore::folds(text)
 }
 
 #[wasm_bindgen(js_name = updatePipeline)]
 pub fn update_pipeline(steps: Vec<String>) -> Answer<Update> {
-    answer!(page::update_pipeline(&steps))
+    answer!(irlab_engine::pipeline::renamed::update_pipeline(&steps))
 }
 
 /// The pipeline of these steps, with `separator` between them.
 #[wasm_bindgen(js_name = joinSteps)]
 pub fn join_steps(steps: Vec<String>, separator: &str) -> String {
-    page::join(&steps, separator)
+    irlab_engine::pipeline::outline::join(&steps, separator)
 }
 
 /// The setup once the text of its enabled steps has become `text`.
 #[wasm_bindgen]
 pub fn retype(setup: Ts<Setup>, text: &str) -> Result<Ts<Retyped>, JsError> {
-    Ok(setup.to_rust()?.retype(text).into_ts()?)
+    Ok(setup.to_rust()?.retype(engine(), text).into_ts()?)
 }
 
 #[wasm_bindgen(js_name = withoutPattern)]
@@ -168,10 +170,10 @@ pub fn without_pattern(
 
 #[wasm_bindgen(js_name = namedPipelines)]
 pub fn named_pipelines(source: &str) -> Answers<Named> {
-    answers!(page::named_pipelines(engine(), source))
+    answers!(irlab::setup::named_pipelines(engine(), source))
 }
 
 #[wasm_bindgen(js_name = usesPatterns)]
 pub fn uses_patterns(step: &str) -> bool {
-    page::uses_patterns(step)
+    irlab::setup::uses_patterns(step)
 }

@@ -31,7 +31,8 @@ pub fn read(text: &str, prefixes: &[&str]) -> Result<Vec<Check>, String> {
     let directive =
         format!(r"(?:^|[^A-Za-z0-9_-])({})(-[A-Z0-9-]+)?(\{{LITERAL\}})?:(.*)", prefixes.join("|"));
     let directive = Regex::new(&directive).unwrap();
-    let (mut checks, mut unused) = (Vec::new(), prefixes.to_vec());
+    let mut checks = Vec::new();
+    let mut unused = prefixes.to_vec();
     for (line, text) in (1..).zip(text.lines()).filter(|(_, text)| !text.contains("RUN:")) {
         let Some(found) = directive.captures(text).unwrap() else { continue };
         unused.retain(|prefix| *prefix != &found[1]);
@@ -215,7 +216,8 @@ fn within_a_line(regex: &str) -> String {
 
 /// Where the `]]` is that closes the `[[` at the start, past the brackets of a regex.
 fn variable_end(text: &str) -> Option<usize> {
-    let (mut depth, mut at) = (0, 2);
+    let mut depth = 0;
+    let mut at = 2;
     while depth > 0 || !text.as_bytes()[at..].starts_with(b"]]") {
         match text.as_bytes().get(at)? {
             b'\\' if at + 1 < text.len() => at += 1,

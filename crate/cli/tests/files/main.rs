@@ -60,7 +60,9 @@ fn run_file(file: &Path) -> Result<(), Failed> {
 
 /// Runs one command of a pipe, and gives its output.
 fn run_command(mut input: String, words: &[&str]) -> Result<String, Failed> {
-    let (mut command, mut target, mut merges_errors) = (Vec::new(), None, false);
+    let mut command = Vec::new();
+    let mut target = None;
+    let mut merges_errors = false;
     let mut words = words.iter().copied();
     while let Some(word) = words.next() {
         match word {
@@ -96,7 +98,8 @@ fn irlab_opt(arguments: &[&str], input: &str) -> Result<(bool, String, String), 
     stdin.write_all(input.as_bytes())?;
     stdin.rewind()?;
     let done = Command::new(env!("CARGO_BIN_EXE_irlab-opt")).args(arguments).stdin(stdin).output()?;
-    let (output, errors) = (String::from_utf8(done.stdout)?, String::from_utf8(done.stderr)?);
+    let output = String::from_utf8(done.stdout)?;
+    let errors = String::from_utf8(done.stderr)?;
     match done.status.code() {
         Some(code @ (0 | 1)) => Ok((code == 0, output, errors)),
         _ => Err(format!("irlab-opt crashed, {}:\n{errors}", done.status).into()),
@@ -105,7 +108,9 @@ fn irlab_opt(arguments: &[&str], input: &str) -> Result<(bool, String, String), 
 
 /// Gives the failure of the checks, if there is one.
 fn file_check(arguments: &[&str], mut input: String) -> Result<Option<String>, Failed> {
-    let (mut file, mut prefixes, mut never) = (None, Vec::new(), Vec::new());
+    let mut file = None;
+    let mut prefixes = Vec::new();
+    let mut never = Vec::new();
     let mut arguments = arguments.iter().copied();
     while let Some(argument) = arguments.next() {
         if !argument.starts_with('-') {

@@ -1,11 +1,11 @@
 //! Constraint variables. Each stands for one type or attribute throughout a definition.
 
-use irlab_dialects::irdl::{self, AllOf, AnyOf, Anything, Base, Definition, Is, Parametric, TypeOp};
-use irlab_dialects::prelude::*;
 use irlab_ir::{Element, Kind, Message, Sort};
+use irlab_kit::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{element, full_name};
+use crate::dialects::irdl::{self, AllOf, AnyOf, Anything, Base, Definition, Is, Parametric, TypeOp};
 
 const MAX_DEPTH: usize = 64;
 /// How many constraints one variable may come to when those it shares are written out.
@@ -38,7 +38,8 @@ pub struct Constraints {
 
 impl Constraints {
     pub fn read(ir: &Ir, definition: Definition, symbols: &mut Symbols) -> Result<Self> {
-        let (mut constraints, mut extents) = (Self::default(), Vec::<(usize, usize)>::new());
+        let mut constraints = Self::default();
+        let mut extents = Vec::<(usize, usize)>::new();
         for op in definition.body(ir).ops(ir).filter(|op| op.count(ir, irlab_ir::Role::Result) == 1) {
             let place = |error: Error| error.at(op.span(ir));
             let parts = constraints.variables(op.operand_slice(ir)).map_err(place)?;
@@ -67,12 +68,16 @@ impl Constraints {
     /// Whether `wanted` has only one possible value once those of `given` are known.
     pub fn follows(&self, wanted: Variable, given: impl Iterator<Item = Variable>) -> bool {
         let mut known = vec![false; self.all.len()];
-        given.for_each(|variable| known[variable] = true);
+        for variable in given {
+            known[variable] = true;
+        }
         for (variable, constraint) in self.all.iter().enumerate().rev() {
             if let (true, Constraint::Parametric(_, parts) | Constraint::AllOf(parts)) =
                 (known[variable], constraint)
             {
-                parts.iter().for_each(|&part| known[part] = true);
+                for &part in parts.iter() {
+                    known[part] = true;
+                }
             }
         }
         for (variable, constraint) in self.all.iter().enumerate() {
@@ -100,7 +105,8 @@ impl Constraint {
             _ if let Some(parametric) = op.cast::<Parametric>(ir) => {
                 let base = definition(parametric.base_type(ir))?;
                 let wanted = base.child::<irdl::Parameters>(ir).map_or(0, |list| list.args(ir).len());
-                let (name, has) = (full_name(ir, base.op()), count(wanted, "parameter"));
+                let name = full_name(ir, base.op());
+                let has = count(wanted, "parameter");
                 ensure!(parts.len() == wanted, "`{}` has {}, not {}", name, has, parts.len());
                 Self::Parametric(element::kind(ir, base)?, parts)
             }
@@ -179,7 +185,8 @@ impl<'a> Assignment<'a> {
         if let Some(earlier) = self.values[variable] {
             return earlier == attr;
         }
-        let (cx, mark) = (self.cx, self.trail.len());
+        let cx = self.cx;
+        let mark = self.trail.len();
         let element = attr.get::<TypeAttr>(cx).map_or(Element::Attr(attr), |ty| ty.value.into());
         let fits = match &self.constraints[variable] {
             Constraint::Any => true,
@@ -196,7 +203,9 @@ impl<'a> Assignment<'a> {
             self.values[variable] = Some(attr);
             self.trail.push(variable);
         } else {
-            self.trail.drain(mark..).for_each(|undone| self.values[undone] = None);
+            for undone in self.trail.drain(mark..) {
+                self.values[undone] = None;
+            }
         }
         fits
     }

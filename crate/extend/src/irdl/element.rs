@@ -3,13 +3,13 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
-use irlab_dialects::dlti::TypeLayout;
-use irlab_dialects::irdl::{self, Definition, TypeOp};
-use irlab_dialects::prelude::*;
+use irlab_base::dlti::TypeLayout;
 use irlab_ir::{Element, Kind, KindDef, Parameter, Parameters, Sort};
+use irlab_kit::prelude::*;
 
 use super::constraint::{Assignment, Constraints, Variable};
 use super::{extras, full_name};
+use crate::dialects::irdl::{self, Definition, TypeOp};
 
 /// The name and the variable of each parameter of a kind.
 struct Schema {
@@ -126,7 +126,8 @@ pub fn kind(ir: &Ir, op: Definition) -> Result<Kind> {
 }
 
 pub fn declare(ir: &Ir, op: Definition) -> Result {
-    let (sort, name) = (sort(ir, op), full_name(ir, op.op()));
+    let sort = sort(ir, op);
+    let name = full_name(ir, op.op());
     ensure!(kind(ir, op).is_err(), "the name `{}` is taken", name);
     extras::check_names(ir, op, if sort == Sort::Type { &[extras::LAYOUT] } else { &[] })?;
     let mut def = KindDef::new(sort, name.into(), extras::summary(ir, op)?);

@@ -1,12 +1,13 @@
 //! The `irlab.*` attributes of definitions, which say what IRDL cannot. `mlir-opt` ignores them.
 
-use irlab_dialects::dlti::Footprint;
-use irlab_dialects::irdl::Definition;
-use irlab_dialects::prelude::*;
-use irlab_dialects::shared::meta::Names;
+use irlab_base::dlti::Footprint;
 use irlab_ir::{Arity, ImplicitTerminator, OpDef, Role, Rule, Span, Stage, Text};
+use irlab_kit::prelude::*;
 use irlab_rewrite::Fold;
 use irlab_syntax::{Format, check_format};
+
+use crate::dialects::irdl::Definition;
+use crate::dialects::meta::Names;
 
 pub const FORMAT: &str = "irlab.format";
 pub const LAYOUT: &str = "irlab.layout";
@@ -134,7 +135,9 @@ fn add_trait(def: &mut OpDef, written: &str) -> Result {
         let error = error!("unknown trait `{}`", written);
         return Err(error.help(message!("the traits are `{}`", known.join("`, `"))).suggest(&name, known));
     };
-    traits.iter().for_each(|&added| def.add_trait(added));
+    for &added in traits.iter() {
+        def.add_trait(added);
+    }
     let regions = def.fields(Role::Region).len();
     match &*name {
         "ConstantLike" => make_constant(def)?,

@@ -5,11 +5,11 @@ mod element;
 mod extras;
 mod operation;
 
-use irlab_dialects::irdl::{AttributeOp, Definition, DialectOp, OperationOp, TypeOp};
 use irlab_ir::{
     Context, Dialect, ImplicitTerminator, Ir, Op, OpDef, Result, Symbols, Trait, View, ensure, error, message,
 };
 
+use crate::dialects::irdl::{AttributeOp, Definition, DialectOp, OperationOp, TypeOp};
 use crate::{Loaded, unless_errors};
 
 /// Marks a dialect that was loaded from IRDL.

@@ -1,11 +1,11 @@
 //! Ops that are defined in IRDL.
 
-use irlab_dialects::irdl::{self, Definition, RegionConstraint, SizedList};
-use irlab_dialects::prelude::*;
 use irlab_ir::{Arity, KnownTypes, OpDef, Role, Rule, Slot, Solver, Stage};
+use irlab_kit::prelude::*;
 
 use super::constraint::{Assignment, Constraints, Variable};
 use super::{extras, full_name};
+use crate::dialects::irdl::{self, Definition, RegionConstraint, SizedList};
 
 /// How many operands, results, attributes and regions an op may declare.
 const MAX_FIELDS: usize = 256;
@@ -113,7 +113,8 @@ fn check(ir: &Ir, op: Op) -> Result {
         }
     }
     for ((wanted, region), field) in schema.regions.iter().zip(op.regions(ir)).zip(def.fields(Role::Region)) {
-        let (name, blocks) = (&*field.name, region.blocks(ir).count());
+        let name = &*field.name;
+        let blocks = region.blocks(ir).count();
         if let Some(wanted) = wanted.blocks.map(|wanted| wanted as usize) {
             ensure!(
                 blocks == wanted,

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use irlab_dialects::prelude::*;
+use irlab_kit::prelude::*;
 use irlab_rewrite::{
     Conversion, Legality, Miss, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet, Runner,
     Target,
@@ -58,7 +58,8 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
     let applied = Rc::<RefCell<Applied>>::default();
     let loaded = enabled_programs(cx, options)?.unwrap_or_default();
     let mut patterns = PatternSet::from_iter(loaded.iter().map(|program| {
-        let (illegal, applied) = (Rc::clone(&illegal), Rc::clone(&applied));
+        let illegal = Rc::clone(&illegal);
+        let applied = Rc::clone(&applied);
         pattern(program, move |rw, op, program| {
             apply(rw, op, program, &illegal)?;
             applied.borrow_mut().push((op, Rc::clone(program)));
@@ -72,7 +73,9 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
                 retype(rw, op, &map)
             });
         last.benefit = 0;
-        cx.dialects().for_each(|dialect| _ = cx.dialect(&dialect.name));
+        for dialect in cx.dialects() {
+            cx.dialect(&dialect.name);
+        }
         for def in cx.op_defs().filter(|def| !is_typed(cx, def)) {
             last.root = def.name.clone();
             patterns.add(last.clone());

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use irlab_dialects::prelude::*;
-use irlab_ir::{Arrange, Message, Span, verify};
+use irlab_ir::{Message, Span, verify};
+use irlab_kit::prelude::*;
 use irlab_rewrite::{GreedyConfig, Outcome, PassDef, PatternSet, Simplify, apply_greedily};
 use rustc_hash::FxHashMap;
 
@@ -52,7 +52,8 @@ fn run(rw: &mut Rewriter, root: Op, programs: Option<&[Rc<Program>]>) -> Result 
     }));
     // As MLIR's driver has it when a pass does not say otherwise.
     let mut config = GreedyConfig::default();
-    (config.top_down, config.simplify) = (false, Simplify::Aggressive);
+    config.top_down = false;
+    config.simplify = Simplify::Aggressive;
     let outcome = apply_greedily(rw, root, &patterns, &config);
 
     let mut record = record.take();
@@ -73,7 +74,8 @@ fn run(rw: &mut Rewriter, root: Op, programs: Option<&[Rc<Program>]>) -> Result 
 impl Record {
     fn apply(&mut self, rw: &mut Rewriter, op: Op, program: &Rc<Program>) -> Matched {
         require(self.fault.is_none() && self.work_left > 0, "the pass has stopped")?;
-        let (bound, span) = (find(rw, program, op)?, op.span(rw));
+        let bound = find(rw, program, op)?;
+        let span = op.span(rw);
         let touched = match rewrite(rw, program, bound, None) {
             Ok(touched) => touched,
             Err(Stop::Miss(why)) => return Err(why),
@@ -95,7 +97,7 @@ impl Record {
 
     fn unsettled(&self) -> Error {
         let mut guilty: Vec<&Program> = self.recent.iter().map(|(program, _)| &**program).collect();
-        guilty.arrange_by(|program| program.span.map(|span| span.start));
+        guilty.sort_by_key(|program| program.span.map(|span| span.start));
         guilty.dedup_by_key(|program| program.span);
         let names = Vec::from_iter(guilty.iter().map(|program| &*program.name)).join("`, `");
         let error = error!(

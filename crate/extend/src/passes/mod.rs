@@ -7,12 +7,12 @@ mod type_map;
 
 use std::rc::Rc;
 
-use irlab_dialects::prelude::*;
+use irlab_kit::prelude::*;
 use irlab_rewrite::{DISABLE_PATTERNS, PassDef, PassOptions, Pattern};
 
-pub use once::{PASS as APPLY_ONCE, rewrites_for};
-
 use crate::pattern::{Program, Programs};
+
+pub use once::{PASS as APPLY_ONCE, rewrites_for};
 
 pub const PASSES: &[PassDef] = &[conversion::PASS, greedy::PASS, once::PASS];
 

@@ -1,13 +1,14 @@
 //! `apply-once`, which makes a single rewrite.
 
-use irlab_dialects::prelude::*;
+use irlab_kit::prelude::*;
 use irlab_rewrite::{Miss, OptionDef, OptionKind, PassDef, Pattern, PatternSet};
 
 use super::{pattern, programs};
 use crate::pattern::{Stop, find, rewrite};
 
 pub const PASS: PassDef = PassDef::new("apply-once", "Apply one pattern or fold to one op.", |_, options| {
-    let (name, position) = (options.text("pattern").to_owned(), options.integer("op"));
+    let name = options.text("pattern").to_owned();
+    let position = options.integer("op");
     Ok(Box::new(move |rw, root, _| run(rw, root, &name, position)))
 })
 .titled("ApplyOnce")

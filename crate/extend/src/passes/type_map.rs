@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use irlab_dialects::prelude::*;
 use irlab_ir::Element;
+use irlab_kit::prelude::*;
 use irlab_rewrite::TypeConverter;
 use rustc_hash::FxHashMap;
 

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use irlab_dialects::prelude::*;
 use irlab_ir::{Role, Slot};
+use irlab_kit::prelude::*;
 use irlab_rewrite::Miss;
 
 use super::{Bindings, Entity, Group, Node, Operation, Program, Var, results_of};
@@ -31,7 +31,8 @@ impl Matcher<'_> {
         if let Some(earlier) = &self.bound[var] {
             return require(*earlier == entity, "a variable would stand for two different things");
         }
-        let (ir, node) = (self.ir, &self.program.nodes[var]);
+        let ir = self.ir;
+        let node = &self.program.nodes[var];
         self.bound[var] = Some(entity.clone());
         match (node, &entity) {
             (Node::Constant(wanted), _) => require(*wanted == entity, "a type or an attribute differs"),
@@ -136,7 +137,8 @@ fn attribute(ir: &Ir, op: Op, name: Name) -> Option<Attr> {
 /// Shares the operands or results of an op among groups. One range takes what the single values
 /// leave. Several follow the op's fields, or else take one each.
 fn share(ir: &Ir, op: Op, role: Role, groups: &[Group]) -> Option<List<Range<usize>>> {
-    let (total, ranges) = (op.count(ir, role), groups.iter().filter(|group| group.is_range).count());
+    let total = op.count(ir, role);
+    let ranges = groups.iter().filter(|group| group.is_range).count();
     if ranges > 0 && groups.len() == op.def(ir).fields(role).len() {
         let parts = List::from_iter((0..groups.len()).map(|index| op.field_range(ir, Slot { role, index })));
         if groups.iter().zip(&parts).all(|(group, part)| group.is_range || part.len() == 1) {

@@ -7,15 +7,16 @@ pub mod slips;
 
 use std::rc::Rc;
 
-use irlab_dialects::pdl::{self, Handle, PatternOp, RewriteOp};
-use irlab_dialects::prelude::*;
 use irlab_ir::Span;
-pub use matcher::find;
-use native::Native;
-pub use rewriter::{Stop, rewrite};
+use irlab_kit::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::dialects::pdl::{self, Handle, PatternOp, RewriteOp};
 use crate::{Loaded, unless_errors};
+use native::Native;
+
+pub use matcher::find;
+pub use rewriter::{Stop, rewrite};
 
 /// How many ops a pattern may have. It bounds the matcher's recursion.
 pub const MAX_NODES: usize = 500;
@@ -83,7 +84,8 @@ pub enum Entity {
 pub type Bindings = Vec<Option<Entity>>;
 
 pub fn load(ir: &Ir, root: Op) -> Loaded {
-    let (mut programs, mut errors) = (Vec::new(), Vec::new());
+    let mut programs = Vec::new();
+    let mut errors = Vec::new();
     let mut namesakes = FxHashMap::<String, usize>::default();
     for pattern in root.pre_order(ir).filter_map(|op| op.cast(ir)) {
         match Program::read(ir, pattern) {

@@ -1,10 +1,10 @@
 //! The functions that a pattern can call in place of C++. Each serves as a constraint and in a rewrite.
 
-use irlab_dialects::pdl::Handle::{self, Attr as A, Type as T, Value as V};
-use irlab_dialects::prelude::*;
+use irlab_kit::prelude::*;
 use irlab_rewrite::Miss;
 
 use super::Entity;
+use crate::dialects::pdl::Handle::{self, Attr as A, Type as T, Value as V};
 
 pub struct Native {
     pub name: &'static str,
@@ -44,7 +44,8 @@ pub static LIBRARY: &[Native] = &[
     native("Div", &[A, A], &[A], |call| call.compute(Int::checked_div, Float::checked_div)),
     native("Cast", &[A, T], &[A], |call| {
         let Entity::Types(types) = call.arguments[1] else { return None };
-        let (from, to) = (call.attr(0)?.ty(call.ir)?, *types.first()?);
+        let from = call.attr(0)?.ty(call.ir)?;
+        let to = *types.first()?;
         integer(call.ir, call.int(0)?.resize(to.int_width(call.ir)?, from.reading(call.ir)), to)
     }),
 ];
@@ -129,7 +130,8 @@ impl Call<'_> {
         on_ints: fn(&Int, &Int, Reading) -> Option<Int>,
         on_floats: fn(Float, Float) -> Option<Float>,
     ) -> Option<Entity> {
-        let (ir, ty) = (self.ir, self.shared_type()?);
+        let ir = self.ir;
+        let ty = self.shared_type()?;
         match self.floats() {
             Some((a, b)) => Some(Entity::Attr(ir.float_attr(on_floats(a, b)?))),
             None => integer(ir, on_ints(self.int(0)?, self.int(1)?, ty.reading(ir))?, ty),

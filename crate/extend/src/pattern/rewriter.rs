@@ -1,11 +1,11 @@
 //! Makes the changes of a pattern that has matched.
 
-use irlab_dialects::pdl::{Handle, infers_results};
-use irlab_dialects::prelude::*;
 use irlab_ir::{Arity, OpDef, Role, Slot, verify};
+use irlab_kit::prelude::*;
 use irlab_rewrite::Miss;
 
 use super::{Bindings, Entity, Group, Node, Operation, Program, Var, results_of};
+use crate::dialects::pdl::{Handle, infers_results};
 use crate::irdl::is_typed;
 
 /// The most values or types that a rewrite may join into one list.
@@ -238,10 +238,13 @@ impl Run<'_, '_> {
     }
 
     fn replace(&mut self, old: Var, new: &[Var]) -> Done {
-        let (op, values) = (self.op(old)?, self.values(new)?);
-        let (name, results) = (op.name(self.rw), op.count(self.rw, Role::Result));
+        let op = self.op(old)?;
+        let values = self.values(new)?;
+        let name = op.name(self.rw);
+        let results = op.count(self.rw, Role::Result);
         if values.len() != results {
-            let (results, values) = (count(results, "result"), count(values.len(), "value"));
+            let results = count(results, "result");
+            let values = count(values.len(), "value");
             return Err(error!("it replaces `{}`, which has {}, by {}", name, results, values).into());
         }
         self.removed.push(op);

@@ -1,7 +1,7 @@
 //! Names in patterns that are allowed, since patterns may work on foreign ops, but look like slips.
 
-use irlab_dialects::prelude::*;
 use irlab_ir::{Severity, Span, namespace};
+use irlab_kit::prelude::*;
 
 use super::{Node, Operation};
 use crate::passes::programs;

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use irlab_dialects::pdl::{self, Handle};
-use irlab_dialects::prelude::*;
 use irlab_ir::Span;
+use irlab_kit::prelude::*;
 
 use super::lexer::Kind;
 use super::{Compiler, Function, Meaning, Term, spelling};
+use crate::dialects::pdl::{self, Handle};
 
 /// What follows the colon of a variable.
 #[derive(Clone)]
@@ -34,7 +34,8 @@ impl<'c> Compiler<'c> {
     }
 
     pub fn expression_of(&mut self, wanted: Handle) -> Result<Value> {
-        let (span, term) = (self.token().span, self.expression()?);
+        let span = self.token().span;
+        let term = self.expression()?;
         self.convert(span, &term, wanted).map(|(_, value)| value)
     }
 
@@ -82,9 +83,11 @@ impl<'c> Compiler<'c> {
 
     /// `attr<"1 : i32">`, `type<"i32">`
     fn literal(&mut self) -> Result<Term<'c>> {
-        let (cx, keyword) = (self.cx, self.bump());
+        let cx = self.cx;
+        let keyword = self.bump();
         self.bump();
-        let (span, text) = (self.token().span, self.string()?);
+        let span = self.token().span;
+        let text = self.string()?;
         self.expect(">")?;
         let mut r = Reader::new(cx, span.file, &text, true);
         let (handle, name, property, read) = match keyword.text {

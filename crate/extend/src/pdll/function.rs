@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use irlab_dialects::pdl::{Handle, NativeConstraint, NativeRewrite};
-use irlab_dialects::prelude::*;
 use irlab_ir::Span;
+use irlab_kit::prelude::*;
 
 use super::expression::Constraints;
 use super::lexer::{Kind, Token};
 use super::{Compiler, Meaning, Scope, Term};
+use crate::dialects::pdl::{Handle, NativeConstraint, NativeRewrite};
 use crate::pattern::native::Native;
 
 pub enum Function<'c> {
@@ -58,7 +58,8 @@ impl<'c> Compiler<'c> {
     }
 
     fn signature_and_body(&mut self, is_rewrite: bool, name: Option<Token<'c>>) -> Result<Function<'c>> {
-        let (scope, mut parameters) = (self.scope, Vec::new());
+        let scope = self.scope;
+        let mut parameters = Vec::new();
         self.expect("(")?;
         self.list(")", &mut |this| {
             let name = this.word("the name of an argument")?;
@@ -156,7 +157,8 @@ impl<'c> Compiler<'c> {
         arguments: &[(Span, Term<'c>)],
         is_negated: bool,
     ) -> Result<Term<'c>> {
-        let (cx, mut values) = (self.cx, Vec::new());
+        let cx = self.cx;
+        let mut values = Vec::new();
         for ((span, term), &wanted) in arguments.iter().zip(native.takes) {
             values.push(self.convert(*span, term, wanted)?.1);
         }

@@ -12,13 +12,15 @@ mod term;
 
 use std::rc::Rc;
 
-use function::Function;
-use irlab_dialects::builtin::Module;
-use irlab_dialects::pdl::PatternOp;
-use irlab_dialects::prelude::*;
+use irlab_base::builtin::Module;
 use irlab_ir::{Builder, File, Span};
+use irlab_kit::prelude::*;
+
+use crate::dialects::pdl::PatternOp;
+use function::Function;
 use lexer::{Kind, Token};
 use term::Term;
+
 pub use term::spelling;
 
 /// How deep expressions, blocks and calls may nest.
@@ -37,7 +39,7 @@ pub fn is_pdll(text: &str) -> bool {
 pub fn compile<'c>(cx: &'c Context, file: File, text: &'c str) -> Result<(Builder<'c>, Op)> {
     let tokens = lexer::tokens(file, text)?;
     let mut builder = Builder::new(cx);
-    let module = builder.create(Module::of([])).op();
+    let module = builder.create(Module::draft()).op();
     let body = builder.append_block(module.regions(&builder)[0], &[]);
     let fuel = tokens.len() + MAX_REREAD;
     let mut compiler = Compiler {
@@ -101,7 +103,8 @@ impl<'c> Compiler<'c> {
     /// irlab knows its own ops without being told, so an include that is allowed does nothing.
     fn include(&mut self) -> Result {
         self.bump();
-        let (span, path) = (self.token().span, self.string()?);
+        let span = self.token().span;
+        let path = self.string()?;
         let folders = Vec::from_iter(path.rsplit_once("mlir/").map_or("", |(_, rest)| rest).split('/'));
         let is_built_in = match folders[..] {
             ["IR" | "Interfaces", _] | ["Dialect", "ControlFlow" | "LLVMIR", ..] => true,
@@ -118,7 +121,8 @@ impl<'c> Compiler<'c> {
     }
 
     fn pattern(&mut self) -> Result {
-        let (cx, start) = (self.cx, self.bump().span);
+        let cx = self.cx;
+        let start = self.bump().span;
         let mut attributes = Vec::new();
         if self.token().kind == Kind::Word && !self.is_at("with") {
             attributes.push(("sym_name", cx.string_attr(cx.name(self.bump().text))));
@@ -158,8 +162,11 @@ impl<'c> Compiler<'c> {
         let cx = self.cx;
         let mut state = OpState::new(cx, cx.op_kind(name));
         let def = state.kind.def(cx);
-        (state.operands, state.results) = (fields.concat().into(), results.into());
-        attributes.iter().for_each(|&(name, value)| state.set(cx, name, value));
+        state.operands = fields.concat().into();
+        state.results = results.into();
+        for &(name, value) in attributes.iter() {
+            state.set(cx, name, value);
+        }
         if let Some(sizes) = def.sizes_property(irlab_ir::Role::Operand) {
             state.properties[sizes] = Some(cx.int_array(32, fields.iter().map(|field| field.len() as i64)));
         }

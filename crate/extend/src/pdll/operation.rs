@@ -1,12 +1,12 @@
 //! `op<name>(operands) {attributes} -> (types)`
 
-use irlab_dialects::pdl::{Handle, OperandsOp, OperationOp, TypesOp};
-use irlab_dialects::prelude::*;
-use irlab_dialects::shared::meta::names_attr;
 use irlab_ir::{Arity, Role, Span};
+use irlab_kit::prelude::*;
 
 use super::lexer::Kind;
 use super::{Compiler, Term};
+use crate::dialects::meta::names_attr;
+use crate::dialects::pdl::{Handle, OperandsOp, OperationOp, TypesOp};
 use crate::pattern::check_op_name;
 
 impl<'c> Compiler<'c> {
@@ -30,7 +30,8 @@ impl<'c> Compiler<'c> {
             return Ok(None);
         }
         let first = self.word("the name of an op, such as `arith.addi`")?;
-        let (mut name, mut span) = (first.text.to_owned(), first.span);
+        let mut name = first.text.to_owned();
+        let mut span = first.span;
         ensure!(self.is_at("."), at span, "the name of an op starts with its dialect, as in `arith.addi`");
         while self.eat(".") {
             let part = self.word("the rest of the op's name")?;
@@ -42,7 +43,8 @@ impl<'c> Compiler<'c> {
 
     /// The operands or the result types, in parentheses.
     fn groups(&mut self, name: Option<Name>, role: Role) -> Result<Vec<Value>> {
-        let (span, mut terms) = (self.token().span, Vec::new());
+        let span = self.token().span;
+        let mut terms = Vec::new();
         self.expect("(")?;
         self.list(")", &mut |this| {
             let span = this.token().span;
@@ -67,7 +69,8 @@ impl<'c> Compiler<'c> {
 
     /// `name = attr`, or only the name for a unit attribute.
     fn attribute(&mut self) -> Result<(Name, Value)> {
-        let (cx, first) = (self.cx, self.token());
+        let cx = self.cx;
+        let first = self.token();
         let name = match first.kind {
             Kind::String => cx.name(self.string()?),
             _ => cx.name(self.word("the name of an attribute")?.text),
@@ -76,7 +79,7 @@ impl<'c> Compiler<'c> {
             return Ok((name, self.expression_of(Handle::Attr)?));
         }
         let unit = [("value", UnitAttr {}.intern(cx))];
-        Ok((name, self.one(first.span, irlab_dialects::pdl::AttributeOp::NAME, &[], &unit, Handle::Attr)))
+        Ok((name, self.one(first.span, crate::dialects::pdl::AttributeOp::NAME, &[], &unit, Handle::Attr)))
     }
 
     /// In a match, a list that is left out allows anything.

@@ -1,11 +1,11 @@
 //! Statements, and the bodies that they make up.
 
-use irlab_dialects::pdl::{EraseOp, Handle, ReplaceOp, RewriteOp};
-use irlab_dialects::prelude::*;
 use irlab_ir::Span;
+use irlab_kit::prelude::*;
 
 use super::lexer::Kind;
 use super::{Compiler, Meaning, Term};
+use crate::dialects::pdl::{EraseOp, Handle, ReplaceOp, RewriteOp};
 
 impl<'c> Compiler<'c> {
     pub fn pattern_body(&mut self, start: Span, body: Block) -> Result {
@@ -90,7 +90,8 @@ impl<'c> Compiler<'c> {
     fn change(&mut self) -> Result {
         let keyword = self.bump();
         let root = self.expression_of(Handle::Op)?;
-        let (place, was_in_rewrite) = (self.builder.place(), self.in_rewrite);
+        let place = self.builder.place();
+        let was_in_rewrite = self.in_rewrite;
         if !was_in_rewrite {
             ensure!(self.depth == 1, at keyword.span, "a `Constraint` cannot change the IR");
             let rewrite = self.emit(keyword.span, RewriteOp::NAME, &[&[root], &[]], &[], &[]);
@@ -117,7 +118,8 @@ impl<'c> Compiler<'c> {
 
     fn replacement(&mut self, span: Span, root: Value) -> Result {
         self.expect("with")?;
-        let (at, mut term) = (self.token().span, self.expression()?);
+        let at = self.token().span;
+        let mut term = self.expression()?;
         if let Term::Tuple(elements) = &term
             && let [(_, only)] = &elements[..]
         {

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use irlab_dialects::pdl::{Handle, OperationOp, RangeOp, ResultOp, ResultsOp};
-use irlab_dialects::prelude::*;
 use irlab_ir::{Arity, OpDef, Role, Span};
+use irlab_kit::prelude::*;
 
 use super::Compiler;
 use super::lexer::{Kind, Token};
+use crate::dialects::pdl::{Handle, OperationOp, RangeOp, ResultOp, ResultsOp};
 
 #[derive(Clone)]
 pub enum Term<'c> {
@@ -120,7 +120,8 @@ impl<'c> Compiler<'c> {
     ) -> Result<Term<'c>> {
         /// What MLIR's own definitions call an op's only result.
         const USUAL: [&str; 5] = ["result", "results", "res", "out", "output"];
-        let (fields, span) = (def.fields(Role::Result), name.span);
+        let fields = def.fields(Role::Result);
+        let span = name.span;
         if let (Some(index), [only]) = (number, fields)
             && only.arity != Arity::One
         {

@@ -135,7 +135,9 @@ impl AffineExpr {
             AffineKind::Constant(_) => {}
             AffineKind::Variable(variable) => visit(*variable),
             AffineKind::Binary(_, left, right) => {
-                [left, right].iter().for_each(|side| side.each_variable(visit))
+                for side in [left, right].iter() {
+                    side.each_variable(visit);
+                }
             }
         }
     }
@@ -230,7 +232,8 @@ pub fn gcd(mut a: u64, mut b: u64) -> u64 {
 
 /// A number that divides every value of `left op right`.
 fn known_divisor(op: AffineOp, left: &AffineExpr, right: &AffineExpr) -> u64 {
-    let (a, b) = (left.0.divisor, right.0.divisor);
+    let a = left.0.divisor;
+    let b = right.0.divisor;
     match op {
         AffineOp::Mul => a.checked_mul(b).unwrap_or(a.max(b)),
         AffineOp::Add | AffineOp::Mod => gcd(a, b),

@@ -100,7 +100,8 @@ impl<'a> Flattener<'a> {
             AffineKind::Variable(variable) => return Some(unit(self.map.position(*variable))),
             AffineKind::Binary(op, left, right) => (*op, left, right),
         };
-        let (lhs, rhs) = (self.flatten(left)?, self.flatten(right)?);
+        let lhs = self.flatten(left)?;
+        let rhs = self.flatten(right)?;
         match (op, right.as_constant()) {
             (Add, _) => add(lhs, &rhs, 1),
             (Mod, None) if self.is_rounded_down(&lhs, right) => Some(vec![0]),

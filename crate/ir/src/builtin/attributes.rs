@@ -4,7 +4,7 @@ use super::MemorySpace;
 use super::types::check_namespace;
 use crate::affine::IntegerSet;
 use crate::number::{Float, Int};
-use crate::{Arrange, Attr, Context, Declared, List, Name, Result, Type, attributes, bail, ensure};
+use crate::{Attr, Context, Declared, List, Name, Result, Type, attributes, bail, ensure};
 
 attributes! {
     /// An attribute whose presence is its meaning.
@@ -108,7 +108,9 @@ impl Context {
         fn pack(cx: &Context, width: u32, values: &mut dyn Iterator<Item = i64>) -> Attr {
             let size = width as usize / 8;
             let mut data = Vec::with_capacity(values.size_hint().0 * size);
-            values.for_each(|value| data.extend(value.to_le_bytes().into_iter().take(size)));
+            for value in values {
+                data.extend(value.to_le_bytes().into_iter().take(size));
+            }
             DenseArrayAttr { element: cx.int_type(width), data: data.into() }.intern(cx)
         }
         pack(self, width, &mut values.into_iter())
@@ -118,7 +120,7 @@ impl Context {
 impl DictionaryAttr {
     /// Sorts the entries.
     pub fn new(cx: &Context, mut entries: List<(Name, Attr)>) -> Self {
-        entries.arrange_by(|(name, _)| name.bytes(cx));
+        entries.sort_by_key(|(name, _)| name.bytes(cx));
         Self { entries }
     }
 

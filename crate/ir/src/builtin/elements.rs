@@ -56,14 +56,18 @@ impl DenseElementsAttr {
     /// As [`Self::new`], from integers of the element type's width.
     pub fn from_ints(cx: &Context, ty: Type, values: impl IntoIterator<Item = Int>) -> Self {
         let mut data = Vec::new();
-        values.into_iter().for_each(|value| value.write_le_bytes(&mut data));
+        for value in values {
+            value.write_le_bytes(&mut data);
+        }
         Self::new(cx, ty, data)
     }
 
     /// As [`Self::new`], from floats of the element type's format.
     pub fn from_floats(cx: &Context, ty: Type, values: impl IntoIterator<Item = Float>) -> Self {
         let mut data = Vec::new();
-        values.into_iter().for_each(|value| value.write_le_bytes(&mut data));
+        for value in values {
+            value.write_le_bytes(&mut data);
+        }
         Self::new(cx, ty, data)
     }
 
@@ -105,7 +109,8 @@ impl DenseElementsAttr {
 
     /// The integer or float attribute at a position in row-major order.
     pub fn value(&self, cx: &Context, position: i64) -> Option<Attr> {
-        let (ty, size) = (self.ty.element(cx)?, element_size(cx, self.ty)?);
+        let ty = self.ty.element(cx)?;
+        let size = element_size(cx, self.ty)?;
         let index = if self.is_splat(cx) { 0 } else { usize::try_from(position).ok()? };
         let bytes = self.data.get(index.checked_mul(size)?..)?.get(..size)?;
         Some(match ty.float_format(cx) {
@@ -144,7 +149,10 @@ pub fn elements_shape(cx: &Context, ty: Type) -> Result<&[i64]> {
 
 fn check_dense(cx: &Context, &DenseElementsAttr { ref data, ty }: &DenseElementsAttr) -> Result {
     elements_shape(cx, ty)?;
-    let Some(size) = element_size(cx, ty) else { bail!("the elements of {} are not numbers", ty) };
+    let Some(size) = element_size(cx, ty) else {
+        return Err(crate::error!("the elements of {} are not numbers", ty)
+            .code(crate::Code::ElementsAreNotNumbers(ty)));
+    };
     ensure!(
         has_length(cx, ty, size, data.len()),
         "elements data size is invalid: {} is neither one element of {} nor all of them",
@@ -174,7 +182,8 @@ fn check_sparse(cx: &Context, &SparseElementsAttr { indices, values, ty }: &Spar
         _ => false,
     });
     let Some(coordinates) = indices.and_then(|indices| indices.ints(cx)) else {
-        let (rows, columns) = (count(length as usize, "row"), count(shape.len(), "coordinate"));
+        let rows = count(length as usize, "row");
+        let columns = count(shape.len(), "coordinate");
         bail!("expected sparse indices of {} with {} each, to match the values and {}", rows, columns, ty)
     };
     // The one coordinate of a splat has to fit every dimension.

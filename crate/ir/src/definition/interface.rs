@@ -5,7 +5,25 @@ use std::marker::PhantomData;
 
 use elsa::FrozenVec;
 
-use crate::Text;
+use crate::{Text, TypedOp};
+
+/// An interface for an op or a dialect, given by other code than that which defines it.
+#[derive(Clone, Copy)]
+pub struct Attachment {
+    /// The name of the op or of the dialect.
+    target: &'static str,
+    interface: &'static dyn Any,
+}
+
+impl Attachment {
+    pub const fn to_op<T: TypedOp>(interface: &'static dyn Any) -> Self {
+        Self { target: T::NAME, interface }
+    }
+
+    pub const fn to_dialect(name: &'static str, interface: &'static dyn Any) -> Self {
+        Self { target: name, interface }
+    }
+}
 
 /// What a definition can do, found by Rust type.
 ///
@@ -34,6 +52,13 @@ impl Interfaces {
     pub fn declare(&mut self, interface: &'static dyn Any) {
         self.filter.update(|filter| filter | bit(interface.type_id()));
         self.declared.insert(0, (interface.type_id(), interface));
+    }
+
+    /// Takes those of the attachments that are for the op or the dialect of this name.
+    pub(crate) fn adopt(&mut self, name: &str, attachments: &[Attachment]) {
+        for attachment in attachments.iter().filter(|attachment| attachment.target == name) {
+            self.declare(attachment.interface);
+        }
     }
 
     pub fn attach<I: Any>(&self, interface: I) -> Option<&I> {

@@ -247,9 +247,11 @@ impl From<&OpSpec> for OpDef {
 
 /// Stands for the name of an op that is declared in Rust, and is quicker to compare. It is FNV-1a.
 pub(crate) const fn identity(name: &str) -> u64 {
-    let (mut hash, mut bytes) = (0xcbf2_9ce4_8422_2325, name.as_bytes());
+    let mut hash = 0xcbf2_9ce4_8422_2325;
+    let mut bytes = name.as_bytes();
     while let [first, rest @ ..] = bytes {
-        (hash, bytes) = ((hash ^ *first as u64).wrapping_mul(0x100_0000_01b3), rest);
+        hash = (hash ^ *first as u64).wrapping_mul(0x100_0000_01b3);
+        bytes = rest;
     }
     hash
 }

@@ -132,13 +132,16 @@ impl Ir<'_> {
     fn forget_findings(&self, op: Op) {
         self.ops[op].verified.set(None);
         if op.has(self, Trait::ConstantLike) {
-            op.results(self).for_each(|result| self.forget_constant(result));
+            for result in op.results(self) {
+                self.forget_constant(result);
+            }
         }
     }
 
     #[inline]
     pub(super) fn set_alive(&mut self, op: Op, alive: bool) {
-        let (successors, data) = (self.flow(op).successors, &mut self.ops[op]);
+        let successors = self.flow(op).successors;
+        let data = &mut self.ops[op];
         data.alive = alive;
         self.live_ops = if alive { self.live_ops + 1 } else { self.live_ops - 1 };
         if alive {

@@ -37,7 +37,8 @@ impl Op {
 impl Builder<'_> {
     /// Copies an op and all inside it to the current place, and adds the copies to `mapping`.
     pub fn clone_op(&mut self, root: Op, mapping: &mut Mapping) -> Op {
-        let (place, loc) = (self.place, self.loc);
+        let place = self.place;
+        let loc = self.loc;
         let originals: Vec<Op> = root.pre_order(self).collect();
         let mut copies = Vec::with_capacity(originals.len());
         for &op in &originals {
@@ -53,14 +54,17 @@ impl Builder<'_> {
                 op.operand_slice(self).iter().map(|&value| mapping.get(value)).collect();
             self.set_operands(copy, &operands);
         }
-        (self.place, self.loc) = (place, loc);
+        self.place = place;
+        self.loc = loc;
         copies[0]
     }
 
     /// Copies an op with empty blocks and the original's operands.
     fn clone_shell(&mut self, op: Op, mapping: &mut Mapping) -> Op {
         let mut state = op.state(self);
-        state.successors.iter_mut().for_each(|block| *block = *mapping.blocks.get(block).unwrap_or(block));
+        for block in state.successors.iter_mut() {
+            *block = *mapping.blocks.get(block).unwrap_or(block);
+        }
         for region in List::from_slice(op.regions(self)) {
             let new_region = self.create_region();
             state.regions.push(new_region);

@@ -53,7 +53,8 @@ impl Builder<'_> {
     /// Makes an op at the current place, with the current location.
     pub fn create_op(&mut self, state: &OpState) -> Op {
         let cx = self.cx();
-        let (ir, def) = (&mut self.ir, state.kind.def(cx));
+        let ir = &mut self.ir;
+        let def = state.kind.def(cx);
         let op = Op::from_index(ir.ops.len());
         let flow = (state.successors.len() + state.regions.len() > 0).then(|| {
             let successors = ir.successors.add(op, &state.successors);
@@ -78,7 +79,8 @@ impl Builder<'_> {
             ir.values.push(ValueData { ty, source: Source::Result(op, Default::default()) });
         }
         for (index, &region) in (0..).zip(&state.regions) {
-            (ir.regions[region].parent, ir.regions[region].index) = (Some(op), index);
+            ir.regions[region].parent = Some(op);
+            ir.regions[region].index = index;
             ir.region_lists.push(region);
         }
         for (index, property) in def.properties.iter().enumerate() {

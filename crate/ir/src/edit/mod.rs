@@ -15,11 +15,11 @@ use std::any::Any;
 use std::ops::Deref;
 
 use crate::graph::OriginData;
-use crate::{Block, Context, Ir, Loc, Op, Span};
+use crate::{Block, Context, Ir, Loc, Op, Span, Value};
 pub use change::{Change, Swap};
 pub use clone::Mapping;
 pub use create::OpState;
-pub use draft::{Draft, IntoAttr};
+pub use draft::{Draft, IntoAttr, NoSetters, Setters};
 
 /// Hears of each change, just after it is made.
 pub trait Listener: Any {
@@ -35,8 +35,9 @@ pub trait Listener: Any {
         0
     }
 
-    /// See [`Builder::supersede`].
-    fn superseded(&mut self, _op: Op) {}
+    /// These values take the place of the results of `op`, which is about to be erased. In a conversion, that is
+    /// only at the end.
+    fn replaced(&mut self, _op: Op, _values: &[Value], _is_deferred: bool) {}
     /// See [`Builder::explain`].
     fn explained(&mut self, _ir: &Ir, _ops: &[Op], _reason: &dyn Fn() -> String) {}
 }
@@ -202,12 +203,16 @@ impl<'c> Builder<'c> {
 
     #[inline]
     fn tell_opened(&mut self, name: &str, law: &str) {
-        self.listeners.iter_mut().for_each(|listener| listener.opened(name, law));
+        for listener in self.listeners.iter_mut() {
+            listener.opened(name, law);
+        }
     }
 
     #[inline]
     fn tell_closed(&mut self, committed: bool) {
-        self.listeners.iter_mut().for_each(|listener| listener.closed(committed));
+        for listener in self.listeners.iter_mut() {
+            listener.closed(committed);
+        }
     }
 
     #[inline]
@@ -219,7 +224,9 @@ impl<'c> Builder<'c> {
 
     #[inline(never)]
     fn undo_to(&mut self, length: usize) {
-        self.listeners.iter_mut().for_each(|listener| listener.failed());
+        for listener in self.listeners.iter_mut() {
+            listener.failed();
+        }
         while self.journal.len() > length
             && let Some(change) = self.journal.pop()
         {
@@ -233,7 +240,9 @@ impl<'c> Builder<'c> {
             if self.journal.len() > mark.length {
                 self.undo_to(mark.length);
             }
-            (self.revision, self.place, self.loc) = (mark.revision, mark.place, mark.loc);
+            self.revision = mark.revision;
+            self.place = mark.place;
+            self.loc = mark.loc;
         }
         self.open_transactions -= 1;
         if self.open_transactions == 0 {
@@ -257,12 +266,16 @@ impl<'c> Builder<'c> {
     /// Says why the open transaction makes its change or, if it makes none, why it leaves `ops` alone.
     /// The reason is worked out only for a listener that wants it. It names the ops as `{0}`, `{1}` and so on.
     pub fn explain(&mut self, ops: &[Op], reason: &dyn Fn() -> String) {
-        self.listeners.iter_mut().for_each(|listener| listener.explained(&self.ir, ops, reason));
+        for listener in self.listeners.iter_mut() {
+            listener.explained(&self.ir, ops, reason);
+        }
     }
 
-    /// Says that `op` has been replaced, though it stays in its block for now.
-    pub fn supersede(&mut self, op: Op) {
-        self.listeners.iter_mut().for_each(|listener| listener.superseded(op));
+    /// Tells the listeners that `op` is [replaced](Listener::replaced).
+    pub fn tell_replaced(&mut self, op: Op, values: &[Value], is_deferred: bool) {
+        for listener in &mut self.listeners {
+            listener.replaced(op, values, is_deferred);
+        }
     }
 
     /// The innermost listener of this type.
@@ -288,7 +301,9 @@ impl<'c> Builder<'c> {
     #[inline]
     fn record(&mut self, change: Change) {
         self.revision += 1;
-        self.listeners.iter_mut().for_each(|listener| listener.changed(&self.ir, &change));
+        for listener in self.listeners.iter_mut() {
+            listener.changed(&self.ir, &change);
+        }
         if self.open_transactions > 0 {
             self.journal.push(change);
         }
@@ -298,7 +313,9 @@ impl<'c> Builder<'c> {
     /// must be as it was at that time.
     pub fn replay(&mut self, change: &Change) {
         self.ir.apply(change);
-        self.listeners.iter_mut().for_each(|listener| listener.changed(&self.ir, change));
+        for listener in self.listeners.iter_mut() {
+            listener.changed(&self.ir, change);
+        }
     }
 }
 

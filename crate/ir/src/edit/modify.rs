@@ -23,7 +23,9 @@ impl Builder<'_> {
     /// Sets all operands, leaving the sizes of their fields to the caller.
     pub fn set_operands(&mut self, op: Op, values: &[Value]) {
         if values.len() == op.count(self, Role::Operand) {
-            values.iter().enumerate().for_each(|(index, &value)| self.set_operand(op, index, value));
+            for (index, &value) in values.iter().enumerate() {
+                self.set_operand(op, index, value);
+            }
         } else {
             let new = self.ir.operands.allocate(op, values);
             self.change(Change::Operands(op, Swap { old: self.ops[op].operands, new }));
@@ -103,7 +105,9 @@ impl Builder<'_> {
     /// Makes the uses of `old` that `choose` picks uses of `new`.
     pub fn replace_uses_where(&mut self, old: Value, new: Value, choose: impl Fn(&crate::Ir, Use) -> bool) {
         let chosen: List<Use> = old.uses(self).filter(|&found| choose(self, found)).collect();
-        chosen.into_iter().for_each(|Use { op, index }| self.set_operand(op, index, new));
+        for Use { op, index } in chosen {
+            self.set_operand(op, index, new);
+        }
     }
 
     /// Sets a property by its place in the definition.

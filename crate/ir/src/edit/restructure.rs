@@ -4,7 +4,8 @@ use crate::{Block, Builder, Change, Op, Owner, Place, Region, Step, Swap, Value,
 
 impl Builder<'_> {
     pub fn move_op(&mut self, op: Op, place: Place) {
-        let (old, new) = (Place::After(op).resolve(self), place.resolve(self));
+        let old = Place::After(op).resolve(self);
+        let new = place.resolve(self);
         if new == old || new.is_some_and(|(_, next)| next == Some(op)) {
             return;
         }
@@ -50,7 +51,10 @@ impl Builder<'_> {
 
     /// Replaces each result of `op` by one of `values`, and erases it.
     pub fn replace_op(&mut self, op: Op, values: &[Value]) {
-        op.results(self).zip(values).for_each(|(result, &value)| self.replace_value(result, value));
+        self.tell_replaced(op, values, false);
+        for (result, &value) in op.results(self).zip(values) {
+            self.replace_value(result, value);
+        }
         self.erase_op(op);
     }
 
@@ -107,9 +111,11 @@ impl Builder<'_> {
     pub fn split_block(&mut self, op: Op) -> (Block, Block) {
         let new = self.create_block();
         let Some((old, region)) = op.block(self).zip(op.region(self)) else { return (new, new) };
-        let (mut back, mut forth) = (op.previous(self), Some(op));
+        let mut back = op.previous(self);
+        let mut forth = Some(op);
         while let Some((earlier, later)) = back.zip(forth) {
-            (back, forth) = (earlier.previous(self), later.next(self));
+            back = earlier.previous(self);
+            forth = later.next(self);
         }
         if forth.is_none() {
             self.move_block(new, region, old.next(self));

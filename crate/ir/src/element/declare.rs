@@ -40,7 +40,9 @@ fn define(
 ) -> Kind {
     cx.kind(sort, name).unwrap_or_else(|| {
         let mut def = KindDef::new(sort, name.into(), summary.trim().into());
-        interfaces.iter().for_each(|&interface| def.interfaces.declare(interface));
+        for &interface in interfaces.iter() {
+            def.interfaces.declare(interface);
+        }
         cx.define_kind(def)
     })
 }

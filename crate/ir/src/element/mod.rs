@@ -129,7 +129,8 @@ impl Context {
     }
 
     fn node<P: Parameters>(&self, parameters: P) -> Box<Node> {
-        let (kind, depth) = (parameters.kind(self), self.depth_of(&parameters));
+        let kind = parameters.kind(self);
+        let depth = self.depth_of(&parameters);
         Box::new(Node { rust_type: TypeId::of::<P>(), kind, depth, body: Cell::new(None), parameters })
     }
 

@@ -68,11 +68,15 @@ macro_rules! collections {
             const HOLDS_ELEMENTS: bool = P::HOLDS_ELEMENTS;
 
             fn each_element(&self, visit: &mut dyn FnMut(Element)) {
-                self.iter().for_each(|item| item.each_element(visit));
+                for item in self.iter() {
+item.each_element(visit);
+}
             }
 
             fn replace(&mut self, map: &mut dyn FnMut(Element) -> Element) {
-                self.iter_mut().for_each(|item| item.replace(map));
+                for item in self.iter_mut() {
+item.replace(map);
+}
             }
         }
     )*};

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Arrange, Attr, Builder, Context, Element, Op, Recursive, Result, Type, Value, ensure, error};
+use crate::{Attr, Builder, Context, Element, Op, Recursive, Result, Type, Value, ensure, error};
 
 /// What a [`Replacer`] does with one type or attribute.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -103,7 +103,8 @@ impl<'a> Replacer<'a> {
     }
 
     fn survey(&mut self, cx: &Context, root: Element) -> Result<Survey> {
-        let (mut survey, mut pending) = (Survey::default(), vec![root]);
+        let mut survey = Survey::default();
+        let mut pending = vec![root];
         while let Some(element) = pending.pop() {
             let outcome = match self.done.get(&element) {
                 Some(&known) => Replacement::With(known),
@@ -125,7 +126,9 @@ impl<'a> Replacer<'a> {
                 pending.push(inner);
             };
             element.each_element(cx, &mut |inner| hold(inner, false));
-            element.as_type().and_then(|ty| ty.body(cx)).into_iter().for_each(|body| hold(body.into(), true));
+            if let Some(body) = element.as_type().and_then(|ty| ty.body(cx)) {
+                hold(body.into(), true);
+            }
         }
         Ok(survey)
     }
@@ -135,7 +138,8 @@ impl<'a> Replacer<'a> {
         let recursion =
             |element: Element| element.as_type().zip(element.def(cx).interfaces.get::<Recursive>());
         // A change reaches all that hold it, but for a type that takes its new body in place.
-        let (mut stale, mut with_bodies) = (Vec::new(), Vec::new());
+        let mut stale = Vec::new();
+        let mut with_bodies = Vec::new();
         while let Some(element) = survey.changed.pop() {
             for (holder, is_body) in survey.holders.remove(&element).unwrap_or_default() {
                 if is_body && let Some((ty, _)) = recursion(holder).filter(|(_, how)| how.in_place) {
@@ -147,7 +151,7 @@ impl<'a> Replacer<'a> {
             }
         }
         // Parameters are interned before what holds them, and bodies are set last: this cuts the cycles.
-        stale.arrange_by(|element| element.index());
+        stale.sort_by_key(|element| element.index());
         for element in stale {
             let mut new = element.rebuilt(cx, &mut |inner| self.get(inner))?;
             if let Some(((old, how), key)) = recursion(element).zip(new.as_type()) {

@@ -61,7 +61,8 @@ impl Loc {
 
     /// All the text that this came from, through any rewrites.
     pub fn spans(self, ir: &Ir) -> Vec<Span> {
-        let (mut spans, mut pending) = (Vec::new(), Vec::from_iter(self.origin));
+        let mut spans = Vec::new();
+        let mut pending = Vec::from_iter(self.origin);
         let mut seen = rustc_hash::FxHashSet::default();
         while let Some(origin) = pending.pop() {
             match ir.origins[origin] {

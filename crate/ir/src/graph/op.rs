@@ -231,7 +231,8 @@ impl Op {
 
     pub(crate) fn forwarding(self, ir: &Ir, successor: usize) -> Option<Forwarding> {
         let def = self.def(ir);
-        let (fields, outline) = (def.fields(Role::Successor), def.outlines[Role::Successor as usize]);
+        let fields = def.fields(Role::Successor);
+        let outline = def.outlines[Role::Successor as usize];
         let range = |index| outline.share(index, self.count(ir, Role::Successor));
         let index = (successor.min(outline.first_open)..fields.len())
             .find(|&index| range(index).contains(&successor))?;

@@ -23,14 +23,16 @@ impl Ir<'_> {
     /// Spreads out the fewest ops from `first` on whose range is wider than their count squared.
     /// That rule, Dietz and Sleator's, keeps repeated insertion at one place cheap.
     fn spread_from(&mut self, first: Op, low: u64) {
-        let (mut count, mut after) = (1, first.next(self));
+        let mut count = 1;
+        let mut after = first.next(self);
         let gap = loop {
             let Some(op) = after else { break STRIDE };
             let room = self.ops[op].order - low;
             if room > count * count {
                 break room / (count + 1);
             }
-            (count, after) = (count + 1, op.next(self));
+            count = count + 1;
+            after = op.next(self);
         };
         let mut op = first;
         for step in 1..=count {

@@ -99,11 +99,15 @@ impl<T: Id> Uses<T> {
 
     /// An unlinked use remembers its predecessor, so this exactly undoes [`Self::unlink_all`].
     pub fn link_all(&mut self, run: Run) {
-        run.ids().for_each(|id| self.link(id));
+        for id in run.ids() {
+            self.link(id);
+        }
     }
 
     pub fn unlink_all(&mut self, run: Run) {
-        run.ids().rev().for_each(|id| self.unlink(id));
+        for id in run.ids().rev() {
+            self.unlink(id);
+        }
     }
 
     #[inline]

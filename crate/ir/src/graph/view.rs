@@ -1,5 +1,5 @@
 use crate::definition::identity;
-use crate::{Ir, Op, OpSpec};
+use crate::{Ir, Op, OpSpec, Setters};
 
 /// An op seen as one of a kind or of a family, which gives it accessors by name.
 pub trait View: Copy + Into<Op> {
@@ -17,6 +17,8 @@ impl View for Op {
 pub trait TypedOp: View {
     const NAME: &'static str;
     const SPEC: OpSpec;
+    /// The methods by which a [`Draft`](crate::Draft) of it is given its fields.
+    type Setters: Setters<Self>;
 }
 
 impl Op {

@@ -129,7 +129,9 @@ impl Float {
         if self.format != FloatFormat::F80 {
             return bits;
         }
-        let (field, has_leading_bit, fraction) = (bits >> 64, bits >> 63 & 1 == 1, bits & low_bits(63));
+        let field = bits >> 64;
+        let has_leading_bit = bits >> 63 & 1 == 1;
+        let fraction = bits & low_bits(63);
         match (field, has_leading_bit) {
             (0, true) => 1 << 63 | fraction,
             (0, false) | (_, true) => field << 63 | fraction,
@@ -150,8 +152,10 @@ impl Float {
     }
 
     fn magnitude_by_layout(self) -> Magnitude {
-        let (format, layout) = (self.format, self.format.layout());
-        let (ordinal, fraction_bits) = (self.ordinal(), format.fraction_bits());
+        let format = self.format;
+        let layout = self.format.layout();
+        let ordinal = self.ordinal();
+        let fraction_bits = format.fraction_bits();
         let fraction = ordinal & low_bits(fraction_bits);
         if layout.specials == Specials::NanIsNegativeZero && self.bits == format.sign_bit() {
             return Magnitude::Nan { payload: QUIET };

@@ -21,7 +21,8 @@ fn finite(float: Float) -> Option<(BigUint, i32)> {
 
 /// The magnitudes of two finite floats, as multiples of one power of two.
 fn aligned(left: Float, right: Float) -> Option<(BigUint, BigUint, i32)> {
-    let ((left, left_exponent), (right, right_exponent)) = (finite(left)?, finite(right)?);
+    let (left, left_exponent) = finite(left)?;
+    let (right, right_exponent) = finite(right)?;
     let exponent = left_exponent.min(right_exponent);
     Some((left << (left_exponent - exponent) as u32, right << (right_exponent - exponent) as u32, exponent))
 }
@@ -66,7 +67,8 @@ impl Float {
     }
 
     pub fn checked_div(self, divisor: Float) -> Option<Float> {
-        let (format, negative) = (self.format(), self.is_negative() != divisor.is_negative());
+        let format = self.format();
+        let negative = self.is_negative() != divisor.is_negative();
         match (finite(self), finite(divisor)) {
             (Some((left, left_exponent)), Some((right, right_exponent))) if !divisor.is_zero() => {
                 self.nearest(Unrounded::quotient(negative, left, &right, left_exponent - right_exponent))

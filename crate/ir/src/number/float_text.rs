@@ -129,7 +129,8 @@ impl Binary {
     }
 
     fn cut(&self, needed_bits: u32) -> Decimal {
-        let (twos, fives) = (self.exponent.max(0) as u32, (-self.exponent).max(0) as u32);
+        let twos = self.exponent.max(0) as u32;
+        let fives = (-self.exponent).max(0) as u32;
         let integer = (BigUint::from(self.odd) << twos) * big_power_of_five(fives);
         let spare = digits_in((integer.bits() as u32).saturating_sub(needed_bits));
         let digits = (integer >> spare) / big_power_of_five(spare);
@@ -162,7 +163,8 @@ fn bits_of_product(factor: u128, fives: u32) -> Option<u32> {
     if let (Ok(factor), Ok(power)) = (u64::try_from(factor), u64::try_from(power_of_five(fives.min(55))?)) {
         return Some((u128::from(factor) * u128::from(power)).ilog2() + 1);
     }
-    let (mut leading, mut bits) = (1_u64 << 63, 1);
+    let mut leading = 1_u64 << 63;
+    let mut bits = 1;
     for factor in [factor, power_of_five(fives / 2)?, power_of_five(fives.div_ceil(2))?] {
         let product = u128::from(leading) * (factor << factor.leading_zeros() >> 64);
         bits += 128 - factor.leading_zeros() - product.leading_zeros();
@@ -188,8 +190,8 @@ impl Decimal {
 
     fn nearest(&self, format: FloatFormat) -> Float {
         let unrounded = self.to_binary_in_registers(format).unwrap_or_else(|| {
-            let (digits, power) =
-                (BigUint::from(self.digits), big_power_of_five(self.exponent.unsigned_abs()));
+            let digits = BigUint::from(self.digits);
+            let power = big_power_of_five(self.exponent.unsigned_abs());
             match self.exponent {
                 0.. => Unrounded::from_big(false, &(digits * power), self.exponent),
                 _ => Unrounded::quotient(false, digits, &power, self.exponent),
@@ -199,7 +201,8 @@ impl Decimal {
     }
 
     fn to_binary_in_registers(&self, format: FloatFormat) -> Option<Unrounded> {
-        let (power, exponent) = (power_of_five(self.exponent.unsigned_abs())?, self.exponent);
+        let power = power_of_five(self.exponent.unsigned_abs())?;
+        let exponent = self.exponent;
         if exponent >= 0 {
             return Some(Unrounded {
                 negative: false,
@@ -260,5 +263,7 @@ impl Decimal {
 /// Puts a point after the digit at `start`, and pads the other digits with zeros to `decimals`.
 fn make_mantissa(start: usize, decimals: usize, out: &mut String) {
     out.insert(start + 1, '.');
-    (out.len()..start + 2 + decimals).for_each(|_| out.push('0'));
+    for _ in out.len()..start + 2 + decimals {
+        out.push('0');
+    }
 }

@@ -111,7 +111,8 @@ pub fn write_u64(value: u64, out: &mut String) {
 }
 
 fn write_triples(value: u64, out: &mut String) {
-    let (thousands, rest) = (value / 1000, (value % 1000) as usize);
+    let thousands = value / 1000;
+    let rest = (value % 1000) as usize;
     if thousands > 0 {
         write_u64(thousands, out);
     }
@@ -125,7 +126,8 @@ fn write_triples(value: u64, out: &mut String) {
 /// `000001002…999`
 static TRIPLES: &str = {
     const DIGITS: [u8; 3000] = {
-        let (mut digits, mut at) = ([0; 3000], 0);
+        let mut digits = [0; 3000];
+        let mut at = 0;
         while at < digits.len() {
             digits[at] = b'0' + (at / 3 / [100, 10, 1][at % 3] % 10) as u8;
             at += 1;

@@ -34,7 +34,8 @@ impl Rounded {
 impl Rounding {
     /// Rounds `magnitude / 2^count` to an integer, and tells whether it was one already.
     fn shift_right(self, negative: bool, magnitude: u128, count: u32) -> (u128, bool) {
-        let (kept, dropped) = (magnitude.unbounded_shr(count), magnitude & low_bits(count.min(128)));
+        let kept = magnitude.unbounded_shr(count);
+        let dropped = magnitude & low_bits(count.min(128));
         if dropped == 0 {
             return (kept, true);
         }
@@ -91,7 +92,8 @@ impl Unrounded {
         if negative && exponent_only {
             return Rounded { value: beyond_finite(format, false), is_exact: false };
         }
-        let (min_exponent, fraction_bits) = (format.layout().min_exponent, format.fraction_bits());
+        let min_exponent = format.layout().min_exponent;
+        let fraction_bits = format.fraction_bits();
         let leading_exponent = (exponent + significand.ilog2() as i32).max(min_exponent);
         let excess = leading_exponent - fraction_bits as i32 - exponent;
         let (kept, is_exact) = match u32::try_from(excess) {

@@ -53,7 +53,8 @@ pub fn has_shape(ir: &Ir, op: Op) -> bool {
 pub fn unsound_ops(ir: &Ir, root: Op) -> FxHashSet<Op> {
     let mut verifier = Verifier::new(ir, root);
     verifier.check_shapes();
-    let (mut unsound, mut doubted) = (FxHashSet::default(), FxHashSet::default());
+    let mut unsound = FxHashSet::default();
+    let mut doubted = FxHashSet::default();
     for op in root.post_order(ir).filter(|&op| !is_known_valid(ir, op) && op.def(ir).is_registered()) {
         let is_whole = || {
             verifier.is_safe_to_check(op)
@@ -106,7 +107,8 @@ impl<'a, 'c> Verifier<'a, 'c> {
     // A browser optimises a function only between its calls, so the long loops do little themselves.
 
     fn check_shapes(&mut self) {
-        let (ir, mut walk) = (self.ir, Walk::new(self.root));
+        let ir = self.ir;
+        let mut walk = Walk::new(self.root);
         while let Some(step) = walk.step(ir) {
             match step {
                 Step::Enter(op) if op.regions(ir).is_empty() => walk.skip(ir, self.check_leaves_from(op)),
@@ -170,7 +172,8 @@ impl<'a, 'c> Verifier<'a, 'c> {
     }
 
     fn check_meanings(&mut self) {
-        let (ir, mut steps) = (self.ir, std::mem::take(&mut self.unsettled).into_iter());
+        let ir = self.ir;
+        let mut steps = std::mem::take(&mut self.unsettled).into_iter();
         // For each op with regions that is entered, how many errors there were before it.
         let mut entered = Vec::new();
         while let Some(step) = steps.next() {

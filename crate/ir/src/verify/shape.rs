@@ -12,7 +12,8 @@ pub fn check(ir: &Ir, op: Op) -> Result {
         return Ok(());
     }
     for (property, value) in def.properties.iter().zip(op.properties(ir)) {
-        let (name, rule) = (&*property.name, property.rule);
+        let name = &*property.name;
+        let rule = property.rule;
         match *value {
             Some(_) if *value == property.accepted.get() => {}
             Some(value) => {
@@ -48,7 +49,8 @@ pub fn check(ir: &Ir, op: Op) -> Result {
 /// Whether two ops of one kind have the same of all that [`check`] looks at.
 #[inline]
 pub fn are_alike(ir: &Ir, first: Op, second: Op) -> bool {
-    let (a, b) = (&ir.ops[first], &ir.ops[second]);
+    let a = &ir.ops[first];
+    let b = &ir.ops[second];
     let has_same_flow =
         |a: Flow, b: Flow| a.regions.len() + b.regions.len() == 0 && a.successors.len() == b.successors.len();
     let have_one_type = |(a, b): (Value, Value)| a == b || a.ty(ir) == b.ty(ir);
@@ -85,7 +87,8 @@ fn is_as_before(ir: &Ir, op: Op, slot: Slot, field: &Field) -> bool {
 #[inline(never)]
 fn check_count(ir: &Ir, op: Op, role: Role) -> Result {
     let def = op.def(ir);
-    let (fields, found) = (def.fields(role), op.count(ir, role));
+    let fields = def.fields(role);
+    let found = op.count(ir, role);
     if let Some(property) = def.sizes_property(role) {
         let sizes = check_sizes(
             ir,
@@ -125,7 +128,8 @@ fn check_sizes(
         .map_or(&[][..], |array| array.data.as_chunks().0);
     let sizes = sizes.iter().map(|&size| i32::from_le_bytes(size));
     ensure!(sizes.clone().all(|size| size >= 0), "attribute `{}` cannot have negative elements", name);
-    let (given, sum) = (sizes.len(), sizes.clone().map(i64::from).sum::<i64>());
+    let given = sizes.len();
+    let sum = sizes.clone().map(i64::from).sum::<i64>();
     ensure!(
         given == segments,
         "attribute `{}` must have {}, but has {}",

@@ -46,7 +46,8 @@ pub fn lacks_its_parent(ir: &Ir, op: Op) -> bool {
 
 fn check_branch(ir: &Ir, op: Op, successor: usize) -> Result {
     let Some(range) = op.forwarded(ir, successor) else { return Ok(()) };
-    let (given, wanted) = (&op.operand_slice(ir)[range], op.successors(ir)[successor].argument_slice(ir));
+    let given = &op.operand_slice(ir)[range];
+    let wanted = op.successors(ir)[successor].argument_slice(ir);
     ensure!(
         given.len() == wanted.len(),
         "passes {} to successor #{}, but that block has {}",
@@ -124,7 +125,8 @@ fn check_elementwise(ir: &Ir, op: Op) -> Result {
 /// Whether two vectors or tensors can have the same shape at run time.
 fn have_one_shape(ir: &Ir, first: Type, second: Type) -> bool {
     let scalable = |ty: Type| ty.get::<VectorType>(ir).map(|vector| &vector.scalable);
-    let (a, b) = (first.shape(ir).unwrap_or_default(), second.shape(ir).unwrap_or_default());
+    let a = first.shape(ir).unwrap_or_default();
+    let b = second.shape(ir).unwrap_or_default();
     first.kind(ir) == second.kind(ir)
         && scalable(first) == scalable(second)
         && a.len() == b.len()

@@ -1,7 +1,7 @@
 //! `--check-docs`: runs the examples of a Markdown file.
 
 use super::flags::Invocation;
-use crate::{Host, Options, run_file};
+use crate::{Engine, Host};
 
 /// A fenced block of code.
 struct Block<'a> {
@@ -20,6 +20,7 @@ struct Block<'a> {
 /// block out, and `invalid` says that it must be refused. An `irdl` or a `pdll` block is loaded for the
 /// examples after it.
 pub(super) fn check(
+    engine: &Engine,
     name: &str,
     markdown: &str,
     call: &Invocation,
@@ -44,17 +45,19 @@ pub(super) fn check(
         // The empty lines make diagnostics count lines as the Markdown file does.
         let text = "\n".repeat(block.line) + &block.text;
         if block.says("irdl") {
-            (shared.dialect, shared.dialect_file) = (Some(text), Some(name.into()));
+            shared.dialect = Some(text);
+            shared.dialect_file = Some(name.into());
             continue;
         }
         if block.says("pdll") {
-            (shared.patterns, shared.patterns_file) = (Some(text), Some(name.into()));
+            shared.patterns = Some(text);
+            shared.patterns_file = Some(name.into());
             continue;
         }
         count += 1;
-        let pipeline = block.pipeline().unwrap_or(&call.options.pipeline).into();
-        let options = Options { pipeline, ..shared.clone() };
-        let report = run_file(name, &text, &options, host);
+        let mut options = shared.clone();
+        options.pipeline = block.pipeline().unwrap_or(&call.options.pipeline).into();
+        let report = engine.run_file(name, &text, &options, host);
         match (report.success, block.says("invalid"), stated) {
             (true, true, _) => fail(block.line, "this example is marked `invalid`, but it is accepted"),
             (false, false, _) => {

@@ -1,9 +1,11 @@
 //! The flags of `irlab-opt`, and the one place where they are read.
 
-use super::lacking::{is_lacking_flag, is_mlir_pass, mlir_passes};
-use super::pipeline;
-use crate::options::SPLIT_MARKER;
-use crate::{Options, VerifyDiagnostics, engine};
+use irlab_engine::SPLIT_MARKER;
+use irlab_engine::pipeline::lacking::{is_lacking_flag, is_mlir_pass, mlir_passes};
+use irlab_engine::pipeline::outline;
+use irlab_engine::pipeline::renamed::update_pipeline;
+
+use crate::{Engine, Options, VerifyDiagnostics};
 
 /// What the arguments ask for.
 #[derive(Default)]
@@ -110,7 +112,7 @@ pub(super) const FLAGS: &[Flag] = &[
 ];
 
 fn anchored(text: &str) -> Result<String, &'static str> {
-    let is_fine = text.trim().is_empty() || pipeline::unwrap_anchor(text).is_some();
+    let is_fine = text.trim().is_empty() || outline::unwrap_anchor(text).is_some();
     is_fine
         .then(|| text.into())
         .ok_or("passes wrapped in the op that they run on, such as `builtin.module(cse)`")
@@ -195,7 +197,8 @@ impl Flag {
 }
 
 impl Invocation {
-    pub fn parse(words: &[String]) -> Result<Self, String> {
+    pub fn parse(engine: &Engine, words: &[String]) -> Result<Self, String> {
+        let is_pass = |name: &str| engine.pass(name).is_some();
         let mut call = Self::default();
         let mut passes = Vec::new();
         for argument in arguments(words) {
@@ -203,12 +206,12 @@ impl Invocation {
                 Argument::File(file) => call.files.push(file.into()),
                 Argument::Flag(flag, value) => flag.apply(&mut call, value)?,
                 Argument::Pass(name, options) if is_pass(name) => {
-                    passes.push(pipeline::with_options(name, options))
+                    passes.push(outline::with_options(name, options))
                 }
-                Argument::Pass(name, _) => return Err(unknown_flag(name)),
+                Argument::Pass(name, _) => return Err(unknown_flag(engine, name)),
             }
         }
-        let options = &mut call.options;
+        let options = &mut *call.options;
         if options.pipeline.is_empty() {
             options.pipeline = passes.join(",");
         } else if let Some(pass) = passes.first() {
@@ -220,38 +223,26 @@ impl Invocation {
                 "the IR cannot be logged at `{name}`, which is not a pass of irlab; see `--list-passes`"
             ));
         }
-        engine::Engine::default().check(&options.pipeline)?;
+        engine.check(&options.pipeline)?;
         Ok(call)
     }
 }
 
-impl Options {
-    /// The options that these flags of `irlab-opt` stand for, or what is wrong with them.
-    pub fn from_flags(flags: &[String]) -> Result<Self, String> {
-        Invocation::parse(flags).map(|call| call.options)
-    }
-}
-
-pub(super) fn is_pass(name: &str) -> bool {
-    engine::passes().iter().any(|pass| pass.name == name)
-}
-
-fn unknown_flag(name: &str) -> String {
+fn unknown_flag(engine: &Engine, name: &str) -> String {
     if is_mlir_pass(name) {
         return format!("`--{name}` is a pass of `mlir-opt`, and irlab lacks it; see `--list-passes`");
     }
     if is_lacking_flag(name) {
         return format!("`--{name}` is a flag of `mlir-opt`, and irlab lacks it; see `--help`");
     }
-    if let Some(update) = super::update_pipeline(&[name.into()]) {
+    if let Some(update) = update_pipeline(&[name.into()]) {
         let mut text = format!("MLIR no longer has `--{name}`: {}", update.changes.join("; "));
-        for pass in update.steps.iter().filter(|step| is_mlir_pass(step) && !is_pass(step)) {
+        for pass in update.steps.iter().filter(|step| is_mlir_pass(step) && engine.pass(step).is_none()) {
             text += &format!("; irlab lacks `{pass}`");
         }
         return text;
     }
-    let passes = engine::passes();
-    let own = FLAGS.iter().map(|flag| flag.name).chain(passes.iter().map(|pass| pass.name.as_str()));
+    let own = FLAGS.iter().map(|flag| flag.name).chain(engine.pass_defs().iter().map(|pass| pass.name));
     // A part of a name, such as `print-op-generic`, is as good as a slip of one letter.
     let distance = |known: &str| {
         if name.len() > 4 && known.contains(name) { 1 } else { strsim::osa_distance(name, known) }
@@ -272,7 +263,7 @@ mod tests {
     use super::*;
 
     fn parse(line: &str) -> Result<Invocation, String> {
-        Invocation::parse(&line.split('|').map(String::from).collect::<Vec<_>>())
+        Invocation::parse(&Engine::default(), &line.split('|').map(String::from).collect::<Vec<_>>())
     }
 
     #[test]
@@ -308,5 +299,17 @@ mod tests {
             let error = parse(line).err().unwrap();
             assert!(error.contains(wanted), "{line}: {error}");
         }
+    }
+
+    #[test]
+    fn the_command_says_what_has_changed() {
+        let refusal = |flag: &str| parse(flag).err().unwrap();
+        assert!(refusal("--convert-std-to-llvm").ends_with("`convert-cf-to-llvm`, `convert-func-to-llvm`"));
+        assert!(refusal("--convert-linalg-to-llvm").ends_with("is gone"));
+        assert!(refusal("--canonicalize=region-simplify=false").ends_with("now `region-simplify=disabled`"));
+        assert!(
+            refusal("--pass-pipeline=builtin.module(tile,cse,fuse)")
+                .ends_with("lacks these passes: `tile`, `fuse`")
+        );
     }
 }

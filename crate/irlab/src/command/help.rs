@@ -1,9 +1,9 @@
 //! The texts of `--help` and `--list-passes`.
 
 use super::flags::{FLAGS, Takes};
-use crate::passes;
+use crate::Engine;
 
-pub(super) fn help() -> String {
+pub(super) fn help(engine: &Engine) -> String {
     let mut text = String::from(
         "Reads MLIR from FILE or standard input, verifies it, runs passes on it and prints it.\n\n\
          Usage: irlab-opt [FLAGS] [PASSES] [FILE]\n       \
@@ -18,12 +18,12 @@ pub(super) fn help() -> String {
         };
         text += &row(2, &(flag.spelling() + &value), flag.help);
     }
-    text + "\n" + &pass_list()
+    text + "\n" + &pass_list(engine)
 }
 
-pub(super) fn pass_list() -> String {
+pub(super) fn pass_list(engine: &Engine) -> String {
     let mut text = String::from("Passes:\n");
-    for pass in passes() {
+    for pass in engine.passes() {
         text += &row(2, &format!("--{}", pass.name), &pass.summary);
         for option in pass.options {
             text += &row(6, &format!("{}={}", option.name, option.default), &option.summary);

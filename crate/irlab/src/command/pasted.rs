@@ -1,10 +1,10 @@
 //! A command line as it stands in a tutorial, read into passes and flags.
 
-use super::flags::{self, Argument};
-use super::{pipeline, shell};
+use irlab_engine::pipeline::outline;
 
-/// How deep the anchors of a pipeline are opened. What lies deeper stays one step.
-const MAX_DEPTH: usize = 8;
+use super::flags::{self, Argument};
+use super::shell;
+use crate::Engine;
 
 /// Flags that say where text comes from and goes to, and so mean nothing away from a terminal.
 const OF_THE_TERMINAL: &[&str] =
@@ -57,82 +57,80 @@ pub struct Step {
 impl CommandLine {
     /// Reads the `*-opt` commands of a shell's line, or else a pipeline and any flags after it.
     pub fn read(text: &str) -> Self {
+        Self::read_for(&Engine::default(), text)
+    }
+
+    /// The same, for an engine with more passes.
+    pub fn read_for(engine: &Engine, text: &str) -> Self {
         let text = shell::as_typed(text);
         let mut line = Self::default();
         let (start, flags) = text.split_at(first_flag(&text).unwrap_or(text.len()));
-        if is_pipeline(start) {
-            line.add_pipeline(start);
-            line.add_commands(flags);
+        if is_pipeline(engine, start) {
+            line.add_pipeline(engine, start);
+            line.add_commands(engine, flags);
             return line;
         }
-        line.add_commands(&text);
+        line.add_commands(engine, &text);
         if !line.is_command {
-            line.add_pipeline(start);
-            line.add_commands(flags);
+            line.add_pipeline(engine, start);
+            line.add_commands(engine, flags);
         }
         line
     }
 
-    fn add_commands(&mut self, text: &str) {
+    fn add_commands(&mut self, engine: &Engine, text: &str) {
         let mut takes_flags = true;
         for words in shell::commands(text).iter().filter(|words| !words.is_empty()) {
             let words: Vec<String> = words.iter().map(|word| present_spelling(word)).collect();
             // Flags on a line of their own go on with the command before them.
             if words[0].starts_with('-') {
                 if takes_flags {
-                    self.add_arguments(&words);
+                    self.add_arguments(engine, &words);
                 }
                 continue;
             }
             let tool = words.iter().position(|word| shell::is_opt_tool(word)).filter(|_| words.len() > 1);
-            let tool = tool.or_else(|| names_a_pass(&words).then_some(0));
+            let tool = tool.or_else(|| names_a_pass(engine, &words).then_some(0));
             takes_flags = tool.is_some();
             if let Some(tool) = tool {
                 self.is_whole = true;
-                self.add_arguments(after_launcher(&words[tool + 1..]));
+                self.add_arguments(engine, after_launcher(&words[tool + 1..]));
             }
         }
     }
 
-    fn add_arguments(&mut self, words: &[String]) {
+    fn add_arguments(&mut self, engine: &Engine, words: &[String]) {
         self.is_command = true;
         for argument in flags::arguments(words) {
             match argument {
                 Argument::File(_) => {}
                 Argument::Flag(flag, _) if OF_THE_TERMINAL.contains(&flag.name) => {}
                 Argument::Flag(flag, value) if flag.name == "pass-pipeline" => {
-                    self.add_pipeline(value.unwrap_or_default());
+                    self.add_pipeline(engine, value.unwrap_or_default());
                 }
                 Argument::Flag(flag, value) => {
                     let word = flag.spelling() + &value.map(|value| format!("={value}")).unwrap_or_default();
                     self.flags.retain(|earlier| *earlier != word);
                     self.flags.push(word);
                 }
-                Argument::Pass(name, _) if is_other_flag(name) => self.ignored.push(format!("--{name}")),
-                Argument::Pass(name, options) => self.add_steps(&pipeline::with_options(name, options), &[]),
+                Argument::Pass(name, _) if is_other_flag(engine, name) => {
+                    self.ignored.push(format!("--{name}"))
+                }
+                Argument::Pass(name, options) => {
+                    self.add_steps(engine, outline::steps_within(&outline::with_options(name, options), &[]))
+                }
             }
         }
     }
 
-    fn add_pipeline(&mut self, text: &str) {
-        self.add_steps(pipeline::unwrap_root(text).unwrap_or(text), &[]);
+    fn add_pipeline(&mut self, engine: &Engine, text: &str) {
+        self.add_steps(engine, outline::steps(text));
     }
 
-    fn add_steps(&mut self, list: &str, anchors: &[&str]) {
-        for item in pipeline::items(list) {
-            match pipeline::unwrap_anchor(item).filter(|_| anchors.len() < MAX_DEPTH) {
-                Some((anchor, list)) => self.add_steps(list, &[anchors, &[anchor]].concat()),
-                None => self.steps.push(Step::new(item, anchors)),
-            }
+    fn add_steps(&mut self, engine: &Engine, steps: Vec<outline::Step>) {
+        for outline::Step { text, name } in steps {
+            self.steps.push(Step { known: engine.pass(&name).is_some(), text, name });
         }
-    }
-}
-
-impl Step {
-    fn new(pass: &str, anchors: &[&str]) -> Self {
-        let name = pass.split(['{', '(']).next().unwrap_or_default().trim();
-        let text = anchors.iter().rfold(pass.to_owned(), |inner, anchor| format!("{anchor}({inner})"));
-        Self { text, name: name.into(), known: flags::is_pass(name) }
     }
 }
 
@@ -140,22 +138,22 @@ impl Step {
 fn first_flag(text: &str) -> Option<usize> {
     let starts_word =
         |at: usize| text[..at].chars().next_back().is_none_or(|c| c.is_whitespace() || c == ',');
-    pipeline::outermost(text).find(|&(at, c)| c == '-' && starts_word(at)).map(|(at, _)| at)
+    outline::outermost(text).find(|&(at, c)| c == '-' && starts_word(at)).map(|(at, _)| at)
 }
 
 /// Whether the text before the first flag is a list of passes, rather than a tool and its files.
-fn is_pipeline(text: &str) -> bool {
-    let Some(first) = pipeline::items(text).first().copied() else { return true };
-    let name = first.split(['{', '(']).next().unwrap_or_default().trim();
+fn is_pipeline(engine: &Engine, text: &str) -> bool {
+    let Some(first) = outline::items(text).first().copied() else { return true };
+    let name = outline::name_of(first);
     let is_anchor = name.chars().all(|c| c.is_ascii_alphanumeric() || "._".contains(c));
-    flags::is_pass(name) || is_anchor && pipeline::unwrap_anchor(first).is_some()
+    engine.pass(name).is_some() || is_anchor && outline::unwrap_anchor(first).is_some()
 }
 
 /// Whether a command has a pass among its flags, and so is an `*-opt` whatever its name.
-fn names_a_pass(words: &[String]) -> bool {
+fn names_a_pass(engine: &Engine, words: &[String]) -> bool {
     words.iter().filter(|word| word.starts_with('-')).any(|word| {
         let name = word.trim_start_matches('-').split('=').next().unwrap_or_default();
-        flags::is_pass(name) || name == "pass-pipeline" && word.contains('(')
+        engine.pass(name).is_some() || name == "pass-pipeline" && word.contains('(')
     })
 }
 
@@ -184,9 +182,9 @@ fn present_spelling(word: &str) -> String {
 }
 
 /// No pass has a capital letter, as `-O3` has, or a name of one letter.
-fn is_other_flag(name: &str) -> bool {
+fn is_other_flag(engine: &Engine, name: &str) -> bool {
     let is_odd = name.len() < 2 || name.starts_with(|c: char| c.is_ascii_uppercase());
-    !flags::is_pass(name) && (is_odd || OTHER_FLAGS.iter().any(|start| name.starts_with(start)))
+    engine.pass(name).is_none() && (is_odd || OTHER_FLAGS.iter().any(|start| name.starts_with(start)))
 }
 
 #[cfg(test)]
@@ -253,7 +251,7 @@ mod tests {
     #[test]
     fn a_pass_on_nested_modules_stays_there() {
         for text in ["builtin.module(builtin.module(cse))", "builtin.module(any(cse))"] {
-            assert_eq!(pipeline::join(&steps(text), ","), text);
+            assert_eq!(outline::join(&steps(text), ","), text);
         }
     }
 }

@@ -1,14 +1,14 @@
 //! Hover, completion and formatting.
 
 use irlab::Engine;
-use irlab::page::{Document, Meaning};
+use irlab_explore::{Document, Meaning};
 
 use crate::{cases, options};
 
 fn with_document<T>(text: &str, question: impl FnOnce(&mut Document) -> T) -> T {
     let mut options = options("");
     options.split_as_pasted = true;
-    question(&mut Document::new(&Engine::default(), text.into(), options))
+    question(&mut Document::new(&Engine::default(), text.into(), (*options).clone()))
 }
 
 fn look_up(text: &str, offset: usize) -> Option<Meaning> {
@@ -164,10 +164,12 @@ fn damaged_text_gets_answers_and_keeps_its_words() {
             assert_eq!((old.trim(), edit.insert.trim()), ("", ""), "{text}");
         }
         irlab::run(&text, &options(""));
-        let log = irlab::page::PassLog::read(
+        let log = irlab_explore::PassLog::read(
             &Engine::default(),
             &format!("// -----// IR Dump After A //----- //\n{text}").repeat(2),
         );
-        (0..log.rows().len()).for_each(|row| _ = log.change(row, None).unwrap().diff());
+        for row in 0..log.rows().len() {
+            log.change(row, None).unwrap().diff();
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Logs that `mlir-opt` 22 wrote, in `tests/logs`.
 
 use irlab::Engine;
-use irlab::page::{Change, MarkKind, PassLog};
+use irlab_explore::{Change, MarkKind, PassLog};
 
 use crate::options;
 

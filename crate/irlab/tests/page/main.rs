@@ -10,8 +10,8 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::time::Duration;
 
-use irlab::page::Exploration;
 use irlab::{Engine, Options};
+use irlab_explore::Exploration;
 
 struct Still;
 
@@ -27,7 +27,9 @@ impl irlab::Host for Still {
 
 fn options(pipeline: &str) -> Options {
     let mut options = Options::default();
-    (options.pipeline, options.keep_names, options.lenient) = (pipeline.into(), true, true);
+    options.pipeline = pipeline.into();
+    options.keep_names = true;
+    options.lenient = true;
     options
 }
 
@@ -48,7 +50,10 @@ fn cases() -> Vec<(String, String)> {
         let lines = text.lines().filter(|line| line.starts_with("// RUN:"));
         for steps in lines.map(|line| irlab::CommandLine::read(line).steps).filter(|steps| !steps.is_empty())
         {
-            let pipeline = irlab::page::join(&Vec::from_iter(steps.into_iter().map(|step| step.text)), ",");
+            let pipeline = irlab_engine::pipeline::outline::join(
+                &Vec::from_iter(steps.into_iter().map(|step| step.text)),
+                ",",
+            );
             cases.extend(text.split("// -----").map(|chunk| (chunk.to_owned(), pipeline.clone())));
         }
     }

@@ -1,6 +1,6 @@
 //! Pipelines as they are typed, and as files name them.
 
-use irlab::page::{Choice, Setup, named_pipelines};
+use irlab::setup::{Choice, Setup, named_pipelines};
 use irlab::{Engine, Severity};
 
 use crate::options;
@@ -26,10 +26,10 @@ fn typing_keeps_what_is_switched_off_and_the_flags() {
         ("", "!x !y !z"),
         ("--cse", "!x cse !y !z"),
     ] {
-        assert_eq!(old.retype(typed).setup, setup(steps, &generic), "{typed}");
+        assert_eq!(old.retype(&Engine::default(), typed).setup, setup(steps, &generic), "{typed}");
     }
-    assert_eq!(old.retype("--cse --lenient").setup.flags, [generic[0], "--lenient"]);
-    assert_eq!(old.retype("mlir-opt --cse --lenient").setup.flags, ["--lenient"]);
+    assert_eq!(old.retype(&Engine::default(), "--cse --lenient").setup.flags, [generic[0], "--lenient"]);
+    assert_eq!(old.retype(&Engine::default(), "mlir-opt --cse --lenient").setup.flags, ["--lenient"]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The timeline, "Why not?" and the graphs.
 
 use irlab::Engine;
-use irlab::page::{Choice, Setup};
+use irlab::setup::{Choice, Setup};
 
 use crate::{explore, options};
 

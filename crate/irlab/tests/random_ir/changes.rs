@@ -1,21 +1,26 @@
 //! Every way in which a builder can change the IR. The result need not be valid.
 
 use fastrand::Rng;
-use irlab_dialects::scf;
 use irlab_ir::builtin::UnknownLoc;
 use irlab_ir::{Builder, Declared, Op, OpState, Place, TypedOp, Value};
+use irlab_structured::scf;
 
 use crate::generate::{attr, pick, ty};
 
 pub fn random_change(b: &mut Builder, root: Op, rng: &mut Rng) {
-    let (cx, ops, blocks) = (b.cx(), root.pre_order(b).skip(1).collect::<Vec<_>>(), crate::blocks(b, root));
+    let cx = b.cx();
+    let ops = root.pre_order(b).skip(1).collect::<Vec<_>>();
+    let blocks = crate::blocks(b, root);
     let arguments = blocks.iter().flat_map(|block| block.arguments(b));
     let values: Vec<Value> = arguments.chain(ops.iter().flat_map(|op| op.results(b))).collect();
     if ops.is_empty() || values.is_empty() {
         return;
     }
-    let (op, block, [x, y]) = (pick(rng, &ops), pick(rng, &blocks), [0; 2].map(|_| pick(rng, &values)));
-    let (home, is_outside) = (op.block(b).unwrap(), !op.contains(b, block.parent(b).unwrap()));
+    let op = pick(rng, &ops);
+    let block = pick(rng, &blocks);
+    let [x, y] = [0; 2].map(|_| pick(rng, &values));
+    let home = op.block(b).unwrap();
+    let is_outside = !op.contains(b, block.parent(b).unwrap());
     b.focus(op);
     match rng.u8(..19) {
         0 => b.erase(op),

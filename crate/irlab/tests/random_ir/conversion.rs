@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 use irlab::extend::*;
-use irlab_dialects::{arith, func, scf};
+use irlab_base::{arith, func};
+use irlab_structured::scf;
 
 use crate::{context, generate, snapshot, text};
 
@@ -29,7 +30,8 @@ impl Fuse {
 
 fn make(rw: &mut Rewriter, name: &str, operands: &[Value], results: &[Type]) -> Op {
     let mut state = OpState::new(rw, rw.op_kind(name));
-    (state.operands, state.results) = (List::from_slice(operands), List::from_slice(results));
+    state.operands = List::from_slice(operands);
+    state.results = List::from_slice(results);
     rw.create_op(&state)
 }
 
@@ -137,7 +139,8 @@ fn on_program<T>(
     steps: usize,
     run: impl FnOnce(Conversion, &mut Rewriter, Op) -> T,
 ) -> (T, String) {
-    let (cx, mut options) = (context(), irlab_syntax::ParseOptions::default());
+    let cx = context();
+    let mut options = irlab_syntax::ParseOptions::default();
     options.implicit_root = cx.registered_op("builtin.module");
     let mut parsed = irlab_syntax::parse(&cx, cx.add_file("test", PROGRAM, (1, 1)), PROGRAM, &options);
     let root = parsed.root.unwrap();

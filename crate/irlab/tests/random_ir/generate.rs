@@ -1,10 +1,11 @@
 //! Builds random valid programs.
 
 use fastrand::Rng;
-use irlab_dialects::prelude::*;
-use irlab_dialects::{arith, builtin, cf, func, scf};
+use irlab_base::{arith, builtin, cf, func};
 use irlab_ir::Builder;
 use irlab_ir::number::FloatFormat;
+use irlab_kit::prelude::*;
+use irlab_structured::scf;
 
 pub fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
     items[rng.usize(..items.len())]
@@ -64,7 +65,7 @@ pub fn attr(cx: &Context, rng: &mut Rng, depth: usize) -> Attr {
 
 pub fn program<'c>(cx: &'c Context, rng: &mut Rng) -> (Builder<'c>, Op) {
     let mut b = Builder::new(cx);
-    let module = b.create(builtin::Module::of([]));
+    let module = b.create(builtin::Module::draft());
     let top = b.append_block(module.body(&b), &[]);
     for index in 0..rng.usize(1..3) {
         let inputs = List::from_slice(&[cx.bool_type(), cx.int_type(32), ty(cx, rng, 2)]);
@@ -72,11 +73,8 @@ pub fn program<'c>(cx: &'c Context, rng: &mut Rng) -> (Builder<'c>, Op) {
             TypeAttr { value: FunctionType { inputs: inputs.clone(), results: List::new() }.intern(cx) }
                 .intern(cx);
         b.set_place(Place::End(top));
-        let function = b.create(
-            func::Func::of([])
-                .with("sym_name", cx.string_attr(cx.name(format!("f {index}"))))
-                .with("function_type", signature),
-        );
+        let function =
+            b.create(func::Func::draft().sym_name(cx.name(format!("f {index}"))).function_type(signature));
         let entry = b.append_block(function.body(&b), &inputs);
         let others: Vec<Block> =
             (0..rng.usize(..7)).map(|_| b.append_block(function.body(&b), &inputs[1..2])).collect();
@@ -85,14 +83,14 @@ pub fn program<'c>(cx: &'c Context, rng: &mut Rng) -> (Builder<'c>, Op) {
             fill(&mut b, rng, block, &mut values, 2);
             let passed = [of_type(&b, rng, &values, inputs[1])];
             match rng.u8(..6) {
-                _ if others.is_empty() => _ = b.create(func::Return::of([])),
-                0 => _ = b.create(func::Return::of([])),
+                _ if others.is_empty() => _ = b.create(func::Return::draft()),
+                0 => _ = b.create(func::Return::draft()),
                 1 => _ = b.create(cf::Br::of(passed).successors(&[pick(rng, &others)])),
                 _ => {
                     _ = b.create(
                         cf::CondBr::of([values[0]])
-                            .field(&passed)
-                            .field(&passed)
+                            .true_values(&passed)
+                            .false_values(&passed)
                             .successors(&[pick(rng, &others), pick(rng, &others)]),
                     )
                 }
@@ -108,20 +106,19 @@ fn of_type(ir: &Ir, rng: &mut Rng, values: &[Value], ty: Type) -> Value {
 
 /// Appends ops to a block, and leaves the builder at its end. The first two values are an `i1` and an `i32`.
 fn fill(b: &mut Builder, rng: &mut Rng, block: Block, values: &mut Vec<Value>, depth: usize) {
-    let (cx, int) = (b.cx(), b.int_type(32));
+    let cx = b.cx();
+    let int = b.int_type(32);
     for _ in 0..rng.usize(1..5) {
         b.set_place(Place::End(block));
         b.use_loc(b.current_loc().with_attribute(FileLoc::point(name(cx, rng), rng.u32(1..4), 1).intern(cx)));
         let [x, y] = [0; 2].map(|_| of_type(b, rng, values, int));
         let op = match rng.u8(..if depth == 0 { 3 } else { 5 }) {
             0 => b.create(arith::Constant::new(cx.int_attr(int, rng.i64(-2..2)))).op(),
-            1 => b
-                .create(arith::AddI::of([x, y]).with("overflowFlags", arith::Overflow { bits: rng.u32(..4) }))
-                .op(),
+            1 => b.create(arith::AddI::of([x, y]).overflow(arith::Overflow { bits: rng.u32(..4) })).op(),
             2 => {
                 let mut state = OpState::new(cx, cx.op_kind("demo.op"));
-                (state.operands, state.results) =
-                    (List::from_slice(&[x, pick(rng, values)]), types(cx, rng, 2));
+                state.operands = List::from_slice(&[x, pick(rng, values)]);
+                state.results = types(cx, rng, 2);
                 state.attributes.push((name(cx, rng), attr(cx, rng, 2)));
                 b.create_op(&state)
             }

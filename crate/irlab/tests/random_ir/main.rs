@@ -14,7 +14,8 @@ fn context() -> Context {
 
 fn text(ir: &Ir, root: Op, generic: bool) -> String {
     let mut options = PrintOptions::default();
-    (options.generic, options.locations) = (generic, true);
+    options.generic = generic;
+    options.locations = true;
     irlab_syntax::print(ir, root, &options).unwrap()
 }
 
@@ -44,7 +45,8 @@ fn disturb(b: &mut Builder, root: Op, rng: &mut Rng, depth: usize) {
             changes::random_change(b, root, rng);
             continue;
         }
-        let (before, keep) = (snapshot(b, root), rng.bool());
+        let before = snapshot(b, root);
+        let keep = rng.bool();
         let _ = b.transaction("inner", |b| {
             disturb(b, root, rng, depth + 1);
             keep.then_some(()).ok_or(())
@@ -57,7 +59,8 @@ fn disturb(b: &mut Builder, root: Op, rng: &mut Rng, depth: usize) {
 fn rollback_restores_text_and_use_lists() {
     let mut changed = 0;
     for seed in 0..150 {
-        let (cx, mut rng) = (context(), Rng::with_seed(seed));
+        let cx = context();
+        let mut rng = Rng::with_seed(seed);
         let (mut b, root) = generate::program(&cx, &mut rng);
         let before = snapshot(&b, root);
         let _ = b.transaction("outer", |b| {
@@ -76,8 +79,11 @@ fn printed_ir_reads_back_the_same() {
         let cx = context();
         let (b, root) = generate::program(&cx, &mut Rng::with_seed(seed));
         for generic in [false, true] {
-            let (printed, fresh, mut options) = (text(&b, root, generic), context(), ParseOptions::default());
-            (options.allow_unregistered, options.keep_names) = (true, seed % 2 == 0);
+            let printed = text(&b, root, generic);
+            let fresh = context();
+            let mut options = ParseOptions::default();
+            options.allow_unregistered = true;
+            options.keep_names = seed % 2 == 0;
             let read =
                 irlab_syntax::parse(&fresh, fresh.add_file("text", &printed, (1, 1)), &printed, &options);
             let errors = read.root.map_or(read.diagnostics, |root| verify(&read.builder, root));
@@ -117,7 +123,8 @@ fn a_block_dominates_those_that_cannot_be_reached_without_it() {
         let mut dominance = Dominance::default();
         for removed in blocks(&b, root) {
             let region = removed.region(&b).unwrap();
-            let (mut reached, mut pending) = (vec![removed], Vec::from_iter(region.entry(&b)));
+            let mut reached = vec![removed];
+            let mut pending = Vec::from_iter(region.entry(&b));
             while let Some(block) = pending.pop() {
                 if !reached.contains(&block) {
                     reached.push(block);

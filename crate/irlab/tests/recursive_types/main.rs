@@ -20,7 +20,8 @@ fn attr(cx: &Context, text: &str) -> Attr {
 }
 
 fn swap<'a>(from: impl Into<Element>, to: impl Into<Element>) -> Replacer<'a> {
-    let (from, to) = (from.into(), to.into());
+    let from = from.into();
+    let to = to.into();
     Replacer::new(move |_, element| {
         Ok(if element == from { Replacement::With(to) } else { Replacement::Descend })
     })
@@ -72,7 +73,8 @@ fn only_the_records_that_change_get_fresh_names() {
 
 #[test]
 fn a_body_that_is_replaced_in_place_rolls_back() {
-    let (cx, text) = (context(), "!rec.shared<node = tuple<f64, !rec.shared<node>>>");
+    let cx = context();
+    let text = "!rec.shared<node = tuple<f64, !rec.shared<node>>>";
     let node = ty(&cx, text);
     let _ = Builder::new(&cx).transaction("try", |builder| {
         assert_eq!(swap(ty(&cx, "f64"), ty(&cx, "f32")).ty(builder, node).unwrap(), node);
@@ -91,7 +93,8 @@ fn a_type_that_is_not_declared_recursive_gets_no_body() {
 
 #[test]
 fn one_rule_says_what_a_memref_may_hold() {
-    let (engine, cx) = (Engine::default().with_dialect(records::dialect), context());
+    let engine = Engine::default().with_dialect(records::dialect);
+    let cx = context();
     let options = Options::from_flags(&["--replace-type=from=f64 to=f32".into()]).unwrap();
     let report = engine.run(&format!("func.func private @f(memref<4x{LIST}>, memref<*x{LIST}>)"), &options);
     assert_eq!(report.output.unwrap().matches("x!rec.record<list_0 = tuple<f32, ").count(), 2);
@@ -135,7 +138,8 @@ fn sizes_come_from_the_nearest_data_layout() {
     let spec = "#dlti.dl_spec<index = 32, i64 = dense<128> : vector<2xi64>, i32 = dense<32> : vector<2xi64>>";
     let source = format!("{0} module attributes {{dlti.dl_spec = {spec}}} {{ {0} }}", ops.concat());
     let mut options = Options::default();
-    (options.pipeline, options.allow_unregistered_dialect) = ("sizes".into(), true);
+    options.pipeline = "sizes".into();
+    options.allow_unregistered_dialect = true;
     let output = Engine::default()
         .with_dialect(records::dialect)
         .with_pass(SIZES)
@@ -151,7 +155,8 @@ fn sizes_come_from_the_nearest_data_layout() {
 fn distinct_attributes_keep_their_identities() {
     let cx = context();
     let payload = attr(&cx, "f64");
-    let (early, late) = (cx.distinct_attr(payload).unwrap(), cx.distinct_attr(payload).unwrap());
+    let early = cx.distinct_attr(payload).unwrap();
+    let late = cx.distinct_attr(payload).unwrap();
     let all = ArrayAttr { elements: List::from_slice(&[late, early, late]) }.intern(&cx);
     assert_eq!(all.show(&cx).unwrap(), "[distinct[0]<f64>, distinct[1]<f64>, distinct[0]<f64>]");
     let replaced = swap(ty(&cx, "f64"), ty(&cx, "f32")).attr(&mut Builder::new(&cx), all).unwrap();
@@ -161,7 +166,8 @@ fn distinct_attributes_keep_their_identities() {
 #[test]
 fn an_attribute_tells_what_it_is() {
     let cx = context();
-    let (number, flags) = (attr(&cx, "7 : i32"), attr(&cx, "#arith.overflow<nsw>"));
+    let number = attr(&cx, "7 : i32");
+    let flags = attr(&cx, "#arith.overflow<nsw>");
     assert_eq!((number.dialect(&cx), flags.dialect(&cx)), ("builtin", "arith"));
     assert_eq!(number.kind(&cx), cx.bool_attr(true).kind(&cx));
     assert_eq!(Element::Attr(number).sub_elements(&cx), [cx.int_type(32).into()]);
@@ -172,8 +178,10 @@ fn an_attribute_tells_what_it_is() {
 #[test]
 fn replacing_in_random_cycles_ends_and_leaves_nothing_behind() {
     for seed in 0..300 {
-        let (cx, mut rng) = (context(), Rng::with_seed(seed));
-        let (from, to) = (ty(&cx, "f64"), ty(&cx, "f32"));
+        let cx = context();
+        let mut rng = Rng::with_seed(seed);
+        let from = ty(&cx, "f64");
+        let to = ty(&cx, "f32");
         let make = |index: usize| {
             let name = cx.name(format!("t{index}"));
             if seed % 2 == 0 && index % 3 == 1 {
@@ -188,8 +196,8 @@ fn replacing_in_random_cycles_ends_and_leaves_nothing_behind() {
             let elements = (0..rng.usize(..4)).map(|_| pool[rng.usize(..pool.len())]).collect();
             cx.set_body(node, TupleType { elements }.intern(&cx)).unwrap();
         }
-        let (mut builder, before) =
-            (Builder::new(&cx), Vec::from_iter(nodes.iter().map(|&node| inside(&cx, node))));
+        let mut builder = Builder::new(&cx);
+        let before = Vec::from_iter(nodes.iter().map(|&node| inside(&cx, node)));
         for (&node, before) in nodes.iter().zip(&before) {
             assert_eq!(swap(from, from).ty(&mut builder, node).unwrap(), node, "seed {seed}");
             assert_eq!(inside(&cx, node), *before, "seed {seed}");

@@ -27,7 +27,9 @@ pub fn reconcile_casts(rw: &mut Rewriter, casts: &[Op]) {
             needed.extend(cast.operand_slice(rw).iter().filter_map(|operand| operand.defining_op(rw)));
         }
     }
-    casts.iter().filter(|&&cast| is_listed.get(cast)).for_each(|&cast| rw.erase(cast));
+    for &cast in casts.iter().filter(|&&cast| is_listed.get(cast)) {
+        rw.erase(cast);
+    }
 }
 
 /// The cast whose results are exactly the operands of this one.

@@ -106,7 +106,8 @@ impl Ledger {
 
     /// What stands for these values after all replacements.
     fn latest(&self, values: &[Value]) -> List<Value> {
-        let (mut latest, mut index) = (List::from_slice(values), 0);
+        let mut latest = List::from_slice(values);
+        let mut index = 0;
         while let Some(&value) = latest.get(index) {
             match self
                 .replacements
@@ -135,9 +136,11 @@ impl Ledger {
         if let Some(found) = ledger.find(rw, &inputs, wanted) {
             return Ok(found);
         }
-        let (kind, touched) = (ledger.cast, ledger.touched.len());
+        let kind = ledger.cast;
+        let touched = ledger.touched.len();
         let cast = make_cast(rw, kind, value, &inputs, wanted);
-        let (original, ledger) = (value.ty(rw), Self::of(rw)?);
+        let original = value.ty(rw);
+        let ledger = Self::of(rw)?;
         ledger.touched.truncate(touched);
         ledger.note_cast(cast, &inputs, original);
         Ok(cast.results(rw).collect())
@@ -154,7 +157,9 @@ impl Ledger {
     }
 
     fn note_cast(&mut self, cast: Op, inputs: &[Value], original: Type) {
-        inputs.iter().take(1).for_each(|&first| self.casts.entry(first).or_default().push(cast));
+        for &first in inputs.iter().take(1) {
+            self.casts.entry(first).or_default().push(cast);
+        }
         self.entries.push(Entry::Cast(cast, original));
     }
 
@@ -201,11 +206,11 @@ impl Ledger {
         for (cast, original) in casts {
             if let Some(types) = self.types.as_ref().filter(|_| cast.is_alive(rw)) {
                 rw.focus(cast);
-                let (inputs, wanted) = (cast.operands(rw), cast.result_types(rw));
-                types
-                    .materialize(rw, &inputs, &wanted, original)
-                    .into_iter()
-                    .for_each(|values| rw.replace_op(cast, &values));
+                let inputs = cast.operands(rw);
+                let wanted = cast.result_types(rw);
+                if let Some(values) = types.materialize(rw, &inputs, &wanted, original) {
+                    rw.replace_op(cast, &values);
+                }
             }
         }
     }
@@ -213,7 +218,8 @@ impl Ledger {
 
 /// Casts `inputs`, which stand for `value`, just after the last of them is defined.
 fn make_cast(rw: &mut Rewriter, kind: OpKind, value: Value, inputs: &[Value], types: &[Type]) -> Op {
-    let (place, loc) = (rw.place(), rw.current_loc());
+    let place = rw.place();
+    let loc = rw.current_loc();
     let is_later = |op: Op, other: Op| match op.block(rw) == other.block(rw) {
         true => other.is_before(rw, op),
         false => irlab_ir::Dominance::default().is_available(rw, other.result_at(rw, 0), op),
@@ -229,7 +235,8 @@ fn make_cast(rw: &mut Rewriter, kind: OpKind, value: Value, inputs: &[Value], ty
     });
     rw.use_loc(value.loc(rw));
     let mut state = OpState::new(rw, kind);
-    (state.operands, state.results) = (List::from_slice(inputs), List::from_slice(types));
+    state.operands = List::from_slice(inputs);
+    state.results = List::from_slice(types);
     let cast = rw.create_op(&state);
     rw.set_place(place);
     rw.use_loc(loc);

@@ -128,7 +128,7 @@ impl<'a> Legalizer<'a> {
     #[inline(never)]
     fn fold(&mut self, rw: &mut Rewriter, op: Op) -> bool {
         let before = rw.revision();
-        let folded = rw.transaction("fold", |rw| {
+        let folded = rw.lawful_transaction("fold", crate::fold::LAW, |rw| {
             self.fold_repeatedly(rw, op).inspect_err(|why| why.explain_undoing(rw, before))
         });
         folded.unwrap_or(false)
@@ -141,7 +141,7 @@ impl<'a> Legalizer<'a> {
             let is_changed = match crate::fold(rw, op).filter(|_| !op.has(rw, Trait::ConstantLike)) {
                 Some(Folded::Results(_)) => {
                     return self
-                        .attempt(rw, ("fold", ""), op, &|rw| fold_op(rw, op, "").map(drop))
+                        .attempt(rw, ("fold", crate::fold::LAW), op, &|rw| fold_op(rw, op, "").map(drop))
                         .map(|()| true);
                 }
                 Some(Folded::InPlace(..)) => rw.fold_op(op).is_ok(),

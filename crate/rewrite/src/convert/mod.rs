@@ -16,10 +16,11 @@ use std::rc::Rc;
 
 use irlab_ir::{Block, Context, Ir, List, Op, OpKind, Region, Result, SideTable, Type, Value};
 
-use crate::{PatternSet, Rewrite, Rewriter};
+use crate::{PatternSet, Rewriter};
+use legalize::Legalizer;
+
 pub use casts::reconcile_casts;
 pub(crate) use ledger::Ledger;
-use legalize::Legalizer;
 pub use target::{Legality, Target};
 pub use values::Convert;
 
@@ -90,7 +91,8 @@ impl<'a> Conversion<'a> {
     /// The ops inside `root` that are legal or could be made so. It changes nothing.
     pub fn analyze(&self, rw: &mut Rewriter, root: Op) -> Vec<Op> {
         let found = rw.transaction("analyze-conversion", |rw| {
-            let (mut ops, mut legalizer) = (self.ops_inside(rw, root), Legalizer::new(self));
+            let mut ops = self.ops_inside(rw, root);
+            let mut legalizer = Legalizer::new(self);
             rw.listening(Ledger::new(self), |rw| ops.retain(|&op| legalizer.legalize(rw, op).is_ok()));
             Err::<std::convert::Infallible, _>(ops)
         });
@@ -100,7 +102,8 @@ impl<'a> Conversion<'a> {
 
     fn apply(&self, rw: &mut Rewriter, root: Op, mode: Mode) -> Result {
         let ledger = rw.transaction("conversion", |rw| {
-            let (ops, mut legalizer) = (self.ops_inside(rw, root), Legalizer::new(self));
+            let ops = self.ops_inside(rw, root);
+            let mut legalizer = Legalizer::new(self);
             let (result, ledger) = rw.listening(Ledger::new(self), |rw| {
                 ops.into_iter().try_for_each(|op| {
                     let outcome = legalizer.legalize(rw, op);
@@ -121,13 +124,17 @@ impl<'a> Conversion<'a> {
             let explain = |_: &_| rw.explain(&[], &|| "an op that is illegal could not be converted".into());
             result.inspect_err(explain).map(|()| ledger)
         })?;
-        rw.step(SETTLING, |rw| ledger.into_iter().for_each(|ledger| ledger.settle(rw)));
+        let law =
+            "The uses of converted values  =>  uses of their replacements, through a cast if types differ";
+        rw.lawful_step(SETTLING, law, |rw| ledger.into_iter().for_each(|ledger| ledger.settle(rw)));
         Ok(())
     }
 
     /// The ops to convert, each after those that it can use the values of.
     fn ops_inside(&self, rw: &Rewriter, root: Op) -> Vec<Op> {
-        let (mut ops, mut pending, mut blocks) = (Vec::new(), vec![root], BlockOrder::default());
+        let mut ops = Vec::new();
+        let mut pending = vec![root];
+        let mut blocks = BlockOrder::default();
         while let Some(op) = pending.pop() {
             ops.extend((op != root).then_some(op));
             if op.regions(rw).is_empty() || self.target.legality(rw, op) == Some(Legality::RecursivelyLegal) {

@@ -55,13 +55,19 @@ impl Convert for Rewriter<'_> {
     }
 
     fn replace_each(&mut self, op: Op, values: impl IntoIterator<Item = List<Value>>) -> Matched {
-        let (results, mut values) = (op.results(self), values.into_iter());
+        let results = op.results(self);
+        let mut values = values.into_iter();
+        let mut all = List::<Value>::new();
         let ledger = Ledger::of(self)?;
         for result in results {
-            ledger.replace_value(result, values.next().or_miss("a result is not replaced")?)?;
+            let parts = values.next().or_miss("a result is not replaced")?;
+            all.extend_from_slice(&parts);
+            ledger.replace_value(result, parts)?;
         }
         require(values.next().is_none(), "there are more replacements than results")?;
-        ledger.replace_op(op).map(|()| self.supersede(op))
+        ledger.replace_op(op)?;
+        self.tell_replaced(op, &all, true);
+        Ok(())
     }
 
     fn convert_signature(&mut self, block: Block, types: &[List<Type>]) -> Matched {

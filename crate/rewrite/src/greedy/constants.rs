@@ -4,7 +4,7 @@ use irlab_ir::builtin::UnknownLoc;
 use irlab_ir::{Attr, Block, Declared, Ir, Op, OpKind, Place, SideTable, Trait, Type};
 use rustc_hash::FxHashMap;
 
-use crate::{Constant, Rewrite, Rewriter};
+use crate::{Constant, Rewriter};
 
 #[derive(Default)]
 pub struct Constants {
@@ -26,7 +26,7 @@ impl Constants {
         if kept == op && is_at_start {
             return false;
         }
-        rw.step("gather-constant", |rw| {
+        rw.lawful_step("gather-constant", "Equal constants  =>  one, at the start of the function", |rw| {
             let leaves_block = op.block(rw) != Some(home);
             if kept == op {
                 rw.move_op(op, Place::Start(home));

@@ -52,7 +52,8 @@ const REWRITES_PER_OP: u64 = 100;
 pub fn apply_greedily(rw: &mut Rewriter, root: Op, patterns: &PatternSet, config: &GreedyConfig) -> Outcome {
     let mut outcome = Outcome::Settled;
     for region in irlab_ir::List::from_slice(root.regions(rw)) {
-        let (worklist, fuel) = (Worklist::new(region), 0);
+        let worklist = Worklist::new(region);
+        let fuel = 0;
         let mut driver = Driver { region, patterns, by_kind: SideTable::default(), config, worklist, fuel };
         if rw.listening(Touched::default(), |rw| driver.run(rw)).0 == Outcome::Unsettled {
             outcome = Outcome::Unsettled;
@@ -100,7 +101,8 @@ impl<'a> Driver<'a> {
     /// Lists all ops, and on the way gathers the constants. Gives the regions with several blocks.
     fn seed(&mut self, rw: &mut Rewriter) -> Vec<Region> {
         self.worklist.clear(rw);
-        let (mut constants, mut branching) = (Constants::default(), Vec::new());
+        let mut constants = Constants::default();
+        let mut branching = Vec::new();
         simplify::note_branching(rw, &[self.region], &mut branching);
         for top in self.region.ops(rw).collect::<Vec<_>>() {
             let mut walk = Walk::new(top);
@@ -148,7 +150,7 @@ impl<'a> Driver<'a> {
     fn visit(&mut self, rw: &mut Rewriter, op: Op) -> bool {
         let mut is_by_pattern = false;
         if op.is_dead(rw) {
-            rw.step("erase-dead-op", |rw| rw.erase(op));
+            rw.erase_dead_op(op);
         } else if op.operand_slice(rw).iter().any(|operand| operand.defining_op(rw) == Some(op)) {
             // In a graph region or a dead loop an op may use itself, and could be unrolled for ever.
             return false;

@@ -55,8 +55,12 @@ impl Worklist {
     }
 
     pub fn clear(&mut self, rw: &mut Rewriter) {
-        rw.listener::<Touched>().into_iter().for_each(|touched| touched.ops.clear());
-        self.stack.drain(..).for_each(|op| _ = self.is_listed.set(op, false));
+        if let Some(touched) = rw.listener::<Touched>() {
+            touched.ops.clear();
+        }
+        for op in self.stack.drain(..) {
+            self.is_listed.set(op, false);
+        }
     }
 
     /// Adds an op that is known to be in scope.
@@ -82,7 +86,9 @@ impl Worklist {
         let mut ops = std::mem::take(&mut touched.ops);
         for op in ops.drain(..) {
             let depth = op.ancestors(rw).position(|op| op.region(rw) == Some(self.scope));
-            op.ancestors(rw).take(depth.map_or(0, |depth| depth + 1)).for_each(|op| self.add_seed(op));
+            for op in op.ancestors(rw).take(depth.map_or(0, |depth| depth + 1)) {
+                self.add_seed(op);
+            }
         }
         // The buffer goes back, to be filled again without allocating.
         if let Some(touched) = rw.listener::<Touched>() {

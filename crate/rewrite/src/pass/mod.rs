@@ -27,6 +27,8 @@ pub struct PassDef {
     /// For a lowering, the dialects and ops that it takes away, and the dialects that it brings in.
     pub consumes: &'static [&'static str],
     pub produces: &'static [&'static str],
+    /// The options without which it leaves some of what it consumes.
+    pub needed_options: &'static str,
     /// Does the work that all runs of the pass share.
     prepare: fn(&Context, &PassOptions) -> Result<Runner>,
 }
@@ -37,7 +39,16 @@ impl PassDef {
         summary: &'static str,
         prepare: fn(&Context, &PassOptions) -> Result<Runner>,
     ) -> Self {
-        Self { name, title: name, summary, options: &[], consumes: &[], produces: &[], prepare }
+        Self {
+            name,
+            title: name,
+            summary,
+            options: &[],
+            consumes: &[],
+            produces: &[],
+            needed_options: "",
+            prepare,
+        }
     }
 
     pub const fn titled(self, title: &'static str) -> Self {
@@ -50,6 +61,10 @@ impl PassDef {
         produces: &'static [&'static str],
     ) -> Self {
         Self { consumes, produces, ..self }
+    }
+
+    pub const fn needing(self, needed_options: &'static str) -> Self {
+        Self { needed_options, ..self }
     }
 
     pub const fn with_options(self, options: &'static [OptionDef]) -> Self {

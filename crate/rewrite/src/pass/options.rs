@@ -23,6 +23,16 @@ impl OptionDef {
     ) -> Self {
         Self { name, summary, kind, default }
     }
+
+    /// A switch that is off by default.
+    pub const fn switch(name: &'static str, summary: &'static str) -> Self {
+        Self::new(name, OptionKind::Switch, "false", summary)
+    }
+
+    /// A switch of `mlir-opt` that can only be off.
+    pub const fn lacking(name: &'static str, summary: &'static str) -> Self {
+        Self::new(name, OptionKind::Lacking, "false", summary)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -37,14 +47,16 @@ pub enum OptionKind {
 }
 
 /// The options that one pass of a pipeline was given, each known to be of its kind.
-pub struct PassOptions {
+pub struct PassOptions<'a> {
+    /// All that the pipeline could name, for a pass that runs others.
+    pub known_passes: &'a [PassDef],
     defs: &'static [OptionDef],
     given: Vec<(&'static str, String)>,
 }
 
-impl PassOptions {
-    pub(super) fn new(pass: &PassDef) -> Self {
-        Self { defs: pass.options, given: Vec::new() }
+impl<'a> PassOptions<'a> {
+    pub(super) fn new(pass: &PassDef, known_passes: &'a [PassDef]) -> Self {
+        Self { known_passes, defs: pass.options, given: Vec::new() }
     }
 
     /// Takes `name=value`, or just `name` for a switch that is on.

@@ -43,7 +43,7 @@ impl<'a> Parser<'a> {
             let error = error!("`{}` does not refer to a registered pass", name);
             return Err(error.suggest(name.trim_start_matches('-'), self.passes.iter().map(|def| def.name)));
         };
-        let mut options = PassOptions::new(&def);
+        let mut options = PassOptions::new(&def, self.passes);
         if self.eat('{') {
             while !self.eat('}') {
                 let option = self.word("={}");
@@ -64,7 +64,8 @@ impl<'a> Parser<'a> {
 
     /// An option's value: up to a space, or all that is in quotes or braces.
     fn value(&mut self) -> Result<&'a str> {
-        let (mut depth, mut quote) = (0usize, None);
+        let mut depth = 0usize;
+        let mut quote = None;
         let end = self.rest.find(|c: char| {
             match (quote, c) {
                 (Some(open), _) => quote = quote.filter(|_| c != open),

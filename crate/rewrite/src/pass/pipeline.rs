@@ -130,7 +130,9 @@ fn run_pass(
 ) -> Run {
     observer.before(rw, pass, op);
     let before = rw.revision();
-    rw.listener::<Trace>().into_iter().for_each(|trace| trace.enter(pass));
+    if let Some(trace) = rw.listener::<Trace>() {
+        trace.enter(pass);
+    }
     let result = (pass.runner)(rw, op, &mut pass.statistics).and_then(|()| rw.check_limits());
     let changed = rw.revision() != before;
     let errors = match result {

@@ -14,7 +14,8 @@ pub fn erase_dead_values(rw: &mut Rewriter, ops: &[Op]) -> bool {
             live.spread(rw);
         }
     }
-    let (mut targets, before) = (Vec::new(), rw.revision());
+    let mut targets = Vec::new();
+    let before = rw.revision();
     for &op in ops.iter().rev() {
         if !live.ops.get(op) {
             rw.erase(op);
@@ -79,7 +80,9 @@ impl Liveness {
             }
         }
         let own = operands.iter().zip(is_passed).filter(|(_, is_passed)| !is_passed);
-        own.for_each(|(&operand, _)| self.need_value(operand));
+        for (&operand, _) in own {
+            self.need_value(operand);
+        }
     }
 
     #[inline]
@@ -96,7 +99,9 @@ impl Liveness {
                 Owner::Block(block) => {
                     for Use { op, index } in block.uses(ir) {
                         let passed = op.forwarded(ir, index).and_then(|mut all| all.nth(value.position(ir)));
-                        passed.into_iter().for_each(|index| self.need_value(op.operand(ir, index)));
+                        if let Some(index) = passed {
+                            self.need_value(op.operand(ir, index));
+                        }
                     }
                 }
                 Owner::Nothing => {}

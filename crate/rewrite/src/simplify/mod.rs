@@ -5,7 +5,7 @@ mod merge;
 
 use irlab_ir::{Block, Ir, Op, Region, SideTable, Step, Walk};
 
-use crate::{Rewrite, Rewriter};
+use crate::Rewriter;
 
 /// Says whether it did more than erase block arguments, which alone is no reason for MLIR's driver to
 /// go round again.
@@ -17,12 +17,15 @@ pub fn simplify(rw: &mut Rewriter, region: Region, merge_blocks: bool) -> bool {
     if erased {
         ops.retain(|op| op.is_alive(rw));
     }
-    rw.step("erase-dead-values", |rw| erased |= liveness::erase_dead_values(rw, &ops));
+    let law = "Ops and block arguments that only feed each other  =>  nothing";
+    rw.lawful_step("erase-dead-values", law, |rw| erased |= liveness::erase_dead_values(rw, &ops));
     let before_merging = rw.revision();
     if merge_blocks {
         for region in contents(rw, region).1 {
-            rw.step("merge-blocks", |rw| merge::merge_identical_blocks(rw, region));
-            rw.step("drop-redundant-arguments", |rw| merge::drop_redundant_arguments(rw, region));
+            let law = "Blocks that do the same  =>  one, with arguments for what differs";
+            rw.lawful_step("merge-blocks", law, |rw| merge::merge_identical_blocks(rw, region));
+            let law = "A block argument that is always the same value  =>  that value";
+            rw.lawful_step("drop-redundant-arguments", law, |rw| merge::drop_redundant_arguments(rw, region));
         }
     }
     erased || rw.revision() != before_merging
@@ -39,16 +42,19 @@ pub fn erase_unreachable_blocks(rw: &mut Rewriter, regions: &[Region]) {
         }
         let unreached: Vec<Block> = region.blocks(rw).filter(|&block| !is_reached.get(block)).collect();
         if !unreached.is_empty() {
-            rw.step("erase-unreachable-blocks", |rw| {
-                unreached.into_iter().for_each(|block| rw.erase_block(block))
-            });
+            rw.lawful_step(
+                "erase-unreachable-blocks",
+                "A block that no branch leads to  =>  nothing",
+                |rw| unreached.into_iter().for_each(|block| rw.erase_block(block)),
+            );
         }
     }
 }
 
 /// All ops inside `root`, each after those inside it, and the regions with several blocks.
 fn contents(ir: &Ir, root: Region) -> (Vec<Op>, Vec<Region>) {
-    let (mut ops, mut branching) = (Vec::new(), Vec::new());
+    let mut ops = Vec::new();
+    let mut branching = Vec::new();
     note_branching(ir, &[root], &mut branching);
     for top in root.ops(ir) {
         let mut walk = Walk::new(top);

@@ -70,7 +70,8 @@ impl<'a> Compiler<'a> {
 
     /// The directives up to the end or a `)`, and the field that is marked with `^`.
     fn sequence(&mut self, depth: usize) -> Result<(Vec<Spaced>, Option<Slot>)> {
-        let (mut directives, mut anchor) = (Vec::new(), None);
+        let mut directives = Vec::new();
+        let mut anchor = None;
         while !self.rest.trim_start().is_empty() && !self.at(")") {
             if self.eat("`") {
                 self.literal(&mut directives)?;
@@ -138,7 +139,8 @@ impl<'a> Compiler<'a> {
             self.fields.push(slot);
             self.eat(",");
         }
-        (self.wants_space, self.after_punctuation) = (true, false);
+        self.wants_space = true;
+        self.after_punctuation = false;
         Ok(Directive::Custom(syntax))
     }
 
@@ -150,7 +152,8 @@ impl<'a> Compiler<'a> {
             "\\n" => directives.push(self.spaced(Directive::Newline)),
             "" | " " => {
                 self.spaces += usize::from(text == " ");
-                (self.wants_space, self.after_punctuation) = (false, text.is_empty());
+                self.wants_space = false;
+                self.after_punctuation = text.is_empty();
             }
             _ => {
                 let (token, start, end) = crate::lexer::next(text, 0);
@@ -165,7 +168,8 @@ impl<'a> Compiler<'a> {
                     self.spaces += 1;
                 }
                 directives.push(self.spaced(Directive::Literal(text.into())));
-                (self.wants_space, self.after_punctuation) = (!is_among("<({["), token != crate::Token::Word);
+                self.wants_space = !is_among("<({[");
+                self.after_punctuation = token != crate::Token::Word;
             }
         }
         Ok(())
@@ -176,7 +180,8 @@ impl<'a> Compiler<'a> {
         let keyword = self.eat("attr-dict-with-keyword");
         if keyword || self.eat("attr-dict") {
             ensure!(!self.has_dictionary, "`attr-dict` is there twice");
-            (self.has_dictionary, self.after_punctuation) = (true, false);
+            self.has_dictionary = true;
+            self.after_punctuation = false;
             directives.push(self.spaced(Directive::Dictionary { keyword }));
             return Ok(None);
         }
@@ -187,7 +192,8 @@ impl<'a> Compiler<'a> {
         };
         if !is_unwritten(slot) {
             self.spaces += usize::from(self.wants_space || !self.after_punctuation);
-            (self.wants_space, self.after_punctuation) = (true, false);
+            self.wants_space = true;
+            self.after_punctuation = false;
         }
         directives.push(self.spaced(directive));
         Ok(Some(slot))

@@ -1,7 +1,7 @@
 //! Parses an op by its format.
 
 use irlab_ir::builtin::DYNAMIC;
-use irlab_ir::{Arity, Arrange, List, OpDef, OpState, Result, Role, Rule, Slot, ensure};
+use irlab_ir::{Arity, List, OpDef, OpState, Result, Role, Rule, Slot, ensure};
 
 use super::typing::Written;
 use super::{ALL, Directive, Program, Spaced, property};
@@ -119,7 +119,8 @@ impl<'c> Reading<'_, 'c> {
         let mut integers = List::new();
         if !p.at("]") && !p.at(")") {
             p.each(|p| {
-                let (span, is_value) = (p.span(), p.token() == Token::Value);
+                let span = p.span();
+                let is_value = p.token() == Token::Value;
                 let integer = if is_value { DYNAMIC } else { p.integer()? };
                 ensure!(is_value || integer != DYNAMIC, at p.span_since(span), "this integer is too small");
                 if is_value {
@@ -160,8 +161,12 @@ impl<'c> Reading<'_, 'c> {
         for (&(_, operand), &ty) in self.written.operands.iter().zip(&typing.operands) {
             self.state.operands.push(p.resolve(operand, ty)?);
         }
-        typing.results.iter().for_each(|&ty| self.state.results.push(ty));
-        typing.sizes.iter().for_each(|&(property, sizes)| self.state.properties[property] = Some(sizes));
+        for &ty in typing.results.iter() {
+            self.state.results.push(ty);
+        }
+        for &(property, sizes) in typing.sizes.iter() {
+            self.state.properties[property] = Some(sizes);
+        }
         for (index, field) in self.def.fields(Role::Region).iter().enumerate() {
             if field.arity == Arity::One && !self.region_fields.contains(&index) {
                 p.absent_region(self.state);
@@ -178,7 +183,7 @@ impl<'c> Reading<'_, 'c> {
 fn sort_by_field<T: Copy>(items: &mut List<T>, fields: &[usize]) {
     if fields.len() > 1 && !fields.is_sorted() {
         let mut pairs: Vec<_> = fields.iter().copied().zip(items.drain(..)).collect();
-        pairs.arrange_by(|&(field, _)| field);
+        pairs.sort_by_key(|&(field, _)| field);
         items.extend(pairs.into_iter().map(|(_, item)| item));
     }
 }

@@ -14,7 +14,9 @@ impl Program {
     /// The directives of plain ops are handled here, so that this loop stays small.
     fn run(&self, p: &mut Printer, ir: &Ir, op: Op, directives: &[Spaced]) {
         for (spaces, directive) in directives {
-            (0..*spaces).for_each(|_| p.out.push(' '));
+            for _ in 0..*spaces {
+                p.out.push(' ');
+            }
             match *directive {
                 Directive::Literal(ref text) if let [single @ ..128] = *text.as_bytes() => {
                     p.out.push(single.into())

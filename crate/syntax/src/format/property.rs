@@ -18,7 +18,8 @@ pub fn is_next(r: &Reader, property: &Property) -> bool {
 }
 
 pub fn read(r: &mut Reader, property: &Property) -> Result<Attr> {
-    let (cx, start) = (r.cx, r.span());
+    let cx = r.cx;
+    let start = r.span();
     let attr = match property.rule.spelling {
         Spelling::Untyped(ty) => r.attr_of_type(ty(cx))?,
         Spelling::Parameters(name) => r.stripped_attr(name)?,
@@ -40,7 +41,8 @@ pub fn read(r: &mut Reader, property: &Property) -> Result<Attr> {
 
 /// Checks a value that was read since `start`.
 pub fn check(r: &Reader, start: Span, property: &Property, attr: Attr) -> Result {
-    let (name, rule) = (&*property.name, property.rule);
+    let name = &*property.name;
+    let rule = property.rule;
     ensure!((rule.accepts)(r.cx, attr), at r.span_since(start), "invalid kind of attribute: `{}` must be {}", name, rule.summary);
     Ok(())
 }

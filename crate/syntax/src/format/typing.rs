@@ -2,9 +2,7 @@
 
 use std::cell::Ref;
 
-use irlab_ir::{
-    Arity, Arrange, Attr, Context, List, OpDef, Result, Role, Rule, Slot, Type, bail, count, ensure,
-};
+use irlab_ir::{Arity, Attr, Context, List, OpDef, Result, Role, Rule, Slot, Type, bail, count, ensure};
 
 use super::{ALL, Program};
 use crate::Operand;
@@ -101,8 +99,8 @@ impl Typing {
         }
         let operand_fields = def.fields(Role::Operand).len();
         let number = |slot: Slot| slot.index + if slot.role == Role::Operand { 0 } else { operand_fields };
-        written.operands.arrange_by(|&(field, _)| field);
-        written.types.arrange_by(|&(slot, _)| number(slot));
+        written.operands.sort_by_key(|&(field, _)| field);
+        written.types.sort_by_key(|&(slot, _)| number(slot));
         premises.set(cx, written, properties);
         let mut fields =
             List::from_elem(FieldTypes::default(), operand_fields + def.fields(Role::Result).len());
@@ -137,7 +135,8 @@ impl Typing {
         written: &Written,
         (inputs, outputs): (&[FieldTypes], &[FieldTypes]),
     ) -> Result {
-        let (mut operands, mut types) = (&written.operands[..], written.types.iter().map(|&(_, ty)| ty));
+        let mut operands = &written.operands[..];
+        let mut types = written.types.iter().map(|&(_, ty)| ty);
         let mut add = |list: &mut Vec<Type>, field: &FieldTypes, count: usize| {
             for _ in 0..count {
                 list.extend(if field.is_implied { field.first } else { types.next() });
@@ -149,14 +148,17 @@ impl Typing {
             (own, operands) =
                 operands.split_at(operands.iter().take_while(|(other, _)| *other == index).count());
             if !field.is_implied && own.len() != field.written as usize {
-                let (given, typed) = (count(own.len(), "operand"), count(field.written as usize, "type"));
+                let given = count(own.len(), "operand");
+                let typed = count(field.written as usize, "type");
                 bail!(at own.first().map(|(_, first)| first.span), "`{}` has {} here, but {}", &*def.name, given, typed);
             }
             add(&mut self.operands, field, own.len());
         }
         let results = |field: &FieldTypes| field.written as usize + usize::from(field.is_implied);
         self.results.clear();
-        outputs.iter().for_each(|field| add(&mut self.results, field, results(field)));
+        for field in outputs.iter() {
+            add(&mut self.results, field, results(field));
+        }
         self.sizes.clear();
         if let Some(property) = def.sizes_property(Role::Operand) {
             let size = |index| written.operands.iter().filter(|(field, _)| *field == index).count() as i64;
@@ -190,7 +192,9 @@ impl Written<'_> {
         };
         if self.operands.iter().any(|&(field, _)| field == ALL) {
             let owners = by_count(Role::Operand, self.operands.len())?;
-            self.operands.iter_mut().zip(owners).for_each(|((field, _), owner)| *field = owner);
+            for ((field, _), owner) in self.operands.iter_mut().zip(owners) {
+                *field = owner;
+            }
         }
         for role in [Role::Operand, Role::Result] {
             let all = Slot { role, index: ALL };
@@ -200,18 +204,22 @@ impl Written<'_> {
                 Role::Operand => self.operands.iter().map(|&(field, _)| field).collect(),
                 _ => by_count(role, total)?,
             };
-            owners.arrange();
-            let (given, typed) = (count(owners.len(), "operand"), count(total, "type"));
+            owners.sort();
+            let given = count(owners.len(), "operand");
+            let typed = count(total, "type");
             ensure!(owners.len() == total, "`{}` has {} here, but {}", &*def.name, given, typed);
             let slots = self.types.iter_mut().filter(|(slot, _)| *slot == all);
-            slots.zip(owners).for_each(|((slot, _), owner)| slot.index = owner);
+            for ((slot, _), owner) in slots.zip(owners) {
+                slot.index = owner;
+            }
         }
         Ok(())
     }
 
     #[cold]
     fn cannot_infer(&self, cx: &Context, def: &OpDef, slot: Slot) -> Result {
-        let (name, field) = (&*def.name, def.field(slot));
+        let name = &*def.name;
+        let field = def.field(slot);
         match field.tie {
             Some(Slot { role: Role::Property, index }) => {
                 let property = &def.properties[index];

@@ -1,7 +1,7 @@
 //! Foreign text may name aliases and resources. They are printed with it, as they were written.
 
 use irlab_ir::builtin::{OpaqueAttr, OpaqueType, SourceAlias, SymbolRefAttr};
-use irlab_ir::{Arrange, Context, Declared, Element, Ir, List, Name, Op};
+use irlab_ir::{Context, Declared, Element, Ir, List, Name, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::text::{ForeignText, Piece};
@@ -11,7 +11,7 @@ impl Parser<'_> {
     pub(super) fn keep_alias_definitions(&mut self) {
         let cx = self.cx;
         let mut definitions = Vec::from_iter(self.read_aliases());
-        definitions.arrange_by(|(_, range, _)| range.start);
+        definitions.sort_by_key(|(_, range, _)| range.start);
         let keep = |(name, range, value): (&str, std::ops::Range<usize>, Element)| SourceAlias {
             name: cx.name(name),
             definition: cx.name(self.source[range].replace("\r\n", "\n")),
@@ -36,10 +36,12 @@ impl KeptAliases {
         let all = resources.aliases.as_ref()?;
         let mut unused =
             FxHashMap::from_iter(all.iter().map(|alias| (alias.name.bytes(ir), alias.definition)));
-        let (mut texts, mut kept) = (texts(ir, root), Self::default());
+        let mut texts = texts(ir, root);
+        let mut kept = Self::default();
         while let Some(text) = texts.pop() {
             let text = text.text(ir);
-            let (mut before, mut end) = (["", ""], 0);
+            let mut before = ["", ""];
+            let mut end = 0;
             while let (token, start, token_end) = lexer::next(&text, end)
                 && token != Token::End
             {
@@ -49,18 +51,21 @@ impl KeptAliases {
                 } else if before == ["dense_resource", "<"] {
                     kept.resources.push(ir.name(word.trim_matches('"')));
                 }
-                (before, end) = ([before[1], word], token_end);
+                before = [before[1], word];
+                end = token_end;
             }
         }
         kept.aliases.extend(all.iter().filter(|alias| !unused.contains_key(alias.name.bytes(ir))));
-        kept.resources.arrange_by(|key| key.bytes(ir));
+        kept.resources.sort_by_key(|key| key.bytes(ir));
         Some(kept)
     }
 }
 
 /// All text in the ops, types and attributes of `root` that irlab does not understand.
 fn texts(ir: &Ir, root: Op) -> Vec<Name> {
-    let (mut texts, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), Vec::new());
+    let mut texts = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut pending = Vec::new();
     for op in root.pre_order(ir) {
         let blocks = op.regions(ir).iter().flat_map(|region| region.blocks(ir));
         let values = op.results(ir).chain(blocks.flat_map(|block| block.arguments(ir)));

@@ -28,10 +28,13 @@ impl Parser<'_> {
             return false;
         }
         let braces = self.leniency.braces.take().unwrap_or_else(|| self.all_braces());
-        let (mut cursor, mut previous, mut is_elided) = (self.cursor, "", false);
+        let mut cursor = self.cursor;
+        let mut previous = "";
+        let mut is_elided = false;
         while !braces.is_empty() && !is_elided && !self.ends_op(cursor, previous) {
             (cursor, is_elided) = braces.get(&cursor.start).copied().unwrap_or((cursor, false));
-            (previous, cursor) = (self.text_of(cursor), self.after(cursor));
+            previous = self.text_of(cursor);
+            cursor = self.after(cursor);
         }
         self.leniency.braces = Some(braces);
         is_elided
@@ -39,18 +42,21 @@ impl Parser<'_> {
 
     /// Empty if none ends in `...`.
     fn all_braces(&self) -> Braces {
-        let (mut braces, mut open) = (Braces::default(), Vec::new());
+        let mut braces = Braces::default();
+        let mut open = Vec::new();
         if !self.source.contains("...") && !self.source.contains('…') {
             return braces;
         }
-        let (mut cursor, mut follows_ellipsis) = (Cursor::at(self.source, 0), false);
+        let mut cursor = Cursor::at(self.source, 0);
+        let mut follows_ellipsis = false;
         while cursor.token != Token::End {
             match self.text_of(cursor) {
                 "{" => open.push(cursor.start),
                 "}" => braces.extend(open.pop().map(|open| (open, (cursor, follows_ellipsis)))),
                 _ => {}
             }
-            (follows_ellipsis, cursor) = (self.is_ellipsis(cursor), self.after(cursor));
+            follows_ellipsis = self.is_ellipsis(cursor);
+            cursor = self.after(cursor);
         }
         if braces.values().any(|&(_, is_elided)| is_elided) { braces } else { Braces::default() }
     }

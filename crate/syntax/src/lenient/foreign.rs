@@ -37,7 +37,8 @@ impl<'c> Parser<'c> {
         let mut state = OpState::new(self.cx, self.text_kind(name, false));
         state.results = self.unknown_types(results);
         let indentation = self.indentation(self.cursor.start);
-        let (is_in_module, written) = (self.default_dialect == "builtin", self.bump());
+        let is_in_module = self.default_dialect == "builtin";
+        let written = self.bump();
         let is_in_foreign_op = self.is_foreign(self.default_dialect);
         self.spellings.are_merged = true;
         if written.contains('.') && written != "..." {
@@ -82,7 +83,9 @@ impl<'c> Parser<'c> {
         for (index, argument) in arguments.iter().enumerate() {
             let value = region.entry(&self.builder).map(|entry| entry.argument(&self.builder, index));
             let name = self.cx.name(&argument.name.name[1..]);
-            value.into_iter().for_each(|value| self.builder.set_value_name(value, Some(name)));
+            if let Some(value) = value {
+                self.builder.set_value_name(value, Some(name));
+            }
         }
         scan.text.pieces.push(Piece::Region { has_header: !arguments.is_empty() });
         scan.state.regions.push(region);

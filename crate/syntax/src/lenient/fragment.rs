@@ -1,9 +1,7 @@
 //! Values and symbols that a fragment uses and never defines.
 
 use irlab_ir::builtin::SymbolRefAttr;
-use irlab_ir::{
-    Arrange, Block, Ir, Name, Op, OpState, Place, Result, Span, Symbols, VerifySymbolUses, error,
-};
+use irlab_ir::{Block, Ir, Name, Op, OpState, Place, Result, Span, Symbols, VerifySymbolUses, error};
 use rustc_hash::FxHashSet;
 
 use super::text::ForeignText;
@@ -27,9 +25,9 @@ impl Parser<'_> {
     /// Defines at the start of `block` the names that were used from `offset` on and never defined.
     pub(crate) fn supply_undefined_values(&mut self, block: Block, offset: u32) {
         let mut undefined = self.take_awaited(offset);
-        undefined.arrange_by(|&(key, _)| key);
+        undefined.sort_by_key(|&(key, _)| key);
         let mut groups = Vec::from_iter(undefined.chunk_by(|(a, _), (b, _)| a.0 == b.0));
-        groups.arrange_by(|group| group[0].1.1.start);
+        groups.sort_by_key(|group| group[0].1.1.start);
         for group in groups {
             let ((name, _), (_, span)) = group[0];
             if let Err(error) = self.supply(block, name, span, group) {
@@ -46,12 +44,15 @@ impl Parser<'_> {
         self.allow_values(results)?;
         let mut state = OpState::new(self.cx, self.text_kind(UNWRITTEN, false));
         state.results = self.unknown_types(results);
-        let (name, builder) = (self.cx.name(&name[1..]), &mut self.builder);
+        let name = self.cx.name(&name[1..]);
+        let builder = &mut self.builder;
         let loc = builder.loc_of(span);
         builder.use_loc(loc);
         builder.set_place(block.first(builder).map_or(Place::End(block), Place::Before));
         let op = builder.create_op(&state);
-        op.results(builder).for_each(|result| builder.set_value_name(result, Some(name)));
+        for result in op.results(builder) {
+            builder.set_value_name(result, Some(name));
+        }
         for &((_, number), (placeholder, _)) in uses {
             let result = op.result_at(builder, number as usize);
             builder.set_type(result, placeholder.ty(builder));
@@ -63,7 +64,8 @@ impl Parser<'_> {
     /// The verifier passes over references that it cannot follow. This warns of those that nothing
     /// in the file could define.
     pub(super) fn warn_of_undefined_symbols(&mut self, root: Op) {
-        let (ir, mut symbols) = (&self.builder, Symbols::default());
+        let ir = &self.builder;
+        let mut symbols = Symbols::default();
         let mut unresolved = Vec::new();
         for op in root.pre_order(ir).filter(|op| op.def(ir).interfaces.has::<VerifySymbolUses>()) {
             unresolved.extend(symbols.unknown_reference(ir, op).map(|reference| (reference.root, op)));

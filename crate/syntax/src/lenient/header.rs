@@ -54,7 +54,8 @@ impl<'c> Parser<'c> {
     /// region that is next.
     pub(super) fn settle_mentions(&mut self, scan: &mut Scan<'c>, may_declare: bool) -> Result {
         let is_definition = self.is_definition(scan);
-        let (mut arguments, mut declared) = (Vec::new(), FxHashMap::default());
+        let mut arguments = Vec::new();
+        let mut declared = FxHashMap::default();
         let mentions = std::mem::take(&mut scan.header.mentions);
         scan.header.binds = false;
         for mention in &mentions {
@@ -131,8 +132,11 @@ impl<'c> Parser<'c> {
     }
 
     fn all_results(&self) -> FxHashSet<(usize, &'c str)> {
-        let (mut results, mut braces) = (FxHashSet::default(), Vec::new());
-        let (mut cursor, mut previous, mut names_end) = (Cursor::at(self.source, 0), "", 0);
+        let mut results = FxHashSet::default();
+        let mut braces = Vec::new();
+        let mut cursor = Cursor::at(self.source, 0);
+        let mut previous = "";
+        let mut names_end = 0;
         while cursor.token != Token::End {
             let text = self.text_of(cursor);
             if previous != "," && self.is_first_on_line(cursor) {
@@ -144,7 +148,8 @@ impl<'c> Parser<'c> {
                 _ if cursor.start < names_end => results.extend(braces.last().map(|&open| (open, text))),
                 _ => {}
             }
-            (cursor, previous) = (self.after(cursor), text);
+            cursor = self.after(cursor);
+            previous = text;
         }
         results
     }

@@ -17,13 +17,15 @@ mod versions;
 
 use irlab_ir::builtin::{OpaqueType, UnknownType};
 use irlab_ir::{
-    Arrange, Error, List, Op, OpKind, OpState, Part, Result, Severity, Span, Trait, Type, Value, count,
-    ensure, error, message, namespace,
+    Code, Error, List, Op, OpKind, OpState, Result, Severity, Span, Trait, Type, Value, count, ensure, error,
+    message, namespace,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::former::present_name;
 use crate::read::Cursor;
 use crate::{Parser, Token};
+
 pub(crate) use aliases::KeptAliases;
 pub use aliases::symbols_in_text;
 pub(crate) use fragment::is_unwritten;
@@ -74,7 +76,9 @@ fn from_another_version(name: &str) -> Error {
 impl<'c> Parser<'c> {
     /// An op from its name on. The text before it has named so many `results`.
     pub(crate) fn lenient_op(&mut self, results: usize) -> Result<OpState> {
-        let (start, span, outer_dialect) = (self.cursor, self.span(), self.default_dialect);
+        let start = self.cursor;
+        let span = self.span();
+        let outer_dialect = self.default_dialect;
         if self.at_ellipsis() {
             return self.foreign_op("...", results);
         }
@@ -134,7 +138,7 @@ impl<'c> Parser<'c> {
 
     /// Whether this is the former name of an op. One without a dialect is more likely a slip.
     fn is_renamed(&self, name: &str) -> bool {
-        name.contains('.') && crate::parse::renamed::present_name(name).is_some()
+        name.contains('.') && present_name(self.cx, name).is_some()
     }
 
     fn is_foreign(&self, dialect: &str) -> bool {
@@ -142,7 +146,8 @@ impl<'c> Parser<'c> {
     }
 
     fn unknown_custom_op(&mut self, results: usize) -> Result<OpState> {
-        let (start, word) = (self.cursor, self.text());
+        let start = self.cursor;
+        let word = self.text();
         let dialect = if word.contains('.') { namespace(word) } else { self.default_dialect };
         if self.token() != Token::Word || !self.is_foreign(dialect) || self.is_renamed(word) {
             let error = self.custom_name().err().unwrap_or_else(|| self.expected("an operation name"));
@@ -156,18 +161,19 @@ impl<'c> Parser<'c> {
 
     /// Goes back to `start` and keeps the op as text, if there is an excuse for its `error`.
     fn known_op_as_text(&mut self, start: Cursor, error: Error, results: usize) -> Result<OpState> {
-        let (reached, is_elided) = (self.cursor, self.met_ellipsis(start));
+        let reached = self.cursor;
+        let is_elided = self.met_ellipsis(start);
         self.cursor = start;
         let name = self.text().trim_matches('"');
         let excuse = if !matches!(start.token, Token::Word | Token::String) {
             None
         } else if is_elided {
             Some(self.left_out())
-        } else if error.message.template.starts_with("undefined symbol alias") && error.notes.is_empty() {
+        } else if error.code == Some(Code::UndefinedAlias) {
             Some(error!("{}, so this `{}` is kept as text", error.message.clone(), name))
         } else if self.is_about_foreign_elements(&error) {
             Some(error!("the constant in this `{}` has an unregistered type, so it is kept as text", name))
-        } else if crate::parse::renamed::present_name(name).is_some() {
+        } else if present_name(self.cx, name).is_some() {
             Some(self.with_present_name(from_another_version(name), name, start.start))
         } else {
             self.other_version(name).map(|change| from_another_version(name).help(message!("{}", change)))
@@ -181,8 +187,8 @@ impl<'c> Parser<'c> {
 
     /// How the elements of an unregistered type are written is up to its dialect.
     fn is_about_foreign_elements(&self, error: &Error) -> bool {
-        let is_foreign = |part: &Part| matches!(part, Part::Type(ty) if ty.element_or_self(self.cx).is::<OpaqueType>(self.cx));
-        error.message.template.contains("are not numbers") && error.message.parts.iter().any(is_foreign)
+        let Some(Code::ElementsAreNotNumbers(ty)) = error.code else { return false };
+        ty.element_or_self(self.cx).is::<OpaqueType>(self.cx)
     }
 
     fn left_out(&self) -> Error {
@@ -228,7 +234,8 @@ impl<'c> Parser<'c> {
     }
 
     fn allow_values(&mut self, values: usize) -> Result {
-        let (limit, made) = (SPARE_VALUES + self.source.len(), &mut self.leniency.unspelled_values);
+        let limit = SPARE_VALUES + self.source.len();
+        let made = &mut self.leniency.unspelled_values;
         *made = made.saturating_add(values);
         ensure!(*made <= limit, "foreign text defines more values than the limit of {}", limit);
         Ok(())
@@ -244,7 +251,7 @@ impl<'c> Parser<'c> {
             self.keep_alias_definitions();
         }
         let mut dialects = Vec::from_iter(std::mem::take(&mut self.leniency.dialects));
-        dialects.arrange_by(|(_, (span, _))| span.start);
+        dialects.sort_by_key(|(_, (span, _))| span.start);
         self.foreign_dialects = dialects.iter().map(|&(dialect, _)| dialect.into()).collect();
         for (dialect, (span, ops)) in dialects {
             let mut note = error!("irlab has no `{}` dialect: {} kept as text", dialect, count(ops, "op"));

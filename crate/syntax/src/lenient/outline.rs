@@ -56,7 +56,8 @@ impl<'c> Parser<'c> {
 
     /// Whether an op or a block starts here, given that one may.
     fn starts_op(&self, cursor: Cursor) -> bool {
-        let (word, next) = (self.text_of(cursor), self.after(cursor));
+        let word = self.text_of(cursor);
+        let next = self.after(cursor);
         match cursor.token {
             Token::Value => self.name_after_results(cursor).is_some(),
             Token::Label => matches!(self.text_of(next), ":" | "("),

@@ -31,7 +31,9 @@ impl Reader<'_> {
     }
 
     fn spelled_out(&self, text: &str) -> Option<String> {
-        let (mut tokens, mut pending, mut read) = (String::new(), vec![text], 0);
+        let mut tokens = String::new();
+        let mut pending = vec![text];
+        let mut read = 0;
         while let Some(text) = pending.pop() {
             let (token, start, end) = lexer::next(text, 0);
             if token == Token::End {

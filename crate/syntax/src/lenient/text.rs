@@ -47,8 +47,10 @@ impl Printer<'_> {
         let ir = self.ir;
         let text = op.properties(ir).first().and_then(|property| property.as_ref()?.get::<ForeignText>(ir));
         let Some(ForeignText { pieces, locations, .. }) = text else { return false };
-        let (mut operands, mut successors) = (op.operand_slice(ir).iter(), op.successors(ir).iter());
-        let (mut regions, mut locations) = (op.regions(ir).iter(), locations.iter());
+        let mut operands = op.operand_slice(ir).iter();
+        let mut successors = op.successors(ir).iter();
+        let mut regions = op.regions(ir).iter();
+        let mut locations = locations.iter();
         for &piece in pieces {
             match piece {
                 Piece::Text(text) => _ = self.text(&text.text(ir)),

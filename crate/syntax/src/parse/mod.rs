@@ -4,20 +4,21 @@ mod index;
 mod operation;
 mod recover;
 mod region;
-pub(crate) mod renamed;
 mod scope;
 mod values;
 
 use std::ops::{Deref, DerefMut};
 
+use irlab_ir::builtin::FileLoc;
 use irlab_ir::{
-    Arrange, Block, Builder, Context, Declared, Error, File, Loc, MAX_ERRORS, Op, OpKind, OpState, Place,
-    Region, Result, Severity, Value, bail, builtin::FileLoc, message,
+    Block, Builder, Context, Declared, Error, File, Loc, MAX_ERRORS, Op, OpKind, OpState, Place, Region,
+    Result, Severity, Value, bail, message,
 };
 
 use crate::lenient::Leniency;
 use crate::read::memo::Memo;
 use crate::{Reader, Token};
+
 pub use index::{Definition, Index};
 pub use region::Argument;
 pub(crate) use values::Awaited;
@@ -83,7 +84,7 @@ pub fn parse<'c>(cx: &'c Context, file: File, source: &'c str, options: &ParseOp
         parser.finish_leniently(root);
     }
     let Parser { builder, mut diagnostics, foreign_dialects, index, .. } = parser;
-    diagnostics.arrange_by(|diagnostic| diagnostic.span.map(|span| span.start));
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
     Parsed { builder, root, diagnostics, foreign_dialects, index }
 }
 

@@ -6,13 +6,14 @@ use irlab_ir::{
     Span, Type, bail, count, ensure, error, message, namespace,
 };
 
-use super::renamed;
-use crate::{DefaultDialect, Operand, Parser, Syntax, Token, format};
+use crate::former::present_name;
+use crate::{DefaultDialect, Operand, Parser, Respell, Syntax, Token, format};
 
 impl<'c> Parser<'c> {
     #[inline(never)]
     pub(super) fn operation_or_skip(&mut self, block: Block) {
-        let (start, dialect) = (self.cursor, self.default_dialect);
+        let start = self.cursor;
+        let dialect = self.default_dialect;
         if let Err(error) = self.operation(block) {
             self.recover(start, error);
         }
@@ -75,7 +76,8 @@ impl<'c> Parser<'c> {
         }
         let Some((first, _)) = names.first() else { return Ok(()) };
         let named: u64 = names.iter().map(|&(_, results)| u64::from(results)).sum();
-        let (name, results) = (op.name(&self.builder), state.results.len());
+        let name = op.name(&self.builder);
+        let results = state.results.len();
         ensure!(results > 0, at first.span, "cannot name an operation with no results, such as this `{}`", name);
         ensure!(named == results as u64, at first.span, "this `{}` defines {} but was provided {} to bind", name, count(results, "result"), named);
         let mut next = 0;
@@ -101,7 +103,8 @@ impl<'c> Parser<'c> {
             _ if self.token() != Token::Word => return None,
             Some(&(kind, needed)) if needed.is_none_or(|dialect| dialect == self.default_dialect) => kind,
             _ => {
-                let (word, kind) = (self.text(), self.custom_op(self.text())?);
+                let word = self.text();
+                let kind = self.custom_op(self.text())?;
                 self.known_ops
                     .set(word.as_bytes(), (kind, (!word.contains('.')).then_some(self.default_dialect)));
                 kind
@@ -121,12 +124,14 @@ impl<'c> Parser<'c> {
         if self.diagnostics.len() >= irlab_ir::MAX_ERRORS {
             return error;
         }
-        if renamed::present_name(name).is_some() {
+        if present_name(self.cx, name).is_some() {
             return self.with_present_name(error, name, self.cursor.start);
         }
         let cx = self.cx;
         let is_foreign = name.contains('.') && cx.dialect(namespace(name)).is_none();
-        cx.dialects().for_each(|dialect| _ = cx.dialect(&dialect.name));
+        for dialect in cx.dialects() {
+            cx.dialect(&dialect.name);
+        }
         let known = || cx.op_defs().map(|def| &*def.name);
         match known().filter(|full| full.split_once('.').is_some_and(|(_, short)| short == name)).min() {
             Some(full) => error.help(message!("did you mean `{}`?", full)).fix(name, full),
@@ -145,23 +150,26 @@ impl<'c> Parser<'c> {
 
     /// Adds the present name of the op that starts at `offset`, if `name` is a former one.
     pub(crate) fn with_present_name(&self, error: Error, name: &str, offset: usize) -> Error {
-        let Some(present) = renamed::present_name(name) else { return error };
+        let Some(present) = present_name(self.cx, name) else { return error };
         let error = error.help(message!("it is now `{}`", &present));
-        let (old, new) = renamed::fix(&self.source[offset..], name, present);
+        let respell = self.cx.registered_op(&present).and_then(|kind| kind.def(self.cx).interfaces.get());
+        let respelled = respell.and_then(|Respell(respell)| respell(&self.source[offset..]));
+        let (old, new) = respelled.unwrap_or((name, present));
         error.fix(old, &new)
     }
 
     pub(crate) fn custom_form(&mut self, state: &mut OpState, name: Span) -> Result {
         let first = self.token();
-        self.own_syntax(state).map_err(|error| {
-            match self.source.get(name.start as usize..name.end as usize) {
-                Some(word) if renamed::is_namesake(word, first) => {
-                    let error = error!("`{}` no longer means this op", word).at(name);
-                    self.with_present_name(error, word, name.start as usize)
-                }
-                _ => error,
-            }
-        })
+        let Err(error) = self.own_syntax(state) else { return Ok(()) };
+        // An op of the default dialect may have taken the name that another had, as `constant @f` has.
+        let word = self.source.get(name.range()).unwrap_or_default();
+        let is_namesake = first != Token::Symbol
+            && present_name(self.cx, word).is_some_and(|present| present != state.kind.def(self.cx).name);
+        if !is_namesake {
+            return Err(error);
+        }
+        let error = error!("`{}` no longer means this op", word).at(name);
+        Err(self.with_present_name(error, word, name.start as usize))
     }
 
     fn own_syntax(&mut self, state: &mut OpState) -> Result {
@@ -179,7 +187,8 @@ impl<'c> Parser<'c> {
     }
 
     pub(crate) fn generic_name(&mut self) -> Result<OpKind> {
-        let (span, quoted) = (self.span(), self.bytes());
+        let span = self.span();
+        let quoted = self.bytes();
         if let Some(&(kind, _)) = self.known_ops.get(quoted) {
             self.advance();
             return Ok(kind);
@@ -245,7 +254,8 @@ impl<'c> Parser<'c> {
         self.expect(":")?;
         let span = self.span();
         let (inputs, results) = self.function_type()?;
-        let (wanted, found) = (operands.len(), inputs.len());
+        let wanted = operands.len();
+        let found = inputs.len();
         ensure!(wanted == found, at self.span_since(span), "expected {} but had {}", count(wanted, "operand type"), found);
         state.results = results;
         self.resolve_all(operands, &inputs, &mut state.operands)
@@ -256,7 +266,8 @@ impl<'c> Parser<'c> {
         if self.at("(") {
             return self.signature();
         }
-        let (span, ty) = (self.span(), self.ty()?);
+        let span = self.span();
+        let ty = self.ty()?;
         let Some(function) = ty.get::<FunctionType>(self.cx) else {
             bail!(at self.span_since(span), "expected function type such as `(i32) -> i32`, but found {}", ty);
         };
@@ -264,7 +275,8 @@ impl<'c> Parser<'c> {
     }
 
     fn set_properties(&mut self, state: &mut OpState, properties: Attr, op_name: Span) -> Result {
-        let (cx, def) = (self.cx, state.kind.def(self.cx));
+        let cx = self.cx;
+        let def = state.kind.def(self.cx);
         if !def.is_registered() {
             state.properties[0] = Some(properties);
             return Ok(());
@@ -297,7 +309,8 @@ impl<'c> Parser<'c> {
         if !self.at("{") {
             return Ok(());
         }
-        let (cx, span) = (self.cx, self.span());
+        let cx = self.cx;
+        let span = self.span();
         for (name, value) in self.entries()? {
             let property = state.kind.def(cx).property_index(name.bytes(cx));
             let is_new = property.is_none_or(|index| state.properties[index].is_none());

@@ -18,8 +18,12 @@ impl<'c> Parser<'c> {
         self.cursor = start;
         let is_block_header = start.token == Token::Label;
         let mut mentioned = self.skip_result_names();
-        mentioned.drain(..).for_each(|name| self.define_broken(name));
-        let (indent, mut braces, mut brackets) = (self.column(start), 0usize, 0isize);
+        for name in mentioned.drain(..) {
+            self.define_broken(name);
+        }
+        let indent = self.column(start);
+        let mut braces = 0usize;
+        let mut brackets = 0isize;
         while self.token() != Token::End {
             let is_ahead = braces == 0 && self.cursor.start >= reached && self.cursor.start > start.start;
             let may_be_next = || brackets <= 0 || self.column(self.cursor) <= indent;
@@ -42,7 +46,9 @@ impl<'c> Parser<'c> {
             self.bump();
         }
         if is_block_header {
-            mentioned.into_iter().for_each(|name| self.define_broken(name));
+            for name in mentioned {
+                self.define_broken(name);
+            }
         }
     }
 
@@ -88,8 +94,11 @@ impl<'c> Parser<'c> {
         if !is_region {
             return false;
         }
-        let (mark, definitions) = (self.values.mark(), self.open_definitions());
-        names.iter().rev().take(1000).for_each(|name| self.define_broken(name));
+        let mark = self.values.mark();
+        let definitions = self.open_definitions();
+        for name in names.iter().rev().take(1000) {
+            self.define_broken(name);
+        }
         let _ = self.detached_region(&[], false);
         self.close_definitions(definitions, open.start, true);
         self.values.forget_since(mark);

@@ -1,6 +1,6 @@
 //! Regions, their blocks, and the arguments of those.
 
-use irlab_ir::{Arrange, Attr, Block, List, Name, OpState, Region, Result, Span, Type, bail, error, message};
+use irlab_ir::{Attr, Block, List, Name, OpState, Region, Result, Span, Type, bail, error, message};
 use rustc_hash::FxHashMap;
 
 use crate::{Operand, Parser, Token};
@@ -73,7 +73,8 @@ impl<'c> Parser<'c> {
         let open = self.span();
         self.descend()?;
         let outer = (std::mem::take(&mut self.labels), self.values.mark(), self.op_loc);
-        let (region, definitions) = (self.builder.create_region(), self.open_definitions());
+        let region = self.builder.create_region();
+        let definitions = self.open_definitions();
         let result = self.expect("{").and_then(|()| self.blocks(region, arguments, open));
         if result.is_ok() {
             self.report_undefined_labels();
@@ -83,7 +84,8 @@ impl<'c> Parser<'c> {
         }
         self.close_definitions(definitions, open.start as usize, result.is_ok());
         self.values.forget_since(outer.1);
-        (self.labels, self.op_loc) = (outer.0, outer.2);
+        self.labels = outer.0;
+        self.op_loc = outer.2;
         self.depth -= 1;
         result.map(|()| region)
     }
@@ -95,7 +97,9 @@ impl<'c> Parser<'c> {
                 bail!(at self.span(), "invalid block name in region with named arguments: the op declares the entry block");
             }
             let entry = *block.insert(self.builder.append_block(region, &[]));
-            arguments.iter().for_each(|argument| self.declare(entry, argument));
+            for argument in arguments.iter() {
+                self.declare(entry, argument);
+            }
         }
         while !self.eat("}") {
             match self.token() {
@@ -121,7 +125,8 @@ impl<'c> Parser<'c> {
 
     /// `^name(%a: i32):`
     fn block_header(&mut self, region: Region) -> Block {
-        let (start, span) = (self.cursor, self.span());
+        let start = self.cursor;
+        let span = self.span();
         let name = self.bump();
         let block = match self.labels.get(name) {
             Some(&(block, earlier)) if block.region(&self.builder).is_some() => {
@@ -157,7 +162,7 @@ impl<'c> Parser<'c> {
         }
         let undefined = self.labels.iter().filter(|(_, (block, _))| block.region(&self.builder).is_none());
         let mut undefined: Vec<_> = undefined.map(|(&name, &(_, span))| (span, name)).collect();
-        undefined.arrange_by(|(span, _)| span.start);
+        undefined.sort_by_key(|(span, _)| span.start);
         for (span, name) in undefined {
             self.report(error!("reference to an undefined block `{}`", name).at(span));
         }

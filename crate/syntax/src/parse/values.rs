@@ -1,8 +1,6 @@
 //! Gives names to values, and finds them again. A name may be used before it is defined.
 
-use irlab_ir::{
-    Arrange, Error, Id, List, Op, Region, Result, Span, Type, Value, bail, count, ensure, error, message,
-};
+use irlab_ir::{Error, Id, List, Op, Region, Result, Span, Type, Value, bail, count, ensure, error, message};
 use rustc_hash::FxHashMap;
 
 use super::scope::Binding;
@@ -37,7 +35,8 @@ impl<'c> Reader<'c> {
             let Ok(number) = self.text()[1..].parse() else {
                 return Err(self.unexpected(message!("a result number, as in `%x#1`")));
             };
-            (operand.number, operand.span) = (number, operand.span.to(self.span()));
+            operand.number = number;
+            operand.span = operand.span.to(self.span());
             self.bump();
         }
         Ok(operand)
@@ -142,7 +141,8 @@ impl<'c> Parser<'c> {
     ) -> Result {
         if operands.len() != types.len() {
             let span = operands.first().map(|first| first.span.to(operands[operands.len() - 1].span));
-            let (operands, types) = (count(operands.len(), "operand"), count(types.len(), "type"));
+            let operands = count(operands.len(), "operand");
+            let types = count(types.len(), "type");
             bail!(at span, "each operand needs a type, but there is a list of {} and one of {}", operands, types);
         }
         for (&operand, &ty) in operands.iter().zip(types) {
@@ -189,7 +189,8 @@ impl<'c> Parser<'c> {
         let Some((placeholder, first_use)) = self.awaited.remove(&(name, number)) else {
             return Ok(());
         };
-        let (used, defined) = (placeholder.ty(&self.builder), value.ty(&self.builder));
+        let used = placeholder.ty(&self.builder);
+        let defined = value.ty(&self.builder);
         if used != defined && !self.agree_on_type(value, used) {
             let error = error!(
                 "definition of SSA value `{}` has type {}, but it was used as {}",
@@ -236,7 +237,7 @@ impl<'c> Parser<'c> {
         }
         let undefined = self.take_awaited(offset).into_iter();
         let mut undefined: Vec<_> = undefined.map(|((name, _), (_, span))| (span, name)).collect();
-        undefined.arrange_by(|(span, _)| span.start);
+        undefined.sort_by_key(|(span, _)| span.start);
         for (span, name) in undefined.into_iter().take(irlab_ir::MAX_ERRORS - self.diagnostics.len()) {
             self.report(self.undefined_value(name).at(span));
         }

@@ -89,13 +89,21 @@ impl Keeper<'_> {
                         self.top = op;
                     }
                     if let Some(block) = op.block(ir).filter(|block| block.first(ir) == Some(op)) {
-                        block.argument_slice(ir).iter().for_each(|&argument| self.keep(argument, op));
+                        for &argument in block.argument_slice(ir).iter() {
+                            self.keep(argument, op);
+                        }
                     }
-                    op.operand_slice(ir).iter().for_each(|&operand| self.keep(operand, op));
-                    op.regions(ir).iter().for_each(|&region| self.keep_labels(region));
+                    for &operand in op.operand_slice(ir).iter() {
+                        self.keep(operand, op);
+                    }
+                    for &region in op.regions(ir).iter() {
+                        self.keep_labels(region);
+                    }
                     let entries = op.regions(ir).iter().filter_map(|region| region.entry(ir));
                     for empty in entries.filter(|entry| entry.first(ir).is_none()) {
-                        empty.argument_slice(ir).iter().for_each(|&argument| self.keep(argument, op));
+                        for &argument in empty.argument_slice(ir).iter() {
+                            self.keep(argument, op);
+                        }
                     }
                 }
                 Step::Exit(op) => op.results(ir).for_each(|result| self.keep(result, op)),
@@ -131,12 +139,11 @@ impl Keeper<'_> {
         self.names.labels.set(value, label);
         if let Some(op) = value.defining_op(ir) {
             let is_alike = |other: &Value| other.name(ir) == Some(name);
-            let (before, after) =
-                (op.results(ir).take(value.position(ir)).rev(), op.results(ir).skip(value.position(ir)));
-            before
-                .take_while(is_alike)
-                .chain(after.take_while(is_alike))
-                .for_each(|other| _ = self.names.labels.set(other, label));
+            let before = op.results(ir).take(value.position(ir)).rev();
+            let after = op.results(ir).skip(value.position(ir));
+            for other in before.take_while(is_alike).chain(after.take_while(is_alike)) {
+                self.names.labels.set(other, label);
+            }
         }
     }
 

@@ -8,12 +8,13 @@ mod snapshot;
 
 use std::ops::{Deref, DerefMut};
 
-use irlab_ir::{Arrange, Attr, Element, Ir, List, OPERAND_SIZES, Op, OpDef, RESULT_SIZES, Result, Value};
+use irlab_ir::{Attr, Element, Ir, List, OPERAND_SIZES, Op, OpDef, RESULT_SIZES, Result, Value};
 
 use crate::lenient::KeptAliases;
 use crate::write::push_start;
 use crate::{PrintOptions, Syntax, Writer, format};
 use names::Names;
+
 pub use printable::Printable;
 pub use region::RegionStyle;
 pub use snapshot::{Snapshot, ValueNames, print_snapshot};
@@ -106,7 +107,9 @@ impl<'a> Printer<'a> {
         const SPACES: &str = "\n               ";
         let at_once = self.indent.min(SPACES.len() - 1);
         push_start(&mut self.writer.out, SPACES, at_once + 1);
-        (at_once..self.indent).for_each(|_| self.writer.out.push(' '));
+        for _ in at_once..self.indent {
+            self.writer.out.push(' ');
+        }
         self
     }
 
@@ -141,7 +144,7 @@ impl<'a> Printer<'a> {
         }
         entries.extend(discardable(ir, op));
         if !entries.is_empty() {
-            entries.arrange_by(|&(name, _)| name);
+            entries.sort_by_key(|&(name, _)| name);
             self.text(prefix).entries(&entries);
         }
         self
@@ -159,7 +162,8 @@ impl<'a> Printer<'a> {
     /// Prints an op without its results and its location.
     #[inline]
     pub fn bare_op(&mut self, op: Op) {
-        let (ir, def) = (self.ir, op.def(self.ir));
+        let ir = self.ir;
+        let def = op.def(self.ir);
         if self.options.locations {
             self.meet(Element::Attr(op.loc(ir).attribute(ir)), true);
         }
@@ -213,7 +217,7 @@ impl<'a> Printer<'a> {
     fn properties(&mut self, op: Op) {
         let ir = self.ir;
         let mut entries: List<_> = inherent(ir, op).collect();
-        entries.arrange_by(|&(name, _)| name);
+        entries.sort_by_key(|&(name, _)| name);
         match entries[..] {
             [] => {}
             [(b"", opaque)] => _ = self.put(" <").put(opaque).put(">"),
@@ -226,7 +230,7 @@ impl<'a> Printer<'a> {
         let mut entries: List<_> = discardable(ir, op).collect();
         if op.has(ir, irlab_ir::Trait::PropertiesInDictionary) {
             entries.extend(inherent(ir, op));
-            entries.arrange_by(|&(name, _)| name);
+            entries.sort_by_key(|&(name, _)| name);
         }
         if !entries.is_empty() {
             let was_paused = self.pause_meeting(true);
@@ -241,9 +245,11 @@ impl<'a> Printer<'a> {
         self.text(") -> ").result_types(&op.result_types(ir));
         if op.def(ir).is_registered() {
             entries.extend(inherent(ir, op));
-            entries.arrange_by(|&(name, _)| name);
+            entries.sort_by_key(|&(name, _)| name);
         }
-        entries.into_iter().for_each(|(_, value)| self.meet(Element::Attr(value), false));
+        for (_, value) in entries {
+            self.meet(Element::Attr(value), false);
+        }
     }
 
     /// `%x: i32 {attributes} loc(…)`

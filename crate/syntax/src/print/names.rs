@@ -101,7 +101,9 @@ impl Label {
     fn write_text(self, ir: &Ir, out: &mut String) {
         let (Label::Text(name) | Label::Suffixed(name, _)) = self else { return out.push_str("<<UNKNOWN>>") };
         // The parser and the ops that suggest names give only ASCII.
-        name.bytes(ir).iter().for_each(|byte| out.push((byte & 127).into()));
+        for byte in name.bytes(ir).iter() {
+            out.push((byte & 127).into());
+        }
         if let Label::Suffixed(_, number) = self {
             out.push('_');
             write_u64(number.into(), out);
@@ -157,13 +159,15 @@ impl Namer<'_> {
             if !self.generic {
                 self.next = counters;
             }
-            self.claims.drain(claims..).for_each(|label| _ = self.taken.remove(&label));
+            for label in self.claims.drain(claims..) {
+                self.taken.remove(&label);
+            }
             self.kept.enter(ir, root, region);
             let first_inner = pending.len();
             self.name_region(region, &mut |inner| pending.push((inner, counters, claims)));
-            pending[first_inner..]
-                .iter_mut()
-                .for_each(|inner| (inner.1, inner.2) = (self.next, self.claims.len()));
+            for inner in pending[first_inner..].iter_mut() {
+                (inner.1, inner.2) = (self.next, self.claims.len());
+            }
         }
     }
 
@@ -197,7 +201,9 @@ impl Namer<'_> {
             }
             for op in block.ops(ir) {
                 self.name_results(op);
-                op.regions(ir).iter().for_each(|&inner| defer(inner));
+                for &inner in op.regions(ir).iter() {
+                    defer(inner);
+                }
             }
         }
     }

@@ -1,4 +1,4 @@
-use irlab_ir::{Arrange, Block, ImplicitTerminator, List, Op, Region, Role};
+use irlab_ir::{Block, ImplicitTerminator, List, Op, Region, Role};
 
 use crate::lenient::is_unwritten;
 use crate::{DefaultDialect, Printer};
@@ -72,7 +72,7 @@ impl Printer<'_> {
         }
         self.text(":");
         let mut predecessors: List<Block> = block.predecessors(ir).collect();
-        predecessors.arrange_by(|&predecessor| self.names.position(predecessor));
+        predecessors.sort_by_key(|&predecessor| self.names.position(predecessor));
         match predecessors.len() {
             0 if block.is_entry(ir) => self,
             0 => self.put("  // no predecessors"),

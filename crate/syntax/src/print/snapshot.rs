@@ -38,13 +38,16 @@ pub fn print_snapshot(
     let (text, start) = writer.finish()?;
     let lines_before = memchr::memchr_iter(b'\n', &text.as_bytes()[..start]).count();
     let line = |offset: usize| lines_before + breaks.partition_point(|&at| at < offset);
-    ranges.iter_mut().for_each(|(_, range)| *range = line(range.start)..line(range.end) + 1);
+    for (_, range) in ranges.iter_mut() {
+        *range = line(range.start)..line(range.end) + 1;
+    }
     Ok((text, ranges))
 }
 
 impl Printer<'_> {
     pub(super) fn measured_operation(&mut self, op: Op) {
-        let (at, start) = (self.ranges.len(), self.out.len());
+        let at = self.ranges.len();
+        let start = self.out.len();
         self.ranges.push((op, start..start));
         self.operation(op);
         self.ranges[at].1.end = self.out.len();
@@ -61,7 +64,8 @@ impl ValueNames {
 
     /// The name without its `%`, unless the value is not in the IR.
     pub fn get(&self, ir: &Ir, value: Value) -> Option<Name> {
-        let (label, mut text) = (self.0.labels.get(value), String::new());
+        let label = self.0.labels.get(value);
+        let mut text = String::new();
         label.write(ir, &mut text);
         (label != Label::Unknown).then(|| ir.name(text))
     }

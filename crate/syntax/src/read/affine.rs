@@ -37,7 +37,8 @@ impl<'c> Declarations<'c> {
     ) -> Result<u32> {
         let mut count = 0;
         reader.list(open, close, |reader| {
-            let (span, name) = (reader.span(), reader.take(Token::Word, "the name of a dimension or symbol")?);
+            let span = reader.span();
+            let name = reader.take(Token::Word, "the name of a dimension or symbol")?;
             ensure!(self.by_name.insert(name, make(count)).is_none(), at span, "redefinition of identifier `{}`", name);
             count += 1;
             Ok(())
@@ -50,7 +51,8 @@ impl<'c> Declarations<'c> {
             if reader.token() != Token::Word {
                 return Err(reader.unexpected(message!("an affine expression")));
             }
-            let (span, name) = (reader.span(), reader.bump());
+            let span = reader.span();
+            let name = reader.bump();
             let undeclared = || error!("use of undeclared identifier `{}`", name).at(span);
             self.by_name
                 .get(name)
@@ -60,7 +62,8 @@ impl<'c> Declarations<'c> {
     }
 
     fn constraint(&self, reader: &mut Reader<'c>) -> Result<Constraint> {
-        let (left, span) = (self.expr(reader)?, reader.span());
+        let left = self.expr(reader)?;
+        let span = reader.span();
         let relation = reader.bump();
         let is_relation = matches!(relation, ">" | "<" | "=") && reader.eat("=");
         ensure!(is_relation, at span, "expected `>=`, `<=` or `==` in an affine constraint");
@@ -100,7 +103,8 @@ impl<'c> Reader<'c> {
     pub fn affine_expr(&mut self, variable: ReadVariable<'_, 'c>) -> Result<AffineExpr> {
         let mut sum = self.affine_term(variable)?;
         while self.at("+") || self.at("-") {
-            let (span, sign) = (self.span(), self.bump());
+            let span = self.span();
+            let sign = self.bump();
             let term = self.affine_term(variable)?;
             sum = within_limit(if sign == "+" { sum + term } else { sum - term }, span)?;
         }
@@ -117,7 +121,8 @@ impl<'c> Reader<'c> {
                 "ceildiv" => AffineOp::CeilDiv,
                 _ => return Ok(left),
             };
-            let (span, spelling) = (self.span(), self.bump());
+            let span = self.span();
+            let spelling = self.bump();
             let right = self.affine_operand(variable)?;
             match op {
                 _ if right.is_symbolic() => {}
@@ -134,7 +139,8 @@ impl<'c> Reader<'c> {
     }
 
     fn affine_operand(&mut self, variable: ReadVariable<'_, 'c>) -> Result<AffineExpr> {
-        let (before, span) = (self.cursor, self.span());
+        let before = self.cursor;
+        let span = self.span();
         let negative = self.eat("-");
         if self.token() == Token::Integer {
             // The sign is read with the digits, or the least constant could not be written.

@@ -55,7 +55,8 @@ impl<'c> Reader<'c> {
     }
 
     fn alias(&mut self, may_be_ahead: bool) -> Result<Element> {
-        let (span, name) = (self.span(), self.bump());
+        let span = self.span();
+        let name = self.bump();
         let found = self.aliases.definitions.get(name).copied().or_else(|| {
             self.find_all_definitions();
             self.aliases.definitions.get(name).copied()
@@ -106,7 +107,9 @@ impl<'c> Reader<'c> {
     }
 
     fn undefined_alias(&self, name: &str) -> Error {
-        error!("undefined symbol alias id `{}`", name).suggest(name, self.aliases.definitions.keys().copied())
+        error!("undefined symbol alias id `{}`", name)
+            .code(irlab_ir::Code::UndefinedAlias)
+            .suggest(name, self.aliases.definitions.keys().copied())
     }
 
     fn name_span(&self, start: usize, name: &str) -> Span {
@@ -115,7 +118,8 @@ impl<'c> Reader<'c> {
 
     /// The definition that is next in the file, unless it was read out of turn.
     pub(super) fn alias_definition(&mut self) -> Result {
-        let (span, name) = (self.span(), self.text());
+        let span = self.span();
+        let name = self.text();
         match self.aliases.definitions.get(name).copied() {
             Some(Definition { start, .. }) if start < self.cursor.start => {
                 let note = message!("it is first defined here");
@@ -134,7 +138,8 @@ impl<'c> Reader<'c> {
     }
 
     fn read_definition(&mut self) -> Result<Element> {
-        let (start, name) = (self.cursor.start, self.text());
+        let start = self.cursor.start;
+        let name = self.text();
         self.aliases.definitions.insert(name, Definition { start, state: State::Reading });
         let value = self.name_and_value();
         let state = value
@@ -145,7 +150,8 @@ impl<'c> Reader<'c> {
     }
 
     fn name_and_value(&mut self) -> Result<Element> {
-        let (span, name) = (self.span(), self.bump());
+        let span = self.span();
+        let name = self.bump();
         ensure!(!name.contains('.'), at span, "an alias cannot have a `.` in its name; such names belong to dialects");
         self.expect("=")?;
         if name.starts_with('#') { self.attr().map(Element::Attr) } else { self.ty().map(Element::Type) }
@@ -156,7 +162,8 @@ impl<'c> Reader<'c> {
         if std::mem::replace(&mut self.aliases.is_complete, true) {
             return;
         }
-        let (source, bytes) = (self.source, self.source.as_bytes());
+        let source = self.source;
+        let bytes = self.source.as_bytes();
         let mut lexed = 0;
         for start in memchr::memchr2_iter(b'#', b'!', bytes) {
             if start < lexed {

@@ -92,7 +92,8 @@ impl Reader<'_> {
 
     /// `@a::@b`
     fn symbol_ref(&mut self) -> Result<Attr> {
-        let (root, mut nested) = (self.symbol_name()?, List::new());
+        let root = self.symbol_name()?;
+        let mut nested = List::new();
         loop {
             let before = self.cursor;
             if !(self.eat(":") && self.eat(":")) {
@@ -113,7 +114,8 @@ impl Reader<'_> {
 
     /// `{a = 1, b}`: the entries as written, each name once.
     pub fn entries(&mut self) -> Result<List<(Name, Attr)>> {
-        let (start, rest) = (self.cursor.start, &self.source.as_bytes()[self.cursor.start..]);
+        let start = self.cursor.start;
+        let rest = &self.source.as_bytes()[self.cursor.start..];
         let likely_length =
             memchr::memchr(b'}', &rest[..rest.len().min(MAX_KNOWN_TEXT)]).map_or(0, |last| last + 1);
         let text = &rest[..likely_length];
@@ -129,7 +131,8 @@ impl Reader<'_> {
     }
 
     fn new_entries(&mut self) -> Result<List<(Name, Attr)>> {
-        let (mut entries, mut later_names) = (List::<(Name, Attr)>::new(), FxHashSet::default());
+        let mut entries = List::<(Name, Attr)>::new();
+        let mut later_names = FxHashSet::default();
         self.list("{", "}", |reader| {
             let span = reader.span();
             let name = reader.word_or_string("an attribute name")?;
@@ -147,7 +150,8 @@ impl Reader<'_> {
 
     /// `[4, ?], offset: 2`
     fn strided_layout(&mut self) -> Result<Attr> {
-        let (strides, mut offset) = (self.list("[", "]", Self::stride)?, 0);
+        let strides = self.list("[", "]", Self::stride)?;
+        let mut offset = 0;
         if self.eat(",") {
             self.expect("offset")?;
             self.expect(":")?;
@@ -167,7 +171,8 @@ impl Reader<'_> {
 
     /// `distinct[0]<attr>`
     fn distinct_attr(&mut self) -> Result<Attr> {
-        let (cx, start) = (self.cx, self.span());
+        let cx = self.cx;
+        let start = self.span();
         self.bump();
         self.expect("[")?;
         let number = self.unsigned("a distinct ID")?;

@@ -46,7 +46,8 @@ impl Reader<'_> {
 
     /// `#dialect.name…` or `#dialect<name…>`, where the kind's syntax `S` reads the rest.
     fn registered<S: 'static, T>(&mut self, sort: Sort, hook: fn(&S) -> ReadHook<T>) -> Result<T> {
-        let (cx, start) = (self.cx, self.span());
+        let cx = self.cx;
+        let start = self.span();
         let written = &self.bump()[1..];
         let is_bracketed = !written.contains('.') && self.eat("<");
         let mut name = std::borrow::Cow::from(written);
@@ -67,7 +68,8 @@ impl Reader<'_> {
 
     /// The dialect and the text of `#dialect.text<more>` or `#dialect<text>`.
     fn opaque(&mut self) -> Result<(Name, Name)> {
-        let (span, name) = (self.span(), &self.text()[1..]);
+        let span = self.span();
+        let name = &self.text()[1..];
         let dialect = namespace(name);
         let has_body = self.source[self.cursor.end..].starts_with('<');
         let end = if has_body { self.end_of_body(self.cursor.end)? } else { self.cursor.end };

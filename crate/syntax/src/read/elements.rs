@@ -37,7 +37,8 @@ impl Reader<'_> {
             reader.expect(",")?;
             Ok((indices, reader.elements()?))
         })?;
-        let (cx, ty) = (self.cx, self.elements_type(known)?);
+        let cx = self.cx;
+        let ty = self.elements_type(known)?;
         let rank = elements_shape(cx, ty)?.len() as i64;
         let tensor = |elements: &Elements, default: &[i64], element| {
             let shape = List::from_slice(if elements.shape.is_empty() { default } else { &elements.shape });
@@ -56,7 +57,8 @@ impl Reader<'_> {
 
     /// The `i32: 1, 2` of an `array`.
     pub(super) fn dense_array(&mut self) -> Result<Attr> {
-        let (start, element) = (self.span(), self.ty()?);
+        let start = self.span();
+        let element = self.ty()?;
         let empty = self.placed(start, DenseArrayAttr { element, data: Box::default() }.checked(self.cx))?;
         if self.at(">") {
             return Ok(empty);
@@ -107,7 +109,8 @@ impl Reader<'_> {
                 if self.eat(",") {
                     break;
                 }
-                let (length, span) = (*length, self.span());
+                let length = *length;
+                let span = self.span();
                 self.close_list("]")?;
                 open.pop();
                 let size = std::mem::replace(&mut all.shape[open.len()], length);
@@ -134,7 +137,8 @@ impl Reader<'_> {
     }
 
     fn dense(&self, elements: &Elements, ty: Type) -> Result<Attr> {
-        let (cx, Elements { span, shape, literals, pairs }) = (self.cx, elements);
+        let cx = self.cx;
+        let Elements { span, shape, literals, pairs } = elements;
         let wanted = elements_shape(cx, ty)?;
         ensure!(
             shape.is_empty() || shape[..] == *wanted,
@@ -180,7 +184,8 @@ impl Reader<'_> {
 
     fn dense_strings(&self, literals: &[Literal], ty: Type) -> Result<Attr> {
         if let Some(&other) = literals.iter().find(|literal| literal.token != Token::String) {
-            bail!(at self.span_of(other), "expected a string, since the elements of {} are not numbers", ty);
+            let error = irlab_ir::error!("expected a string, since the elements of {} are not numbers", ty);
+            return Err(error.code(irlab_ir::Code::ElementsAreNotNumbers(ty)).at(self.span_of(other)));
         }
         let strings = literals.iter().map(|&literal| self.cx.name(self.string_of(literal))).collect();
         DenseStringsAttr::new(self.cx, ty, strings).checked(self.cx)
@@ -198,7 +203,9 @@ impl Reader<'_> {
         }
         if !width.is_multiple_of(8) {
             let size = width.div_ceil(8) as usize;
-            data.iter_mut().skip(size - 1).step_by(size).for_each(|last| *last &= (1 << (width % 8)) - 1);
+            for last in data.iter_mut().skip(size - 1).step_by(size) {
+                *last &= (1 << (width % 8)) - 1;
+            }
         }
         Ok(data)
     }

@@ -35,7 +35,8 @@ pub(super) struct IntRange {
 impl<'c> Reader<'c> {
     /// An integer with an optional minus sign.
     pub fn integer(&mut self) -> Result<i64> {
-        let (start, negative) = (self.span(), self.eat("-"));
+        let start = self.span();
+        let negative = self.eat("-");
         let magnitude = i128::from(self.unsigned::<u64>("an integer")?);
         i64::try_from(if negative { -magnitude } else { magnitude })
             .map_err(|_| error!("integer value too large for 64 bits").at(self.span_since(start)))
@@ -43,7 +44,8 @@ impl<'c> Reader<'c> {
 
     /// An integer without a sign, which errors call `what`.
     pub(super) fn unsigned<T: TryFrom<u64>>(&mut self, what: &str) -> Result<T> {
-        let (span, text) = (self.span(), self.take(Token::Integer, what)?);
+        let span = self.span();
+        let text = self.take(Token::Integer, what)?;
         let value = text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| u64::from_str_radix(hex, 16));
         let value = value.ok().and_then(|value| T::try_from(value).ok());
         value.ok_or_else(|| error!("this is too large for {}", what).at(span))
@@ -51,7 +53,8 @@ impl<'c> Reader<'c> {
 
     /// A number, and its type unless that is `known`.
     pub(super) fn number_attr(&mut self, known: Option<Type>) -> Result<Attr> {
-        let (cx, literal) = (self.cx, self.literal()?);
+        let cx = self.cx;
+        let literal = self.literal()?;
         let ty = match self.attr_type(known)? {
             Some(ty) => ty,
             None if literal.token == Token::Float => cx.float_type(FloatFormat::F64),
@@ -68,7 +71,8 @@ impl<'c> Reader<'c> {
 
     pub(super) fn literal(&mut self) -> Result<Literal> {
         let negative = self.eat("-");
-        let (token, Span { start, end, .. }) = (self.token(), self.span());
+        let token = self.token();
+        let Span { start, end, .. } = self.span();
         match token {
             Token::Integer | Token::Float => {}
             _ if negative => return Err(self.expected("an integer or floating point literal")),
@@ -104,7 +108,8 @@ impl<'c> Reader<'c> {
     }
 
     fn int(&self, literal: Literal, IntRange { ty, width, positive, is_unsigned }: IntRange) -> Result<Int> {
-        let (span, text) = (self.span_of(literal), self.text_of(literal));
+        let span = self.span_of(literal);
+        let text = self.text_of(literal);
         match literal.token {
             Token::Integer => {}
             Token::Word if width == 1 => return Ok(Int::from_bool(text == "true")),
@@ -121,7 +126,8 @@ impl<'c> Reader<'c> {
     }
 
     fn float(&self, literal: Literal, format: FloatFormat) -> Result<Float> {
-        let (span, text) = (self.span_of(literal), self.text_of(literal));
+        let span = self.span_of(literal);
+        let text = self.text_of(literal);
         match literal.token {
             Token::Float if let Some(value) = Float::from_literal(format, text, literal.negative) => {
                 Ok(value)

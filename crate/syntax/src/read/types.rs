@@ -66,7 +66,8 @@ impl<'c> Reader<'c> {
 
     /// Most types of a program are spelled many times, and are read only the first.
     fn keyword_type(&mut self) -> Result<Type> {
-        let (start, rest) = (self.cursor.start, &self.source.as_bytes()[self.cursor.start..]);
+        let start = self.cursor.start;
+        let rest = &self.source.as_bytes()[self.cursor.start..];
         let has_brackets = rest.get(self.cursor.end - start) == Some(&b'<');
         let is_next = |(text, _): &(&[u8], Type)| rest.get(..text.len()).is_some_and(|next| next == *text);
         let (text, known) = match self.latest_type.filter(|latest| has_brackets && is_next(latest)) {
@@ -97,7 +98,8 @@ impl<'c> Reader<'c> {
     /// The current word, with the angle brackets after it if they close soon.
     fn likely_type_text(&self) -> &'c [u8] {
         let rest = &self.source.as_bytes()[self.cursor.start..];
-        let (word, mut depth) = (self.cursor.end - self.cursor.start, 0);
+        let word = self.cursor.end - self.cursor.start;
+        let mut depth = 0;
         let brackets = rest[word..].iter().take(MAX_KNOWN_TEXT).position(|&byte| {
             depth += i32::from(byte == b'<') - i32::from(byte == b'>');
             depth <= 0
@@ -106,7 +108,8 @@ impl<'c> Reader<'c> {
     }
 
     fn new_keyword_type(&mut self) -> Result<Type> {
-        let (cx, start) = (self.cx, self.span());
+        let cx = self.cx;
+        let start = self.span();
         let made = match self.text() {
             "tensor" => self.angled(Self::tensor),
             "memref" => self.angled(Self::memref),
@@ -122,7 +125,8 @@ impl<'c> Reader<'c> {
     }
 
     fn scalar_type(&mut self) -> Result<Type> {
-        let (cx, word) = (self.cx, self.text());
+        let cx = self.cx;
+        let word = self.text();
         let ty = if let Some((signedness, digits)) = integer_type(word) {
             let width = digits.parse().unwrap_or(u32::MAX);
             IntegerType { width, signedness }.checked(cx).map_err(|error| error.at(self.span()))?
@@ -149,7 +153,8 @@ impl<'c> Reader<'c> {
     // type, which their caller places on the whole of it.
 
     fn vector(&mut self) -> Result<Result<Type>> {
-        let (mut shape, mut scalable) = (List::new(), List::new());
+        let mut shape = List::new();
+        let mut scalable = List::new();
         while self.token() == Token::Integer || self.at("[") {
             let is_scalable = self.eat("[");
             let (size, mut end) = self.size()?;
@@ -179,7 +184,8 @@ impl<'c> Reader<'c> {
     }
 
     fn memref(&mut self) -> Result<Result<Type>> {
-        let (cx, shape) = (self.cx, self.shape()?);
+        let cx = self.cx;
+        let shape = self.shape()?;
         let (element, span) = self.spanned_type()?;
         check_memref_element(cx, element).map_err(|error| error.at(span))?;
         let (layout, memory_space) = self.layout_and_memory_space()?;
@@ -191,9 +197,11 @@ impl<'c> Reader<'c> {
     }
 
     fn layout_and_memory_space(&mut self) -> Result<(Option<Attr>, Option<Attr>)> {
-        let (mut layout, mut memory_space) = (None, None);
+        let mut layout = None;
+        let mut memory_space = None;
         while self.eat(",") {
-            let (start, attr) = (self.span(), self.attr()?);
+            let start = self.span();
+            let attr = self.attr()?;
             let span = self.span_since(start);
             match (attr.interface::<MemRefLayout>(self.cx), memory_space) {
                 (Some(_), None) => layout = Some(attr),

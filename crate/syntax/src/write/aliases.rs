@@ -108,8 +108,8 @@ impl Aliases {
         let mut definitions = Vec::with_capacity(self.named.len());
         for ((_, is_attr, stem), elements) in groups {
             let joint = if stem.ends_with(|last: char| last.is_ascii_digit()) { "_" } else { "" };
-            let (prefix, count) =
-                ([if is_attr { "#" } else { "!" }, stem, joint].concat(), counts.entry(stem).or_default());
+            let prefix = [if is_attr { "#" } else { "!" }, stem, joint].concat();
+            let count = counts.entry(stem).or_default();
             for element in elements {
                 let start = names.len();
                 while names.len() == start || taken.contains(&names.as_bytes()[start..]) {
@@ -140,7 +140,9 @@ impl Writer<'_> {
         let named = aliases.iter().rev().filter(|alias| is_worth_a_name(alias.value));
         self.aliases.kept_names = named.map(|alias| (alias.value, alias.name)).collect();
         self.aliases.kept = aliases;
-        resources.into_iter().for_each(|key| self.leave(Hole::Resource(key)));
+        for key in resources {
+            self.leave(Hole::Resource(key));
+        }
     }
 
     /// Gives the aliases in `element` their turn in the numbering now, before it is written.

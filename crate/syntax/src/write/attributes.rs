@@ -50,7 +50,9 @@ impl Writer<'_> {
         }
         self.meet_unless_paused(attr.into(), false);
         if !self.is_full() && !self.leave_for_alias(attr.into(), Hole::Alias(attr.into())) {
-            let (start, holes, was_paused) = (self.out.len(), self.holes.len(), self.pause_meeting(true));
+            let start = self.out.len();
+            let holes = self.holes.len();
+            let was_paused = self.pause_meeting(true);
             self.spelled_attr(attr, suffix);
             self.pause_meeting(was_paused);
             if is_whole && self.holes.len() == holes {
@@ -140,7 +142,9 @@ impl Writer<'_> {
     pub(super) fn dialect_attr(&mut self, attr: Attr) {
         let syntax = attr.interface::<AttrSyntax>(self.cx);
         self.registered("#", attr.into(), &|writer| {
-            syntax.iter().for_each(|syntax| (syntax.write)(writer, attr))
+            for syntax in syntax.iter() {
+                (syntax.write)(writer, attr);
+            }
         });
     }
 }

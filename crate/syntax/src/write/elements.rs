@@ -74,12 +74,14 @@ impl Writer<'_> {
         if let Some(DenseStringsAttr { strings, ty }) = attr.get(cx) {
             self.nested_lists(*ty, strings.len(), &mut |writer, at| _ = writer.string(strings[at].bytes(cx)));
         } else if let Some(dense) = attr.get::<DenseElementsAttr>(cx) {
-            let (stored, element) = (dense.stored_count(cx), dense.ty.element_or_self(cx));
+            let stored = dense.stored_count(cx);
+            let element = dense.ty.element_or_self(cx);
             if allows_hex && stored > MAX_LISTED {
                 return self.hex_string(&dense.data, element.int_width(cx) == Some(1));
             }
             let (scalar, scalars) = scalars_of(cx, element);
-            let (scalar, size) = (Scalar::of(cx, scalar), dense.data.len() / stored.max(1));
+            let scalar = Scalar::of(cx, scalar);
+            let size = dense.data.len() / stored.max(1);
             self.nested_lists(dense.ty, stored, &mut |writer, at| {
                 let bytes = &dense.data[at * size..][..size];
                 if scalars == 1 {

@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use irlab_ir::builtin::{Blob, Resource};
-use irlab_ir::{Attr, Element, Name, Result, ensure};
+use irlab_ir::{Attr, Element, Name, Result};
 use rustc_hash::FxHashMap;
 
 use super::aliases::Definition;
@@ -44,7 +44,9 @@ impl Writer<'_> {
     /// the text proper starts.
     pub(crate) fn finish(mut self) -> Result<(String, usize)> {
         let (used, start) = self.fill_holes();
-        ensure!(!self.is_full(), "{}", irlab_ir::OUTPUT_TOO_LONG);
+        if self.is_full() {
+            return Err(irlab_ir::output_too_long());
+        }
         self.file_metadata(used);
         Ok((self.out, start))
     }
@@ -58,9 +60,12 @@ impl Writer<'_> {
         }
         let mut aliases =
             vec![""; definitions.iter().map(|alias| alias.element.index() + 1).max().unwrap_or(0)];
-        definitions.iter().for_each(|alias| aliases[alias.element.index()] = &names[alias.name.clone()]);
+        for alias in definitions.iter() {
+            aliases[alias.element.index()] = &names[alias.name.clone()];
+        }
         let mut fillings = Fillings { aliases, ..Fillings::default() };
-        let (text, holes) = (take(&mut self.out), take(&mut self.holes));
+        let text = take(&mut self.out);
+        let holes = take(&mut self.holes);
         self.pause_meeting(true);
         self.out.reserve(text.len() + holes.len() * 8 + definitions.len() * 48);
         for alias in take(&mut self.aliases.kept) {
@@ -134,7 +139,8 @@ impl Writer<'_> {
     }
 
     fn file_metadata(&mut self, mut used: Vec<Name>) {
-        let (cx, mut seen) = (self.cx, rustc_hash::FxHashSet::default());
+        let cx = self.cx;
+        let mut seen = rustc_hash::FxHashSet::default();
         let resources = cx.resources().borrow();
         used.retain(|key| resources.blobs.contains_key(key) && seen.insert(*key));
         let groups = Vec::from_iter(resources.external.iter().filter(|(_, entries)| !entries.is_empty()));
@@ -153,7 +159,9 @@ impl Writer<'_> {
             self.key(1, b"external_resources").text("{");
             for (group, entries) in groups {
                 self.key(2, group.bytes(cx)).text("{");
-                entries.iter().for_each(|(key, resource)| self.key(3, key.bytes(cx)).resource(resource));
+                for (key, resource) in entries.iter() {
+                    self.key(3, key.bytes(cx)).resource(resource);
+                }
                 self.text("\n    }");
             }
             self.text("\n  }");

@@ -25,7 +25,8 @@ impl Writer<'_> {
             || self.leave_for_alias(location.into(), Hole::LocationAlias(location))
             || self.inner_locations.write(location.into(), &mut self.out);
         if !is_done {
-            let (start, holes) = (self.out.len(), self.holes.len());
+            let start = self.out.len();
+            let holes = self.holes.len();
             self.spelled_location(location);
             if self.holes.len() == holes {
                 self.inner_locations.keep(location.into(), &self.out[start..]);

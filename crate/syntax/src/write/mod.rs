@@ -126,10 +126,9 @@ impl<'c> Writer<'c> {
         let mut buffer = [[0; 2]; 64];
         self.out.reserve(bytes.len() * 2);
         for chunk in bytes.chunks(buffer.len()) {
-            buffer
-                .iter_mut()
-                .zip(chunk)
-                .for_each(|(pair, byte)| *pair = [digit(byte >> 4), digit(byte & 0xF)]);
+            for (pair, byte) in buffer.iter_mut().zip(chunk) {
+                *pair = [digit(byte >> 4), digit(byte & 0xF)];
+            }
             self.text(str::from_utf8(buffer[..chunk.len()].as_flattened()).unwrap_or_default());
         }
         self

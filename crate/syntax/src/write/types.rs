@@ -19,7 +19,9 @@ impl Writer<'_> {
         if self.is_full() || self.leave_for_alias(ty.into(), Hole::Alias(ty.into())) {
             return self;
         }
-        let (start, holes, was_paused) = (self.out.len(), self.holes.len(), self.pause_meeting(true));
+        let start = self.out.len();
+        let holes = self.holes.len();
+        let was_paused = self.pause_meeting(true);
         self.spelled_type(ty);
         self.pause_meeting(was_paused);
         if self.holes.len() == holes {
@@ -109,7 +111,9 @@ impl Writer<'_> {
         } else {
             let syntax = ty.interface::<TypeSyntax>(cx);
             self.registered("!", ty.into(), &|writer| {
-                syntax.iter().for_each(|syntax| (syntax.write)(writer, ty))
+                for syntax in syntax.iter() {
+                    (syntax.write)(writer, ty);
+                }
             });
         }
     }

@@ -1,0 +1,60 @@
+//! The names and the forms that earlier versions of MLIR had.
+
+use irlab_syntax::{FormerElements, FormerForm, FormerNames, Sign};
+
+pub const NAMES: FormerNames = FormerNames {
+    unprefixed: &[
+        "constant",
+        "select",
+        "cmpi",
+        "cmpf",
+        "addi",
+        "subi",
+        "muli",
+        "addf",
+        "subf",
+        "mulf",
+        "divf",
+        "remf",
+        "negf",
+        "index_cast",
+        "sitofp",
+        "uitofp",
+        "fptosi",
+        "fptoui",
+        "trunci",
+        "bitcast",
+        "maxsi",
+        "minsi",
+        "maxui",
+        "minui",
+    ],
+    renamed: &[
+        ("and", "arith.andi"),
+        ("or", "arith.ori"),
+        ("xor", "arith.xori"),
+        ("divi_signed", "arith.divsi"),
+        ("divi_unsigned", "arith.divui"),
+        ("remi_signed", "arith.remsi"),
+        ("remi_unsigned", "arith.remui"),
+        ("floordivi_signed", "arith.floordivsi"),
+        ("ceildivi_signed", "arith.ceildivsi"),
+        ("shift_left", "arith.shli"),
+        ("shift_right_signed", "arith.shrsi"),
+        ("shift_right_unsigned", "arith.shrui"),
+        ("sexti", "arith.extsi"),
+        ("zexti", "arith.extui"),
+        ("fpext", "arith.extf"),
+        ("fptrunc", "arith.truncf"),
+        ("maxf", "arith.maximumf"),
+        ("arith.maxf", "arith.maximumf"),
+        ("minf", "arith.minimumf"),
+        ("arith.minf", "arith.minimumf"),
+        ("arith.addui_carry", "arith.addui_extended"),
+    ],
+};
+
+pub const ELEMENTS: FormerElements = FormerElements(&[
+    FormerForm { sign: Sign::Has(&["maxf"]), change: "`maxf` is now `maximumf` or `maxnumf`" },
+    FormerForm { sign: Sign::Has(&["minf"]), change: "`minf` is now `minimumf` or `minnumf`" },
+]);

@@ -1,0 +1,28 @@
+//! The dialects that all others build on: modules, functions, branches and numbers.
+
+pub mod arith;
+pub mod builtin;
+pub mod cf;
+pub mod complex;
+pub mod dlti;
+pub mod func;
+pub mod index;
+pub mod math;
+pub mod ub;
+
+use irlab_kit::Bundle;
+
+pub fn bundle() -> Bundle {
+    Bundle::default()
+        .with_dialect(builtin::dialect)
+        .with_dialect(arith::dialect)
+        .with_dialect(cf::dialect)
+        .with_dialect(complex::dialect)
+        .with_dialect(dlti::dialect)
+        .with_dialect(func::dialect)
+        .with_dialect(index::dialect)
+        .with_dialect(math::dialect)
+        .with_dialect(ub::dialect)
+        .with_passes(&[builtin::reconcile_casts::PASS])
+        .with_root_op::<builtin::Module>()
+}

@@ -1,0 +1,13 @@
+//! The `linalg` dialect, and the passes that lead to it, work on it and lower it.
+
+pub mod linalg;
+pub mod passes;
+
+use irlab_kit::Bundle;
+
+pub fn bundle() -> Bundle {
+    Bundle::default()
+        .with_dialect(linalg::dialect)
+        .with_passes(passes::PASSES)
+        .with_attachments(passes::decompose::ATTACHMENTS)
+}

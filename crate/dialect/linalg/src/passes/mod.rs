@@ -1,0 +1,19 @@
+//! The passes that take tensors to `linalg`, fuse its ops, and spell them out as loops.
+
+pub mod decompose;
+pub mod fuse_elementwise;
+mod fuse_operands;
+mod fuse_reshapes;
+pub mod to_linalg;
+pub mod to_loops;
+
+use irlab_rewrite::PassDef;
+
+pub const PASSES: &[PassDef] = &[
+    fuse_elementwise::PASS,
+    to_linalg::ELEMENTWISE,
+    to_linalg::TENSOR,
+    to_loops::GENERALIZE,
+    to_loops::TO_AFFINE,
+    to_loops::TO_SCF,
+];

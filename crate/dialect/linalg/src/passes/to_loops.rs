@@ -1,0 +1,149 @@
+//! Spells out structured ops: as `linalg.generic`, or as loops.
+
+use irlab_base::arith::{ToValue, index_constant};
+use irlab_ir::Mapping;
+use irlab_kit::passes::{Traversal, greedily};
+use irlab_kit::prelude::*;
+use irlab_rewrite::PassDef;
+use irlab_structured::affine::{self, Applied, Apply};
+use irlab_structured::{memref, scf, tensor};
+
+use crate::linalg::{AnyLinalgOp, Generic, LoopIndex, Structured};
+
+pub const GENERALIZE: PassDef = PassDef::new(
+    "linalg-generalize-named-ops",
+    "Turn each named linalg op into a `linalg.generic`.",
+    |cx, _| greedily(cx, &[GENERALIZE_NAMED_OP], Traversal::BottomUp),
+)
+.titled("LinalgGeneralizeNamedOpsPass");
+
+pub const TO_SCF: PassDef =
+    PassDef::new("convert-linalg-to-loops", "Lower linalg ops on buffers to `scf.for` loops.", |cx, _| {
+        greedily(cx, &[&[LOWER_TO_LOOPS], TIDY].concat(), Traversal::BottomUp)
+    })
+    .titled("ConvertLinalgToLoopsPass")
+    .lowering(&["linalg"], &["affine", "arith", "memref.load", "scf"]);
+
+pub const TO_AFFINE: PassDef = PassDef::new(
+    "convert-linalg-to-affine-loops",
+    "Lower linalg ops on buffers to `affine.for` loops.",
+    |cx, _| greedily(cx, &[&[LOWER_TO_AFFINE_LOOPS], TIDY].concat(), Traversal::BottomUp),
+)
+.titled("ConvertLinalgToAffineLoopsPass");
+
+/// The canonical patterns that tidy up what the lowering makes.
+const TIDY: &[&[irlab_rewrite::Pattern]] = &[
+    affine::COMPOSE_MAPS,
+    tensor::ASK_ORIGIN_FOR_SIZE,
+    tensor::EXTRACT_RESHAPED_SIZE,
+    memref::LOAD_RESHAPED_SIZE,
+];
+
+patterns!(
+    /// A named op  =>  a `linalg.generic` with its maps and its body
+    #[roots(AnyLinalgOp)]
+    #[export(GENERALIZE_NAMED_OP)]
+    fn generalize(rw: &mut Rewriter, op: Op) -> Matched {
+        let op = Structured::of(rw, op).filter(|op| !op.is::<Generic>(rw)).or_miss("it is not a named op")?;
+        let operands = op.operands(rw);
+        let inputs = op.inputs(rw).len();
+        let generic = Generic::build(rw, &operands[..inputs], &operands[inputs..], &op.indexing(rw));
+        rw.move_blocks(op.body(rw), generic.body(rw), None);
+        rw.replace(op, generic.results(rw))
+    }
+
+    /// A structured op on buffers  =>  `scf.for` loops that load, compute and store
+    #[roots(AnyLinalgOp)]
+    #[export(LOWER_TO_LOOPS)]
+    fn lower_to_loops(rw: &mut Rewriter, op: Op) -> Matched {
+        lower(rw, op, false)
+    }
+
+    /// A structured op on buffers  =>  `affine.for` loops that load, compute and store
+    #[roots(AnyLinalgOp)]
+    #[export(LOWER_TO_AFFINE_LOOPS)]
+    fn lower_to_affine_loops(rw: &mut Rewriter, op: Op) -> Matched {
+        lower(rw, op, true)
+    }
+);
+
+fn lower(rw: &mut Rewriter, op: Op, is_affine: bool) -> Matched {
+    let op = Structured::of(rw, op).or_miss("it is not a structured op")?;
+    let is_buffer = |ir: &Ir, operand: Value| operand.ty(ir).is::<MemRefType>(ir);
+    require(
+        !op.is_on_tensors(rw) && op.outputs(rw).iter().all(|&output| is_buffer(rw, output)),
+        "it works on tensors: bufferize it first",
+    )?;
+    let indexing = op.indexing(rw);
+    let body = body_of(rw, op.body(rw))?;
+    let extents = op.extents(rw, &indexing)?;
+    let variables = if is_affine { affine_nest(rw, &extents)? } else { nest(rw, &extents)? };
+    let subscripts = |rw: &mut Rewriter, operand: usize| -> List<Value> {
+        let all = Applied::new(&indexing.maps[operand], &variables);
+        all.map
+            .results
+            .chunks(1)
+            .map(|result| rw.value(Apply::new(all.with_results(result).canonical(rw))))
+            .collect()
+    };
+    let operands = op.operands(rw);
+    let mut mapping = Mapping::default();
+    for (position, (&operand, argument)) in operands.iter().zip(body.block.arguments(rw)).enumerate() {
+        let indices = subscripts(rw, position);
+        let element = match (is_buffer(rw, operand), is_affine) {
+            (false, _) => operand,
+            (true, false) => rw.value(memref::Load::of([operand]).indices(&indices)),
+            (true, true) => rw.value(affine::Load::new(operand, Applied::of_dims(&indices))),
+        };
+        mapping.insert(argument, element);
+    }
+    let outputs = op.inputs(rw).len()..operands.len();
+    let targets: Vec<_> = outputs.map(|position| (operands[position], subscripts(rw, position))).collect();
+    for inner in body.block.ops(rw).filter(|&inner| inner != body.end).collect::<Vec<_>>() {
+        match inner.cast::<LoopIndex>(rw) {
+            Some(asked) => mapping.insert(asked.result(rw), variables[asked.dim(rw) as usize]),
+            None => _ = rw.clone_op(inner, &mut mapping),
+        }
+    }
+    for (value, (buffer, indices)) in body.end.operands(rw).into_iter().zip(targets) {
+        if is_affine {
+            rw.create(affine::Store::new(mapping.get(value), buffer, Applied::of_dims(&indices)));
+        } else {
+            rw.create(memref::Store::of([mapping.get(value), buffer]).indices(&indices));
+        }
+    }
+    rw.replace(op, [])
+}
+
+/// Makes loops from zero to these extents, and gives their variables. New ops go into the innermost.
+fn nest(rw: &mut Rewriter, extents: &[OpFoldResult]) -> Matched<List<Value>> {
+    let bounds: Vec<_> = extents
+        .iter()
+        .map(|extent| [index_constant(rw, 0), extent.value(rw), index_constant(rw, 1)])
+        .collect();
+    let enter = |bounds| {
+        let op = rw.create(scf::For::of(bounds).results(&[]));
+        let block = rw.append_block(op.body(rw), &[rw.index_type()]);
+        rw.ensure_terminator(op.kind(rw), op.body(rw));
+        rw.set_place(Place::Before(body_of(rw, op.body(rw))?.end));
+        Ok(block.argument(rw, 0))
+    };
+    bounds.into_iter().map(enter).collect()
+}
+
+fn affine_nest(rw: &mut Rewriter, extents: &[OpFoldResult]) -> Matched<List<Value>> {
+    let enter = |extent: &OpFoldResult| {
+        let upper = match extent.folded(rw) {
+            OpFoldResult::Static(size) => Applied::constant(size),
+            OpFoldResult::Dynamic(size) => Applied::of_dims(&[size]),
+        };
+        require(
+            upper.operands.iter().all(|&size| affine::is_dim(rw, size)),
+            "a size cannot be the bound of an affine loop",
+        )?;
+        let op = affine::For::build(rw, Applied::constant(0), upper, 1);
+        rw.set_place(Place::Before(body_of(rw, op.body(rw))?.end));
+        Ok(op.variable(rw))
+    };
+    extents.iter().map(enter).collect()
+}

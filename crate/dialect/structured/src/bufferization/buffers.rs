@@ -1,0 +1,134 @@
+//! The types of buffers, and making new ones.
+
+use irlab_kit::prelude::*;
+use irlab_syntax::Show;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::memref::{self, Alloc, GetGlobal, Global, Layout};
+use crate::tensor;
+
+/// The memref with the shape and the elements of a type, in this layout and memory space.
+pub fn buffer_type(
+    cx: &Context,
+    like: Type,
+    layout: Option<Attr>,
+    memory_space: Option<Attr>,
+) -> Matched<Type> {
+    let element = like.element_or_self(cx);
+    let ty = match like.shape(cx) {
+        Some(shape) => MemRefType::new(cx, shape.into(), element, layout, memory_space).checked(cx),
+        None => UnrankedMemRefType::new(cx, element, memory_space).checked(cx),
+    };
+    ty.ok().or_miss("no memref has such elements, layout or memory space")
+}
+
+/// The same with the identity layout, or else with one that any strided buffer can be cast to.
+pub fn general_type(cx: &Context, like: Type, is_plain: bool) -> Matched<Type> {
+    let rank = like.shape(cx).map_or(0, <[i64]>::len);
+    let any = StridedLayoutAttr { strides: List::from_elem(DYNAMIC, rank), offset: DYNAMIC }.intern(cx);
+    buffer_type(cx, like, (!is_plain).then_some(any), memref::memory_space(cx, like))
+}
+
+/// A type that each of these buffers can be cast to.
+pub fn common_type(ir: &Ir, buffers: &[Value]) -> Matched<Type> {
+    let ty = buffers.first().or_miss("no value reaches a result")?.ty(ir);
+    if buffers.iter().all(|buffer| buffer.ty(ir) == ty) { Ok(ty) } else { general_type(ir, ty, false) }
+}
+
+pub fn is_plain(cx: &Context, ty: Type) -> bool {
+    ty.get::<MemRefType>(cx).is_none_or(|ty| ty.layout.is_none())
+}
+
+/// The same buffer under another type.
+pub fn cast(rw: &mut Rewriter, buffer: Value, ty: Type) -> Matched<Value> {
+    require(
+        buffer.ty(rw) == ty || memref::can_cast(rw, buffer.ty(rw), ty),
+        "its buffers have types that do not fit together",
+    )?;
+    Ok(if buffer.ty(rw) == ty { buffer } else { rw.value(memref::Cast::of([buffer]).result(ty)) })
+}
+
+/// A new buffer with the elements of another.
+pub fn duplicate(rw: &mut Rewriter, buffer: Value, memory_space: Option<Attr>) -> Matched<Value> {
+    require(buffer.ty(rw).is::<MemRefType>(rw), "an unranked buffer cannot be copied")?;
+    let ty = buffer_type(rw, buffer.ty(rw), None, memory_space.or(memref::memory_space(rw, buffer.ty(rw))))?;
+    let (_, sizes) = OpFoldResult::split(&tensor::sizes(rw, buffer));
+    let copy = rw.value(Alloc::draft().sizes(&sizes).result(ty));
+    rw.create(memref::Copy::of([buffer, copy]));
+    Ok(copy)
+}
+
+/// Whether the elements of each of these groups of dimensions are known to lie one stride apart.
+pub fn is_contiguous(cx: &Context, memref: &MemRefType, groups: &[std::ops::Range<usize>]) -> bool {
+    let is_run = |layout: &Layout, group: &std::ops::Range<usize>| {
+        let dimensions: List<usize> = group.clone().filter(|&at| memref.shape[at] != 1).collect();
+        dimensions.windows(2).all(|pair| {
+            let span = memref::times(layout.strides[pair[1]], memref.shape[pair[1]]);
+            span != DYNAMIC && span == layout.strides[pair[0]]
+        })
+    };
+    memref.layout.is_none()
+        || Layout::of(cx, memref).is_some_and(|layout| groups.iter().all(|group| is_run(&layout, group)))
+}
+
+/// The constant globals that hold tensors.
+#[derive(Default)]
+pub struct Globals {
+    by_value: FxHashMap<(Op, Attr), Name>,
+    /// The names in each symbol table, and how many have been made up.
+    names: FxHashMap<Op, (FxHashSet<Name>, usize)>,
+}
+
+impl Globals {
+    /// The buffer of a constant, for an op.
+    pub fn get(
+        &mut self,
+        rw: &mut Rewriter,
+        user: Op,
+        value: Attr,
+        alignment: Option<Attr>,
+    ) -> Matched<Value> {
+        let table = Symbols::nearest_table(rw, user).or_miss("there is no module to hold a global")?;
+        let ty = buffer_type(rw, user.result_at(rw, 0).ty(rw), None, None)?;
+        let name = match self.by_value.get(&(table, value)) {
+            Some(&name) => name,
+            None => self.define(rw, table, value, ty, alignment)?,
+        };
+        Ok(rw.value(
+            GetGlobal::draft()
+                .global(SymbolRefAttr { root: name, nested: List::new() }.intern(rw))
+                .result(ty),
+        ))
+    }
+
+    fn define(
+        &mut self,
+        rw: &mut Rewriter,
+        table: Op,
+        value: Attr,
+        ty: Type,
+        alignment: Option<Attr>,
+    ) -> Matched<Name> {
+        let body = table.regions(rw)[0].entry(rw).or_miss("the module has no block")?;
+        let place = rw.place();
+        let (taken, made) = self
+            .names
+            .entry(table)
+            .or_insert_with(|| (body.ops(rw).filter_map(|op| op.symbol_name(rw)).collect(), 0));
+        let text =
+            ty.show(rw.cx()).unwrap_or_default().replacen("memref", "__constant_", 1).replace(['<', '>'], "");
+        let mut name = rw.name(&text);
+        while !taken.insert(name) {
+            name = rw.name([&text, "_", &made.to_string()].concat());
+            *made += 1;
+        }
+        let mut draft = Global::draft().sym_name(name).sym_visibility(rw.name("private"));
+        let draft = draft.memref_type(ty).initial_value(value).constant();
+        rw.set_place(Place::Start(body));
+        let global = rw.create(draft);
+        rw.set_attribute(global.op(), "alignment", alignment);
+        rw.set_place(place);
+        self.by_value.insert((table, value), name);
+        Ok(name)
+    }
+}

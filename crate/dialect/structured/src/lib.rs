@@ -1,0 +1,27 @@
+//! The dialects of loops and arrays, with the passes that lead from tensors to buffers and from loops to branches.
+
+pub mod affine;
+pub mod bufferization;
+pub mod memref;
+pub mod reshapes;
+pub mod scf;
+pub mod tensor;
+pub mod vector;
+
+use irlab_kit::Bundle;
+
+pub fn bundle() -> Bundle {
+    Bundle::default()
+        .with_dialect(affine::dialect)
+        .with_dialect(bufferization::dialect)
+        .with_dialect(memref::dialect)
+        .with_dialect(scf::dialect)
+        .with_dialect(tensor::dialect)
+        .with_dialect(vector::dialect)
+        .with_passes(affine::passes::PASSES)
+        .with_passes(bufferization::PASSES)
+        .with_passes(&[memref::strided_metadata::PASS, scf::to_cf::PASS, vector::to_scf::PASS])
+        .with_attachments(bufferization::models::ATTACHMENTS)
+        .with_attachments(tensor::bufferize::ATTACHMENTS)
+        .with_attachments(vector::bufferize::ATTACHMENTS)
+}

@@ -1,0 +1,26 @@
+//! The [`Registry`], and one run from text to [`Report`]. It has no dialect or pass of its own.
+//!
+//! A run cleans its [`source`], cuts it into chunks, and takes each [`chunk`] the whole way: parse, verify, run
+//! passes, print. It does no input or output and reads no clock: a [`Host`] lends it both.
+
+pub mod chunk;
+mod diagnostic;
+mod expected;
+mod host;
+pub mod inputs;
+pub mod log;
+mod mend;
+mod options;
+pub mod pipeline;
+mod registry;
+pub mod reproducer;
+mod run;
+pub mod source;
+pub mod split;
+
+pub use diagnostic::{Diagnostic, Fix, Note, Severity};
+pub use host::{Host, MAX_INPUT_BYTES, NoHost, STACK_BYTES};
+pub use inputs::Input;
+pub use options::{Options, SPLIT_MARKER, VerifyDiagnostics};
+pub use registry::Registry;
+pub use run::{ChunkInfo, Report, STDIN_NAME, run};

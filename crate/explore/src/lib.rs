@@ -1,0 +1,39 @@
+//! Questions about a run or a text: the history of the IR, why an op stayed, graphs, what an editor knows, advice on
+//! lowering, and the reference. Each asks the registry that it is given.
+//!
+//! Lines count from 1, and offsets are in UTF-16 code units.
+
+/// Declares plain data that crosses into JavaScript.
+#[macro_export]
+macro_rules! records {
+    ($($(#[$doc:meta])* pub struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $ty:ty,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default)]
+        #[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify), serde(rename_all = "camelCase"))]
+        pub struct $name { $($(#[$field_doc])* pub $field: $ty,)* }
+    )*};
+}
+
+mod advice;
+mod census;
+mod diff;
+mod editor;
+mod graph;
+mod history;
+mod log;
+mod naming;
+mod reference;
+mod timeline;
+mod why;
+
+pub use advice::{Addition, Leftover, LoweringAdvice, advise_lowering, lowers_to_llvm};
+pub use census::Count;
+pub use diff::{Change, Diff, Mark, MarkKind};
+pub use editor::{Completion, Completions, Document, Edit, Formatting, Meaning, folds};
+pub use graph::{Edge, Graph, Node};
+pub use log::{LogRow, PassLog};
+pub use reference::{
+    DialectInfo, FieldInfo, OpInfo, PassInfo, PassOptionInfo, PatternInfo, passes, reference,
+};
+pub use timeline::{Exploration, Stage, StepInfo};
+pub use why::{Attempt, Event, Verdict};

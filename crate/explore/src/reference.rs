@@ -1,0 +1,159 @@
+//! What the definitions say about themselves, as plain data.
+
+use irlab_engine::Registry;
+use irlab_ir::{Arity, Dialect, Field, OpDef, Property, Role, Rule, Trait};
+use irlab_rewrite::{Fold, OptionDef, PassDef, Pattern, PatternSet};
+use irlab_syntax::Format;
+
+/// A dialect.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+pub struct DialectInfo {
+    /// The prefix of its ops.
+    pub name: String,
+    /// What it is for.
+    pub summary: String,
+    /// Its ops, in the order of their definitions.
+    pub ops: Vec<OpInfo>,
+}
+
+/// An op.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+pub struct OpInfo {
+    /// Its name, with its dialect.
+    pub name: String,
+    /// What it does.
+    pub summary: String,
+    /// Its assembly format, unless its syntax is written by hand.
+    pub format: Option<String>,
+    /// Its operands, attributes, results, regions and successors.
+    pub fields: Vec<FieldInfo>,
+    /// The names of its traits.
+    pub traits: Vec<String>,
+    /// Whether it has a fold.
+    pub folds: bool,
+    /// The canonical patterns that are rooted at it.
+    pub patterns: Vec<PatternInfo>,
+}
+
+/// A named part of an op.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+pub struct FieldInfo {
+    /// Its name.
+    pub name: String,
+    /// What it is, such as `operand`, `optional attribute` or `variadic result`.
+    pub kind: String,
+    /// What it must be. Empty if anything will do.
+    pub rule: String,
+}
+
+/// A rewrite that `canonicalize` applies.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+pub struct PatternInfo {
+    /// Its name.
+    pub name: String,
+    /// What it does, such as `(x - y) + y  =>  x`.
+    pub law: String,
+}
+
+/// The dialects of a registry, with all their ops.
+pub fn reference(registry: &Registry) -> Vec<DialectInfo> {
+    let cx = registry.context().unwrap_or_default();
+    let patterns: Vec<_> = PatternSet::canonical(&cx).collect();
+    let describe = |dialect: &Dialect| DialectInfo {
+        name: dialect.name.to_string(),
+        summary: dialect.summary.to_string(),
+        ops: cx.op_defs().filter(|def| def.dialect() == dialect.name).map(|def| op(def, &patterns)).collect(),
+    };
+    registry.dialect_names().iter().filter_map(|name| cx.dialect(name)).map(describe).collect()
+}
+
+fn op(def: &OpDef, patterns: &[&Pattern]) -> OpInfo {
+    let mut fields: Vec<_> = def.properties.iter().map(property).collect();
+    for role in [Role::Operand, Role::Result, Role::Region, Role::Successor] {
+        fields.extend(def.fields(role).iter().map(|each| field(role, each)));
+    }
+    let pattern = |each: &&Pattern| PatternInfo { name: each.name.to_string(), law: each.law.to_string() };
+    OpInfo {
+        name: def.name.to_string(),
+        summary: def.summary.to_string(),
+        format: def.interfaces.get().map(|Format(text)| text.to_string()),
+        fields,
+        traits: Trait::ALL.iter().filter(|each| def.has(**each)).map(|each| format!("{each:?}")).collect(),
+        folds: def.interfaces.has::<Fold>(),
+        patterns: patterns.iter().filter(|each| each.root == def.name).map(pattern).collect(),
+    }
+}
+
+fn property(property: &Property) -> FieldInfo {
+    let kind = if property.may_be_omitted() { "optional attribute" } else { "attribute" };
+    FieldInfo { name: property.name.to_string(), kind: kind.into(), rule: property.rule.summary.into() }
+}
+
+fn field(role: Role, field: &Field) -> FieldInfo {
+    let arity = match field.arity {
+        Arity::One => "",
+        Arity::Optional => "optional ",
+        Arity::Many => "variadic ",
+    };
+    let rule = match field.rule {
+        Rule::Type(rule) => rule.summary.into(),
+        Rule::SameAs(other) => format!("the type of `{other}`"),
+        Rule::Derived(other, how) => format!("{} `{other}`", how.summary),
+        Rule::Blocks(1, 1) => "one block".into(),
+        Rule::Blocks(0, 1) => "at most one block".into(),
+        Rule::Blocks(least, usize::MAX) => format!("{least} or more blocks"),
+        Rule::Blocks(least, most) => format!("{least} to {most} blocks"),
+        Rule::Receives(operands, _) => format!("a block that receives `{operands}`"),
+        _ => String::new(),
+    };
+    FieldInfo { name: field.name.to_string(), kind: [arity, role.noun()].concat(), rule }
+}
+
+/// A pass that a pipeline can name.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+pub struct PassInfo {
+    /// Its name in a pipeline, which is also its flag.
+    pub name: String,
+    /// What it does.
+    pub summary: String,
+    /// The options that it takes.
+    pub options: Vec<PassOptionInfo>,
+}
+
+/// An option of a pass.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+pub struct PassOptionInfo {
+    /// Its name.
+    pub name: String,
+    /// What it chooses.
+    pub summary: String,
+    /// Its value when it is not given.
+    pub default: String,
+}
+
+/// The passes of a registry, by name.
+pub fn passes(registry: &Registry) -> Vec<PassInfo> {
+    let option = |def: &OptionDef| PassOptionInfo {
+        name: def.name.into(),
+        summary: def.summary.into(),
+        default: def.default.into(),
+    };
+    let pass = |def: &PassDef| PassInfo {
+        name: def.name.into(),
+        summary: def.summary.into(),
+        options: def.options.iter().map(option).collect(),
+    };
+    registry.pass_defs().iter().map(pass).collect()
+}

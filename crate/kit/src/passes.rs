@@ -1,0 +1,49 @@
+//! What the passes of several dialects have in common.
+
+use irlab_rewrite::{
+    GreedyConfig, OptionDef, OptionKind, Pattern, PatternSet, Runner, Simplify, apply_greedily,
+};
+
+use crate::prelude::*;
+
+/// In what a pass consumes, this stands for all ops on tensors as well as for the dialect.
+pub const TENSORS: &str = "tensor";
+
+/// In what a pass consumes, this stands for the ops for which [`is_elementwise_on_tensors`] holds.
+pub const ELEMENTWISE_ON_TENSORS: &str = "elementwise";
+
+/// An option of most lowerings in `mlir-opt`.
+pub const ROLLBACK: OptionDef = OptionDef::new(
+    "allow-pattern-rollback",
+    OptionKind::Lacking,
+    "true",
+    "Whether a pattern may be undone, as in irlab it always may.",
+);
+
+/// Whether an op works on each element of ranked tensors.
+pub fn is_elementwise_on_tensors(ir: &Ir, op: Op) -> bool {
+    let is_ranked = |value: Value| value.ty(ir).is::<TensorType>(ir);
+    op.has(ir, Trait::Elementwise)
+        && op.operands(ir).into_iter().any(is_ranked)
+        && op.results(ir).all(is_ranked)
+}
+
+/// Where the greedy driver starts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Traversal {
+    TopDown,
+    BottomUp,
+}
+
+/// A pass that folds and applies these patterns until nothing changes.
+pub fn greedily(cx: &Context, patterns: &[&[Pattern]], traversal: Traversal) -> Result<Runner> {
+    let own = patterns.iter().copied().flatten().cloned();
+    let patterns: PatternSet = own.chain(PatternSet::fold_like(cx)).collect();
+    let mut config = GreedyConfig::default();
+    config.top_down = traversal == Traversal::TopDown;
+    config.simplify = Simplify::Aggressive;
+    Ok(Box::new(move |rw, root, _| {
+        apply_greedily(rw, root, &patterns, &config);
+        Ok(())
+    }))
+}

@@ -1,0 +1,303 @@
+//! Puts the bodies of functions in the place of their calls, callees first, and simplifies on the way.
+
+mod splice;
+
+use irlab_ir::{MAX_NESTING, Step, Walk};
+use irlab_kit::calls::{Inlinable, InliningRules, Site};
+use irlab_kit::prelude::*;
+use irlab_rewrite::{
+    GreedyConfig, OptionDef, OptionKind, PassDef, PassOptions, PatternSet, Runner, apply_greedily,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::call_graph::{callee, cycles, definition, is_hidden, named_by};
+use splice::{inline, only_return};
+
+pub const PASS: PassDef = PassDef::new("inline", "Replace calls by the bodies of their functions.", prepare)
+    .titled("Inliner")
+    .with_options(&[
+        OptionDef {
+            name: "default-pipeline",
+            summary: "What simplifies each function on the way: `canonicalize`, or nothing.",
+            kind: OptionKind::Choice(&["canonicalize", ""]),
+            default: "canonicalize",
+        },
+        irlab_rewrite::DISABLE_PATTERNS,
+        OptionDef {
+            name: "inlining-threshold",
+            summary: "The most ops that a callee may have, as a percentage of those of its caller.",
+            kind: OptionKind::Integer,
+            default: "4294967295",
+        },
+        OptionDef {
+            name: "max-iterations",
+            summary: "How many times to simplify and inline in one function, at most.",
+            kind: OptionKind::Integer,
+            default: "4",
+        },
+        OptionDef {
+            name: "op-pipelines",
+            summary: "Pipelines for particular ops.",
+            kind: OptionKind::Lacking,
+            default: "",
+        },
+    ]);
+
+/// Each level of calls can double a program, so no more ops than this are copied, beyond four times its own.
+const MAX_COPIED: usize = 1 << 18;
+/// Going from callees to callers moves a body once for each level above it. After so many ops, a function
+/// that is called just once waits for its caller to take it as it is.
+const MAX_MOVED: usize = 1 << 15;
+/// How many calls may have led to a call, each from the body that the one before brought in.
+const MAX_HISTORY: usize = 256;
+/// Splitting a block moves all that follows, so calls with more ops after them are taken from the back.
+const MAX_TAIL: usize = 256;
+
+fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
+    let simplifies = !options.text("default-pipeline").is_empty();
+    let patterns = simplifies.then(|| crate::canonicalize::chosen_patterns(cx, options)).transpose()?;
+    let rounds = options.integer("max-iterations");
+    let threshold = u32::try_from(options.integer("inlining-threshold")).unwrap_or(u32::MAX);
+    Ok(Box::new(move |rw, root, _| {
+        ensure!(
+            root.has(rw, Trait::SymbolTable),
+            "`inline` runs on a symbol table, which `{}` is not",
+            root.name(rw)
+        );
+        let mut inliner = Inliner::new(rw, root, threshold);
+        let mut waiting = Vec::new();
+        for cycle in cycles(&inliner.functions, &inliner.callees) {
+            inliner.settle(rw, cycle.clone(), patterns.as_ref(), rounds);
+            waiting.extend(cycle.into_iter().filter(|&function| inliner.waits(function)));
+        }
+        inliner.is_final = true;
+        for function in waiting.into_iter().rev() {
+            inliner.settle(rw, vec![function], patterns.as_ref(), rounds);
+        }
+        for function in inliner.functions.into_iter().filter(|function| inliner.dead.contains(function)) {
+            if function.is_alive(rw) {
+                rw.step("erase-dead-function", |rw| rw.erase(function));
+            }
+        }
+        Ok(())
+    }))
+}
+
+#[derive(Default)]
+struct Inliner {
+    symbols: Symbols,
+    functions: Vec<Op>,
+    /// What each function called at the start.
+    callees: FxHashMap<Op, Vec<Op>>,
+    /// What each function has added to the counts of uses, and taken from them.
+    names: FxHashMap<Op, Vec<(Op, i64)>>,
+    /// How often each is named, for those that nothing outside can name.
+    uses: FxHashMap<Op, i64>,
+    dead: FxHashSet<Op>,
+    threshold: u32,
+    /// How many more ops may be copied, and how many were moved.
+    allowance: usize,
+    moved: usize,
+    /// Whether the functions that have waited in vain are having their turn.
+    is_final: bool,
+}
+
+/// The ops of a function or a table, without those of the functions inside it.
+fn own_ops(ir: &Ir, root: Op) -> Vec<Op> {
+    let mut ops = Vec::new();
+    let mut walk = Walk::new(root);
+    while let Some(step) = walk.step(ir) {
+        match step {
+            Step::Enter(op) if op != root && definition(ir, op).is_some() => walk.skip(ir, op),
+            Step::Enter(op) => ops.push(op),
+            Step::Exit(_) => {}
+        }
+    }
+    ops
+}
+
+impl Inliner {
+    fn new(ir: &Ir, root: Op, threshold: u32) -> Self {
+        let functions: Vec<Op> = root.pre_order(ir).filter(|&op| definition(ir, op).is_some()).collect();
+        let uses = functions
+            .iter()
+            .filter(|&&function| is_hidden(ir, function, root))
+            .map(|&function| (function, 0))
+            .collect();
+        let mut inliner = Self {
+            uses,
+            threshold,
+            allowance: MAX_COPIED + 4 * root.pre_order(ir).count(),
+            ..Self::default()
+        };
+        for &function in functions.iter().chain([&root]) {
+            inliner.recount(ir, function);
+            let called = own_ops(ir, function)
+                .into_iter()
+                .filter_map(|op| Some(callee(ir, op, &mut inliner.symbols)?.0.op()));
+            let nested = function.pre_order(ir).skip(1).filter(|&op| definition(ir, op).is_some());
+            inliner.callees.insert(function, nested.chain(called).collect());
+        }
+        Self { functions, ..inliner }
+    }
+
+    fn count(&mut self, named: &[(Op, i64)], factor: i64) {
+        for (function, times) in named {
+            if let Some(uses) = self.uses.get_mut(function) {
+                *uses += factor * times;
+            }
+        }
+    }
+
+    fn recount(&mut self, ir: &Ir, function: Op) {
+        let named: Vec<_> = own_ops(ir, function)
+            .into_iter()
+            .flat_map(|op| named_by(ir, op, &mut self.symbols))
+            .map(|it| (it, 1))
+            .collect();
+        self.count(&named, 1);
+        let before = self.names.insert(function, named).unwrap_or_default();
+        self.count(&before, -1);
+    }
+
+    fn waits(&self, function: Op) -> bool {
+        self.moved > MAX_MOVED && !self.is_final && self.uses.get(&function) == Some(&1)
+    }
+
+    /// Simplifies and inlines in some functions, until there is no call left to inline.
+    fn settle(&mut self, rw: &mut Rewriter, mut cycle: Vec<Op>, patterns: Option<&PatternSet>, rounds: i64) {
+        for _ in 0..rounds.max(1) {
+            cycle.retain(|&function| !self.dead.contains(&function) && !self.waits(function));
+            for &function in &cycle {
+                let is_innermost = function.pre_order(rw).skip(1).all(|op| definition(rw, op).is_none());
+                if let Some(patterns) = patterns.filter(|_| is_innermost) {
+                    apply_greedily(rw, function, patterns, &GreedyConfig::default());
+                }
+                self.recount(rw, function);
+            }
+            if !self.inline_calls(rw, &cycle) {
+                break;
+            }
+        }
+    }
+
+    /// Says whether it inlined any.
+    fn inline_calls(&mut self, rw: &mut Rewriter, cycle: &[Op]) -> bool {
+        // Each op with its function, and with the entry of `history` that brought it there.
+        let mut ops: Vec<(Op, Op, Option<usize>)> = Vec::new();
+        let mut history: Vec<(Op, Option<usize>)> = Vec::new();
+        for &function in cycle {
+            if self.uses.get(&function) == Some(&0) {
+                self.dead.insert(function);
+            }
+            ops.extend(own_ops(rw, function).into_iter().map(|op| (op, function, None)));
+        }
+        let mut next = 0;
+        let mut late = Vec::new();
+        while let Some(entry @ (call, caller, origin)) = ops.get(next).copied().or_else(|| late.pop()) {
+            let is_late = next == ops.len();
+            next += usize::from(!is_late);
+            let is_due = !self.dead.contains(&caller) && !self.waits(caller);
+            let Some((callee, arguments)) = callee(rw, call, &mut self.symbols).filter(|_| is_due) else {
+                continue;
+            };
+            let has_tail = || std::iter::successors(Some(call), |op| op.next(rw)).nth(MAX_TAIL).is_some();
+            if !is_late && only_return(rw, callee.body(rw)).is_none() && has_tail() {
+                late.push(entry);
+                continue;
+            }
+            let is_repeated = std::iter::successors(origin, |&entry| history[entry].1)
+                .enumerate()
+                .any(|(depth, entry)| depth == MAX_HISTORY || history[entry].0 == callee.op());
+            let site = Site { call, callee };
+            let is_last = self.uses.get(&callee.op()) == Some(&1);
+            let inlined = rw.transaction("inline", |rw| {
+                let checked = require(!is_repeated, "it is recursive")
+                    .and_then(|()| self.check(rw, site, caller, &arguments, is_last));
+                let brought = checked.and_then(|how| inline(rw, site, arguments, how, is_last));
+                brought.inspect_err(|reason| reason.explain(rw, &[call], "{0} is not inlined"))
+            });
+            let Ok(brought) = inlined else { continue };
+            // A body that was moved cannot come again.
+            let is_spent = is_last && self.moved > MAX_MOVED;
+            history.push((callee.op(), origin));
+            let origin = if is_spent { origin } else { Some(history.len() - 1) };
+            self.moved += if is_last { brought.len() } else { 0 };
+            ops.extend(brought.into_iter().map(|op| (op, caller, origin)));
+
+            let named =
+                if is_last { self.names.remove(&callee.op()) } else { self.names.get(&callee.op()).cloned() }
+                    .unwrap_or_default();
+            self.count(&named, (!is_last).into());
+            self.count(&[(callee.op(), -1)], 1);
+            self.names.entry(caller).or_default().extend(named.into_iter().chain([(callee.op(), -1)]));
+            self.dead.extend(is_last.then_some(callee.op()));
+        }
+        !history.is_empty()
+    }
+
+    fn check<'c>(
+        &mut self,
+        ir: &Ir<'c>,
+        site: Site,
+        caller: Op,
+        arguments: &[Value],
+        is_last: bool,
+    ) -> Matched<&'c Inlinable> {
+        let Site { call, callee } = site;
+        require(is_last || self.allowance > 0, "the program has grown too much")?;
+        let body = callee.body(ir);
+        let calls_back = |called: &Op| *called == callee.op() || *called == caller;
+        require(
+            !self.callees.get(&callee.op()).is_some_and(|called| called.iter().any(calls_back))
+                && !callee.contains(ir, call),
+            "it is recursive",
+        )?;
+        let how = callee
+            .interface::<Inlinable>(ir)
+            .filter(|how| (how.allows)(ir, site) && !call.has(ir, Trait::Terminator));
+        let how = how.or_miss("the call or the function does not allow that")?;
+        let is_same =
+            body.entry(ir).is_some_and(|entry| ir.types(entry.argument_slice(ir)) == ir.types(arguments));
+        require(is_same, "the arguments have other types")?;
+        let (host, region) = call
+            .parent(ir)
+            .zip(call.region(ir))
+            .filter(|(host, _)| host.def(ir).is_registered())
+            .or_miss("it is in an unknown op")?;
+        require(
+            only_return(ir, body).is_some() || region.may_branch(ir),
+            "the op around it allows only one block",
+        )?;
+        let rules = |op: Op| {
+            ir.cx()
+                .dialect(op.def(ir).dialect())
+                .and_then(|dialect| dialect.interfaces.get::<InliningRules>())
+        };
+        require(
+            rules(host).is_none_or(|rules| (rules.may_receive)(ir, site, arguments)),
+            "the op around it cannot take the body",
+        )?;
+        let mut size = 0;
+        let room = MAX_NESTING / 2 - call.ancestors(ir).count().min(MAX_NESTING / 2);
+        for op in callee.pre_order(ir).skip(1) {
+            require(op.def(ir).is_registered(), "the body holds an unknown op")?;
+            require(
+                rules(op).is_none_or(|rules| (rules.may_move)(ir, op, site)),
+                "the body holds an op that cannot move there",
+            )?;
+            require(
+                op.regions(ir).is_empty() || op.ancestors(ir).count() < room,
+                "the regions would nest too deep",
+            )?;
+            size += 1;
+        }
+        let is_small = || size * 100 / (caller.pre_order(ir).count() - 1).max(1) <= self.threshold as usize;
+        require(
+            self.threshold == u32::MAX || self.threshold > 0 && is_small(),
+            "the function is above `inlining-threshold`",
+        )?;
+        self.allowance = self.allowance.saturating_sub(if is_last { 0 } else { size });
+        Ok(how)
+    }
+}

@@ -1,0 +1,30 @@
+//! The general passes. They know no op by name, and ask for traits and interfaces.
+
+pub mod call_graph;
+mod canonicalize;
+mod cse;
+pub mod inline;
+pub mod licm;
+mod mem2reg;
+mod replace_type;
+mod sccp;
+mod sink;
+mod strip_debuginfo;
+mod symbol_dce;
+
+use irlab_kit::Bundle;
+
+pub fn bundle() -> Bundle {
+    Bundle::default().with_passes(&[
+        canonicalize::PASS,
+        cse::PASS,
+        inline::PASS,
+        licm::PASS,
+        mem2reg::PASS,
+        replace_type::PASS,
+        sccp::PASS,
+        sink::PASS,
+        strip_debuginfo::PASS,
+        symbol_dce::PASS,
+    ])
+}
