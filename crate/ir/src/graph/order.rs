@@ -31,7 +31,7 @@ impl Ir<'_> {
             if room > count * count {
                 break room / (count + 1);
             }
-            count = count + 1;
+            count += 1;
             after = op.next(self);
         };
         let mut op = first;

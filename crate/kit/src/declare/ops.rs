@@ -2,7 +2,7 @@
 /// builder with a method for each operand and property. All else is static data, from which the verifier, the parser and the printer work.
 ///
 /// ```
-/// # use crate::prelude::*;
+/// # use irlab_kit::prelude::*;
 /// ops! {
 ///     /// Picks the larger of two integers.
 ///     Max = "demo.max": Pure + Commutative {

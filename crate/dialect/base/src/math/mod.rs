@@ -234,7 +234,7 @@ fn power(base: &Int, exponent: &Int) -> Option<Int> {
             result = &result * &square;
         }
         square = &square * &square;
-        rest = rest >> 1;
+        rest >>= 1;
     }
     Some(result)
 }

@@ -115,7 +115,7 @@ patterns!(
         for mut position in 0..elements.len() {
             for (&at, &size) in orders[1].iter().zip(shape).rev() {
                 point[at] = position % size.max(1) as usize;
-                position = position / size.max(1) as usize;
+                position /= size.max(1) as usize;
             }
             data.extend_from_slice(
                 elements[orders[0]

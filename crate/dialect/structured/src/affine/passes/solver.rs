@@ -118,8 +118,8 @@ fn refutes_only_what_has_no_solution() {
         });
         let is_refuted = is_impossible(vec![zero], bounds, 3);
         assert!(!(has_solution && is_refuted));
-        empty = empty + i32::from(!has_solution);
-        refuted = refuted + i32::from(is_refuted);
+        empty += i32::from(!has_solution);
+        refuted += i32::from(is_refuted);
     }
     assert!(refuted * 100 > empty * 95, "{refuted} of {empty}");
 }
