@@ -3,7 +3,7 @@
 use crate::{Attr, Name, Span, Type};
 
 pub type Error = Box<Diagnostic>;
-pub type Result<T = ()> = std::result::Result<T, Error>;
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Severity {
@@ -40,7 +40,6 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     #[cold]
-    #[inline(never)]
     pub fn error(message: Message) -> Error {
         Box::new(Self {
             code: None,
@@ -110,8 +109,7 @@ impl Message {
         Self { template, parts: Vec::new() }
     }
 
-    /// Adds the next part. It is never inlined, since there are thousands of messages.
-    #[inline(never)]
+    /// Adds the next part.
     pub fn with(mut self, part: impl Into<Part>) -> Self {
         self.parts.push(part.into());
         self

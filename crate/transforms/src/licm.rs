@@ -15,21 +15,30 @@ pub const PASS: PassDef = PassDef::new(
         Ok(Box::new(|rw, root, _| {
             let loops: Vec<Op> =
                 root.post_order(rw).filter(|op| op.interface::<LoopLike>(rw).is_some()).collect();
-            loops.into_iter().for_each(|around| {
-                for region in List::from_slice(around.regions(rw)) {
-                    hoist(rw, around, region);
-                }
-            });
+            for around in loops {
+                hoist_invariants(rw, around);
+            }
             Ok(())
         }))
     },
 )
 .titled("LoopInvariantCodeMotion");
 
-fn hoist(rw: &mut Rewriter, around: Op, region: Region) {
+/// Moves the invariant ops of a loop before it, each in a step of its own, and gives them.
+pub fn hoist_invariants(rw: &mut Rewriter, around: Op) -> Vec<Op> {
+    let mut hoisted = Vec::new();
+    if let Some(LoopLike { is_sure_to_run, .. }) = around.interface(rw) {
+        for region in List::from_slice(around.regions(rw)) {
+            let is_sure_to_run = is_sure_to_run(rw, around, region);
+            hoist_from(rw, around, region, is_sure_to_run, &mut hoisted);
+        }
+    }
+    hoisted
+}
+
+fn hoist_from(rw: &mut Rewriter, around: Op, region: Region, is_sure_to_run: bool, hoisted: &mut Vec<Op>) {
     let mut pending: VecDeque<Op> = region.ops(rw).collect();
-    let is_sure_to_run =
-        around.interface(rw).is_some_and(|it: &LoopLike| (it.is_sure_to_run)(rw, around, region));
+
     // Worked out only if needed, since it looks at the whole body.
     let first_exit = OnceCell::new();
     let is_reached = |ir: &Ir, op: Op| {
@@ -41,6 +50,7 @@ fn hoist(rw: &mut Rewriter, around: Op, region: Region) {
             rw.step("hoist", |rw| {
                 if is_pure(rw, op) || is_sure_to_run && is_movable(rw, op) && is_reached(rw, op) {
                     rw.move_op(op, Place::Before(around));
+                    hoisted.push(op);
                     pending.extend(op.results(rw).flat_map(|result| result.users(rw)));
                 } else {
                     rw.explain(&[op, around], &|| {

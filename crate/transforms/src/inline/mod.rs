@@ -2,8 +2,8 @@
 
 mod splice;
 
-use irlab_ir::{MAX_NESTING, Step, Walk};
-use irlab_kit::calls::{Inlinable, InliningRules, Site};
+use irlab_ir::{Step, Walk};
+use irlab_kit::calls::{Inlinable, Site};
 use irlab_kit::prelude::*;
 use irlab_rewrite::{
     GreedyConfig, OptionDef, OptionKind, PassDef, PassOptions, PatternSet, Runner, apply_greedily,
@@ -11,7 +11,9 @@ use irlab_rewrite::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::call_graph::{callee, cycles, definition, is_hidden, named_by};
-use splice::{inline, only_return};
+use splice::{Take, check_site, only_return, splice};
+
+pub use splice::inline_call;
 
 pub const PASS: PassDef = PassDef::new("inline", "Replace calls by the bodies of their functions.", prepare)
     .titled("Inliner")
@@ -55,7 +57,7 @@ const MAX_TAIL: usize = 256;
 
 fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
     let simplifies = !options.text("default-pipeline").is_empty();
-    let patterns = simplifies.then(|| crate::canonicalize::chosen_patterns(cx, options)).transpose()?;
+    let patterns = if simplifies { Some(crate::canonicalize::chosen_patterns(cx, options)?) } else { None };
     let rounds = options.integer("max-iterations");
     let threshold = u32::try_from(options.integer("inlining-threshold")).unwrap_or(u32::MAX);
     Ok(Box::new(move |rw, root, _| {
@@ -212,9 +214,13 @@ impl Inliner {
             let site = Site { call, callee };
             let is_last = self.uses.get(&callee.op()) == Some(&1);
             let inlined = rw.transaction("inline", |rw| {
-                let checked = require(!is_repeated, "it is recursive")
-                    .and_then(|()| self.check(rw, site, caller, &arguments, is_last));
-                let brought = checked.and_then(|how| inline(rw, site, arguments, how, is_last));
+                let take = if is_last { Take::Original } else { Take::Copy };
+                let checked = if is_repeated {
+                    miss("it is recursive")
+                } else {
+                    self.check(rw, site, caller, &arguments, is_last)
+                };
+                let brought = checked.and_then(|how| splice(rw, site, arguments, how, take));
                 brought.inspect_err(|reason| reason.explain(rw, &[call], "{0} is not inlined"))
             });
             let Ok(brought) = inlined else { continue };
@@ -222,16 +228,24 @@ impl Inliner {
             let is_spent = is_last && self.moved > MAX_MOVED;
             history.push((callee.op(), origin));
             let origin = if is_spent { origin } else { Some(history.len() - 1) };
-            self.moved += if is_last { brought.len() } else { 0 };
+            if is_last {
+                self.moved += brought.len();
+            }
             ops.extend(brought.into_iter().map(|op| (op, caller, origin)));
 
-            let named =
-                if is_last { self.names.remove(&callee.op()) } else { self.names.get(&callee.op()).cloned() }
-                    .unwrap_or_default();
-            self.count(&named, (!is_last).into());
+            let named = if is_last {
+                self.names.remove(&callee.op()).unwrap_or_default()
+            } else {
+                self.names.get(&callee.op()).cloned().unwrap_or_default()
+            };
+            if !is_last {
+                self.count(&named, 1);
+            }
             self.count(&[(callee.op(), -1)], 1);
             self.names.entry(caller).or_default().extend(named.into_iter().chain([(callee.op(), -1)]));
-            self.dead.extend(is_last.then_some(callee.op()));
+            if is_last {
+                self.dead.insert(callee.op());
+            }
         }
         !history.is_empty()
     }
@@ -244,60 +258,22 @@ impl Inliner {
         arguments: &[Value],
         is_last: bool,
     ) -> Matched<&'c Inlinable> {
-        let Site { call, callee } = site;
+        let callee = site.callee;
         require(is_last || self.allowance > 0, "the program has grown too much")?;
-        let body = callee.body(ir);
         let calls_back = |called: &Op| *called == callee.op() || *called == caller;
         require(
-            !self.callees.get(&callee.op()).is_some_and(|called| called.iter().any(calls_back))
-                && !callee.contains(ir, call),
+            !self.callees.get(&callee.op()).is_some_and(|called| called.iter().any(calls_back)),
             "it is recursive",
         )?;
-        let how = callee
-            .interface::<Inlinable>(ir)
-            .filter(|how| (how.allows)(ir, site) && !call.has(ir, Trait::Terminator));
-        let how = how.or_miss("the call or the function does not allow that")?;
-        let is_same =
-            body.entry(ir).is_some_and(|entry| ir.types(entry.argument_slice(ir)) == ir.types(arguments));
-        require(is_same, "the arguments have other types")?;
-        let (host, region) = call
-            .parent(ir)
-            .zip(call.region(ir))
-            .filter(|(host, _)| host.def(ir).is_registered())
-            .or_miss("it is in an unknown op")?;
-        require(
-            only_return(ir, body).is_some() || region.may_branch(ir),
-            "the op around it allows only one block",
-        )?;
-        let rules = |op: Op| {
-            ir.cx()
-                .dialect(op.def(ir).dialect())
-                .and_then(|dialect| dialect.interfaces.get::<InliningRules>())
-        };
-        require(
-            rules(host).is_none_or(|rules| (rules.may_receive)(ir, site, arguments)),
-            "the op around it cannot take the body",
-        )?;
-        let mut size = 0;
-        let room = MAX_NESTING / 2 - call.ancestors(ir).count().min(MAX_NESTING / 2);
-        for op in callee.pre_order(ir).skip(1) {
-            require(op.def(ir).is_registered(), "the body holds an unknown op")?;
-            require(
-                rules(op).is_none_or(|rules| (rules.may_move)(ir, op, site)),
-                "the body holds an op that cannot move there",
-            )?;
-            require(
-                op.regions(ir).is_empty() || op.ancestors(ir).count() < room,
-                "the regions would nest too deep",
-            )?;
-            size += 1;
-        }
+        let (how, size) = check_site(ir, site, arguments)?;
         let is_small = || size * 100 / (caller.pre_order(ir).count() - 1).max(1) <= self.threshold as usize;
         require(
             self.threshold == u32::MAX || self.threshold > 0 && is_small(),
             "the function is above `inlining-threshold`",
         )?;
-        self.allowance = self.allowance.saturating_sub(if is_last { 0 } else { size });
+        if !is_last {
+            self.allowance = self.allowance.saturating_sub(size);
+        }
         Ok(how)
     }
 }

@@ -41,8 +41,10 @@ const TIDY: &[&[irlab_rewrite::Pattern]] = &[
 /// A larger producer is not fused, since each fusion looks at all of it.
 const MAX_OPS: usize = 500;
 
-/// Fuses the op that computes the input at `position` of `consumer`.
-fn fuse(rw: &mut Rewriter, consumer: Generic, position: usize) -> Matched {
+/// Fuses the op that computes the input at `position` of `consumer`, and gives the op that replaces both.
+pub fn fuse(rw: &mut Rewriter, consumer: Generic, position: usize) -> Matched<Generic> {
+    require(position < consumer.inputs(rw).len(), "it has no such input")?;
+    rw.focus(consumer.op());
     let fused = consumer.operand(rw, position);
     let producer: Generic = rw.producer(fused, "no input comes from a `linalg.generic`")?;
     let theirs = producer.indexing(rw);
@@ -123,7 +125,9 @@ fn fuse(rw: &mut Rewriter, consumer: Generic, position: usize) -> Matched {
     elements.truncate(extra);
     elements.extend(second.inline(rw, Place::Before(first.end), &arguments));
     rw.set_operands(first.end, &elements);
-    rw.replace(consumer, new.results(rw).into_iter().skip(extra)).map(|()| rw.erase(producer))
+    rw.replace(consumer, new.results(rw).into_iter().skip(extra))?;
+    rw.erase(producer);
+    Ok(new)
 }
 
 patterns!(
@@ -132,7 +136,7 @@ patterns!(
         let mut outcome = miss("no input comes from a `linalg.generic`");
         for position in 0..op.inputs(rw).len() {
             if outcome.is_err() && op.operand(rw, position).producer::<Generic>(rw).is_some() {
-                outcome = fuse(rw, op, position);
+                outcome = fuse(rw, op, position).map(drop);
             }
         }
         outcome

@@ -30,11 +30,13 @@ fn split_loops(
     require(!loops[operand].is_empty(), "the tensor has no dimensions")?;
     let mut parts: Vec<List<OpFoldResult>> =
         op.extents(rw, &indexing)?.into_iter().map(|extent| List::from_slice(&[extent])).collect();
-    loops[operand].iter().zip(groups.iter()).for_each(|(&at, group)| parts[at] = sizes[group].into());
+    for (&at, group) in loops[operand].iter().zip(groups.iter()) {
+        parts[at] = sizes[group].into();
+    }
     let finer = Reassociation::of_sizes(parts.iter().map(List::len));
 
     let mut operands = op.operands(rw);
-    let mut regroupings = Vec::new();
+    let mut reassociations = Vec::new();
     for (position, (value, loops)) in operands.iter_mut().zip(&loops).enumerate() {
         let groups = Reassociation::of_sizes(loops.iter().map(|&at| parts[at].len()));
         let own = |(&at, &size): (&usize, &i64)| {
@@ -64,7 +66,7 @@ fn split_loops(
                 tensor::with_shape(rw, value.ty(rw), &shape),
             );
         }
-        regroupings.push(groups);
+        reassociations.push(groups);
     }
     let reduces: List<bool> = finer
         .iter()
@@ -77,7 +79,8 @@ fn split_loops(
         .collect();
     let inputs = op.inputs(rw).len();
     let block = body_of(rw, op.body(rw))?.block;
-    let new = if [Copy::NAME, Fill::NAME, Transpose::NAME].contains(&op.name(rw)) {
+    let has_any_rank = op.is::<Copy>(rw) || op.is::<Fill>(rw) || op.is::<Transpose>(rw);
+    let new = if has_any_rank {
         let mut state = op.state(rw);
         if let Some(order) = maps[0].picked().filter(|_| op.is::<Transpose>(rw)) {
             let origin = |at| Some(order.iter().position(|&other| other == at)? as i64);
@@ -92,7 +95,7 @@ fn split_loops(
     };
     let mut results: List<Value> = new.results(rw).collect();
     for ((result, ty), groups) in
-        results.iter_mut().zip(op.result_types(rw)).zip(regroupings.split_off(inputs))
+        results.iter_mut().zip(op.result_types(rw)).zip(reassociations.split_off(inputs))
     {
         if result.ty(rw) != ty {
             *result = Collapse::build(rw, *result, groups, ty);
@@ -112,7 +115,8 @@ fn split_loops(
             digits.iter().zip(&parts[at]).skip(1).fold(digits[0], |sum, next| shift(rw, sum, next)).value(rw);
         rw.replace(asked, [whole])?;
     }
-    rw.replace(op, results).map(|()| new)
+    rw.replace(op, results)?;
+    Ok(new)
 }
 
 patterns!(

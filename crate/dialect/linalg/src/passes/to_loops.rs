@@ -44,31 +44,50 @@ patterns!(
     #[roots(AnyLinalgOp)]
     #[export(GENERALIZE_NAMED_OP)]
     fn generalize(rw: &mut Rewriter, op: Op) -> Matched {
-        let op = Structured::of(rw, op).filter(|op| !op.is::<Generic>(rw)).or_miss("it is not a named op")?;
-        let operands = op.operands(rw);
-        let inputs = op.inputs(rw).len();
-        let generic = Generic::build(rw, &operands[..inputs], &operands[inputs..], &op.indexing(rw));
-        rw.move_blocks(op.body(rw), generic.body(rw), None);
-        rw.replace(op, generic.results(rw))
+        generalize_named(rw, Structured::of(rw, op).or_miss("it is not a named op")?)?;
+        Ok(())
     }
 
     /// A structured op on buffers  =>  `scf.for` loops that load, compute and store
     #[roots(AnyLinalgOp)]
     #[export(LOWER_TO_LOOPS)]
     fn lower_to_loops(rw: &mut Rewriter, op: Op) -> Matched {
-        lower(rw, op, false)
+        lower(rw, Structured::of(rw, op).or_miss("it is not a structured op")?, LoopKind::Scf)?;
+        Ok(())
     }
 
     /// A structured op on buffers  =>  `affine.for` loops that load, compute and store
     #[roots(AnyLinalgOp)]
     #[export(LOWER_TO_AFFINE_LOOPS)]
     fn lower_to_affine_loops(rw: &mut Rewriter, op: Op) -> Matched {
-        lower(rw, op, true)
+        lower(rw, Structured::of(rw, op).or_miss("it is not a structured op")?, LoopKind::Affine)?;
+        Ok(())
     }
 );
 
-fn lower(rw: &mut Rewriter, op: Op, is_affine: bool) -> Matched {
-    let op = Structured::of(rw, op).or_miss("it is not a structured op")?;
+/// Replaces a named op by a `linalg.generic` with its maps and its body.
+pub fn generalize_named(rw: &mut Rewriter, op: Structured) -> Matched<Generic> {
+    require(!op.is::<Generic>(rw), "it is not a named op")?;
+    rw.focus(op.op());
+    let operands = op.operands(rw);
+    let inputs = op.inputs(rw).len();
+    let generic = Generic::build(rw, &operands[..inputs], &operands[inputs..], &op.indexing(rw));
+    rw.move_blocks(op.body(rw), generic.body(rw), None);
+    rw.replace(op, generic.results(rw))?;
+    Ok(generic)
+}
+
+/// The dialect of the loops that an op is lowered to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LoopKind {
+    Scf,
+    Affine,
+}
+
+/// Replaces an op on buffers by loops, and gives them from the outermost. It may miss halfway, so call it in a
+/// transaction.
+pub fn lower(rw: &mut Rewriter, op: Structured, kind: LoopKind) -> Matched<Vec<Op>> {
+    rw.focus(op.op());
     let is_buffer = |ir: &Ir, operand: Value| operand.ty(ir).is::<MemRefType>(ir);
     require(
         !op.is_on_tensors(rw) && op.outputs(rw).iter().all(|&output| is_buffer(rw, output)),
@@ -77,7 +96,11 @@ fn lower(rw: &mut Rewriter, op: Op, is_affine: bool) -> Matched {
     let indexing = op.indexing(rw);
     let body = body_of(rw, op.body(rw))?;
     let extents = op.extents(rw, &indexing)?;
-    let variables = if is_affine { affine_nest(rw, &extents)? } else { nest(rw, &extents)? };
+    let nest = match kind {
+        LoopKind::Scf => scf_nest(rw, &extents)?,
+        LoopKind::Affine => affine_nest(rw, &extents)?,
+    };
+    let (loops, variables): (Vec<Op>, List<Value>) = nest.into_iter().unzip();
     let subscripts = |rw: &mut Rewriter, operand: usize| -> List<Value> {
         let all = Applied::new(&indexing.maps[operand], &variables);
         all.map
@@ -90,10 +113,10 @@ fn lower(rw: &mut Rewriter, op: Op, is_affine: bool) -> Matched {
     let mut mapping = Mapping::default();
     for (position, (&operand, argument)) in operands.iter().zip(body.block.arguments(rw)).enumerate() {
         let indices = subscripts(rw, position);
-        let element = match (is_buffer(rw, operand), is_affine) {
-            (false, _) => operand,
-            (true, false) => rw.value(memref::Load::of([operand]).indices(&indices)),
-            (true, true) => rw.value(affine::Load::new(operand, Applied::of_dims(&indices))),
+        let element = match kind {
+            _ if !is_buffer(rw, operand) => operand,
+            LoopKind::Scf => rw.value(memref::Load::of([operand]).indices(&indices)),
+            LoopKind::Affine => rw.value(affine::Load::new(operand, Applied::of_dims(&indices))),
         };
         mapping.insert(argument, element);
     }
@@ -102,21 +125,24 @@ fn lower(rw: &mut Rewriter, op: Op, is_affine: bool) -> Matched {
     for inner in body.block.ops(rw).filter(|&inner| inner != body.end).collect::<Vec<_>>() {
         match inner.cast::<LoopIndex>(rw) {
             Some(asked) => mapping.insert(asked.result(rw), variables[asked.dim(rw) as usize]),
-            None => _ = rw.clone_op(inner, &mut mapping),
+            None => {
+                rw.clone_op(inner, &mut mapping);
+            }
         }
     }
     for (value, (buffer, indices)) in body.end.operands(rw).into_iter().zip(targets) {
-        if is_affine {
+        if kind == LoopKind::Affine {
             rw.create(affine::Store::new(mapping.get(value), buffer, Applied::of_dims(&indices)));
         } else {
             rw.create(memref::Store::of([mapping.get(value), buffer]).indices(&indices));
         }
     }
-    rw.replace(op, [])
+    rw.replace(op, [])?;
+    Ok(loops)
 }
 
-/// Makes loops from zero to these extents, and gives their variables. New ops go into the innermost.
-fn nest(rw: &mut Rewriter, extents: &[OpFoldResult]) -> Matched<List<Value>> {
+/// Makes loops from zero to these extents, and gives each with its variable. New ops go into the innermost.
+fn scf_nest(rw: &mut Rewriter, extents: &[OpFoldResult]) -> Matched<Vec<(Op, Value)>> {
     let bounds: Vec<_> = extents
         .iter()
         .map(|extent| [index_constant(rw, 0), extent.value(rw), index_constant(rw, 1)])
@@ -126,12 +152,12 @@ fn nest(rw: &mut Rewriter, extents: &[OpFoldResult]) -> Matched<List<Value>> {
         let block = rw.append_block(op.body(rw), &[rw.index_type()]);
         rw.ensure_terminator(op.kind(rw), op.body(rw));
         rw.set_place(Place::Before(body_of(rw, op.body(rw))?.end));
-        Ok(block.argument(rw, 0))
+        Ok((op.op(), block.argument(rw, 0)))
     };
     bounds.into_iter().map(enter).collect()
 }
 
-fn affine_nest(rw: &mut Rewriter, extents: &[OpFoldResult]) -> Matched<List<Value>> {
+fn affine_nest(rw: &mut Rewriter, extents: &[OpFoldResult]) -> Matched<Vec<(Op, Value)>> {
     let enter = |extent: &OpFoldResult| {
         let upper = match extent.folded(rw) {
             OpFoldResult::Static(size) => Applied::constant(size),
@@ -143,7 +169,7 @@ fn affine_nest(rw: &mut Rewriter, extents: &[OpFoldResult]) -> Matched<List<Valu
         )?;
         let op = affine::For::build(rw, Applied::constant(0), upper, 1);
         rw.set_place(Place::Before(body_of(rw, op.body(rw))?.end));
-        Ok(op.variable(rw))
+        Ok((op.op(), op.variable(rw)))
     };
     extents.iter().map(enter).collect()
 }

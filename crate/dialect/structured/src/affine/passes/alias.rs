@@ -28,10 +28,18 @@ enum Origin {
     Unknown,
 }
 
+/// What is assumed of the buffers that a caller outside the module passes.
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+pub enum Arguments {
+    #[default]
+    Separate,
+    MayOverlap,
+}
+
+/// What is known of which memrefs share a buffer. Call [`Self::start`] before asking about the ops under a root.
 #[derive(Default)]
 pub struct Aliases {
-    /// Whether the arguments from outside the module may overlap.
-    pub is_wary: bool,
+    pub arguments: Arguments,
     symbols: Symbols,
     /// The origins of the arguments of all functions, once one was asked for.
     passed: Option<FxHashMap<Value, List<Origin>>>,
@@ -70,17 +78,20 @@ fn is_array(ir: &Ir, value: Value) -> bool {
 }
 
 impl Aliases {
-    pub fn new(is_wary: bool) -> Self {
-        Self { is_wary, ..Self::default() }
+    pub fn new(arguments: Arguments) -> Self {
+        Self { arguments, ..Self::default() }
     }
 
     /// Starts on another op. What is known of calls is kept from one function of a module to the next.
     pub fn start(&mut self, ir: &Ir, root: Op) {
         let follows = |last: Op| last.block(ir) == root.block(ir) && last.is_before(ir, root);
         if !self.last_root.replace(root).is_some_and(follows) {
-            (self.symbols, self.passed) = Default::default();
+            self.symbols = Symbols::default();
+            self.passed = None;
         }
-        (self.buffers, self.origins, self.private) = Default::default();
+        self.buffers = FxHashMap::default();
+        self.origins = FxHashMap::default();
+        self.private = FxHashMap::default();
     }
 
     /// The memref that a memref is a view of.
@@ -98,7 +109,7 @@ impl Aliases {
         let first = self.origins(ir, a);
         let second = self.origins(ir, b);
         let may_be_any = |origin: &Origin| match origin {
-            Origin::Argument(_) => self.is_wary,
+            Origin::Argument(_) => self.arguments == Arguments::MayOverlap,
             Origin::Unknown => true,
             Origin::Own(_) | Origin::Global(_) => false,
         };
@@ -162,7 +173,9 @@ impl Aliases {
                 match self.symbols.resolve(ir, get.op(), get.global(ir)).and_then(|op| op.cast::<Global>(ir))
                 {
                     Some(global) => {
-                        found.extend((!global.constant(ir)).then_some(Origin::Global(global.op())))
+                        if !global.constant(ir) {
+                            found.push(Origin::Global(global.op()));
+                        }
                     }
                     None => found.push(Origin::Unknown),
                 }
@@ -182,10 +195,14 @@ impl Aliases {
                 sources.extend(given.get(&value).into_iter().flatten().copied());
             } else {
                 sources = self.sources(ir, value).unwrap_or_default();
-                found.extend(sources.is_empty().then_some(Origin::Unknown));
+                if sources.is_empty() {
+                    found.push(Origin::Unknown);
+                }
             }
             for source in sources {
-                queue.extend(Some(source).filter(|source| !queue.contains(source)));
+                if !queue.contains(&source) {
+                    queue.push(source);
+                }
                 if queue.len() > REACH {
                     return List::from_slice(&[Origin::Unknown]);
                 }

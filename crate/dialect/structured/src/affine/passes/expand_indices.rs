@@ -66,8 +66,9 @@ patterns!(
                 .get(position)
                 .map_or(digit, |&stride| rw.value(MulI::of([digit, stride]).overflow(Overflow::NSW)));
             let fixed = loops_fixed_in(rw, digit, op.op());
-            terms.insert(terms.partition_point(|&(other, _)| other >= fixed), (fixed, term));
+            terms.push((fixed, term));
         }
+        terms.sort_by_key(|&(fixed, _)| std::cmp::Reverse(fixed));
         let sum = terms
             .into_iter()
             .map(|(_, term)| term)

@@ -8,10 +8,10 @@ use std::cmp::Ordering;
 use irlab_kit::prelude::*;
 use irlab_rewrite::{OptionDef, OptionKind, PassDef, PassOptions, Runner};
 
-use super::alias::Aliases;
 use super::dependence::{MemoryAccess, Obstacle, crossing};
 use super::nest::{band, loops};
 use super::recompute::Recipe;
+use super::{Aliases, Arguments, Refusal};
 use crate::affine::{Applied, For};
 
 pub const PASS: PassDef =
@@ -36,12 +36,18 @@ const MAX_ACCESSES: usize = 100;
 const MAX_DISTANCE: usize = 100;
 const MAX_PARTNERS: usize = 8;
 
-const REFUSAL: &str = "{2} is not fused with {3}";
+/// How two nests are related by the buffers that they share.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Relation {
+    /// One of them writes such a buffer.
+    Producer,
+    /// Both only read them.
+    Sibling,
+}
 
 struct Fuser<'a> {
     aliases: &'a mut Aliases,
-    /// For each round, whether it takes pairs of which one writes the shared buffer.
-    rounds: &'static [bool],
+
     tolerance: f64,
 }
 
@@ -50,13 +56,13 @@ fn prepare(_: &Context, options: &PassOptions) -> Result<Runner> {
         bail!("the option `compute-tolerance` of `affine-loop-fusion` must be a number")
     };
     let tolerance = if options.switch("maximal") { f64::INFINITY } else { tolerance };
-    let rounds: &[bool] = match options.text("mode") {
-        "producer" => &[true],
-        "sibling" => &[false],
-        _ => &[true, false],
+    let rounds: &[Relation] = match options.text("mode") {
+        "producer" => &[Relation::Producer],
+        "sibling" => &[Relation::Sibling],
+        _ => &[Relation::Producer, Relation::Sibling],
     };
-    super::runner(false, move |rw, root, aliases| {
-        let mut fuser = Fuser { aliases, rounds, tolerance };
+    super::runner(Arguments::Separate, move |rw, root, aliases| {
+        let mut fuser = Fuser { aliases, tolerance };
         let mut seen = rustc_hash::FxHashSet::default();
         let blocks: Vec<Block> = loops(rw, root)
             .iter()
@@ -65,23 +71,41 @@ fn prepare(_: &Context, options: &PassOptions) -> Result<Runner> {
             .collect();
         // A merged body is visited at once, so inner blocks come first and none is visited needlessly.
         for block in blocks {
-            fuser.block(rw, block);
+            fuser.block(rw, block, rounds);
         }
     })
 }
 
+/// Fuses a loop into a later one of its block, and gives the fused loop. It refuses before any change.
+///
+/// The `tolerance` is how much more work it may cause to compute a temporary again, as a fraction.
+pub fn fuse(
+    rw: &mut Rewriter,
+    aliases: &mut Aliases,
+    first: For,
+    second: For,
+    tolerance: f64,
+) -> Result<For, Refusal> {
+    let is_in_order =
+        first.block(rw).is_some() && first.block(rw) == second.block(rw) && first.is_before(rw, second.op());
+    require(is_in_order, "the second does not follow the first in its block")?;
+    let earlier = aliases.accesses(rw, first.op());
+    let later = aliases.accesses(rw, second.op());
+    Fuser { aliases, tolerance }.fuse(rw, [first, second], [&earlier, &later])
+}
+
 impl Fuser<'_> {
-    fn block(&mut self, rw: &mut Rewriter, block: Block) {
+    fn block(&mut self, rw: &mut Rewriter, block: Block, rounds: &[Relation]) {
         if !block.region(rw).is_some_and(|region| region.is_ordered(rw))
             || !block.parent(rw).is_some_and(|op| op.is_alive(rw))
         {
             return;
         }
-        for &writes in self.rounds {
+        for &relation in rounds {
             for second in block.ops(rw).filter_map(|op| op.cast::<For>(rw)).collect::<Vec<_>>() {
-                while second.is_alive(rw) && self.fuse_into(rw, second, writes) {
+                while second.is_alive(rw) && self.fuse_into(rw, second, relation) {
                     if let Some(merged) = second.body(rw).entry(rw) {
-                        self.block(rw, merged);
+                        self.block(rw, merged, rounds);
                     }
                 }
             }
@@ -89,8 +113,8 @@ impl Fuser<'_> {
     }
 
     /// Fuses the nearest loop before `second` that can be fused with it.
-    #[inline(never)]
-    fn fuse_into(&mut self, rw: &mut Rewriter, second: For, writes: bool) -> bool {
+    #[inline(never)] // Keeps the frames of the recursion small.
+    fn fuse_into(&mut self, rw: &mut Rewriter, second: For, relation: Relation) -> bool {
         let mut room = MAX_OPS;
         let has_room = |op: &Op| {
             room = room.saturating_sub(op.pre_order(rw).take(room).count());
@@ -118,13 +142,13 @@ impl Fuser<'_> {
             let ours = buffers(rw, self.aliases, &accesses);
             let shared =
                 ours.iter().flat_map(|a| theirs.iter().filter(move |b| a.0 == b.0).map(move |b| a.1 || b.1));
-            if shared.max() != Some(writes) {
+            if shared.max() != Some(relation == Relation::Producer) {
                 continue;
             }
             // Only a nest that reads what the other has touched may count on separate arguments, as in MLIR.
             let reads_shared =
                 theirs.iter().any(|&(read, writes)| !writes && ours.iter().any(|it| it.0 == read));
-            self.aliases.is_wary = !reads_shared;
+            self.aliases.arguments = if reads_shared { Arguments::Separate } else { Arguments::MayOverlap };
             rw.lawful_step("fuse-loops", "for i { f(i) }; for i { g(i) }  =>  for i { f(i); g(i) }", |rw| {
                 if let Err(reason) = self.fuse(rw, [first, second], [&accesses, &later]) {
                     reason.explain(rw, &[first.op(), second.op()], "{0} is not fused with {1}");
@@ -138,40 +162,38 @@ impl Fuser<'_> {
         rw.revision() != before
     }
 
-    /// It misses only before its first change.
     fn fuse(
         &mut self,
         rw: &mut Rewriter,
         [first, second]: [For; 2],
         accesses: [&[MemoryAccess]; 2],
-    ) -> Matched {
+    ) -> Result<For, Refusal> {
         require(first.initial(rw).is_empty(), "the first has results")?;
         require(
             accesses[0].len() + accesses[1].len() <= MAX_ACCESSES,
             "together they have too many accesses",
         )?;
         let recipe = Recipe::of(rw, self.aliases, [first, second], accesses);
-        let is_cheap = recipe.as_ref().is_some_and(|recipe| recipe.extra_work(rw) <= self.tolerance);
-        let merged = match if is_cheap { None } else { self.partner(rw, [first, second], accesses) } {
-            Some(Ok(merged)) => Some(merged),
-            None if is_cheap => None,
-            _ if recipe.is_some() => {
-                return miss("that would cause more work than `compute-tolerance` allows");
-            }
-            None => return miss("they run over different ranges"),
-            Some(Err(obstacle)) => {
-                obstacle.explain(rw, &[first.op(), second.op()], REFUSAL);
-                return Ok(());
-            }
-        };
-        if !self.clear_way(rw, [first, second], accesses) {
-            return Ok(());
+        let has_recipe = recipe.is_some();
+        if let Some(recipe) = recipe
+            && recipe.extra_work(rw) <= self.tolerance
+        {
+            self.clear_way(rw, [first, second], accesses)?;
+            recipe.apply(rw)?;
+            return Ok(second);
         }
-        let Some(merged) = merged else { return recipe.or_miss("it has no recipe")?.apply(rw) };
+        let merged = match self.partner(rw, [first, second], accesses) {
+            Some(Ok(merged)) => merged,
+            _ if has_recipe => miss("that would cause more work than `compute-tolerance` allows")?,
+            None => miss("they run over different ranges")?,
+            Some(Err(obstacle)) => return Err(obstacle.into()),
+        };
+        self.clear_way(rw, [first, second], accesses)?;
         rw.move_op(first.op(), Place::Start(body_of(rw, second.body(rw))?.block));
         let loc = rw.with_origins(second.loc(rw), merged.loc(rw));
         rw.set_loc(second.op(), loc);
-        body_of(rw, merged.body(rw))?.replace(rw, merged, &[second.variable(rw)])
+        body_of(rw, merged.body(rw))?.replace(rw, merged, &[second.variable(rw)])?;
+        Ok(second)
     }
 
     /// The loop of the first band that can run in step with the second loop, if any has its range.
@@ -180,7 +202,7 @@ impl Fuser<'_> {
         ir: &Ir,
         [first, second]: [For; 2],
         accesses: [&[MemoryAccess]; 2],
-    ) -> Option<std::result::Result<For, Obstacle>> {
+    ) -> Option<Result<For, Obstacle>> {
         let is_same = |a: Applied, b: Applied| {
             a.map.results.len() == b.map.results.len()
                 && a.minus(ir, &b).map.results.iter().all(|gap| gap.as_constant() == Some(0))
@@ -209,7 +231,7 @@ impl Fuser<'_> {
         rw: &mut Rewriter,
         [first, second]: [For; 2],
         accesses: [&[MemoryAccess]; 2],
-    ) -> bool {
+    ) -> Result<(), Refusal> {
         let mut dragged = Vec::new();
         let mut ahead = accesses[0].to_vec();
         let needs = |ir: &Ir, op: Op, dragged: &[Op]| {
@@ -223,8 +245,7 @@ impl Fuser<'_> {
                 || self.aliases.obstacle(rw, [&ahead, &own], None, &[]).is_some()
             {
                 if let Some(obstacle) = self.aliases.obstacle(rw, [&own, accesses[1]], None, &[]) {
-                    obstacle.explain(rw, &[first.op(), second.op(), op], "{4} must stay between {2} and {3}");
-                    return false;
+                    return Err(Refusal::StaysBetween(op, obstacle));
                 }
                 dragged.push(op);
                 ahead.extend(own);
@@ -232,14 +253,11 @@ impl Fuser<'_> {
             next = op.next(rw);
         }
         if let Some(op) = needs(rw, second.op(), &dragged) {
-            rw.explain(&[first.op(), second.op(), op], &|| {
-                "{0} is not fused with {1}, which needs the result of {2} between them".into()
-            });
-            return false;
+            return Err(Refusal::NeededBetween(op));
         }
         for op in dragged.into_iter().rev() {
             rw.move_op(op, Place::After(second.op()));
         }
-        true
+        Ok(())
     }
 }

@@ -1,22 +1,24 @@
 //! Moves what is the same in every iteration out of affine loops, loads and stores too.
 
-use irlab_kit::motion::is_invariant;
-use irlab_kit::motion::{Precondition, is_pure};
+use irlab_kit::motion::{Precondition, is_invariant, is_pure};
 use irlab_kit::prelude::*;
 use irlab_rewrite::PassDef;
 
-use super::alias::Aliases;
+use super::dependence::MemoryAccess;
 use super::nest::loops;
 use super::space::is_ordered;
+use super::{Aliases, Arguments, Refusal};
 use crate::affine::{Access, Applied, For, If, Load, Parallel};
-use crate::vector::Print;
+use crate::memref::OnlyOutputs;
 
 pub const PASS: PassDef = PassDef::new(
     "affine-loop-invariant-code-motion",
     "Move ops, loads and stores that are the same in every iteration out of affine loops.",
     |_, _| {
-        super::runner(false, |rw, root, aliases| {
-            loops(rw, root).into_iter().for_each(|op| hoist(rw, aliases, op))
+        super::runner(Arguments::Separate, |rw, root, aliases| {
+            for op in loops(rw, root) {
+                hoist_invariants(rw, aliases, op);
+            }
         })
     },
 )
@@ -25,11 +27,15 @@ pub const PASS: PassDef = PassDef::new(
 /// In a loop that touches memory more often, no access is moved.
 const MAX_ACCESSES: usize = 2000;
 
-fn hoist(rw: &mut Rewriter, aliases: &mut Aliases, around: For) {
+/// Moves the invariant ops of a loop before it, each in a step of its own, and gives them.
+pub fn hoist_invariants(rw: &mut Rewriter, aliases: &mut Aliases, around: For) -> Vec<Op> {
+    let mut hoisted = Vec::new();
     let accesses = aliases.accesses(rw, around.op());
     // An op with unknown effects may end the program before the others run.
     let is_sure = is_ordered(rw, around.op(), &around.lower(rw), 1, &around.upper(rw))
-        && accesses.iter().all(|access| access.memref.is_some() || access.op.is::<Print>(rw));
+        && accesses
+            .iter()
+            .all(|access| access.memref.is_some() || access.op.interface::<OnlyOutputs>(rw).is_some());
     for op in around.body(rw).ops(rw).collect::<Vec<_>>() {
         if op.has(rw, Trait::Terminator)
             || !op.has_only_effects(rw, &|inner, _| {
@@ -39,22 +45,35 @@ fn hoist(rw: &mut Rewriter, aliases: &mut Aliases, around: For) {
         {
             continue;
         }
-        rw.step("hoist", |rw| {
-            for own in aliases.accesses(rw, op) {
-                let others: Vec<_> = accesses.iter().filter(|other| other.op != own.op).copied().collect();
-                if let Some(obstacle) = aliases.obstacle(rw, [&[own], &others], None, &[]) {
-                    return obstacle.explain(rw, &[op, around.op()], "{2} stays in {3}");
-                }
-            }
-            if is_sure || op.pre_order(rw).all(|inner| is_harmless(rw, inner, around.op())) {
+        rw.step("hoist", |rw| match check(rw, aliases, op, around, &accesses, is_sure) {
+            Ok(()) => {
                 rw.move_op(op, Place::Before(around.op()));
-            } else {
-                rw.explain(&[op, around.op()], &|| {
-                    "{0} stays in {1}, since it may write or trap, and may never be reached".into()
-                });
+                hoisted.push(op);
             }
+            Err(refusal) => refusal.explain(rw, &[op, around.op()], "{0} stays in {1}"),
         });
     }
+    hoisted
+}
+
+/// Whether an invariant op may leave a loop that has these `accesses`.
+fn check(
+    ir: &Ir,
+    aliases: &mut Aliases,
+    op: Op,
+    around: For,
+    accesses: &[MemoryAccess],
+    is_sure_to_run: bool,
+) -> Result<(), Refusal> {
+    for own in aliases.accesses(ir, op) {
+        let others: Vec<_> = accesses.iter().filter(|other| other.op != own.op).copied().collect();
+        if let Some(obstacle) = aliases.obstacle(ir, [&[own], &others], None, &[]) {
+            return Err(obstacle.into());
+        }
+    }
+    let may_run = is_sure_to_run || op.pre_order(ir).all(|inner| is_harmless(ir, inner, around.op()));
+    require(may_run, "it may write or trap, and may never be reached")?;
+    Ok(())
 }
 
 /// Whether an op by itself may run before `around`, even if it would not have run inside.

@@ -48,7 +48,7 @@ fn expand(rw: &mut Rewriter, applied: &Applied, expr: &AffineExpr) -> Matched<Va
 }
 
 /// The divisions round down or up, where `arith.divsi` rounds toward zero.
-#[inline(never)]
+#[inline(never)] // Keeps the frames of the recursion small.
 fn combine(rw: &mut Rewriter, op: AffineOp, left: Value, right: Value) -> Value {
     let choose = |rw: &mut Rewriter, condition, a, b| rw.value(Select::of([condition, a, b]));
     match op {
@@ -143,7 +143,10 @@ patterns!(
         let mut operands = List::new();
         for (position, (memref, subscripts)) in elements.iter().enumerate() {
             // The number of elements comes before the tag of a start, and after that of a wait.
-            operands.extend((position == 2).then_some(counts[0]).into_iter().chain([*memref]));
+            if position == 2 {
+                operands.push(counts[0]);
+            }
+            operands.push(*memref);
             operands.extend(expand_all(rw, subscripts)?);
         }
         let is_start = op.is::<DmaStart>(rw);

@@ -3,29 +3,35 @@
 //! They share one analysis. `alias` knows which memrefs may be views of one buffer; `space` states what is known
 //! of indices as constraints for the `solver`; `dependence` puts both together to find the accesses that a
 //! change of order would harm.
+//!
+//! Each transformation is a function that gives what it made, or a [`Refusal`]. Its pass only chooses the loops.
 
 mod alias;
 mod dependence;
 mod expand_indices;
-mod fusion;
-mod hoist;
+pub mod fusion;
+pub mod hoist;
 mod lower;
 mod nest;
-mod normalize;
-mod parallelize;
+pub mod normalize;
+pub mod parallelize;
 mod recompute;
+mod refusal;
 mod scalrep;
 mod solver;
 mod space;
-mod tile;
-mod unroll;
+pub mod tile;
+pub mod unroll;
 
 use std::cell::RefCell;
 
 use irlab_kit::prelude::*;
 use irlab_rewrite::{PassDef, Runner};
 
-use alias::Aliases;
+pub use alias::{Aliases, Arguments};
+pub use dependence::{MemoryAccess, Obstacle};
+pub use nest::band;
+pub use refusal::Refusal;
 
 pub const PASSES: &[PassDef] = &[
     fusion::PASS,
@@ -38,9 +44,9 @@ pub const PASSES: &[PassDef] = &[
     unroll::PASS,
 ];
 
-/// A pass with the analysis. With `is_wary`, arguments from outside the module may overlap.
-fn runner(is_wary: bool, run: impl Fn(&mut Rewriter, Op, &mut Aliases) + 'static) -> Result<Runner> {
-    let aliases = RefCell::new(Aliases::new(is_wary));
+/// A pass with the analysis.
+fn runner(arguments: Arguments, run: impl Fn(&mut Rewriter, Op, &mut Aliases) + 'static) -> Result<Runner> {
+    let aliases = RefCell::new(Aliases::new(arguments));
     Ok(Box::new(move |rw, root, _| {
         let aliases = &mut aliases.borrow_mut();
         aliases.start(rw, root);

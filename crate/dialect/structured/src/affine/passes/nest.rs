@@ -34,7 +34,10 @@ pub fn trip_counts(ir: &Ir, op: For) -> Option<Applied> {
         let trips = (i128::from(upper) - i128::from(lower) - 1).div_euclid(op.step(ir).into()) + 1;
         return trips.try_into().ok().map(Applied::constant);
     }
-    let lower = Some(op.lower(ir)).filter(|lower| lower.map.results.len() == 1)?;
+    let lower = op.lower(ir);
+    if lower.map.results.len() != 1 {
+        return None;
+    }
     let span = op.upper(ir).minus(ir, &lower);
     Some(Applied { map: span.map.with_each(&|span| span.clone().ceil_div(op.step(ir))), ..span })
 }
@@ -60,21 +63,22 @@ pub fn shifted(value: Value, offset: i64) -> Applied {
 pub fn promote(rw: &mut Rewriter, op: For) -> Matched {
     require(constant_trips(rw, op) == Some(1), "it does not run just once")?;
     let lower = op.lower(rw);
-    let mut index = op.variable(rw);
+
     rw.focus(op.op());
-    if !index.is_used(rw) {
+    let index = if !op.variable(rw).is_used(rw) {
+        op.variable(rw)
     } else if let Some(start) = lower.as_constant() {
         let is_top = |inner: &Op| {
             inner.parent(rw).is_none_or(|parent| parent.def(rw).might_have(Trait::IsolatedFromAbove))
         };
         let top = op.ancestors(rw).find(is_top).and_then(|top| top.region(rw)?.entry(rw));
         rw.set_place(top.map_or(rw.place(), Place::Start));
-        index = OpFoldResult::Static(start).value(rw);
+        OpFoldResult::Static(start).value(rw)
     } else if lower.map == AffineMap::identity(1) {
-        index = lower.operands[0];
+        lower.operands[0]
     } else {
-        index = rw.value(Apply::new(lower));
-    }
+        rw.value(Apply::new(lower))
+    };
     let arguments = [&[index], &op.initial(rw)[..]].concat();
     body_of(rw, op.body(rw))?.replace(rw, op, &arguments)
 }

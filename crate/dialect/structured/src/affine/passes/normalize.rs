@@ -5,6 +5,7 @@ use irlab_kit::prelude::*;
 use irlab_rewrite::{OptionDef, OptionKind, PassDef};
 
 use super::nest::{promote, trip_counts};
+use super::{Arguments, Refusal};
 use crate::affine::{Applied, Apply, For, Parallel};
 
 pub const PASS: PassDef = PassDef::new(
@@ -12,7 +13,7 @@ pub const PASS: PassDef = PassDef::new(
     "Make affine loops start at zero and step by one.",
     |_, options| {
         let promotes = options.switch("promote-single-iter");
-        super::runner(false, move |rw, root, _| run(rw, root, promotes))
+        super::runner(Arguments::Separate, move |rw, root, _| run(rw, root, promotes))
     },
 )
 .titled("AffineLoopNormalize")
@@ -27,17 +28,23 @@ const LAW: &str = "for i = a to b step s  =>  for j = 0 to (b - a) ceildiv s, wi
 
 fn run(rw: &mut Rewriter, root: Op, promotes: bool) {
     for op in root.post_order(rw).filter(|op| op.is::<For>(rw) || op.is::<Parallel>(rw)).collect::<Vec<_>>() {
-        if let Some(op) = op.cast::<Parallel>(rw) {
-            _ = rw.lawful_transaction("normalize-loop", LAW, |rw| normalize_parallel(rw, op));
-        } else if let Some(op) = op.cast::<For>(rw)
-            && !(promotes && rw.transaction("promote-single-iteration", |rw| promote(rw, op)).is_ok())
+        if promotes
+            && let Some(op) = op.cast::<For>(rw)
+            && rw.transaction("promote-single-iteration", |rw| promote(rw, op)).is_ok()
         {
-            _ = rw.lawful_transaction("normalize-loop", LAW, |rw| normalize(rw, op));
+            continue;
+        }
+        // A loop that is refused stays as it is.
+        if let Some(op) = op.cast::<For>(rw) {
+            let _ = rw.lawful_transaction("normalize-loop", LAW, |rw| normalize(rw, op));
+        } else if let Some(op) = op.cast::<Parallel>(rw) {
+            let _ = rw.lawful_transaction("normalize-loop", LAW, |rw| normalize_parallel(rw, op));
         }
     }
 }
 
-fn normalize(rw: &mut Rewriter, op: For) -> Matched {
+/// Makes a loop start at zero and step by one, in place.
+pub fn normalize(rw: &mut Rewriter, op: For) -> Result<(), Refusal> {
     let lower = op.lower(rw);
     let step = op.step(rw);
     let variable = op.variable(rw);
@@ -51,7 +58,8 @@ fn normalize(rw: &mut Rewriter, op: For) -> Matched {
     Ok(())
 }
 
-fn normalize_parallel(rw: &mut Rewriter, op: Parallel) -> Matched {
+/// The same for each dimension of a parallel loop.
+pub fn normalize_parallel(rw: &mut Rewriter, op: Parallel) -> Result<(), Refusal> {
     let [lower, upper] = op.sides(rw);
     let steps = op.steps(rw);
     let block = body_of(rw, op.body(rw))?.block;

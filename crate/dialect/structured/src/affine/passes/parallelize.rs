@@ -6,7 +6,7 @@ use irlab_ir::EffectKind;
 use irlab_kit::prelude::*;
 use irlab_rewrite::{OptionDef, OptionKind, PassDef};
 
-use super::alias::Aliases;
+use super::{Aliases, Arguments, Refusal};
 use crate::affine::{Access, For, Parallel};
 use crate::memref::AtomicKind;
 
@@ -15,14 +15,15 @@ pub const PASS: PassDef = PassDef::new(
     "Make affine loops parallel where their iterations are independent.",
     |_, options| {
         let limit = options.integer("max-nested");
-        let reduces = options.switch("parallel-reductions");
-        super::runner(false, move |rw, root, aliases| {
+        let reductions =
+            if options.switch("parallel-reductions") { Reductions::Reorder } else { Reductions::Refuse };
+        super::runner(Arguments::Separate, move |rw, root, aliases| {
             for op in root.pre_order(rw).filter_map(|op| op.cast::<For>(rw)).collect::<Vec<_>>() {
                 if op.ancestors(rw).filter(|outer| outer.is::<Parallel>(rw)).count() as u64 >= limit as u64 {
                     continue;
                 }
                 rw.lawful_step("parallelize-loop", "affine.for  =>  affine.parallel", |rw| {
-                    if let Err(reason) = parallelize(rw, aliases, op, reduces) {
+                    if let Err(reason) = parallelize(rw, aliases, op, reductions) {
                         reason.explain(rw, &[op.op()], "{0} stays sequential");
                     }
                 });
@@ -39,18 +40,33 @@ const OPTIONS: &[OptionDef] = &[
     OptionDef::new("parallel-reductions", OptionKind::Switch, "false", "Also take loops that reduce the values they carry, in any order."),
 ];
 
-fn parallelize(rw: &mut Rewriter, aliases: &mut Aliases, op: For, reduces: bool) -> Matched {
+/// What to do with a loop that reduces the values that it carries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reductions {
+    Refuse,
+    Reorder,
+}
+
+/// Replaces a loop by a parallel one, if its iterations are independent. It refuses before any change.
+pub fn parallelize(
+    rw: &mut Rewriter,
+    aliases: &mut Aliases,
+    op: For,
+    reductions: Reductions,
+) -> Result<Parallel, Refusal> {
     let old = body_of(rw, op.body(rw))?;
     let initial = op.initial(rw);
     let variable = op.variable(rw);
-    require(reduces || initial.is_empty(), "it carries values, and `parallel-reductions` is off")?;
+    require(
+        reductions == Reductions::Reorder || initial.is_empty(),
+        "it carries values, and `parallel-reductions` is off",
+    )?;
     let reductions: Option<Vec<_>> = (0..initial.len()).map(|at| reduction(rw, old, at)).collect();
     let reductions = reductions.or_miss("it carries a value that is no plain reduction")?;
     let accesses = aliases.accesses(rw, op.op());
     let later = [vec![(variable, Ordering::Less, variable)]];
     if let Some(obstacle) = aliases.obstacle(rw, [&accesses; 2], Some(op.op()), &later) {
-        obstacle.explain(rw, &[op.op()], "{2} stays sequential");
-        return Ok(());
+        return Err(obstacle.into());
     }
     let is_affine = op.has_only_effects(rw, &|inner, effect| {
         effect.kind == EffectKind::Allocate || Access::of(rw, inner).is_some()
@@ -75,7 +91,8 @@ fn parallelize(rw: &mut Rewriter, aliases: &mut Aliases, op: For, reduces: bool)
         }
     }
     rw.erase_arguments(old.block, |at| at > 0);
-    rw.replace(op, List::from_iter(reductions.iter().map(|(_, combiner, _)| combiner.result_at(rw, 0))))
+    rw.replace(op, List::from_iter(reductions.iter().map(|(_, combiner, _)| combiner.result_at(rw, 0))))?;
+    Ok(new)
 }
 
 /// How a carried value is combined, by which op, and with what, if nothing else looks at it.

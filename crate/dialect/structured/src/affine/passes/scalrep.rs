@@ -3,15 +3,15 @@
 use irlab_kit::prelude::*;
 use irlab_rewrite::PassDef;
 
-use super::alias::Aliases;
 use super::dependence::{MemoryAccess, may_meet};
+use super::{Aliases, Arguments};
 use crate::affine::{Access, If, Prefetch};
 use crate::memref::{Alloc, Alloca, Dealloc};
 
 pub const PASS: PassDef = PassDef::new(
     "affine-scalrep",
     "Replace affine loads by the values stored or loaded before, and erase the stores and buffers that nothing reads.",
-    |_, _| super::runner(true, run),
+    |_, _| super::runner(Arguments::MayOverlap, run),
 )
 .titled("AffineScalarReplacement");
 
@@ -66,7 +66,11 @@ pub fn erase_if_unread(rw: &mut Rewriter, buffer: Value) {
         && buffer.users(rw).all(is_blind)
     {
         let doomed: Vec<Op> = buffer.users(rw).chain([allocation]).collect();
-        rw.step("erase-unread-buffer", |rw| doomed.into_iter().for_each(|op| rw.erase(op)));
+        rw.step("erase-unread-buffer", |rw| {
+            for op in doomed {
+                rw.erase(op);
+            }
+        });
     }
 }
 
@@ -97,8 +101,9 @@ impl Forwarder<'_> {
                         "{0} stays, since {2} may change the element after {1}".into()
                     }),
                     None => {
-                        _ = rw
-                            .replace(access, [earlier.stored(rw).unwrap_or_else(|| earlier.result_at(rw, 0))])
+                        let value = earlier.stored(rw).unwrap_or_else(|| earlier.result_at(rw, 0));
+                        // If the types differ, the load stays.
+                        let _ = rw.replace(access, [value]);
                     }
                 });
                 if spoiler.is_none() {

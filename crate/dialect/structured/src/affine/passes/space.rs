@@ -48,7 +48,9 @@ impl<'a, 'c> Space<'a, 'c> {
             self.has_overflowed = true;
             return Row::new();
         }
-        self.variables.extend(known.is_none().then_some(meaning));
+        if known.is_none() {
+            self.variables.push(meaning);
+        }
         let at = known.unwrap_or(self.variables.len() - 1) + 1;
         (0..=at).map(|other| (other == at).into()).collect()
     }
@@ -91,7 +93,7 @@ impl<'a, 'c> Space<'a, 'c> {
         }
     }
 
-    #[inline(never)]
+    #[inline(never)] // Keeps the frames of the recursion small.
     fn combine(&mut self, op: AffineOp, left: &[i64], right: &[i64]) -> Row {
         match (op, right) {
             (AffineOp::Add, _) => self.add(left, right, 1),

@@ -5,10 +5,10 @@ use irlab_kit::prelude::*;
 use irlab_rewrite::{OptionDef, OptionKind, PassDef, PassOptions, Runner};
 use rustc_hash::FxHashMap;
 
-use super::alias::Aliases;
 use super::dependence::crossing;
 use super::nest::{band, constant_trips, divides_trips, is_rectangular, loops, shifted};
 use super::space::is_ordered;
+use super::{Aliases, Arguments, Refusal};
 use crate::affine::{Access, Applied, For};
 
 pub const PASS: PassDef =
@@ -38,7 +38,7 @@ fn prepare(_: &Context, options: &PassOptions) -> Result<Runner> {
         all >= 0 && cache >= 0 && given.iter().all(|&size| size > 0),
         "the sizes for `affine-loop-tile` must be positive"
     );
-    super::runner(false, move |rw, root, aliases| {
+    super::runner(Arguments::Separate, move |rw, root, aliases| {
         for outermost in loops(rw, root) {
             if outermost.parent(rw).is_some_and(|parent| parent.has(rw, Trait::IsolatedFromAbove)) {
                 let band = band(rw, outermost);
@@ -58,7 +58,22 @@ fn prepare(_: &Context, options: &PassOptions) -> Result<Runner> {
     })
 }
 
-fn tile(rw: &mut Rewriter, aliases: &mut Aliases, band: &[For], sizes: &[i64]) -> Matched {
+/// The loops that take the place of a band, each list from the outermost.
+pub struct Tiled {
+    /// The loops over the tiles.
+    pub tile_loops: Vec<For>,
+    /// The loops over the points of one tile.
+    pub point_loops: Vec<For>,
+}
+
+/// Tiles a [band](super::band), or its outer loops, with a size for each loop. It refuses before any change.
+pub fn tile(rw: &mut Rewriter, aliases: &mut Aliases, band: &[For], sizes: &[i64]) -> Result<Tiled, Refusal> {
+    let is_band = band.first().is_some_and(|&outermost| super::band(rw, outermost).starts_with(band));
+    require(is_band, "its loops are not perfectly nested")?;
+    require(
+        sizes.len() == band.len() && sizes.iter().all(|&size| size > 0),
+        "each loop needs a positive size",
+    )?;
     let root = band[0].op();
     let innermost = band[band.len() - 1];
     require(band.iter().all(|op| op.initial(rw).is_empty()), "a loop of its nest carries values")?;
@@ -80,29 +95,30 @@ fn tile(rw: &mut Rewriter, aliases: &mut Aliases, band: &[For], sizes: &[i64]) -
     }
     let accesses = if orders.is_empty() { Vec::new() } else { aliases.accesses(rw, root) };
     if let Some(obstacle) = aliases.obstacle(rw, [&accesses; 2], Some(root), &orders) {
-        obstacle.explain(rw, &[root], "{2} is not tiled");
-        return Ok(());
+        return Err(obstacle.into());
     }
 
     rw.focus(root);
-    let mut variables = List::new();
-    for at in 0..2 * band.len() {
-        let old = band[at % band.len()];
-        let size = sizes[at % band.len()];
-        let span = spans[at % band.len()];
-        let new = match at.checked_sub(band.len()).map(|outer| variables[outer]) {
-            None => For::build(rw, old.lower(rw), old.upper(rw), span),
-            Some(start) => For::build(rw, shifted(start, 0), tile_end(rw, old, start, size), old.step(rw)),
-        };
-        variables.push(new.variable(rw));
+    let mut tile_loops = Vec::new();
+    for (old, span) in band.iter().zip(spans) {
+        let new = For::build(rw, old.lower(rw), old.upper(rw), span);
         rw.set_place(Place::Before(body_of(rw, new.body(rw))?.end));
+        tile_loops.push(new);
     }
-    for (old, &new) in band.iter().zip(&variables[band.len()..]) {
-        rw.replace_value(old.variable(rw), new);
+    let mut point_loops = Vec::new();
+    for ((&old, &size), tile_loop) in band.iter().zip(sizes).zip(&tile_loops) {
+        let start = tile_loop.variable(rw);
+        let new = For::build(rw, shifted(start, 0), tile_end(rw, old, start, size), old.step(rw));
+        rw.set_place(Place::Before(body_of(rw, new.body(rw))?.end));
+        point_loops.push(new);
     }
-    body_of(rw, innermost.body(rw))?.inline(rw, rw.place(), &variables[variables.len() - 1..]);
+    for (old, new) in band.iter().zip(&point_loops) {
+        rw.replace_value(old.variable(rw), new.variable(rw));
+    }
+    let variable = point_loops[band.len() - 1].variable(rw);
+    body_of(rw, innermost.body(rw))?.inline(rw, rw.place(), &[variable]);
     rw.erase(root);
-    Ok(())
+    Ok(Tiled { tile_loops, point_loops })
 }
 
 /// The upper bound of the loop over the tile that begins at `start`.
@@ -121,7 +137,8 @@ fn tile_end(ir: &Ir, op: For, start: Value, size: i64) -> Applied {
 fn fit(ir: &Ir, band: &[For], cache: i64) -> List<i64> {
     let mut sizes = List::from_elem(DEFAULT_SIZE, band.len());
     let depth = band.len() as u32;
-    if let Some(bytes) = if cache == 0 { Some(0) } else { footprint(ir, band[0].op()) } {
+    let bytes = if cache == 0 { Some(0) } else { footprint(ir, band[0].op()) };
+    if let Some(bytes) = bytes {
         let excess = ((bytes - 1).max(0) / 1024 / cache.max(1) + 1).min(MAX_CHOSEN_SIZE);
         let root = (1..=excess).take_while(|size| size.saturating_pow(depth) <= excess).last().unwrap_or(1);
 
@@ -147,17 +164,20 @@ fn footprint(ir: &Ir, root: Op) -> Option<i64> {
         for ((subscript, &size), (start, end)) in subscripts.map.results.chunks(1).zip(shape).zip(ranges) {
             let subscript = subscripts.with_results(subscript);
             let limit = if size == DYNAMIC { FAR } else { size.min(FAR - 1) };
-            *start = first(limit.min(*start), &|at| {
+            *start = first(limit.min(*start), |at| {
                 !is_ordered(ir, access.op(), &Applied::constant(at), 1, &subscript)
             });
-            *end = first(limit, &|at| {
+            *end = first(limit, |at| {
                 at >= *end && is_ordered(ir, access.op(), &subscript, 1, &Applied::constant(at))
             });
         }
     }
     boxes.iter().try_fold(0i64, |total, (memref, ranges)| {
         let element = memref.ty(ir).element(ir)?;
-        let scalar = Some(element.element_or_self(ir)).filter(|scalar| !scalar.is_index(ir))?;
+        let scalar = element.element_or_self(ir);
+        if scalar.is_index(ir) {
+            return None;
+        }
         let bits = element.element_count(ir).unwrap_or(1).checked_mul(scalar.scalar_width(ir)?.into())?;
         let grow = |bytes: i64, &(start, end): &(i64, i64)| {
             bytes.checked_mul((end - start).max(0)).filter(|_| end < FAR)
@@ -167,7 +187,7 @@ fn footprint(ir: &Ir, root: Op) -> Option<i64> {
 }
 
 /// The first number in `0..end` from which on something holds, or else `end`.
-fn first(mut end: i64, holds: &dyn Fn(i64) -> bool) -> i64 {
+fn first(mut end: i64, holds: impl Fn(i64) -> bool) -> i64 {
     let mut start = 0;
     while start < end {
         let middle = start + (end - start) / 2;

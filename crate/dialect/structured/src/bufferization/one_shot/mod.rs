@@ -53,16 +53,47 @@ const OPTIONS: &[OptionDef] = &[
     OptionDef::new("use-encoding-for-memory-space", OptionKind::Lacking, "false", "Take a tensor's encoding as its memory space."),
 ];
 
-struct Options {
-    allows_unknown: bool,
-    alignment: i64,
-    crosses_functions: bool,
-    always_copies: bool,
+/// How to bufferize. The default is that of the pass.
+#[derive(Clone)]
+pub struct Options {
+    /// Whether ops that cannot be bufferized stay on tensors, rather than being an error.
+    pub allows_unknown: bool,
+    /// Of new buffers, in bytes: a power of two, or 0 for none.
+    pub alignment: i64,
+    /// Whether the arguments and results of functions become buffers too.
+    pub crosses_functions: bool,
+    /// Whether every write gets a copy.
+    pub always_copies: bool,
     /// Whether the buffers in signatures have the identity layout, rather than any.
-    has_plain_signatures: bool,
+    pub has_plain_signatures: bool,
     /// Whether a function returns its buffers with the types that they have.
-    infers_results: bool,
-    has_plain_unknowns: bool,
+    pub infers_results: bool,
+    /// Whether the buffers of ops that stay on tensors have the identity layout, rather than any.
+    pub has_plain_unknowns: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            allows_unknown: false,
+            alignment: 64,
+            crosses_functions: false,
+            always_copies: false,
+            has_plain_signatures: false,
+            infers_results: true,
+            has_plain_unknowns: false,
+        }
+    }
+}
+
+impl Options {
+    fn check(&self) -> Result {
+        ensure!(
+            self.alignment == 0 || self.alignment > 0 && self.alignment.count_ones() == 1,
+            "`buffer-alignment` must be a power of two, or 0"
+        );
+        Ok(())
+    }
 }
 
 /// What is known of all functions while one is worked on.
@@ -86,19 +117,29 @@ fn prepare(_: &Context, given: &PassOptions) -> Result<Runner> {
         infers_results: given.text("function-boundary-type-conversion") == "infer-layout-map",
         has_plain_unknowns: given.text("unknown-type-conversion") == "identity-layout-map",
     };
-    ensure!(
-        options.alignment == 0 || options.alignment > 0 && options.alignment.count_ones() == 1,
-        "`buffer-alignment` must be a power of two, or 0"
-    );
-    Ok(Box::new(move |rw, root, _| rw.transaction("bufferize", |rw| run(rw, root, &options))))
+    options.check()?;
+    Ok(Box::new(move |rw, root, _| bufferize(rw, root, &options)))
+}
+
+/// Gives a buffer to each tensor under `root`. If it fails, it has changed nothing.
+pub fn bufferize(rw: &mut Rewriter, root: Op, options: &Options) -> Result {
+    options.check()?;
+    rw.transaction("bufferize", |rw| run(rw, root, options))
 }
 
 fn run(rw: &mut Rewriter, root: Op, options: &Options) -> Result {
-    let (callees, summaries, recursive, globals) = Default::default();
-    let mut program = Program { options, callees, summaries, recursive, globals };
+    let mut program = Program {
+        options,
+        callees: Default::default(),
+        summaries: Default::default(),
+        recursive: Default::default(),
+        globals: Default::default(),
+    };
     decompose(rw, root);
     let mut scopes = program.callees_first(rw, root);
-    scopes.extend((!root.is::<Func>(rw)).then_some(root));
+    if !root.is::<Func>(rw) {
+        scopes.push(root);
+    }
     if options.crosses_functions {
         Program::check_other_uses(rw, root)?;
     }
@@ -147,9 +188,11 @@ impl Program<'_> {
             let callee = symbols
                 .resolve_through_unknown(ir, call.op(), call.callee(ir))
                 .and_then(|op| op.cast::<Func>(ir));
-            self.callees.extend(
-                callee.filter(|callee| root.contains(ir, callee.op())).map(|callee| (call.op(), callee)),
-            );
+            if let Some(callee) = callee
+                && root.contains(ir, callee.op())
+            {
+                self.callees.insert(call.op(), callee);
+            }
         }
         let mut pending: Vec<(Op, bool)> =
             root.pre_order(ir).filter(|op| op.is::<Func>(ir)).map(|op| (op, false)).collect();
@@ -199,7 +242,11 @@ fn decompose(rw: &mut Rewriter, root: Op) {
             root.post_order(rw).filter_map(|op| Some((op, op.interface(rw)?))).collect();
         for (op, how) in ops.into_iter().filter(|(_, how)| how.comes_first == is_first_round) {
             // An op that stays is reported when its turn comes.
-            let _ = how.pattern.iter().any(|pattern| pattern.apply(rw, op).is_ok());
+            for pattern in how.pattern {
+                if pattern.apply(rw, op).is_ok() {
+                    break;
+                }
+            }
         }
     }
 }
