@@ -60,7 +60,8 @@ fn parse<'c>(
 }
 
 fn valid((ir, root): (Builder, Op)) -> Loaded<(Builder, Op)> {
-    unless_errors(verify(&ir, root)).map(|()| (ir, root))
+    unless_errors(verify(&ir, root))?;
+    Ok((ir, root))
 }
 
 fn unless_errors(mut errors: Vec<Error>) -> Loaded {

@@ -76,9 +76,10 @@ impl Symbols {
     /// The symbol that each part of a reference names, as far as they resolve.
     pub fn path(&mut self, ir: &Ir, table: Op, reference: &SymbolRefAttr) -> impl Iterator<Item = Op> {
         std::iter::once(&reference.root).chain(&reference.nested).scan(table, |table, &name| {
-            *table = Some(*table)
-                .filter(|op| op.has(ir, Trait::SymbolTable) || op.might_hide_symbols(ir))
-                .and_then(|op| self.lookup(ir, op, name))?;
+            if !table.has(ir, Trait::SymbolTable) && !table.might_hide_symbols(ir) {
+                return None;
+            }
+            *table = self.lookup(ir, *table, name)?;
             Some(*table)
         })
     }

@@ -65,7 +65,9 @@ impl Sources {
         let mut sources = Self { inputs: Vec::new(), of: FxHashMap::default() };
         for Edge { source, first, inputs } in edges {
             for (index, input) in (first..).zip(inputs) {
-                sources.inputs.extend(Some(input).filter(|input| !sources.of.contains_key(input)));
+                if !sources.of.contains_key(&input) {
+                    sources.inputs.push(input);
+                }
                 sources.of.entry(input).or_default().push(Use { op: source, index });
             }
         }

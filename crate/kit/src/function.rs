@@ -99,6 +99,7 @@ pub fn parse_name(p: &mut Parser, state: &mut OpState) -> Result {
     p.symbol_name().map(|name| state.set(p.cx, SYMBOL_NAME, p.cx.string_attr(name)))
 }
 
+/// Not inlined, so that the frame that stays on the stack while the body is parsed is small.
 #[inline(never)]
 fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argument<'c>>> {
     let cx = p.cx;
@@ -172,10 +173,14 @@ pub fn print_signature(p: &mut Printer, ir: &Ir, op: Op, inputs: &[Type], result
     });
     let typed = |p: &mut Printer, ty: Type, attributes: Option<Attr>| {
         p.put(ty);
-        attributes.map(|attributes| p.put(" ").put(attributes));
+        if let Some(attributes) = attributes {
+            p.put(" ").put(attributes);
+        }
     };
     p.put("(").each(inputs.iter().enumerate(), |p, (index, &ty)| match entry {
-        Some(entry) => _ = p.argument(entry.argument(ir, index), argument_attributes(index)),
+        Some(entry) => {
+            p.argument(entry.argument(ir, index), argument_attributes(index));
+        }
         None => typed(p, ty, argument_attributes(index)),
     });
     if variadic {

@@ -42,7 +42,8 @@ impl Reassociation {
     /// The groups that take a collapse by `self` on to one by `coarser`, if that only merges groups.
     pub fn on_to(&self, coarser: &Reassociation) -> Option<Reassociation> {
         let inside = |outer: Range<usize>| self.iter().filter(|inner| outer.contains(&inner.start)).count();
-        Some(Self::of_sizes(coarser.iter().map(inside))).filter(|rest| self.then(rest) == *coarser)
+        let rest = Self::of_sizes(coarser.iter().map(inside));
+        (self.then(&rest) == *coarser).then_some(rest)
     }
 
     /// Groups that collapse one static shape to another, with each dimension of size 1 in the group

@@ -145,7 +145,8 @@ pub fn parse_conversion<'c>(
     let ty = p.ty()?;
     state.operands.insert(0, p.resolve(source, ty)?);
     p.expect(keyword)?;
-    p.ty().map(|result| state.results.push(result))
+    state.results.push(p.ty()?);
+    Ok(())
 }
 
 pub fn print_conversion(p: &mut Printer, ir: &Ir, op: Op, elided: &[&str], keyword: &str) {

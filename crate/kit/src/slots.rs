@@ -31,7 +31,7 @@ pub struct PromotableAllocation {
     /// Makes what it holds before anything is written.
     pub initial: fn(&mut Rewriter, Type) -> Value,
     /// What a user of the pointer does, if that can be done without memory.
-    pub touch: fn(&Ir, Slot, Op) -> Option<SlotAccess>,
+    pub access: fn(&Ir, Slot, Op) -> Option<SlotAccess>,
     /// Does that to the value that it holds now, and gives what is read or written.
     pub apply: fn(&mut Rewriter, Slot, Op, Value) -> Matched<Option<Value>>,
 }

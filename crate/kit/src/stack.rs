@@ -60,7 +60,10 @@ pub fn repetition(ir: &Ir, op: Op) -> Repetition {
 }
 
 fn may_come_back_to(ir: &Ir, start: Block) -> bool {
-    let mut pending = Vec::from_iter(Some(start).filter(|start| !start.is_entry(ir)));
+    if start.is_entry(ir) {
+        return false;
+    }
+    let mut pending = vec![start];
     let mut seen = FxHashSet::default();
     while let Some(block) = pending.pop() {
         for &next in block.successors(ir) {

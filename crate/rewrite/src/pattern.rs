@@ -44,7 +44,10 @@ pub trait OrMiss<T> {
 impl<T> OrMiss<T> for Option<T> {
     #[inline]
     fn or_miss(self, reason: &'static str) -> Matched<T> {
-        self.map_or_else(|| miss(reason), Ok)
+        match self {
+            Some(value) => Ok(value),
+            None => miss(reason),
+        }
     }
 }
 
@@ -194,13 +197,20 @@ impl PatternSet {
         };
         let root = &*pattern.root;
         if root.is_empty() {
-            return self.by_root.values_mut().chain([&mut self.for_all]).for_each(join);
+            for rivals in self.by_root.values_mut() {
+                join(rivals);
+            }
+            join(&mut self.for_all);
+            return;
         }
         if !self.by_root.contains_key(root) {
             self.by_root.insert(pattern.root.clone(), self.rooted_at(root).to_vec());
         }
         if root.contains('.') {
-            return self.by_root.get_mut(root).into_iter().for_each(join);
+            if let Some(rivals) = self.by_root.get_mut(root) {
+                join(rivals);
+            }
+            return;
         }
         for (_, rivals) in self.by_root.iter_mut().filter(|(name, _)| namespace(name) == root) {
             join(rivals);

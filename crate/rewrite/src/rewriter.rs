@@ -138,7 +138,8 @@ pub(crate) fn fold_op(rw: &mut Rewriter, op: Op, step: &str) -> Matched<List<Val
             for (name, value) in properties {
                 rw.set_attribute(op, name, Some(value));
             }
-            require(rw.revision() != before, "there is nothing to change").map(|()| List::new())
+            require(rw.revision() != before, "there is nothing to change")?;
+            Ok(List::new())
         }
         Folded::Results(known) => {
             rw.focus(op);
@@ -146,7 +147,8 @@ pub(crate) fn fold_op(rw: &mut Rewriter, op: Op, step: &str) -> Matched<List<Val
             for (&known, result) in known.iter().zip(op.results(rw)) {
                 values.push(materialize(rw, op, known, result)?);
             }
-            replace(rw, op, &values).map(|()| values)
+            replace(rw, op, &values)?;
+            Ok(values)
         }
     })
 }

@@ -174,7 +174,10 @@ impl Listener for Trace {
 
     fn opened(&mut self, name: &str, law: &str) {
         if name.is_empty() {
-            return self.open.last_mut().into_iter().for_each(|frame| frame.parts += 1);
+            if let Some(frame) = self.open.last_mut() {
+                frame.parts += 1;
+            }
+            return;
         }
         self.end_step();
         self.open.push(Frame {

@@ -43,3 +43,11 @@ pub struct ArgumentNames(pub fn(&Ir, Op, usize) -> &'static str);
 /// The interface of an op that suggests names for its results. The function writes the name of the
 /// numbered result, or nothing.
 pub struct ResultNames(pub fn(&Ir, Op, usize, &mut String));
+
+/// The interface of a dialect whose ops the lenient reader knows without their prefix, where another dialect is
+/// the default.
+pub struct BareNames {
+    pub anywhere: &'static [&'static str],
+    /// Those that it knows outside any region, as in a fragment of a body.
+    pub at_top_level: &'static [&'static str],
+}

@@ -21,7 +21,8 @@ mod write;
 pub use format::{CustomDirectives, Format, check_format};
 pub use former::{FormerElements, FormerForm, FormerNames, Respell, Sign, UnverifiableForm};
 pub use hooks::{
-    Alias, ArgumentNames, AttrSyntax, DefaultDialect, FitsCustomForm, ResultNames, Syntax, TypeSyntax,
+    Alias, ArgumentNames, AttrSyntax, BareNames, DefaultDialect, FitsCustomForm, ResultNames, Syntax,
+    TypeSyntax,
 };
 pub use lenient::{symbols_in_text, without_locations};
 pub use lexer::{Token, curly_string_end, skip_blanks, tokens, unescape};

@@ -12,7 +12,9 @@ pub trait Show: Into<Element> + Copy {
     /// `1`
     fn show_without_type(self, cx: &Context) -> Result<String> {
         written(cx, &|w| match self.into() {
-            Element::Attr(attr) => _ = w.attr_without_type(attr),
+            Element::Attr(attr) => {
+                w.attr_without_type(attr);
+            }
             ty => whole(w, ty),
         })
     }

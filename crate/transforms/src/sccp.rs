@@ -217,19 +217,18 @@ impl Solver<'_> {
 }
 
 fn solve(ir: &Ir, root: Op) -> SideTable<Value, State> {
-    let (states, is_live, is_pending, flows, linked, calls, exits, symbols) = Default::default();
     let mut solver = Solver {
         ir,
         root,
-        states,
-        is_live,
+        states: Default::default(),
+        is_live: Default::default(),
         pending: Vec::new(),
-        is_pending,
-        flows,
-        linked,
-        calls,
-        exits,
-        symbols,
+        is_pending: Default::default(),
+        flows: Default::default(),
+        linked: Default::default(),
+        calls: Default::default(),
+        exits: Default::default(),
+        symbols: Default::default(),
     };
     for &region in root.regions(ir).iter() {
         solver.open(region);

@@ -79,7 +79,9 @@ impl Search<'_> {
                 for reference in references(ir, op, &mut seen) {
                     let path: Vec<Op> = self.symbols.path(ir, table, reference).collect();
                     if path.len() > reference.nested.len() {
-                        pending.extend(Some(path[0]).filter(|&symbol| self.live.insert(symbol)));
+                        if self.live.insert(path[0]) {
+                            pending.push(path[0]);
+                        }
                         self.live.extend(path);
                     }
                 }

@@ -97,35 +97,35 @@ impl Constraint {
     fn read(ir: &Ir, op: Op, parts: List<Variable>, symbols: &mut Symbols) -> Result<Option<Self>> {
         let mut definition =
             |name| irdl::referenced(ir, op, name, symbols).map(<Definition as irlab_ir::View>::wrap);
-        Ok(Some(match () {
-            _ if op.is::<Anything>(ir) => Self::Any,
-            _ if op.is::<AnyOf>(ir) => Self::AnyOf(parts),
-            _ if op.is::<AllOf>(ir) => Self::AllOf(parts),
-            _ if let Some(is) = op.cast::<Is>(ir) => Self::Is(is.expected(ir)),
-            _ if let Some(parametric) = op.cast::<Parametric>(ir) => {
-                let base = definition(parametric.base_type(ir))?;
-                let wanted = base.child::<irdl::Parameters>(ir).map_or(0, |list| list.args(ir).len());
-                let name = full_name(ir, base.op());
-                let has = count(wanted, "parameter");
-                ensure!(parts.len() == wanted, "`{}` has {}, not {}", name, has, parts.len());
-                Self::Parametric(element::kind(ir, base)?, parts)
-            }
-            _ if let Some(base) = op.cast::<Base>(ir) => {
-                match base.base_ref(ir).map(definition).transpose()? {
-                    Some(base) => {
-                        let sort = if base.is::<TypeOp>(ir) { Sort::Type } else { Sort::Attr };
-                        Self::Base(sort, full_name(ir, base.op()))
-                    }
-                    None => {
-                        Self::named(ir, &base.base_name(ir).map(|name| name.text(ir)).unwrap_or_default())?
-                    }
+        let constraint = if op.is::<Anything>(ir) {
+            Self::Any
+        } else if op.is::<AnyOf>(ir) {
+            Self::AnyOf(parts)
+        } else if op.is::<AllOf>(ir) {
+            Self::AllOf(parts)
+        } else if let Some(is) = op.cast::<Is>(ir) {
+            Self::Is(is.expected(ir))
+        } else if let Some(parametric) = op.cast::<Parametric>(ir) {
+            let base = definition(parametric.base_type(ir))?;
+            let wanted = base.child::<irdl::Parameters>(ir).map_or(0, |list| list.args(ir).len());
+            let name = full_name(ir, base.op());
+            let has = count(wanted, "parameter");
+            ensure!(parts.len() == wanted, "`{}` has {}, not {}", name, has, parts.len());
+            Self::Parametric(element::kind(ir, base)?, parts)
+        } else if let Some(base) = op.cast::<Base>(ir) {
+            match base.base_ref(ir).map(definition).transpose()? {
+                Some(base) => {
+                    let sort = if base.is::<TypeOp>(ir) { Sort::Type } else { Sort::Attr };
+                    Self::Base(sort, full_name(ir, base.op()))
                 }
+                None => Self::named(ir, &base.base_name(ir).map(|name| name.text(ir)).unwrap_or_default())?,
             }
-            _ if op.is::<irdl::CPred>(ir) => {
-                bail!("`irdl.c_pred` holds C++, which cannot run without a build")
-            }
-            _ => return Ok(None),
-        }))
+        } else if op.is::<irdl::CPred>(ir) {
+            bail!("`irdl.c_pred` holds C++, which cannot run without a build")
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(constraint))
     }
 
     /// The constraint for a name such as `!builtin.integer`.

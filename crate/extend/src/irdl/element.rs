@@ -111,7 +111,11 @@ fn read(r: &mut Reader, kind: Kind) -> Result<Element> {
 
 fn write(w: &mut Writer, element: Element, kind: Kind) {
     if let Some(parameters @ [_, ..]) = parameters(w.cx, element, kind) {
-        w.text("<").separated(parameters, |w, &parameter| _ = w.attr(parameter)).text(">");
+        w.text("<")
+            .separated(parameters, |w, &parameter| {
+                w.attr(parameter);
+            })
+            .text(">");
     }
 }
 

@@ -158,7 +158,9 @@ fn solve(cx: &Context, def: &OpDef, slot: Slot, known: KnownTypes) -> Option<Typ
         match known(other) {
             // Even if that type is wrong: the verifier says why.
             Some(ty) if variable == wanted => return Some(ty),
-            Some(ty) => _ = assignment.assign(variable, as_attr(cx, ty)),
+            Some(ty) => {
+                assignment.assign(variable, as_attr(cx, ty));
+            }
             None => {}
         }
     }

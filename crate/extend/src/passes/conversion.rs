@@ -41,18 +41,20 @@ pub const PASS: PassDef =
 type Applied = Vec<(Op, Rc<Program>)>;
 
 fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
-    let illegal = options.list("illegal").map(|name| match name.contains('.') {
-        true => check_op_name(cx, name),
-        false => Ok(name.to_owned()),
-    });
+    let illegal = options
+        .list("illegal")
+        .map(|name| if name.contains('.') { check_op_name(cx, name) } else { Ok(name.to_owned()) });
     let illegal = illegal.collect::<Result<Rc<[_]>>>()?;
     let types = TypeMap::read(cx, options.text("types"))?;
 
     let map = types.clone();
     let target = Target::default()
-        .with_other_condition(move |ir, op| match needs_retyping(ir, op, &map) {
-            false => Some(Legality::Legal),
-            true => is_structural(ir, op).then_some(Legality::Illegal),
+        .with_other_condition(move |ir, op| {
+            if needs_retyping(ir, op, &map) {
+                is_structural(ir, op).then_some(Legality::Illegal)
+            } else {
+                Some(Legality::Legal)
+            }
         })
         .with(Legality::Illegal, illegal.iter().cloned());
     let applied = Rc::<RefCell<Applied>>::default();
@@ -90,7 +92,8 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
             .with_types(types.clone())
             .apply_partial(rw, root)?;
         let applied = applied.take();
-        match (!applied.is_empty()).then(|| irlab_ir::verify(rw, root).into_iter().next()).flatten() {
+        let errors = if applied.is_empty() { Vec::new() } else { irlab_ir::verify(rw, root) };
+        match errors.into_iter().next() {
             Some(error) => Err(name_suspects(rw, error, &applied)),
             None => Ok(()),
         }
@@ -161,8 +164,10 @@ fn retype(rw: &mut Rewriter, old: Op, map: &TypeMap) -> Matched {
             rw.convert_signature(block, &types)?;
         }
     }
-    if !is_structural(rw, new) {
-        irlab_ir::verify(rw, new).first().map_or(Ok(()), |error| Err(invalid(cx, error)))?;
+    if !is_structural(rw, new)
+        && let Some(error) = irlab_ir::verify(rw, new).first()
+    {
+        return Err(invalid(cx, error));
     }
     rw.replace(old, new.results(rw))
 }

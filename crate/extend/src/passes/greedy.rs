@@ -57,12 +57,15 @@ fn run(rw: &mut Rewriter, root: Op, programs: Option<&[Rc<Program>]>) -> Result 
     let outcome = apply_greedily(rw, root, &patterns, &config);
 
     let mut record = record.take();
-    record.fault.take().map_or(Ok(()), Err)?;
+    if let Some(fault) = record.fault.take() {
+        return Err(fault);
+    }
     if record.work_left == 0 || outcome == Outcome::Unsettled && record.rewrites > 0 {
         return Err(record.unsettled());
     }
     // What no single op shows, such as a use before its definition.
-    let Some(error) = (record.rewrites > 0).then(|| verify(rw, root).into_iter().next()).flatten() else {
+    let errors = if record.rewrites > 0 { verify(rw, root) } else { Vec::new() };
+    let Some(error) = errors.into_iter().next() else {
         return Ok(());
     };
     Err(match record.touched.get(&error.span).or(record.recent.back().map(|(last, _)| last)) {

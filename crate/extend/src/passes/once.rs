@@ -48,8 +48,9 @@ pub fn rewrites_for(ir: &Ir, op: Op) -> Vec<Pattern> {
         Pattern::new("erase-dead-op", "", "An op that has no uses and no effects  =>  nothing", |rw, op| {
             require(!op.is_used(rw), "its result is used")?;
             require(op.def(rw).is_registered() || op.is_removable(rw), "its effects are not known")?;
-            require(op.is_removable(rw), "it has effects, ends its block or defines a symbol")
-                .map(|()| rw.erase(op))
+            require(op.is_removable(rw), "it has effects, ends its block or defines a symbol")?;
+            rw.erase(op);
+            Ok(())
         });
     let fold =
         Pattern::new("fold", "", "An op  =>  a constant, or a value that is there already", |rw, op| {

@@ -101,7 +101,9 @@ pub fn load(ir: &Ir, root: Op) -> Loaded {
             Err(error) => errors.push(error.at(pattern.span(ir))),
         }
     }
-    ir.dialect("pdl").map(|pdl| pdl.interfaces.attach(Programs(programs)));
+    if let Some(pdl) = ir.dialect("pdl") {
+        pdl.interfaces.attach(Programs(programs));
+    }
     unless_errors(errors)
 }
 
@@ -158,63 +160,54 @@ impl Node {
         };
         let handle = |value: Value| Handle::of(ir, value.ty(ir));
         let output = op.results(ir).next().and_then(handle);
-        Ok(match () {
-            _ if let Some(op) = op.cast::<pdl::OperationOp>(ir) => {
-                let group = |value: Value| Group {
-                    var: vars[&value],
-                    is_range: matches!(handle(value), Some(Handle::Values | Handle::Types)),
-                };
-                let names = op.attribute_names(ir);
-                let mut earlier = names.iter().enumerate().map(|(index, name)| (name, &names[..index]));
-                if let Some((&name, _)) = earlier.find(|(name, earlier)| earlier.contains(name)) {
-                    bail!("the attribute `{}` is given twice", name);
-                }
-                Self::Operation(Box::new(Operation {
-                    span: op.span(ir),
-                    name: op.op_name(ir).map(|name| check_op_name(ir, &name.text(ir))).transpose()?,
-                    operands: op.values(ir).into_iter().map(group).collect(),
-                    attributes: names
-                        .into_iter()
-                        .zip(op.attribute_values(ir).iter().map(|it| vars[it]))
-                        .collect(),
-                    types: op.types(ir).into_iter().map(group).collect(),
-                }))
+        let node = if let Some(op) = op.cast::<pdl::OperationOp>(ir) {
+            let group = |value: Value| Group {
+                var: vars[&value],
+                is_range: matches!(handle(value), Some(Handle::Values | Handle::Types)),
+            };
+            let names = op.attribute_names(ir);
+            let mut earlier = names.iter().enumerate().map(|(index, name)| (name, &names[..index]));
+            if let Some((&name, _)) = earlier.find(|(name, earlier)| earlier.contains(name)) {
+                bail!("the attribute `{}` is given twice", name);
             }
-            _ if let Some(attr) = op.cast::<pdl::AttributeOp>(ir).and_then(|op| op.value(ir)) => {
-                Self::Constant(Entity::Attr(attr))
-            }
-            _ if let Some(ty) = op.cast::<pdl::TypeOp>(ir).and_then(|op| op.given(ir)) => {
-                Self::Constant(Entity::Types(List::from_slice(&[ty])))
-            }
-            _ if let Some(types) = op.cast::<pdl::TypesOp>(ir).and_then(|op| op.given(ir)) => {
-                Self::Constant(Entity::Types(types))
-            }
-            _ if let Some(op) = op.cast::<pdl::ResultOp>(ir) => {
-                Self::Result(inputs[0], op.index(ir) as usize)
-            }
-            _ if let Some(op) = op.cast::<pdl::ResultsOp>(ir) => Self::Results(
-                inputs[0],
-                op.index(ir).map(|index| index as usize),
-                output == Some(Handle::Value),
-            ),
-            _ if op.is::<pdl::NativeConstraint>(ir) || op.is::<pdl::NativeRewrite>(ir) => {
-                let call: pdl::NativeCall = irlab_ir::View::wrap(op);
-                let native = Native::named(&call.callee(ir).text(ir))?;
-                let handles = |values: List<Value>| Vec::from_iter(values.into_iter().map(handle));
-                native.check(&handles(call.args(ir)), &handles(call.outputs(ir)))?;
-                let is_negated = op.cast::<pdl::NativeConstraint>(ir).is_some_and(|op| op.is_negated(ir));
-                Self::Call { native, arguments: inputs, is_negated }
-            }
-            _ if let Some(handle) = output.filter(|_| op.is::<pdl::RangeOp>(ir)) => {
-                Self::Range(handle, inputs)
-            }
-            _ if op.is::<pdl::ReplaceOp>(ir) => Self::Replace(inputs[0], List::from_slice(&inputs[1..])),
-            _ if op.is::<pdl::EraseOp>(ir) => Self::Erase(inputs[0]),
-            _ => {
-                ensure!(output.is_some(), "`{}` cannot stand inside a pattern", op.name(ir));
-                Self::Free(inputs.first().copied())
-            }
-        })
+            Self::Operation(Box::new(Operation {
+                span: op.span(ir),
+                name: op.op_name(ir).map(|name| check_op_name(ir, &name.text(ir))).transpose()?,
+                operands: op.values(ir).into_iter().map(group).collect(),
+                attributes: names
+                    .into_iter()
+                    .zip(op.attribute_values(ir).iter().map(|it| vars[it]))
+                    .collect(),
+                types: op.types(ir).into_iter().map(group).collect(),
+            }))
+        } else if let Some(attr) = op.cast::<pdl::AttributeOp>(ir).and_then(|op| op.value(ir)) {
+            Self::Constant(Entity::Attr(attr))
+        } else if let Some(ty) = op.cast::<pdl::TypeOp>(ir).and_then(|op| op.given(ir)) {
+            Self::Constant(Entity::Types(List::from_slice(&[ty])))
+        } else if let Some(types) = op.cast::<pdl::TypesOp>(ir).and_then(|op| op.given(ir)) {
+            Self::Constant(Entity::Types(types))
+        } else if let Some(op) = op.cast::<pdl::ResultOp>(ir) {
+            Self::Result(inputs[0], op.index(ir) as usize)
+        } else if let Some(op) = op.cast::<pdl::ResultsOp>(ir) {
+            Self::Results(inputs[0], op.index(ir).map(|index| index as usize), output == Some(Handle::Value))
+        } else if op.is::<pdl::NativeConstraint>(ir) || op.is::<pdl::NativeRewrite>(ir) {
+            let call: pdl::NativeCall = irlab_ir::View::wrap(op);
+            let native = Native::named(&call.callee(ir).text(ir))?;
+            let handles = |values: List<Value>| Vec::from_iter(values.into_iter().map(handle));
+            native.check(&handles(call.args(ir)), &handles(call.outputs(ir)))?;
+            let is_negated = op.cast::<pdl::NativeConstraint>(ir).is_some_and(|op| op.is_negated(ir));
+            Self::Call { native, arguments: inputs, is_negated }
+        } else if let Some(handle) = output.filter(|_| op.is::<pdl::RangeOp>(ir)) {
+            Self::Range(handle, inputs)
+        } else if op.is::<pdl::ReplaceOp>(ir) {
+            Self::Replace(inputs[0], List::from_slice(&inputs[1..]))
+        } else if op.is::<pdl::EraseOp>(ir) {
+            Self::Erase(inputs[0])
+        } else {
+            ensure!(output.is_some(), "`{}` cannot stand inside a pattern", op.name(ir));
+            Self::Free(inputs.first().copied())
+        };
+        Ok(node)
     }
 }
 

@@ -63,7 +63,9 @@ pub fn rewrite(
             && is_typed(rw, def)
     };
     for &op in run.made.iter().chain(&run.retyped).filter(|&&op| op.is_alive(rw) && !is_passing(op.def(rw))) {
-        verify(rw, op).into_iter().next().map_or(Ok(()), Err)?;
+        if let Some(error) = verify(rw, op).into_iter().next() {
+            return Err(error.into());
+        }
     }
     Ok([run.made, run.users].concat())
 }
@@ -98,8 +100,14 @@ impl Run<'_, '_> {
             }
             Node::Range(Handle::Values, parts) => Entity::Values(self.values(parts)?),
             Node::Range(_, parts) => Entity::Types(self.types(parts)?.or_miss("a type is not known")?),
-            Node::Replace(old, new) => self.replace(*old, new).map(|()| Entity::Nothing)?,
-            Node::Erase(old) => self.erase(*old).map(|()| Entity::Nothing)?,
+            Node::Replace(old, new) => {
+                self.replace(*old, new)?;
+                Entity::Nothing
+            }
+            Node::Erase(old) => {
+                self.erase(*old)?;
+                Entity::Nothing
+            }
         }))
     }
 

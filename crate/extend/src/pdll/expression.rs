@@ -69,7 +69,8 @@ impl<'c> Compiler<'c> {
                     first.text
                 );
                 let term = self.variable(first.span, &constraints)?;
-                self.define(first, Meaning::Term(term.clone())).map(|()| term)
+                self.define(first, Meaning::Term(term.clone()))?;
+                Ok(term)
             }
             _ => {
                 let name = self.word("an expression")?;
@@ -113,7 +114,9 @@ impl<'c> Compiler<'c> {
         self.list(")", &mut |this| {
             let name = if this.after_token() == "=" { this.word("a name")?.text } else { "" };
             this.eat("=");
-            this.expression().map(|element| elements.push((name, element)))
+            let element = this.expression()?;
+            elements.push((name, element));
+            Ok(())
         })?;
         Ok(Term::Tuple(elements.into()))
     }

@@ -65,9 +65,11 @@ impl<'c> Compiler<'c> {
             let name = this.word("the name of an argument")?;
             this.expect(":")?;
             let constraints = this.constraints()?;
-            constraints.forbid_type().map(|()| parameters.push((name, constraints)))
+            constraints.forbid_type()?;
+            parameters.push((name, constraints));
+            Ok(())
         })?;
-        let results = self.eat("->").then(|| self.results()).transpose()?;
+        let results = if self.eat("->") { Some(self.results()?) } else { None };
         if matches!(self.token().kind, Kind::Code | Kind::String) {
             let help = message!("write its body in PDLL, where it can call the native functions of irlab");
             return Err(
@@ -102,7 +104,9 @@ impl<'c> Compiler<'c> {
         let mut result = |this: &mut Self| {
             let name = if this.after_token() == ":" { this.bump().text } else { "" };
             this.eat(":");
-            this.constraints().map(|constraints| results.push((name, constraints)))
+            let constraints = this.constraints()?;
+            results.push((name, constraints));
+            Ok(())
         };
         if self.eat("(") {
             self.list(")", &mut result)?
@@ -118,7 +122,9 @@ impl<'c> Compiler<'c> {
         self.expect("(")?;
         self.list(")", &mut |this| {
             let span = this.token().span;
-            this.expression().map(|term| arguments.push((span, term)))
+            let term = this.expression()?;
+            arguments.push((span, term));
+            Ok(())
         })?;
         self.invoke(span, function, &arguments, is_negated)
     }
@@ -163,7 +169,9 @@ impl<'c> Compiler<'c> {
             values.push(self.convert(*span, term, wanted)?.1);
         }
         let mut properties = vec![("name", cx.string_attr(cx.name(native.name)))];
-        properties.extend(is_negated.then(|| ("isNegated", cx.bool_attr(true))));
+        if is_negated {
+            properties.push(("isNegated", cx.bool_attr(true)));
+        }
         let name = if self.in_rewrite { NativeRewrite::NAME } else { NativeConstraint::NAME };
         let results = Vec::from_iter(native.gives.iter().map(|handle| handle.ty(cx)));
         let call = self.emit(span, name, &[&values], &properties, &results);

@@ -64,7 +64,9 @@ fn string_length(text: &str) -> Option<usize> {
         match bytes.next()? {
             (at, b'"') => return Some(at + 1),
             (_, b'\n') => return None,
-            (_, b'\\') => _ = bytes.next(),
+            (_, b'\\') => {
+                bytes.next();
+            }
             _ => {}
         }
     }

@@ -15,12 +15,15 @@ impl<'c> Compiler<'c> {
         self.expect("<")?;
         let name = self.dotted_name()?;
         self.expect(">")?;
-        let operands = self.is_at("(").then(|| self.groups(name, Role::Operand)).transpose()?;
+        let operands = if self.is_at("(") { Some(self.groups(name, Role::Operand)?) } else { None };
         let mut attributes = Vec::new();
         if self.eat("{") {
-            self.list("}", &mut |this| this.attribute().map(|entry| attributes.push(entry)))?;
+            self.list("}", &mut |this| {
+                attributes.push(this.attribute()?);
+                Ok(())
+            })?;
         }
-        let types = self.eat("->").then(|| self.groups(name, Role::Result)).transpose()?;
+        let types = if self.eat("->") { Some(self.groups(name, Role::Result)?) } else { None };
         Ok(Term::One(Handle::Op, self.emit_operation(span, name, operands, &attributes, types)))
     }
 
@@ -48,7 +51,9 @@ impl<'c> Compiler<'c> {
         self.expect("(")?;
         self.list(")", &mut |this| {
             let span = this.token().span;
-            this.expression().map(|term| terms.push((span, term)))
+            let term = this.expression()?;
+            terms.push((span, term));
+            Ok(())
         })?;
         let range = if role == Role::Operand { Handle::Values } else { Handle::Types };
         let def = self.definition(name);

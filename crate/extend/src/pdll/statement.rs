@@ -37,7 +37,10 @@ impl<'c> Compiler<'c> {
             } else {
                 returned = (self.token().span, self.expression()?);
             }
-            return if is_inline { Ok(returned) } else { self.expect(";").map(|()| returned) };
+            if !is_inline {
+                self.expect(";")?;
+            }
+            return Ok(returned);
         }
         self.expect("{")?;
         while !self.is_at("}") && !self.is_at("return") {
@@ -47,7 +50,8 @@ impl<'c> Compiler<'c> {
             returned = (self.token().span, self.expression()?);
             self.expect(";")?;
         }
-        self.expect("}").map(|()| returned)
+        self.expect("}")?;
+        Ok(returned)
     }
 
     fn statement(&mut self) -> Result {
@@ -61,7 +65,9 @@ impl<'c> Compiler<'c> {
             "let" => self.definition_of_variable()?,
             "return" => bail!("`return` can only end a `Constraint` or a `Rewrite`"),
             _ if self.is_at_change() => self.change()?,
-            _ => _ = self.expression()?,
+            _ => {
+                self.expression()?;
+            }
         }
         self.expect(";")
     }
@@ -70,9 +76,8 @@ impl<'c> Compiler<'c> {
     fn definition_of_variable(&mut self) -> Result {
         self.bump();
         let name = self.word("the name of a variable")?;
-        let constraints = self.eat(":").then(|| self.constraints()).transpose()?;
-        let given =
-            self.eat("=").then(|| Ok::<_, Error>((self.token().span, self.expression()?))).transpose()?;
+        let constraints = if self.eat(":") { Some(self.constraints()?) } else { None };
+        let given = if self.eat("=") { Some((self.token().span, self.expression()?)) } else { None };
         let term = match (given, constraints) {
             (Some((span, term)), Some(constraints)) => self.constrain(span, &term, &constraints)?,
             (Some((_, term)), None) => term,
@@ -100,7 +105,9 @@ impl<'c> Compiler<'c> {
             self.in_rewrite = true;
         }
         match keyword.text {
-            "erase" => _ = self.emit(keyword.span, EraseOp::NAME, &[&[root]], &[], &[]),
+            "erase" => {
+                self.emit(keyword.span, EraseOp::NAME, &[&[root]], &[], &[]);
+            }
             "replace" => self.replacement(keyword.span, root)?,
             _ => self.scoped(|this| {
                 this.expect("with")?;

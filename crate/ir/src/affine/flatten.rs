@@ -144,7 +144,9 @@ impl<'a> Flattener<'a> {
     fn term(&mut self, expr: AffineExpr) -> Option<Flat> {
         let known = self.terms[self.map.inputs()..].iter().position(|term| *term == expr);
         let index = known.map_or(self.terms.len(), |index| self.map.inputs() + index);
-        self.terms.extend(known.is_none().then_some(expr));
+        if known.is_none() {
+            self.terms.push(expr);
+        }
         self.terms[index].is_small().then(|| unit(index))
     }
 
@@ -155,7 +157,10 @@ impl<'a> Flattener<'a> {
     fn sum_in_order(&self, flat: &[i64], order: &mut dyn Iterator<Item = usize>) -> Option<AffineExpr> {
         let mut sum = AffineExpr::constant(0);
         for term in order.filter(|&term| flat[term + 1] != 0) {
-            sum = Some(sum + self.terms[term].clone() * flat[term + 1]).filter(AffineExpr::is_small)?;
+            sum = sum + self.terms[term].clone() * flat[term + 1];
+            if !sum.is_small() {
+                return None;
+            }
         }
         Some(sum + flat[0])
     }
@@ -177,8 +182,9 @@ impl<'a> Flattener<'a> {
                 (Some(Variable::Symbol(symbol)), _) => (symbol, i64::MAX),
                 (None, _) => (u32::MAX, 0),
             };
-            keyed.insert(keyed.partition_point(|&(other, _)| other <= key), (key, index));
+            keyed.push((key, index));
         }
+        keyed.sort_by_key(|&(key, _)| key);
         keyed.into_iter().map(|(_, index)| index).collect()
     }
 }

@@ -17,7 +17,7 @@ impl AffineExpr {
         }
         let commutes = matches!(op, Add | Mul);
         if commutes && belongs_after(&left, &right) {
-            (left, right) = (right, left);
+            std::mem::swap(&mut left, &mut right);
         }
         let simpler = match (op, right.as_constant()) {
             (Add, _) => sum(&left, &right),
@@ -28,7 +28,7 @@ impl AffineExpr {
         };
         simpler.unwrap_or_else(|| {
             if commutes && left.as_variable().zip(right.as_variable()).is_some_and(|(a, b)| a > b) {
-                (left, right) = (right, left);
+                std::mem::swap(&mut left, &mut right);
             }
             AffineExpr::new(AffineKind::Binary(op, left, right))
         })

@@ -96,7 +96,11 @@ impl Ir<'_> {
             Change::Type(..) | Change::Body(..) => {
                 self.epoch = self.epoch.and_then(|epoch| epoch.checked_add(1))
             }
-            _ => change.modified_op().into_iter().for_each(|op| self.forget_findings(op)),
+            _ => {
+                if let Some(op) = change.modified_op() {
+                    self.forget_findings(op);
+                }
+            }
         }
         match *change {
             Change::Alive(op, alive) => self.set_alive(op, alive.new),

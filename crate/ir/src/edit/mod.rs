@@ -138,7 +138,8 @@ impl<'c> Builder<'c> {
 
     /// New ops go before `op`, and get its location.
     pub fn focus(&mut self, op: Op) {
-        (self.place, self.loc) = (Place::Before(op), op.loc(self));
+        self.place = Place::Before(op);
+        self.loc = op.loc(self);
     }
 
     /// The location of some source text.

@@ -116,7 +116,9 @@ impl<'a> Replacer<'a> {
                     "a type and an attribute cannot replace each other"
                 );
                 self.done.insert(element, new);
-                survey.changed.extend((new != element).then_some(element));
+                if new != element {
+                    survey.changed.push(element);
+                }
                 continue;
             }
             self.done.insert(element, element);

@@ -100,8 +100,16 @@ struct Verifier<'a, 'c> {
 
 impl<'a, 'c> Verifier<'a, 'c> {
     fn new(ir: &'a Ir<'c>, root: Op) -> Self {
-        let (errors, malformed, models, unsettled, dominance, symbol_users) = Default::default();
-        Self { ir, root, errors, malformed, models, unsettled, dominance, symbol_users }
+        Self {
+            ir,
+            root,
+            errors: Default::default(),
+            malformed: Default::default(),
+            models: Default::default(),
+            unsettled: Default::default(),
+            dominance: Default::default(),
+            symbol_users: Default::default(),
+        }
     }
 
     // A browser optimises a function only between its calls, so the long loops do little themselves.
@@ -166,7 +174,11 @@ impl<'a, 'c> Verifier<'a, 'c> {
         if has_shape {
             self.models.set(op.kind(ir), Some(op));
         } else {
-            let _ = op.ancestors(ir).all(|op| self.malformed.insert(op));
+            for around in op.ancestors(ir) {
+                if !self.malformed.insert(around) {
+                    break;
+                }
+            }
         }
         has_shape
     }
@@ -182,7 +194,9 @@ impl<'a, 'c> Verifier<'a, 'c> {
                     let result = structure::check_operands(ir, op, &mut self.dominance);
                     self.report_as_is(op, result);
                 }
-                Step::Enter(op) if op.regions(ir).is_empty() => _ = self.check_meaning(op),
+                Step::Enter(op) if op.regions(ir).is_empty() => {
+                    self.check_meaning(op);
+                }
                 Step::Enter(op) => {
                     let before = self.errors.len();
                     if self.check_meaning(op) {
@@ -259,7 +273,10 @@ impl<'a, 'c> Verifier<'a, 'c> {
             |&(name, value)| {
                 let name = name.text(ir);
                 let hook = ir.dialect(crate::namespace(&name)).and_then(|dialect| dialect.interfaces.get());
-                hook.map_or(Ok(()), |crate::VerifyAttribute(check)| check(ir, op, &name, value))
+                match hook {
+                    Some(crate::VerifyAttribute(check)) => check(ir, op, &name, value),
+                    None => Ok(()),
+                }
             },
         )
     }

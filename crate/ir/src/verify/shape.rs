@@ -151,8 +151,14 @@ fn check_field(ir: &Ir, op: Op, slot: Slot, field: &Field) -> Result {
         Rule::Any | Rule::Solved(_) | Rule::Receives(_, None) => {}
         Rule::Type(rule) => {
             let accepts = |ty| {
-                Some(ty) == field.accepted.get()
-                    || (rule.accepts)(ir, ty).then(|| field.accepted.set(Some(ty))).is_some()
+                if Some(ty) == field.accepted.get() {
+                    return true;
+                }
+                let is_accepted = (rule.accepts)(ir, ty);
+                if is_accepted {
+                    field.accepted.set(Some(ty));
+                }
+                is_accepted
             };
             if let Some(index) = range.find(|&index| !accepts(value(index).ty(ir))) {
                 return mismatch(ir, describe(index), message!("{}", rule.summary), value(index));
@@ -184,7 +190,7 @@ fn check_field(ir: &Ir, op: Op, slot: Slot, field: &Field) -> Result {
             }
         }
         Rule::Receives(_, Some(sizes)) => {
-            _ = check_sizes(
+            let _sizes = check_sizes(
                 ir,
                 sizes,
                 op.attribute(ir, sizes),

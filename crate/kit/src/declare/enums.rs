@@ -102,7 +102,8 @@ impl FlagSet {
     pub fn read(&self, r: &mut Reader) -> Result<u32> {
         r.expect("<")?;
         let bits = self.read_bare(r)?;
-        r.expect(">").map(|()| bits)
+        r.expect(">")?;
+        Ok(bits)
     }
 
     pub fn read_bare(&self, r: &mut Reader) -> Result<u32> {

@@ -52,8 +52,12 @@ impl Listener for Ledger {
         self.touched.truncate(touched);
         for entry in self.entries.drain(entries..) {
             match entry {
-                Entry::Op(op) => _ = self.is_replaced.set(op, false),
-                Entry::Value(value) => _ = self.replacements.set(value, None),
+                Entry::Op(op) => {
+                    self.is_replaced.set(op, false);
+                }
+                Entry::Value(value) => {
+                    self.replacements.set(value, None);
+                }
                 Entry::Cast(..) => {}
             }
         }
@@ -62,17 +66,16 @@ impl Listener for Ledger {
 
 impl Ledger {
     pub(super) fn new(conversion: &Conversion) -> Self {
-        let (touched, entries, marks, is_replaced, replacements, heirs, casts) = Default::default();
         Self {
             types: conversion.types.clone(),
             cast: conversion.cast,
-            touched,
-            entries,
-            marks,
-            is_replaced,
-            replacements,
-            heirs,
-            casts,
+            touched: Default::default(),
+            entries: Default::default(),
+            marks: Default::default(),
+            is_replaced: Default::default(),
+            replacements: Default::default(),
+            heirs: Default::default(),
+            casts: Default::default(),
         }
     }
 
@@ -220,9 +223,12 @@ impl Ledger {
 fn make_cast(rw: &mut Rewriter, kind: OpKind, value: Value, inputs: &[Value], types: &[Type]) -> Op {
     let place = rw.place();
     let loc = rw.current_loc();
-    let is_later = |op: Op, other: Op| match op.block(rw) == other.block(rw) {
-        true => other.is_before(rw, op),
-        false => irlab_ir::Dominance::default().is_available(rw, other.result_at(rw, 0), op),
+    let is_later = |op: Op, other: Op| {
+        if op.block(rw) == other.block(rw) {
+            other.is_before(rw, op)
+        } else {
+            irlab_ir::Dominance::default().is_available(rw, other.result_at(rw, 0), op)
+        }
     };
     let last = inputs
         .iter()

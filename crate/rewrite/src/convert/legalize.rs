@@ -125,7 +125,7 @@ impl<'a> Legalizer<'a> {
 
     /// Says whether folding made the op legal. As in MLIR, a fold in place stays even if not, unless
     /// it leads to a replacement that cannot be made legal.
-    #[inline(never)]
+    #[inline(never)] // Keeps the frames of the recursion small.
     fn fold(&mut self, rw: &mut Rewriter, op: Op) -> bool {
         let before = rw.revision();
         let folded = rw.lawful_transaction("fold", crate::fold::LAW, |rw| {
@@ -140,9 +140,8 @@ impl<'a> Legalizer<'a> {
             let start = Ledger::of(rw)?.touched.len();
             let is_changed = match crate::fold(rw, op).filter(|_| !op.has(rw, Trait::ConstantLike)) {
                 Some(Folded::Results(_)) => {
-                    return self
-                        .attempt(rw, ("fold", crate::fold::LAW), op, &|rw| fold_op(rw, op, "").map(drop))
-                        .map(|()| true);
+                    self.attempt(rw, ("fold", crate::fold::LAW), op, &|rw| fold_op(rw, op, "").map(drop))?;
+                    return Ok(true);
                 }
                 Some(Folded::InPlace(..)) => rw.fold_op(op).is_ok(),
                 None => preparations.iter().any(|pattern| pattern.apply(rw, op).is_ok()),

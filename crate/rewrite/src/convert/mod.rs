@@ -122,11 +122,16 @@ impl<'a> Conversion<'a> {
                 })
             });
             let explain = |_: &_| rw.explain(&[], &|| "an op that is illegal could not be converted".into());
-            result.inspect_err(explain).map(|()| ledger)
+            result.inspect_err(explain)?;
+            Ok::<_, irlab_ir::Error>(ledger)
         })?;
         let law =
             "The uses of converted values  =>  uses of their replacements, through a cast if types differ";
-        rw.lawful_step(SETTLING, law, |rw| ledger.into_iter().for_each(|ledger| ledger.settle(rw)));
+        rw.lawful_step(SETTLING, law, |rw| {
+            if let Some(ledger) = ledger {
+                ledger.settle(rw);
+            }
+        });
         Ok(())
     }
 
@@ -136,7 +141,9 @@ impl<'a> Conversion<'a> {
         let mut pending = vec![root];
         let mut blocks = BlockOrder::default();
         while let Some(op) = pending.pop() {
-            ops.extend((op != root).then_some(op));
+            if op != root {
+                ops.push(op);
+            }
             if op.regions(rw).is_empty() || self.target.legality(rw, op) == Some(Legality::RecursivelyLegal) {
                 continue;
             }

@@ -51,7 +51,8 @@ impl Convert for Rewriter<'_> {
 
     fn converted(&mut self, value: Value) -> Matched<Value> {
         let values = self.converted_all(value)?;
-        require(values.len() == 1, "an operand does not become exactly one value").map(|()| values[0])
+        require(values.len() == 1, "an operand does not become exactly one value")?;
+        Ok(values[0])
     }
 
     fn replace_each(&mut self, op: Op, values: impl IntoIterator<Item = List<Value>>) -> Matched {

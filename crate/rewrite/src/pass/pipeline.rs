@@ -149,7 +149,9 @@ fn run_pass(
             Vec::new()
         }
     };
-    rw.listener::<Trace>().into_iter().for_each(Trace::end_step);
+    if let Some(trace) = rw.listener::<Trace>() {
+        trace.end_step();
+    }
     observer.after(rw, pass, op, changed, !errors.is_empty());
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }

@@ -70,13 +70,20 @@ impl Liveness {
         }
         let operands = op.operand_slice(ir);
         if op.successors(ir).is_empty() {
-            return operands.iter().for_each(|&operand| self.need_value(operand));
+            for &operand in operands {
+                self.need_value(operand);
+            }
+            return;
         }
         let mut is_passed = List::from_elem(false, operands.len());
         for (index, successor) in op.successors(ir).iter().enumerate() {
             match op.forwarded(ir, index) {
                 Some(range) => is_passed[range].fill(true),
-                None => successor.argument_slice(ir).iter().for_each(|&argument| self.need_value(argument)),
+                None => {
+                    for &argument in successor.argument_slice(ir) {
+                        self.need_value(argument);
+                    }
+                }
             }
         }
         let own = operands.iter().zip(is_passed).filter(|(_, is_passed)| !is_passed);

@@ -45,7 +45,11 @@ pub fn erase_unreachable_blocks(rw: &mut Rewriter, regions: &[Region]) {
             rw.lawful_step(
                 "erase-unreachable-blocks",
                 "A block that no branch leads to  =>  nothing",
-                |rw| unreached.into_iter().for_each(|block| rw.erase_block(block)),
+                |rw| {
+                    for block in unreached {
+                        rw.erase_block(block);
+                    }
+                },
             );
         }
     }

@@ -206,12 +206,13 @@ impl<'a> Compiler<'a> {
             (if self.has_one_place(slot) { Directive::Type(slot) } else { Directive::Types(slot) }, slot)
         } else if self.eat("mixed(") {
             let values = self.field()?;
-            let integers = self.expect(",").and_then(|()| self.field())?;
+            self.expect(",")?;
+            let integers = self.field()?;
             let fits = values.role == Role::Operand && values.index != ALL && integers.role == Role::Property;
             ensure!(fits, "`mixed` takes an operand field and a property");
             self.fields.extend([values, integers]);
             self.expect(")")?;
-            (Directive::Mixed(values, integers.index), integers)
+            (Directive::DynamicIndexList(values, integers.index), integers)
         } else if self.eat("functional-type(") {
             let inputs = self.typed_field(",")?;
             (Directive::Signature(inputs, self.typed_field(")")?), inputs)
@@ -248,7 +249,8 @@ impl<'a> Compiler<'a> {
             ensure!(!self.typed.contains(&slot), "a type is written twice");
             self.typed.push(slot);
         }
-        self.expect(then).map(|()| slot)
+        self.expect(then)?;
+        Ok(slot)
     }
 
     /// The fields that a slot stands for. If `by_count`, only the number of items says which has which.

@@ -71,7 +71,7 @@ enum Directive {
     /// `qualified($name)`: a property as it is written anywhere.
     Qualified(usize),
     /// `mixed($values, $integers)`: a list of both, where the property has `DYNAMIC` for each value.
-    Mixed(Slot, usize),
+    DynamicIndexList(Slot, usize),
     /// `custom<Name>(…)`
     Custom(&'static Syntax),
     /// `type($name)`

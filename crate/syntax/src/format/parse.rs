@@ -19,9 +19,13 @@ struct Reading<'a, 'c> {
 
 impl Program {
     pub fn parse(&self, p: &mut Parser, state: &mut OpState) -> Result {
-        let (written, region_fields, successor_fields) = Default::default();
-        let mut reading =
-            Reading { def: state.kind.def(p.cx), state, written, region_fields, successor_fields };
+        let mut reading = Reading {
+            def: state.kind.def(p.cx),
+            state,
+            written: Default::default(),
+            region_fields: Default::default(),
+            successor_fields: Default::default(),
+        };
         reading.run(p, &self.directives)?;
         reading.finish(p, self)
     }
@@ -41,7 +45,9 @@ impl<'c> Reading<'_, 'c> {
                     self.state.properties[index] = Some(property::read(p, &self.def.properties[index])?);
                 }
                 Directive::Qualified(index) => self.state.properties[index] = Some(p.attr()?),
-                Directive::Mixed(values, integers) => self.mixed(p, values, integers)?,
+                Directive::DynamicIndexList(values, integers) => {
+                    self.dynamic_index_list(p, values, integers)?
+                }
                 Directive::Custom(syntax) => (syntax.parse)(p, self.state)?,
                 Directive::Field(slot) => self.items(p, slot, directive)?,
                 Directive::Types(slot) => self.items(p, slot, directive)?,
@@ -65,14 +71,17 @@ impl<'c> Reading<'_, 'c> {
     }
 
     /// Checks the properties in it at once, so that the error stands at the dictionary.
-    #[inline(never)]
+    #[inline(never)] // Keeps the frames of the recursion small.
     fn dictionary(&mut self, p: &mut Parser<'c>) -> Result {
         let start = p.span();
         p.attr_dict(self.state)?;
-        let mut properties = self.def.properties.iter().zip(&self.state.properties);
-        properties.try_for_each(|(property, value)| {
-            value.map_or(Ok(()), |value| property::check(p, start, property, value))
-        })
+        let properties = self.def.properties.iter().zip(&self.state.properties);
+        for (property, &value) in properties {
+            if let Some(value) = value {
+                property::check(p, start, property, value)?;
+            }
+        }
+        Ok(())
     }
 
     #[inline]
@@ -114,8 +123,8 @@ impl<'c> Reading<'_, 'c> {
         }
     }
 
-    #[inline(never)]
-    fn mixed(&mut self, p: &mut Parser<'c>, values: Slot, property: usize) -> Result {
+    #[inline(never)] // Keeps the frames of the recursion small.
+    fn dynamic_index_list(&mut self, p: &mut Parser<'c>, values: Slot, property: usize) -> Result {
         let mut integers = List::new();
         if !p.at("]") && !p.at(")") {
             p.each(|p| {
@@ -134,7 +143,7 @@ impl<'c> Reading<'_, 'c> {
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(never)] // Keeps the frames of the recursion small.
     fn region(&mut self, p: &mut Parser<'c>, slot: Slot) -> Result {
         let region = p.region(self.state, &[])?;
         self.region_fields.push(slot.index);
@@ -147,7 +156,7 @@ impl<'c> Reading<'_, 'c> {
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(never)] // Keeps the frames of the recursion small.
     fn signature(&mut self, p: &mut Parser<'c>, inputs: Slot, results: Slot) -> Result {
         let (input_types, result_types) = p.function_type()?;
         self.written.types.extend(input_types.into_iter().map(|ty| (inputs, ty)));
@@ -155,7 +164,7 @@ impl<'c> Reading<'_, 'c> {
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(never)] // Keeps the frames of the recursion small.
     fn finish(&mut self, p: &mut Parser<'c>, program: &Program) -> Result {
         let typing = program.typing(p.cx, self.def, &mut self.written, &self.state.properties)?;
         for (&(_, operand), &ty) in self.written.operands.iter().zip(&typing.operands) {

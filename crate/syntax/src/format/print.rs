@@ -21,8 +21,12 @@ impl Program {
                 Directive::Literal(ref text) if let [single @ ..128] = *text.as_bytes() => {
                     p.out.push(single.into())
                 }
-                Directive::Operand(index) => _ = p.put(op.operand(ir, index)),
-                Directive::Type(Slot { role, index }) => _ = p.ty(type_at(ir, op, role, index)),
+                Directive::Operand(index) => {
+                    p.put(op.operand(ir, index));
+                }
+                Directive::Type(Slot { role, index }) => {
+                    p.ty(type_at(ir, op, role, index));
+                }
                 Directive::Dictionary { .. } if op.dictionary(ir).is_none() && self.unwritten.is_empty() => {}
                 Directive::Optional { anchor, ref present, ref absent } => {
                     let chosen = if is_present(ir, op, anchor) { present } else { absent };
@@ -35,23 +39,33 @@ impl Program {
         }
     }
 
-    #[inline(never)]
+    #[inline(never)] // Keeps the loop over the common directives small.
     fn print_other(&self, p: &mut Printer, ir: &Ir, op: Op, directive: &Directive) {
         match *directive {
             Directive::Field(slot @ Slot { role: Role::Operand, .. }) => {
-                _ = p.put(&op.operand_slice(ir)[range(ir, op, slot)])
+                p.put(&op.operand_slice(ir)[range(ir, op, slot)]);
             }
-            Directive::Newline => _ = p.newline(),
-            Directive::Literal(ref text) => _ = p.put(&**text),
+            Directive::Newline => {
+                p.newline();
+            }
+            Directive::Literal(ref text) => {
+                p.put(&**text);
+            }
             Directive::Field(slot) => field(p, ir, op, slot),
-            Directive::Qualified(index) => _ = op.properties(ir)[index].map(|attr| p.put(attr)),
-            Directive::Mixed(values, integers) => mixed(p, ir, op, values, integers),
+            Directive::Qualified(index) => {
+                if let Some(attr) = op.properties(ir)[index] {
+                    p.put(attr);
+                }
+            }
+            Directive::DynamicIndexList(values, integers) => dynamic_index_list(p, ir, op, values, integers),
             Directive::Custom(syntax) => (syntax.print)(p, ir, op),
             Directive::Types(slot) => {
-                _ = p.each(range(ir, op, slot), |p, index| _ = p.ty(type_at(ir, op, slot.role, index)))
+                p.each(range(ir, op, slot), |p, index| {
+                    p.ty(type_at(ir, op, slot.role, index));
+                });
             }
             Directive::Signature(inputs, results) => {
-                _ = p.signature(&types(ir, op, inputs), &types(ir, op, results))
+                p.signature(&types(ir, op, inputs), &types(ir, op, results));
             }
             Directive::Dictionary { keyword } => {
                 let is_set = |&index: &usize| is_present(ir, op, Slot { role: Role::Property, index });
@@ -63,7 +77,7 @@ impl Program {
         }
     }
 
-    #[inline(never)]
+    #[inline(never)] // Keeps the frames of the recursion small.
     fn dictionary(&self, p: &mut Printer, ir: &Ir, op: Op, keyword: bool) {
         let is_written =
             |name: &str| self.unwritten.iter().all(|&index| op.def(ir).properties[index].name != name);
@@ -73,25 +87,31 @@ impl Program {
 
 fn field(p: &mut Printer, ir: &Ir, op: Op, slot: Slot) {
     if slot.role == Role::Property {
-        let value = op.properties(ir)[slot.index];
-        return value
-            .into_iter()
-            .for_each(|value| property::write(p, &op.def(ir).properties[slot.index], value));
+        if let Some(value) = op.properties(ir)[slot.index] {
+            property::write(p, &op.def(ir).properties[slot.index], value);
+        }
+        return;
     }
     let range = range(ir, op, slot);
     match slot.role {
         Role::Successor => p.put(&op.successors(ir)[range]),
-        _ => p.each(&op.regions(ir)[range], |p, &region| _ = p.region(region, RegionStyle::Custom)),
+        _ => p.each(&op.regions(ir)[range], |p, &region| {
+            p.region(region, RegionStyle::Custom);
+        }),
     };
 }
 
-#[inline(never)]
-fn mixed(p: &mut Printer, ir: &Ir, op: Op, values: Slot, property: usize) {
+#[inline(never)] // Keeps the frames of the recursion small.
+fn dynamic_index_list(p: &mut Printer, ir: &Ir, op: Op, values: Slot, property: usize) {
     let mut values = op.operand_slice(ir)[range(ir, op, values)].iter();
     let integers = op.properties(ir)[property].and_then(|integers| integers.int_array(ir, 64));
     p.each(integers.into_iter().flatten(), |p, integer| match integer {
-        DYNAMIC if let Some(&value) = values.next() => _ = p.put(value),
-        _ => _ = p.put(integer),
+        DYNAMIC if let Some(&value) = values.next() => {
+            p.put(value);
+        }
+        _ => {
+            p.put(integer);
+        }
     });
 }
 

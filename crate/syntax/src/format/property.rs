@@ -36,7 +36,8 @@ pub fn read(r: &mut Reader, property: &Property) -> Result<Attr> {
         Spelling::Presence => UnitAttr {}.intern(cx),
         _ => r.attr()?,
     };
-    check(r, start, property, attr).map(|()| attr)
+    check(r, start, property, attr)?;
+    Ok(attr)
 }
 
 /// Checks a value that was read since `start`.
@@ -50,13 +51,21 @@ pub fn check(r: &Reader, start: Span, property: &Property, attr: Attr) -> Result
 pub fn write(w: &mut Writer, property: &Property, attr: Attr) {
     let cx = w.cx;
     match property.rule.spelling {
-        Spelling::Untyped(_) => _ = w.attr_without_type(attr),
+        Spelling::Untyped(_) => {
+            w.attr_without_type(attr);
+        }
         Spelling::Parameters(_) => w.stripped_attr(attr),
         Spelling::Keyword(_, cases) => {
             let value = attr.int(cx).and_then(|value| value.to_i64());
-            cases.iter().find(|case| Some(case.1) == value).map(|(keyword, _)| w.text(keyword));
+            if let Some((keyword, _)) = cases.iter().find(|case| Some(case.1) == value) {
+                w.text(keyword);
+            }
         }
-        Spelling::SymbolName => _ = attr.string(cx).map(|name| w.symbol_name(name)),
+        Spelling::SymbolName => {
+            if let Some(name) = attr.string(cx) {
+                w.symbol_name(name);
+            }
+        }
         Spelling::Integers(width) => {
             w.text("[");
             for (index, value) in attr.int_array(cx, width).into_iter().flatten().enumerate() {
@@ -65,7 +74,9 @@ pub fn write(w: &mut Writer, property: &Property, attr: Attr) {
             w.text("]");
         }
         Spelling::Presence => {}
-        _ => _ = w.attr(attr),
+        _ => {
+            w.attr(attr);
+        }
     }
 }
 
@@ -75,7 +86,9 @@ impl Writer<'_> {
         let has_alias = !self.options.local_scope && attr.has::<Alias>(self.cx);
         match attr.interface(self.cx) {
             Some(AttrSyntax { write, .. }) if !has_alias => write(self, attr),
-            _ => _ = self.attr(attr),
+            _ => {
+                self.attr(attr);
+            }
         }
     }
 }

@@ -68,7 +68,9 @@ impl Parser<'_> {
         let mut symbols = Symbols::default();
         let mut unresolved = Vec::new();
         for op in root.pre_order(ir).filter(|op| op.def(ir).interfaces.has::<VerifySymbolUses>()) {
-            unresolved.extend(symbols.unknown_reference(ir, op).map(|reference| (reference.root, op)));
+            if let Some(reference) = symbols.unknown_reference(ir, op) {
+                unresolved.push((reference.root, op));
+            }
         }
         if unresolved.is_empty() {
             return;

@@ -144,7 +144,9 @@ impl<'c> Parser<'c> {
             }
             match text {
                 "{" => braces.push(cursor.start),
-                "}" => _ = braces.pop(),
+                "}" => {
+                    braces.pop();
+                }
                 _ if cursor.start < names_end => results.extend(braces.last().map(|&open| (open, text))),
                 _ => {}
             }

@@ -24,7 +24,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::former::present_name;
 use crate::read::Cursor;
-use crate::{Parser, Token};
+use crate::{BareNames, Parser, Token};
 
 pub(crate) use aliases::KeptAliases;
 pub use aliases::symbols_in_text;
@@ -128,12 +128,13 @@ impl<'c> Parser<'c> {
             return Some(kind);
         }
         let word = self.text();
-        let implied = match word {
-            "module" => self.cx.registered_op("builtin.module"),
-            "return" | "call" if self.depth == 0 => self.cx.registered_op(&["func.", word].concat()),
-            _ => None,
-        };
-        implied.inspect(|_| self.advance())
+        let kind = self.cx.dialects().find_map(|dialect| {
+            let BareNames { anywhere, at_top_level } = dialect.interfaces.get()?;
+            let is_implied = anywhere.contains(&word) || self.depth == 0 && at_top_level.contains(&word);
+            if is_implied { self.cx.registered_op(&format!("{}.{word}", dialect.name)) } else { None }
+        })?;
+        self.advance();
+        Some(kind)
     }
 
     /// Whether this is the former name of an op. One without a dialect is more likely a slip.

@@ -53,18 +53,34 @@ impl Printer<'_> {
         let mut locations = locations.iter();
         for &piece in pieces {
             match piece {
-                Piece::Text(text) => _ = self.text(&text.text(ir)),
-                Piece::Line(indent) => _ = self.newline().text(&" ".repeat(indent as usize)),
-                Piece::Operand => _ = operands.next().map(|&value| self.put(value)),
-                Piece::Successor => _ = successors.next().map(|&block| self.put(block)),
+                Piece::Text(text) => {
+                    self.text(&text.text(ir));
+                }
+                Piece::Line(indent) => {
+                    self.newline().text(&" ".repeat(indent as usize));
+                }
+                Piece::Operand => {
+                    if let Some(&value) = operands.next() {
+                        self.put(value);
+                    }
+                }
+                Piece::Successor => {
+                    if let Some(&block) = successors.next() {
+                        self.put(block);
+                    }
+                }
                 Piece::Argument(index) => {
                     let entry = regions.as_slice().first().and_then(|region| region.entry(ir));
                     let argument = entry.and_then(|entry| entry.argument_slice(ir).get(index as usize));
-                    argument.map(|&argument| self.put(argument));
+                    if let Some(&argument) = argument {
+                        self.put(argument);
+                    }
                 }
                 Piece::Region { has_header } => {
                     let style = if has_header { RegionStyle::Terminated } else { RegionStyle::Generic };
-                    regions.next().map(|&region| self.region(region, style));
+                    if let Some(&region) = regions.next() {
+                        self.region(region, style);
+                    }
                 }
                 Piece::Location => {
                     if let Some(&location) = locations.next().filter(|_| self.options.locations) {

@@ -1,5 +1,6 @@
 //! Parses ops, blocks and regions.
 
+mod generic;
 mod index;
 mod operation;
 mod recover;

@@ -87,7 +87,8 @@ impl<'c> Parser<'c> {
         self.labels = outer.0;
         self.op_loc = outer.2;
         self.depth -= 1;
-        result.map(|()| region)
+        result?;
+        Ok(region)
     }
 
     fn blocks(&mut self, region: Region, arguments: &[Argument<'c>], open: Span) -> Result {

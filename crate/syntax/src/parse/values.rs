@@ -54,7 +54,10 @@ impl<'c> Parser<'c> {
     pub fn operands(&mut self) -> Result<List<Operand<'c>>> {
         let mut operands = List::new();
         if self.token() == Token::Value {
-            self.each(|p| p.operand().map(|operand| operands.push(operand)))?;
+            self.each(|p| {
+                operands.push(p.operand()?);
+                Ok(())
+            })?;
         }
         Ok(operands)
     }
@@ -62,13 +65,17 @@ impl<'c> Parser<'c> {
     /// `(%a, %b)`
     pub fn operands_in(&mut self, open: &str, close: &str) -> Result<List<Operand<'c>>> {
         let mut operands = List::new();
-        self.each_in(open, close, |p| p.operand().map(|operand| operands.push(operand)))?;
+        self.each_in(open, close, |p| {
+            operands.push(p.operand()?);
+            Ok(())
+        })?;
         Ok(operands)
     }
 
     /// `(%a, %b : i32, f32)` or `()`, whose values are appended.
     pub fn typed_operands(&mut self, values: &mut List<Value>) -> Result {
-        let operands = self.expect("(").and_then(|()| self.operands())?;
+        self.expect("(")?;
+        let operands = self.operands()?;
         let is_typed = self.eat(":") && self.at_type();
         let types = if is_typed { self.separated(|reader| reader.ty())? } else { List::new() };
         self.resolve_all(&operands, &types, values)?;
@@ -153,7 +160,10 @@ impl<'c> Parser<'c> {
 
     /// Resolves operands of one type, and appends the values.
     pub fn resolve_alike(&mut self, operands: &[Operand<'c>], ty: Type, values: &mut List<Value>) -> Result {
-        operands.iter().try_for_each(|&operand| self.resolve(operand, ty).map(|value| values.push(value)))
+        for &operand in operands {
+            values.push(self.resolve(operand, ty)?);
+        }
+        Ok(())
     }
 
     /// Gives a name to `count` consecutive values.
@@ -217,8 +227,10 @@ impl<'c> Parser<'c> {
         if !self.values.is_defined(name) {
             self.note_definition(name, None);
             self.values.push(name, Binding { first: None, count: 0, offset: 0 });
-            let awaited = &mut self.awaited;
-            let _ = (0..).take_while(|&number| awaited.remove(&(name, number)).is_some()).count();
+            let mut number = 0;
+            while self.awaited.remove(&(name, number)).is_some() {
+                number += 1;
+            }
         }
     }
 

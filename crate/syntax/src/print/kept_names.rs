@@ -106,7 +106,11 @@ impl Keeper<'_> {
                         }
                     }
                 }
-                Step::Exit(op) => op.results(ir).for_each(|result| self.keep(result, op)),
+                Step::Exit(op) => {
+                    for result in op.results(ir) {
+                        self.keep(result, op);
+                    }
+                }
             }
         }
     }

@@ -189,7 +189,7 @@ impl<'a> Printer<'a> {
 
     fn custom_name(&mut self, def: &OpDef) {
         let is_default = def.dialect().bytes().eq(self.default_dialect.bytes());
-        let short = is_default.then(|| def.name.get(def.dialect().len() + 1..)).flatten();
+        let short = if is_default { def.name.get(def.dialect().len() + 1..) } else { None };
         self.text(short.filter(|short| !short.contains('.')).unwrap_or(&def.name));
     }
 
@@ -208,7 +208,9 @@ impl<'a> Printer<'a> {
         self.pause_meeting(was_paused);
         if !op.regions(ir).is_empty() {
             self.put(" (")
-                .each(op.regions(ir), |p, &region| _ = p.region(region, RegionStyle::Generic))
+                .each(op.regions(ir), |p, &region| {
+                    p.region(region, RegionStyle::Generic);
+                })
                 .put(")");
         }
         self.generic_end(op);
@@ -220,8 +222,12 @@ impl<'a> Printer<'a> {
         entries.sort_by_key(|&(name, _)| name);
         match entries[..] {
             [] => {}
-            [(b"", opaque)] => _ = self.put(" <").put(opaque).put(">"),
-            _ => _ = self.text(" <").entries(&entries).text(">"),
+            [(b"", opaque)] => {
+                self.put(" <").put(opaque).put(">");
+            }
+            _ => {
+                self.text(" <").entries(&entries).text(">");
+            }
         }
     }
 
@@ -241,7 +247,9 @@ impl<'a> Printer<'a> {
             }
             .pause_meeting(was_paused);
         }
-        self.put(" : (").each(op.operand_slice(ir), |p, operand| _ = p.ty(operand.ty(ir)));
+        self.put(" : (").each(op.operand_slice(ir), |p, operand| {
+            p.ty(operand.ty(ir));
+        });
         self.text(") -> ").result_types(&op.result_types(ir));
         if op.def(ir).is_registered() {
             entries.extend(inherent(ir, op));

@@ -32,8 +32,16 @@ impl Names {
     pub fn new(ir: &Ir, root: Op, generic: bool, snapshot: Option<&Snapshot>) -> Self {
         let mut names = Self::default();
         let kept = Kept::assign(ir, root, &mut names, snapshot.and_then(|snapshot| snapshot.name));
-        let (taken, claims, hint) = Default::default();
-        let mut namer = Namer { ir, names, kept, generic, next: Counters::default(), taken, claims, hint };
+        let mut namer = Namer {
+            ir,
+            names,
+            kept,
+            generic,
+            next: Counters::default(),
+            taken: Default::default(),
+            claims: Default::default(),
+            hint: Default::default(),
+        };
         namer.name_all(root);
         namer.names
     }
@@ -165,8 +173,9 @@ impl Namer<'_> {
             self.kept.enter(ir, root, region);
             let first_inner = pending.len();
             self.name_region(region, &mut |inner| pending.push((inner, counters, claims)));
-            for inner in pending[first_inner..].iter_mut() {
-                (inner.1, inner.2) = (self.next, self.claims.len());
+            for (_, counters, claims) in &mut pending[first_inner..] {
+                *counters = self.next;
+                *claims = self.claims.len();
             }
         }
     }
@@ -249,14 +258,14 @@ impl Namer<'_> {
             self.next.value += 1;
             return Label::Number(self.next.value - 1);
         }
-        self.next_free(|next| &mut next.value, &Label::Number)
+        self.next_free(|next| &mut next.value, Label::Number)
     }
 
     fn next_argument(&mut self) -> Label {
-        self.next_free(|next| &mut next.argument, &Label::Argument)
+        self.next_free(|next| &mut next.argument, Label::Argument)
     }
 
-    fn next_free(&mut self, counter: fn(&mut Counters) -> &mut u32, label: &dyn Fn(u32) -> Label) -> Label {
+    fn next_free(&mut self, counter: fn(&mut Counters) -> &mut u32, label: impl Fn(u32) -> Label) -> Label {
         loop {
             let counter = counter(&mut self.next);
             let label = label(std::mem::replace(counter, *counter + 1));
@@ -273,7 +282,7 @@ impl Namer<'_> {
         let mut label = Label::of(ir, &self.hint);
         if self.kept.reserves(label) || self.taken.contains(&label) {
             let stem = ir.name(&self.hint);
-            label = self.next_free(|next| &mut next.conflict, &|suffix| Label::Suffixed(stem, suffix));
+            label = self.next_free(|next| &mut next.conflict, |suffix| Label::Suffixed(stem, suffix));
         }
         self.taken.insert(label);
         self.claims.push(label);

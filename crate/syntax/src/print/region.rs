@@ -68,7 +68,11 @@ impl Printer<'_> {
         self.newline().put(block);
         let arguments = block.argument_slice(ir);
         if !arguments.is_empty() {
-            self.put("(").each(arguments, |p, &argument| _ = p.argument(argument, None)).put(")");
+            self.put("(")
+                .each(arguments, |p, &argument| {
+                    p.argument(argument, None);
+                })
+                .put(")");
         }
         self.text(":");
         let mut predecessors: List<Block> = block.predecessors(ir).collect();

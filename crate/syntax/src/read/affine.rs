@@ -150,7 +150,8 @@ impl<'c> Reader<'c> {
             within_limit(-self.nested(|reader| reader.affine_operand(variable))?, span)
         } else if self.eat("(") {
             let inner = self.nested(|reader| reader.affine_expr(variable))?;
-            self.expect(")").map(|()| inner)
+            self.expect(")")?;
+            Ok(inner)
         } else {
             variable(self).map(AffineExpr::variable)
         }

@@ -44,7 +44,8 @@ impl Reader<'_> {
             return Ok(UnknownLoc {}.intern(self.cx));
         }
         let attr = if self.at_alias() { self.attr_alias(true)? } else { self.dialect_attr(None)? };
-        check_locations(self.cx, &[attr]).map(|()| attr)
+        check_locations(self.cx, &[attr])?;
+        Ok(attr)
     }
 
     fn file_or_name(&mut self) -> Result<Attr> {

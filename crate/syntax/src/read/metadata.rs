@@ -32,12 +32,14 @@ impl<'c> Reader<'c> {
             return Err(self.unexpected(message!("{}", what)));
         }
         let key = (self.span(), self.bump());
-        self.expect(":").map(|()| key)
+        self.expect(":")?;
+        Ok(key)
     }
 
     fn resource_key(&mut self) -> Result<Name> {
         let key = self.cx.name(self.word_or_string("the key of a resource")?);
-        self.expect(":").map(|()| key)
+        self.expect(":")?;
+        Ok(key)
     }
 
     fn dialect_resources(&mut self) -> Result {

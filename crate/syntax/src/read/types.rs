@@ -220,7 +220,12 @@ impl<'c> Reader<'c> {
 
     /// `4x?x`, or `*x` for an unknown rank.
     fn shape(&mut self) -> Result<Option<List<i64>>> {
-        if self.at("*") { self.cross(self.cursor.end).map(|()| None) } else { self.dimensions().map(Some) }
+        if self.at("*") {
+            self.cross(self.cursor.end)?;
+            Ok(None)
+        } else {
+            self.dimensions().map(Some)
+        }
     }
 
     /// Sizes that are each followed by an `x`, as in `4x?x`. There may be none.

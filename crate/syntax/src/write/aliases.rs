@@ -1,5 +1,6 @@
 //! Which types and attributes get an alias, and in which order.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use irlab_ir::builtin::{
@@ -93,15 +94,11 @@ impl Aliases {
     pub fn definitions(&self, cx: &Context, names: &mut String) -> Vec<Definition> {
         let meeting = |element: Element| self.meetings[element.index()];
         let is_attr = |element| matches!(element, Element::Attr(_));
-        // There are few groups, and each is in the order of meeting.
-        let mut groups: Vec<(_, Vec<Element>)> = Vec::new();
+        // Each group is in the order of meeting.
+        let mut groups = BTreeMap::<_, Vec<Element>>::new();
         for &(element, stem) in &self.named {
             let key = (meeting(element).depth, is_attr(element), stem);
-            let at = groups.binary_search_by_key(&key, |(key, _)| *key).unwrap_or_else(|at| {
-                groups.insert(at, (key, Vec::new()));
-                at
-            });
-            groups[at].1.push(element);
+            groups.entry(key).or_default().push(element);
         }
         let mut counts = FxHashMap::<&str, u64>::default();
         let taken = FxHashSet::from_iter(self.kept.iter().map(|alias| alias.name.bytes(cx)));

@@ -90,8 +90,9 @@ impl Writer<'_> {
         if let Some(string) = attr.string(cx) {
             self.string(string.bytes(cx));
         } else if let Some(ArrayAttr { elements }) = attr.get(cx) {
-            let write =
-                |writer: &mut Self, &element| _ = writer.attribute(element, TypeSuffix::UnlessDefault);
+            let write = |writer: &mut Self, &element| {
+                writer.attribute(element, TypeSuffix::UnlessDefault);
+            };
             self.text("[").separated(elements, write).text("]");
         } else if let Some(DictionaryAttr { entries }) = attr.get(cx) {
             self.text("{")
@@ -115,11 +116,15 @@ impl Writer<'_> {
         } else if attr.is::<UnitAttr>(cx) {
             self.text("unit");
         } else if let Some(AffineMapAttr { map }) = attr.get(cx) {
-            _ = write!(self.out, "affine_map<{map}>");
+            let _ = write!(self.out, "affine_map<{map}>");
         } else if let Some(IntegerSetAttr { set }) = attr.get(cx) {
-            _ = write!(self.out, "affine_set<{set}>");
+            let _ = write!(self.out, "affine_set<{set}>");
         } else if let Some(StridedLayoutAttr { strides, offset }) = attr.get(cx) {
-            self.text("strided<[").separated(strides, |writer, &stride| _ = writer.size(stride)).text("]");
+            self.text("strided<[")
+                .separated(strides, |writer, &stride| {
+                    writer.size(stride);
+                })
+                .text("]");
             if *offset != 0 {
                 self.text(", offset: ").size(*offset);
             }

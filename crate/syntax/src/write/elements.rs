@@ -72,7 +72,9 @@ impl Writer<'_> {
     fn elements(&mut self, attr: Attr, allows_hex: bool) -> &mut Self {
         let cx = self.cx;
         if let Some(DenseStringsAttr { strings, ty }) = attr.get(cx) {
-            self.nested_lists(*ty, strings.len(), &mut |writer, at| _ = writer.string(strings[at].bytes(cx)));
+            self.nested_lists(*ty, strings.len(), &mut |writer, at| {
+                writer.string(strings[at].bytes(cx));
+            });
         } else if let Some(dense) = attr.get::<DenseElementsAttr>(cx) {
             let stored = dense.stored_count(cx);
             let element = dense.ty.element_or_self(cx);
@@ -132,7 +134,9 @@ impl Writer<'_> {
         match scalar {
             Scalar::Bool => self.boolean(bytes != [0]),
             Scalar::Int(width, reading) => Int::from_le_bytes(width, bytes).write(reading, &mut self.out),
-            Scalar::Float(format) => _ = Float::from_le_bytes(format, bytes).write(&mut self.out),
+            Scalar::Float(format) => {
+                Float::from_le_bytes(format, bytes).write(&mut self.out);
+            }
         }
     }
 }

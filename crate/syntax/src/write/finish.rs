@@ -178,7 +178,9 @@ impl Writer<'_> {
     fn resource(&mut self, resource: &Resource) {
         match resource {
             Resource::Bool(value) => self.boolean(*value),
-            Resource::String(bytes) => _ = self.string(bytes),
+            Resource::String(bytes) => {
+                self.string(bytes);
+            }
             Resource::Blob(blob) => self.blob(blob),
         }
     }

@@ -59,7 +59,10 @@ impl Writer<'_> {
             if let Some(metadata) = *metadata {
                 self.text("<").attr(metadata).text(">");
             }
-            self.text("[").separated(locations, |writer, &part| _ = writer.location(part)).text("]");
+            self.text("[").separated(locations, |writer, &part| {
+                writer.location(part);
+            });
+            self.text("]");
         } else if location.is::<UnknownLoc>(cx) {
             self.text("unknown");
         } else {

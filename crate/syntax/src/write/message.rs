@@ -19,9 +19,15 @@ pub fn render(cx: &Context, message: &Message) -> String {
             Part::Message(inner) => render(cx, inner),
             Part::Name(name) => cut(name.text(cx).into()),
             Part::Type(ty) if ty.is::<UnknownType>(cx) => "a type that is not known".into(),
-            Part::Type(ty) => quoted(cx, &|writer| _ = writer.ty(*ty)),
-            Part::Types(types) => quoted(cx, &|writer| _ = writer.text("(").types(types).text(")")),
-            Part::Attr(attr) => quoted(cx, &|writer| _ = writer.attr(*attr)),
+            Part::Type(ty) => quoted(cx, &|writer| {
+                writer.ty(*ty);
+            }),
+            Part::Types(types) => quoted(cx, &|writer| {
+                writer.text("(").types(types).text(")");
+            }),
+            Part::Attr(attr) => quoted(cx, &|writer| {
+                writer.attr(*attr);
+            }),
         };
         text += piece;
     }

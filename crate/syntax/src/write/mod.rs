@@ -80,7 +80,9 @@ impl<'c> Writer<'c> {
             match byte {
                 b'\\' => self.out.push_str("\\\\"),
                 b' '..=b'~' if byte != b'"' => self.out.push(byte.into()),
-                _ => _ = self.text("\\").hex(&[byte]),
+                _ => {
+                    self.text("\\").hex(&[byte]);
+                }
             }
         }
         self.text("\"")

@@ -32,7 +32,9 @@ impl Writer<'_> {
 
     /// With commas between them.
     pub fn types(&mut self, types: &[Type]) -> &mut Self {
-        self.separated(types, |writer, &ty| _ = writer.ty(ty))
+        self.separated(types, |writer, &ty| {
+            writer.ty(ty);
+        })
     }
 
     /// One type bare, unless it is a function's; any other number in parentheses.

@@ -64,7 +64,9 @@ impl Cse {
 
     fn forget_since(&mut self, mark: usize) {
         for Entry { op, digest } in self.order.drain(mark..) {
-            let _ = self.known.find_entry(digest, |entry| entry.op == op).map(|entry| entry.remove());
+            if let Ok(entry) = self.known.find_entry(digest, |entry| entry.op == op) {
+                entry.remove();
+            }
         }
     }
 

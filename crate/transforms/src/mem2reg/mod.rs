@@ -85,21 +85,26 @@ impl Plan {
                 .filter(|&user| seen.insert((pointer, user)))
             {
                 let is_direct = pointer == slot.pointer && user.region(rw) == allocation.region(rw);
-                match ((how.touch)(rw, slot, user), user.block(rw)) {
+                match ((how.access)(rw, slot, user), user.block(rw)) {
                     (
-                        Some(touch @ (SlotAccess::Reads | SlotAccess::Writes | SlotAccess::Updates)),
+                        Some(access @ (SlotAccess::Reads | SlotAccess::Writes | SlotAccess::Updates)),
                         Some(block),
                     ) if is_direct => {
                         let list = plan.accesses.entry(block).or_default();
-                        plan.blocks.extend(list.is_empty().then_some(block));
-                        list.insert(list.partition_point(|other| other.0.is_before(rw, user)), (user, touch));
+                        if list.is_empty() {
+                            plan.blocks.push(block);
+                        }
+                        list.insert(
+                            list.partition_point(|other| other.0.is_before(rw, user)),
+                            (user, access),
+                        );
                     }
                     (
-                        Some(touch @ (SlotAccess::Forwards | SlotAccess::Mentions | SlotAccess::Watches)),
+                        Some(access @ (SlotAccess::Forwards | SlotAccess::Mentions | SlotAccess::Watches)),
                         _,
                     ) => {
                         pointers.extend(user.results(rw));
-                        plan.others.push((user, touch));
+                        plan.others.push((user, access));
                     }
                     _ => {
                         rw.explain(&[allocation, user], &|| "{0} stays, since {1} needs it in memory".into());
@@ -163,10 +168,10 @@ fn promote(rw: &mut Rewriter, allocation: Op, promoter: &mut Promoter) -> Matche
         if values.contains_key(&Origin::End(block)) {
             continue;
         }
-        for &(op, touch) in plan.accesses.get(&block).into_iter().flatten() {
+        for &(op, access) in plan.accesses.get(&block).into_iter().flatten() {
             rw.focus(op);
             match (how.apply)(rw, slot, op, held)? {
-                Some(value) if touch == SlotAccess::Reads => reads.push((op.result_at(rw, 0), value)),
+                Some(value) if access == SlotAccess::Reads => reads.push((op.result_at(rw, 0), value)),
                 Some(value) => (held, _) = (value, news.push((Place::Before(op), value))),
                 None => {}
             }
@@ -181,10 +186,10 @@ fn promote(rw: &mut Rewriter, allocation: Op, promoter: &mut Promoter) -> Matche
         branches.push((branch, passed));
     }
     rw.set_forwarded(branches);
-    for &(op, touch) in &plan.others {
+    for &(op, access) in &plan.others {
         rw.focus(op);
         let own = [(Place::Before(op), initial)];
-        for &(place, value) in if touch == SlotAccess::Watches { &news[..] } else { &own } {
+        for &(place, value) in if access == SlotAccess::Watches { &news[..] } else { &own } {
             rw.set_place(place);
             (how.apply)(rw, slot, op, value)?;
         }

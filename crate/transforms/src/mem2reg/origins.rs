@@ -87,7 +87,10 @@ impl Frontiers {
                     subtrees.extend([(2 * at, start, width / 2), (2 * at + 1, start + width / 2, width / 2)]);
                 } else {
                     hidden.push((start, self.set(start, usize::MAX)));
-                    pending.extend(Some(self.edges[start].1).filter(|&to| found.insert(to)));
+                    let (_, to) = self.edges[start];
+                    if found.insert(to) {
+                        pending.push(to);
+                    }
                 }
             }
         }
@@ -112,8 +115,10 @@ impl Frontiers {
             {
                 spans.push((closed.end, open.last().map_or(Origin::Initial, |top| top.1)));
             }
-            spans.extend(mark.map(|(node, origin)| (node.place, origin)));
-            open.extend(mark);
+            if let Some((node, origin)) = mark {
+                spans.push((node.place, origin));
+                open.push((node, origin));
+            }
         }
         Origins { nodes: &self.nodes, home, meetings, spans }
     }

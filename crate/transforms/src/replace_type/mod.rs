@@ -60,7 +60,10 @@ fn apply(rw: &mut Rewriter, root: Op, change: Change) -> Result {
     for (op, name, value) in settled {
         rw.set_attribute(op, name, Some(value));
     }
-    verify(rw, root).into_iter().next().map_or(Ok(()), Err)
+    match verify(rw, root).into_iter().next() {
+        Some(error) => Err(error),
+        None => Ok(()),
+    }
 }
 
 /// The properties that depend on their op, each with its name and its final value.
@@ -150,7 +153,10 @@ fn only_types(cx: &Context, element: Element, change: Change) -> Result<Element>
                     inner
                 })
             });
-            failure.map_or(rebuilt, Err)
+            match failure {
+                Some(error) => Err(error),
+                None => rebuilt,
+            }
         }
         Element::Attr(_) => Ok(element),
     }

@@ -142,7 +142,8 @@ patterns!(
         let (cast, reading) =
             int_to_float(rw, trunc.input(rw)).or_miss("the operand does not come from an integer")?;
         require(trunc.rounding(rw).is_none(), "it has a rounding mode of its own")?;
-        let digits = cast.widths(rw).0.saturating_sub((reading == Signed).into());
+        let sign_bits = if reading == Signed { 1 } else { 0 };
+        let digits = cast.widths(rw).0.saturating_sub(sign_bits);
         require(
             format_of(rw, cast.output(rw)).is_some_and(|wide| wide.precision() >= digits),
             "the value is rounded twice",

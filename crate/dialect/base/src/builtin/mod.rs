@@ -4,7 +4,7 @@ mod former;
 pub mod reconcile_casts;
 
 use irlab_kit::prelude::*;
-use irlab_syntax::DefaultDialect;
+use irlab_syntax::{BareNames, DefaultDialect};
 
 pub fn dialect() -> Dialect {
     dialect_of(
@@ -12,7 +12,7 @@ pub fn dialect() -> Dialect {
         "The types, attributes and containers that all IR uses.",
         &[OPS],
         &[],
-        &[&former::NAMES, &former::ELEMENTS],
+        &[&former::NAMES, &BareNames { anywhere: &["module"], at_top_level: &[] }, &former::ELEMENTS],
     )
 }
 

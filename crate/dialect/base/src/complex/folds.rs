@@ -94,7 +94,8 @@ patterns!(
     fn negate_part(rw: &mut Rewriter, op: Measure) -> Matched {
         let neg: Neg = rw.producer(op.input(rw), "the operand is not negated")?;
         let create: Create = rw.producer(neg.input(rw), "what is negated is not made from its parts")?;
-        rw.replace_with(op, NegF::of([create.operand(rw, op.is::<Im>(rw).into())]))
+        let part = if op.is::<Im>(rw) { create.imaginary(rw) } else { create.real(rw) };
+        rw.replace_with(op, NegF::of([part]))
     }
 
     /// bitcast(bitcast(x))  =>  bitcast(x), where either is of a complex number

@@ -135,7 +135,7 @@ ops! {
         results: { result: AnyComplex }
         format: "$value attr-dict `:` type($result)",
         verify: verify_constant,
-        fold: |f: &Folder, op: Op| op.properties(f)[0].map(Folded::from),
+        fold: |f: &Folder, op: Op| op.attribute(f, "value").map(Folded::from),
         names: named("cst"),
     }
 

@@ -158,7 +158,9 @@ pub(super) fn verify_spec(ir: &Ir, op: Op, spec: &Spec) -> Result {
     let outer: FxHashMap<Attr, Attr> = outer.into_iter().map(|entry| (entry.key, entry.value)).collect();
     for &Entry { key, value } in entries(ir, &spec.entries) {
         let Some(name) = key.string(ir).map(|name| name.text(ir)) else {
-            key.get::<TypeAttr>(ir).map_or(Ok(()), |key| verify_type_entry(ir, key.value, value))?;
+            if let Some(key) = key.get::<TypeAttr>(ir) {
+                verify_type_entry(ir, key.value, value)?;
+            }
             continue;
         };
         ensure!(

@@ -79,7 +79,9 @@ fn read_entry(r: &mut Reader, _: irlab_ir::Kind) -> Result<Attr> {
 }
 
 fn write_entry(w: &mut Writer, attr: Attr) {
-    attr.get(w.cx).map(|&Entry { key, value }| w.text("<").attr(key).text(", ").attr(value).text(">"));
+    if let Some(&Entry { key, value }) = attr.get(w.cx) {
+        w.text("<").attr(key).text(", ").attr(value).text(">");
+    }
 }
 
 /// `i32 = 4`, or a whole entry.
@@ -106,7 +108,8 @@ fn read_alignment(r: &mut Reader, _: irlab_ir::Kind) -> Result<Attr> {
     let alignment = r.integer()?;
     [",", "function_dependent", "="].into_iter().try_for_each(|text| r.expect(text))?;
     let function_dependent = r.keyword_of(&[("false", 0), ("true", 1)])? == 1;
-    r.expect(">").map(|()| FunctionPointerAlignment { alignment, function_dependent }.intern(r.cx))
+    r.expect(">")?;
+    Ok(FunctionPointerAlignment { alignment, function_dependent }.intern(r.cx))
 }
 
 fn write_alignment(w: &mut Writer, attr: Attr) {
@@ -152,9 +155,8 @@ fn check_device(cx: &Context, device: &DeviceSpec) -> Result {
 
 fn check_system(cx: &Context, system: &SystemSpec) -> Result {
     let other = entries(cx, &system.entries).find(|entry| !entry.value.is::<DeviceSpec>(cx));
-    other.map_or(Ok(()), |entry| {
-        Err(error!("the value for {} must be a `#dlti.target_device_spec`", entry.key))
-    })?;
+    let Some(entry) = other else { return Ok(()) };
+    Err(error!("the value for {} must be a `#dlti.target_device_spec`", entry.key))?;
     check_entries(cx, &system.entries, false)
 }
 

@@ -8,11 +8,15 @@ use irlab_kit::checks::match_types;
 use irlab_kit::function::{self, FunctionLike};
 use irlab_kit::prelude::*;
 use irlab_kit::stack;
-use irlab_syntax::DefaultDialect;
+use irlab_syntax::{BareNames, DefaultDialect};
 
 pub fn dialect() -> Dialect {
-    let interfaces: &[&dyn std::any::Any] =
-        &[&former::NAMES, &Materialize(materialize), &CanonicalPatterns(&[PATTERNS])];
+    let interfaces: &[&dyn std::any::Any] = &[
+        &former::NAMES,
+        &BareNames { anywhere: &[], at_top_level: &["call", "return"] },
+        &Materialize(materialize),
+        &CanonicalPatterns(&[PATTERNS]),
+    ];
     dialect_of("func", "Functions and calls.", &[OPS], &[], interfaces)
 }
 
@@ -34,7 +38,7 @@ ops! {
         implements: DefaultDialect("func"),
         implements: Inlinable {
             allows: |ir, site| !site.is_barred(ir),
-            jump: |rw, block, values| _ = rw.create(crate::cf::Br::of(values.iter().copied()).successors(&[block])),
+            jump: |rw, block, values| { rw.create(crate::cf::Br::of(values.iter().copied()).successors(&[block])); },
             adapt: |rw, site, _| stack::hoist_for_inlining(rw, site.call, &stack::allocations(rw, site.callee.op())),
         },
     }

@@ -189,7 +189,10 @@ fn is_native(format: FloatFormat) -> bool {
 /// Folds an op on `f32` or `f64` by a function of its first and last operand, which are one if it is unary.
 fn approximately(f: &Folder, op: Op, compute: &dyn Fn(f64, f64) -> Option<f64>) -> Option<Folded> {
     fold_floats(f, op, &|x| {
-        let format = Some(x[0].format()).filter(|&format| is_native(format))?;
+        let format = x[0].format();
+        if !is_native(format) {
+            return None;
+        }
         let result = compute(x[0].to_f64(), x.last()?.to_f64())?;
         // The sign of a NaN depends on the platform.
         Some(

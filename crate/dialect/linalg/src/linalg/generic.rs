@@ -98,6 +98,7 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     parse_results(p, state)
 }
 
+/// Not inlined, so that the frame that stays on the stack while the body is parsed is small.
 #[inline(never)]
 fn parse_header(p: &mut Parser, state: &mut OpState) -> Result {
     let cx = p.cx;
@@ -120,7 +121,8 @@ fn parse_header(p: &mut Parser, state: &mut OpState) -> Result {
     }
     parse_operands(p, state)?;
     if p.eat("attrs") {
-        p.expect("=").and_then(|()| p.attr_dict(state))?;
+        p.expect("=")?;
+        p.attr_dict(state)?;
     }
     Ok(())
 }
@@ -196,8 +198,8 @@ patterns!(
         let maps = op.indexing(rw).maps;
         require(maps.iter().all(|map| *map == maps[0] && map.picked().is_some()), "it moves elements")?;
         if !op.is_on_tensors(rw) {
-            return require(*sources == *op.outputs(rw), "it copies to another buffer")
-                .and_then(|()| rw.replace(op, []));
+            require(*sources == *op.outputs(rw), "it copies to another buffer")?;
+            return rw.replace(op, []);
         }
         let mut results = List::new();
         for (source, ty) in sources.into_iter().zip(op.result_types(rw)) {

@@ -13,6 +13,7 @@ mod pack;
 mod pack_patterns;
 mod patterns;
 mod primitive;
+mod primitive_syntax;
 mod recipe;
 mod structured;
 mod syntax;

@@ -172,12 +172,15 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     let def = state.kind.def(p.cx);
     if def.name == ElementwiseOp::NAME {
         let start = p.span();
-        let kind = p.expect("kind").and_then(|()| p.expect("=")).and_then(|()| p.attr())?;
+        p.expect("kind")?;
+        p.expect("=")?;
+        let kind = p.attr()?;
         ensure!(Function::decode(cx, kind).is_some(), at p.span_since(start), "expected a `#linalg.elementwise_kind`");
         state.set(cx, "kind", kind);
     }
     if def.property_index(MAPS.as_bytes()).is_some() && p.eat(MAPS) {
-        state.set(cx, MAPS, p.expect("=").and_then(|()| p.attr())?);
+        p.expect("=")?;
+        state.set(cx, MAPS, p.attr()?);
     } else if def.name == super::Contract::NAME {
         return Err(p.unexpected(message!("`indexing_maps`")));
     }
@@ -189,10 +192,14 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
 
 fn print(p: &mut Printer, ir: &Ir, op: Structured) {
     let state = op.state(ir);
-    property(ir, &state, "kind").map(|kind| p.put(" kind=").put(kind));
+    if let Some(kind) = property(ir, &state, "kind") {
+        p.put(" kind=").put(kind);
+    }
     let is_unusual =
         |&maps: &Attr| op.is::<super::Contract>(ir) || maps != maps_attr(ir, &default_maps(ir, &state));
-    property(ir, &state, MAPS).filter(is_unusual).map(|maps| p.put(" indexing_maps = ").put(maps));
+    if let Some(maps) = property(ir, &state, MAPS).filter(is_unusual) {
+        p.put(" indexing_maps = ").put(maps);
+    }
     print_entries(p, ir, op.op(), &|name, _| !["kind", MAPS, MEMO, OPERAND_SIZES].contains(&name));
     print_operands(p, ir, op);
     print_results(p, ir, op);

@@ -152,7 +152,10 @@ fn fold_pack(f: &Folder, op: Pack) -> Option<Folded> {
                 == f.constant(padding)?,
         )
     };
-    op.padding_value(f)
-        .is_none_or(|padding| pads_alike(padding) == Some(true))
-        .then(|| resize_splat(f, op.op()))?
+    if let Some(padding) = op.padding_value(f)
+        && pads_alike(padding) != Some(true)
+    {
+        return None;
+    }
+    resize_splat(f, op.op())
 }

@@ -122,5 +122,6 @@ pub(super) fn retype(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Matched<O
         Some(new) => verify(rw, new),
         None => super::pack::verify_any(rw, new),
     };
-    require(fits.is_ok(), "the sizes would contradict each other").map(|()| new)
+    require(fits.is_ok(), "the sizes would contradict each other")?;
+    Ok(new)
 }

@@ -1,17 +1,16 @@
 //! The structured ops whose indexing is simple: map, reduce, transpose and broadcast.
 
-use irlab_base::arith::FastMath;
 use irlab_ir::View;
 use irlab_ir::affine::AffineMap;
-use irlab_kit::destination::{DestinationStyle, result_types};
+use irlab_kit::destination::DestinationStyle;
 use irlab_kit::prelude::*;
 use irlab_structured::tensor;
 use irlab_syntax::ArgumentNames;
 
 use super::generic::is_input;
-use super::structured::{self, HasIndexing, element, sizes};
-use super::syntax::{parse_operands, print_entries, print_operands};
-use super::{Indexing, Structured, Yield, former, named};
+use super::primitive_syntax::{parse_rearrangement, parse_with_payload, print_common, print_with_payload};
+use super::structured::{self, HasIndexing, sizes};
+use super::{Indexing, Structured, former, named};
 
 type_rules! {
     /// a ranked tensor or memref
@@ -22,7 +21,7 @@ families! {
     /// Has a body that may be written as the name of its one op.
     WithPayload: Structured {
         syntax: (parse_with_payload, print_with_payload),
-verify: structured::verify_arguments,
+        verify: structured::verify_arguments,
         implements: ArgumentNames(|ir, op, index| if is_input(ir, op, index) { "in" } else { "init" }),
     }
 
@@ -73,7 +72,7 @@ fn others(rank: usize, listed: &[i64]) -> List<usize> {
 }
 
 /// The list that is the one property of an op.
-fn list(ir: &Ir, op: Op) -> List<i64> {
+pub fn list(ir: &Ir, op: Op) -> List<i64> {
     op.properties(ir).first().and_then(|&list| I64Array::decode(ir, list?)).unwrap_or_default()
 }
 
@@ -113,14 +112,13 @@ impl Rearrangement {
 
 fn have_one_shape(ir: &Ir, arrays: &[Value], noun: &str) -> Result {
     let other = arrays.iter().find(|&&array| sizes(ir, array) != sizes(ir, arrays[0]));
-    other.map_or(Ok(()), |other| {
-        Err(error!(
-            "expects all {} to have the same shape, unlike {} and {}",
-            noun,
-            arrays[0].ty(ir),
-            other.ty(ir)
-        ))
-    })
+    let Some(other) = other else { return Ok(()) };
+    Err(error!(
+        "expects all {} to have the same shape, unlike {} and {}",
+        noun,
+        arrays[0].ty(ir),
+        other.ty(ir)
+    ))
 }
 
 /// Checks that the dimensions of `part` are these of `whole`.
@@ -144,7 +142,8 @@ fn verify_reduce(ir: &Ir, op: Reduce) -> Result {
         !inputs.is_empty() && inputs.len() == outputs.len(),
         "needs one input or more, and an output for each"
     );
-    have_one_shape(ir, inputs, "inputs").and_then(|()| have_one_shape(ir, outputs, "outputs"))?;
+    have_one_shape(ir, inputs, "inputs")?;
+    have_one_shape(ir, outputs, "outputs")?;
     let rank = sizes(ir, inputs[0]).len();
     let is_valid =
         dimensions.is_sorted_by(|a, b| a < b) && dimensions.iter().all(|at| (0..rank as i64).contains(at));
@@ -170,106 +169,6 @@ fn verify_rearrangement(ir: &Ir, op: Rearrangement) -> Result {
         );
     }
     verify_picks(ir, op.input(ir), op.init(ir), &targets)
-}
-
-/// `ins(…) outs(…) dimensions = [0] {…}`, with the list under the name of the op's property.
-fn parse_common(p: &mut Parser, state: &mut OpState) -> Result {
-    let inputs = parse_operands(p, state)?;
-    state.results = result_types(p.builder(), &state.operands[inputs..]);
-    if let Some(property) = state.kind.def(p.cx).properties.first() {
-        p.expect(&property.name).and_then(|()| p.expect("="))?;
-        state.properties[0] = Some(p.cx.int_array(64, p.list("[", "]", |r| r.integer())?));
-    }
-    p.attr_dict(state)
-}
-
-fn print_common(p: &mut Printer, ir: &Ir, op: Structured) {
-    print_operands(p, ir, op);
-    if let Some(property) = op.def(ir).properties.first() {
-        p.put(" ").put(&*property.name).put(" = [").put(list(ir, op.op())).put("] ");
-    }
-    p.attr_dict(op.op(), &["dimensions", "permutation"]);
-}
-
-fn parse_rearrangement(p: &mut Parser, state: &mut OpState) -> Result {
-    parse_common(p, state).and_then(|()| named::finish_parsing(p, state))
-}
-
-/// The operands of the op that a short form names. A map leaves out its output, and a reduction has it first.
-fn payload_operands(name: &str, mut arguments: List<Value>) -> List<Value> {
-    let last = arguments.pop();
-    arguments.insert_many(0, last.filter(|_| name == Reduce::NAME));
-    arguments
-}
-
-/// `{ arith.addf } ins(…) outs(…)`, or `ins(…) outs(…) (%a: f32, %b: f32) {…}`
-fn parse_with_payload(p: &mut Parser, state: &mut OpState) -> Result {
-    if p.at("{") {
-        return parse_short_form(p, state);
-    }
-    let mut arguments = Vec::new();
-    parse_common(p, state)?;
-    p.each_in("(", ")", |p| p.argument(true).map(|argument| arguments.push(argument)))?;
-    p.region(state, &arguments).map(drop)
-}
-
-#[inline(never)]
-fn parse_short_form(p: &mut Parser, state: &mut OpState) -> Result {
-    p.expect("{")?;
-    let cx = p.cx;
-    let start = p.span();
-    let name = p.take(Token::Word, "the name of an op")?;
-    let mut payload = OpState::new(cx, cx.op_kind(name));
-    let may_be_unknown =
-        cx.is_lenient() || p.allows_unregistered() && cx.dialect(irlab_ir::namespace(name)).is_none();
-    ensure!(payload.kind.def(cx).is_registered() || may_be_unknown, at start, "`{}` is not an op that irlab knows", name);
-    p.attr_dict(&mut payload)?;
-    p.expect("}").and_then(|()| parse_common(p, state))?;
-    let rw = p.builder();
-    let region = rw.create_region();
-    let place = rw.place();
-    let elements: List<Type> = state.operands.iter().map(|&operand| element(rw, operand)).collect();
-    let block = rw.append_block(region, &elements);
-    payload.operands = payload_operands(&state.kind.def(cx).name, block.arguments(rw));
-    payload.results.extend(elements.last().copied());
-    rw.set_place(Place::End(block));
-    let results = rw.create_op(&payload).results(rw);
-    rw.create(Yield::of(results));
-    rw.set_place(place);
-    state.regions.push(region);
-    Ok(())
-}
-
-fn print_with_payload(p: &mut Printer, ir: &Ir, op: Structured) {
-    let arguments = entry_arguments(ir, op.body(ir));
-    let payload = Body::of(ir, op.body(ir)).and_then(|body| {
-        let only = body
-            .end
-            .previous(ir)
-            .filter(|only| only.previous(ir).is_none() && only.regions(ir).is_empty())?;
-        let takes_all = !only.operand_slice(ir).is_empty()
-            && only.operands(ir) == payload_operands(op.name(ir), arguments.clone());
-        // The text of a foreign op is its one property, which the short form has no place for.
-        let can_be_named = only.def(ir).is_registered() || only.properties(ir) == [None];
-        let has_plain_end = body.end.dictionary(ir).is_none();
-        (takes_all
-            && can_be_named
-            && has_plain_end
-            && only.results(ir).eq(body.end.operands(ir))
-            && only.results(ir).len() == 1)
-            .then_some(only)
-    });
-    if let Some(payload) = payload {
-        print_entries(p.put(" { ").put(payload.name(ir)), ir, payload, &|_, value| {
-            value.get(ir) != Some(&FastMath::NONE)
-        });
-        return print_common(p.put(" }"), ir, op);
-    }
-    print_common(p, ir, op);
-    p.indented(&|p| {
-        p.newline().put("(").each(&arguments, |p, &argument| _ = p.argument(argument, None));
-        p.put(") ").region(op.body(ir), RegionStyle::Terminated);
-    });
 }
 
 fn fold_transpose(f: &Folder, op: Transpose) -> Option<Folded> {

@@ -164,11 +164,12 @@ fn effects(ir: &Ir, op: Structured) -> List<Effect> {
     for (index, &buffer) in
         op.operand_slice(ir).iter().enumerate().filter(|&(_, &operand)| is_buffer(ir, operand))
     {
-        effects.extend(
-            (index < inputs || op.reads(ir, index))
-                .then_some(Effect { kind: EffectKind::Read, on: Some(buffer) }),
-        );
-        effects.extend((index >= inputs).then_some(Effect { kind: EffectKind::Write, on: Some(buffer) }));
+        if index < inputs || op.reads(ir, index) {
+            effects.push(Effect { kind: EffectKind::Read, on: Some(buffer) });
+        }
+        if index >= inputs {
+            effects.push(Effect { kind: EffectKind::Write, on: Some(buffer) });
+        }
     }
     effects
 }

@@ -99,7 +99,9 @@ fn print_member(p: &mut Printer, ir: &Ir, op: Op, position: List<i64>) {
 }
 
 fn parse_extract(p: &mut Parser, state: &mut OpState) -> Result {
-    parse_member(p, state).map(|member| state.results.push(member))
+    let member = parse_member(p, state)?;
+    state.results.push(member);
+    Ok(())
 }
 
 fn print_extract(p: &mut Printer, ir: &Ir, extract: ExtractValue) {
@@ -111,7 +113,8 @@ fn parse_insert(p: &mut Parser, state: &mut OpState) -> Result {
     p.expect(",")?;
     let member = parse_member(p, state)?;
     state.results.push(state.operands[0].ty(p.builder()));
-    p.resolve(value, member).map(|value| state.operands.push(value))
+    state.operands.push(p.resolve(value, member)?);
+    Ok(())
 }
 
 fn print_insert(p: &mut Printer, ir: &Ir, insert: InsertValue) {

@@ -229,9 +229,13 @@ fn read_range(r: &mut Reader, _: irlab_ir::Kind) -> Result<Attr> {
     let Some(&IntegerType { width, .. }) = ty.get(r.cx) else {
         bail!(at span, "expected an integer type, not {}", ty)
     };
-    let mut bound = || r.expect(",").and_then(|()| read_int(r, width));
+    let mut bound = || {
+        r.expect(",")?;
+        read_int(r, width)
+    };
     let range = ConstantRange { lower: bound()?, upper: bound()? };
-    r.expect(">").map(|()| range.intern(r.cx))
+    r.expect(">")?;
+    Ok(range.intern(r.cx))
 }
 
 fn write_range(w: &mut Writer, attr: Attr) {

@@ -137,7 +137,8 @@ fn parse_switch(p: &mut Parser, state: &mut OpState) -> Result {
     p.each_in("[", "]", |p| {
         numbers.push(super::attributes::read_int(p, width)?);
         p.expect(":")?;
-        parse_target(p, state).map(|size| sizes.push(size))
+        sizes.push(parse_target(p, state)?);
+        Ok(())
     })?;
     state.operands.insert(0, p.resolve(value, ty)?);
     if !numbers.is_empty() {
@@ -193,7 +194,10 @@ fn parse_indirect(p: &mut Parser, state: &mut OpState) -> Result {
     };
     state.operands.push(p.resolve(address, ty)?);
     p.expect(",")?;
-    p.each_in("[", "]", |p| parse_target(p, state).map(|size| sizes.push(size)))?;
+    p.each_in("[", "]", |p| {
+        sizes.push(parse_target(p, state)?);
+        Ok(())
+    })?;
     state.set(p.cx, "indbr_operand_segments", p.cx.int_array(32, sizes));
     p.attr_dict(state)
 }

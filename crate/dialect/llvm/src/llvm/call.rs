@@ -179,13 +179,19 @@ fn print_call(p: &mut Printer, ir: &Ir, call: FunctionCall) {
     let arguments = call.arguments(ir);
     print_keywords(p, ir, op, &MODIFIERS);
     let pointer = call.callee(ir).is_none().then(|| op.operand(ir, 0));
-    pointer.map(|pointer| p.put(" ").put(pointer));
-    call.callee(ir).map(|callee| p.put(" ").symbol_name(callee.root));
+    if let Some(pointer) = pointer {
+        p.put(" ").put(pointer);
+    }
+    if let Some(callee) = call.callee(ir) {
+        p.put(" ").symbol_name(callee.root);
+    }
     p.put("(").put(&arguments[..]).put(")");
     for (successor, keyword) in (0..op.successors(ir).len()).zip([" to ", " unwind "]) {
         print_target(p.put(keyword), ir, &Target::of(ir, op, successor));
     }
-    op.attribute(ir, "var_callee_type").map(|ty| p.put(" vararg(").put(ty).put(")"));
+    if let Some(ty) = op.attribute(ir, "var_callee_type") {
+        p.put(" vararg(").put(ty).put(")");
+    }
     print_end(p, ir, *call, pointer, &arguments);
 }
 
@@ -203,7 +209,9 @@ fn print_end(p: &mut Printer, ir: &Ir, call: Bundled, pointer: Option<Value>, ar
     ];
     print_bundles(p, ir, call);
     p.attr_dict(call.op(), &SHOWN).put(" : ");
-    pointer.map(|pointer| p.put(pointer.ty(ir)).put(", "));
+    if let Some(pointer) = pointer {
+        p.put(pointer.ty(ir)).put(", ");
+    }
     let results = call.result_types(ir);
     function::print_signature(p, ir, call.op(), &ir.types(arguments), &results, false);
     p.put(if results.is_empty() { " -> ()" } else { "" });

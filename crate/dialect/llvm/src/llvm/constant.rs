@@ -240,7 +240,9 @@ fn verify_array(cx: &Context, value: Attr, ty: Type) -> Result {
             Some(array) => {
                 pending.extend(parts(cx, value, ty, array.count)?.iter().map(|&part| (part, array.element)))
             }
-            None => _ = parts(cx, value, ty, members(cx, ty).len() as u64)?,
+            None => {
+                parts(cx, value, ty, members(cx, ty).len() as u64)?;
+            }
         }
     }
     Ok(())

@@ -142,9 +142,12 @@ attributes! {
 
 /// `<[DW_OP_deref, DW_OP_LLVM_fragment(0, 8)]>`, or `<>`.
 fn read_expression(r: &mut Reader, _: irlab_ir::Kind) -> Result<Attr> {
-    let argument = |r: &mut Reader| match r.text().starts_with("DW_ATE_") {
-        true => Ok((Some(r.cx.name(r.bump())), 0)),
-        false => Ok((None, read_unsigned(r, 64)?)),
+    let argument = |r: &mut Reader| {
+        if r.text().starts_with("DW_ATE_") {
+            Ok((Some(r.cx.name(r.bump())), 0))
+        } else {
+            Ok((None, read_unsigned(r, 64)?))
+        }
     };
     let operation = |r: &mut Reader| {
         if !r.text().starts_with("DW_OP_") {
@@ -154,7 +157,8 @@ fn read_expression(r: &mut Reader, _: irlab_ir::Kind) -> Result<Attr> {
     };
     r.expect("<")?;
     let operations = if r.at("[") { r.list("[", "]", operation)?.into_vec() } else { Vec::new() };
-    r.expect(">").map(|()| Expression { operations }.intern(r.cx))
+    r.expect(">")?;
+    Ok(Expression { operations }.intern(r.cx))
 }
 
 fn write_expression(w: &mut Writer, attr: Attr) {
@@ -168,7 +172,9 @@ fn write_expression(w: &mut Writer, attr: Attr) {
         w.text(&name.text(cx));
         if !arguments.is_empty() {
             w.text("(").separated(arguments, |w, &(name, number)| match name {
-                Some(name) => _ = w.text(&name.text(cx)),
+                Some(name) => {
+                    w.text(&name.text(cx));
+                }
                 None => write_unsigned(w, number),
             });
             w.text(")");

@@ -120,6 +120,8 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
 }
 
 /// `internal @f(%a: i32, ...) -> i32 vscale_range(1, 2) comdat(@a::@b) attributes {…}`
+///
+/// Not inlined, so that the frame that stays on the stack while the body is parsed is small.
 #[inline(never)]
 fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argument<'c>>> {
     let cx = p.cx;
@@ -140,7 +142,8 @@ fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argum
         Record::from_attrs(cx, "llvm.vscale_range", &bounds).map(|range| state.set(cx, "vscale_range", range))
     })?;
     parse_comdat(p, state)?;
-    p.keyword_attr_dict(state).map(|()| arguments)
+    p.keyword_attr_dict(state)?;
+    Ok(arguments)
 }
 
 fn print(p: &mut Printer, ir: &Ir, func: Func) {
@@ -220,7 +223,8 @@ fn parse_landing_pad(p: &mut Parser, state: &mut OpState) -> Result {
     }
     p.attr_dict(state)?;
     p.expect(":")?;
-    p.ty().map(|ty| state.results.push(ty))
+    state.results.push(p.ty()?);
+    Ok(())
 }
 
 fn print_landing_pad(p: &mut Printer, ir: &Ir, pad: LandingPad) {

@@ -183,7 +183,9 @@ fn verify_global(ir: &Ir, global: Global) -> Result {
     let linkage = global.linkage(ir);
     verify_type(ir, ty)?;
     verify_module_level(ir, global.op())?;
-    value.and_then(|value| value.string(ir)).map_or(Ok(()), |text| verify_string(ir, text, ty))?;
+    if let Some(text) = value.and_then(|value| value.string(ir)) {
+        verify_string(ir, text, ty)?;
+    }
     if let Some(target) = ty.get::<TargetType>(ir) {
         ensure!(target.is_spirv(ir), "has a target extension type that cannot be used in a global");
         ensure!(

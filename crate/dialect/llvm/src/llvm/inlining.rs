@@ -12,7 +12,9 @@ use super::*;
 
 pub const INLINABLE: Inlinable = Inlinable {
     allows,
-    jump: |rw, block, values| _ = rw.create(Br::of(values.iter().copied()).successors(&[block])),
+    jump: |rw, block, values| {
+        rw.create(Br::of(values.iter().copied()).successors(&[block]));
+    },
     adapt: |rw, site, arguments| {
         let mut others = stack::allocations(rw, site.callee.op());
         others.retain(|op| !op.is::<Alloca>(rw));
@@ -190,7 +192,9 @@ fn hoist_allocations(rw: &mut Rewriter, site: Site) {
             .filter(|end| end.interface::<Returns>(rw).is_some()),
     ) {
         rw.focus(end);
-        stack.map(|stack| rw.create(StackRestore::of([stack])));
+        if let Some(stack) = stack {
+            rw.create(StackRestore::of([stack]));
+        }
         for &pointer in marked.iter() {
             intrinsic(rw, "llvm.intr.lifetime.end", &[pointer]);
         }

@@ -217,7 +217,10 @@ fn parse_address(p: &mut Parser, state: &mut OpState) -> Result {
     p.each_in("[", "]", |p| {
         let is_dynamic = p.token() == Token::Value;
         raw.push(if is_dynamic { DYNAMIC_INDEX } else { parse_signed(p, 32)? });
-        if is_dynamic { p.operand().map(|index| operands.push(index)) } else { Ok(()) }
+        if is_dynamic {
+            operands.push(p.operand()?);
+        }
+        Ok(())
     })?;
     state.set(p.cx, "rawConstantIndices", p.cx.int_array(32, raw));
     parse_functional_end(p, state, &operands)?;
@@ -230,8 +233,12 @@ fn print_address(p: &mut Printer, ir: &Ir, address: GetElementPtr) {
         p.put(" ").put(&*NO_WRAP.text(bits));
     }
     p.put(" ").put(address.base(ir)).put("[").each(address.indices(ir), |p, index| match index {
-        GepIndex::Constant(index) => _ = p.put(i64::from(index)),
-        GepIndex::Dynamic(value) => _ = p.put(value),
+        GepIndex::Constant(index) => {
+            p.put(i64::from(index));
+        }
+        GepIndex::Dynamic(value) => {
+            p.put(value);
+        }
     });
     print_functional_end(p.put("]"), ir, address.op(), &["rawConstantIndices", "elem_type", "noWrapFlags"]);
     p.put(", ").put(address.elem_type(ir));

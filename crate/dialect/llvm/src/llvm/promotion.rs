@@ -17,7 +17,7 @@ pub const PROMOTABLE: PromotableAllocation = PromotableAllocation {
         )
     },
     initial: |rw, ty| rw.value(Undef::draft().result(ty)),
-    touch,
+    access,
     apply,
 };
 
@@ -56,7 +56,7 @@ fn covers(ir: &Ir, op: Op, slot: Slot) -> Option<()> {
     (is_plain && length == DataLayout::at(ir, op).footprint(slot.ty)?.bytes()).then_some(())
 }
 
-fn touch(ir: &Ir, slot: Slot, user: Op) -> Option<SlotAccess> {
+fn access(ir: &Ir, slot: Slot, user: Op) -> Option<SlotAccess> {
     let is_own = |index: usize| user.operand(ir, index) == slot.pointer;
     let is_plain = || user.attribute(ir, "volatile_").is_none();
     match intrinsic(ir, user) {
@@ -82,7 +82,8 @@ fn touch(ir: &Ir, slot: Slot, user: Op) -> Option<SlotAccess> {
             .filter(|&width| width % 8 == 0 && (1..=MAX_BITS).contains(&width.into()))
             .map(|_| SlotAccess::Writes),
         "memcpy" | "memcpy.inline" | "memmove" if is_own(0) != is_own(1) => {
-            covers(ir, user, slot).map(|()| if is_own(0) { SlotAccess::Writes } else { SlotAccess::Reads })
+            covers(ir, user, slot)?;
+            Some(if is_own(0) { SlotAccess::Writes } else { SlotAccess::Reads })
         }
         _ => None,
     }

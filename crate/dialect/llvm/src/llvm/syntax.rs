@@ -42,7 +42,9 @@ pub fn print_keywords(p: &mut Printer, ir: &Ir, op: Op, names: &[&str]) {
             Spelling::Keyword(_, cases) => keyword_of(ir, cases, value),
             _ => Some(name.trim_end_matches('_')),
         };
-        keyword.filter(|keyword| !keyword.is_empty()).map(|keyword| p.put(" ").put(keyword));
+        if let Some(keyword) = keyword.filter(|keyword| !keyword.is_empty()) {
+            p.put(" ").put(keyword);
+        }
     }
 }
 
@@ -70,7 +72,9 @@ pub fn print_symbol(p: &mut Printer, ir: &Ir, op: Op) {
         p.put(" external");
     }
     print_keywords(p, ir, op, &MODIFIERS);
-    op.symbol_name(ir).map(|name| p.put(" ").symbol_name(name));
+    if let Some(name) = op.symbol_name(ir) {
+        p.put(" ").symbol_name(name);
+    }
 }
 
 /// The properties that [`print_symbol`] shows, and these others.
@@ -84,7 +88,9 @@ pub fn parse_comdat(p: &mut Parser, state: &mut OpState) -> Result {
 }
 
 pub fn print_comdat(p: &mut Printer, ir: &Ir, op: Op) {
-    op.attribute(ir, "comdat").map(|selector| p.put(" comdat(").put(selector).put(")"));
+    if let Some(selector) = op.attribute(ir, "comdat") {
+        p.put(" comdat(").put(selector).put(")");
+    }
 }
 
 /// `keyword(…)`, if it is next.
@@ -116,7 +122,8 @@ pub fn parse_typed_values(p: &mut Parser) -> Result<List<Value>> {
         let types = p.separated(|p| p.ty())?;
         p.resolve_all(&operands, &types, &mut values)?;
     }
-    p.expect(")").map(|()| values)
+    p.expect(")")?;
+    Ok(values)
 }
 
 pub fn print_typed_values(p: &mut Printer, ir: &Ir, values: &[Value]) {

@@ -56,7 +56,8 @@ impl TypeReader {
         };
         r.expect("<")?;
         let ty = read(self, r)?;
-        r.expect(">").map(|()| ty)
+        r.expect(">")?;
+        Ok(ty)
     }
 
     fn pointer(&mut self, r: &mut Reader) -> Result<Type> {
@@ -91,7 +92,8 @@ impl TypeReader {
         self.open.push(ty);
         let body = if r.eat("opaque") { void_type(cx) } else { self.literal(r)? };
         self.open.pop();
-        StructType::set_body(cx, ty, body).map(|()| ty)
+        StructType::set_body(cx, ty, body)?;
+        Ok(ty)
     }
 
     fn literal(&mut self, r: &mut Reader) -> Result<Type> {
@@ -104,7 +106,10 @@ impl TypeReader {
         r.list("(", ")", |r| {
             ensure!(!ty.variadic, at r.span(), "variadic arguments must be in the end of the argument list");
             ty.variadic = r.eat("...");
-            if ty.variadic { Ok(()) } else { self.inner(r).map(|param| ty.params.push(param)) }
+            if !ty.variadic {
+                ty.params.push(self.inner(r)?);
+            }
+            Ok(())
         })?;
         ty.checked(r.cx)
     }
@@ -138,7 +143,9 @@ fn incompatible_parts(cx: &Context, ty: Type) -> FxHashSet<Element> {
         for inner in part.sub_elements(cx) {
             holders.entry(inner).or_default().push(part);
         }
-        pending.extend(part.as_type().is_none_or(|ty| !is_outwardly_compatible(cx, ty)).then_some(part));
+        if part.as_type().is_none_or(|ty| !is_outwardly_compatible(cx, ty)) {
+            pending.push(part);
+        }
         Visit::Continue
     });
     while let Some(part) = pending.pop() {

@@ -73,7 +73,8 @@ pub fn resize(e: &mut Emitter, op: Op, is_signed: bool) -> Matched {
 fn flat_operands(e: &mut Emitter, op: Op) -> Matched<(List<Value>, Type)> {
     let operands = e.operands(&op.operands(e))?;
     let ty = operands[0].ty(e);
-    require(!ty.is::<ArrayType>(e), "the vectors have several dimensions").map(|()| (operands, ty))
+    require(!ty.is::<ArrayType>(e), "the vectors have several dimensions")?;
+    Ok((operands, ty))
 }
 
 fn extended_sum(e: &mut Emitter, op: AddUIExtended) -> Matched {

@@ -8,7 +8,8 @@ use crate::llvm;
 fn convert(e: &mut Emitter, Target { block, values }: Target) -> Matched<Target> {
     let values = e.operands(&values)?;
     let types: Vec<List<Type>> = values.iter().map(|value| List::from_slice(&[value.ty(e)])).collect();
-    e.rw.convert_signature(block, &types).map(|()| Target { block, values })
+    e.rw.convert_signature(block, &types)?;
+    Ok(Target { block, values })
 }
 
 fn replace<T: TypedOp>(rw: &mut Rewriter, op: Op, draft: Draft<T>) -> Matched {

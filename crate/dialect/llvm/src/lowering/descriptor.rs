@@ -178,11 +178,10 @@ impl Emitter<'_, '_> {
     /// from there onto the stack.
     pub fn relocate(&mut self, near: Op, unranked: Value, to_heap: bool) -> Matched<Value> {
         let bytes = self.ranked_bytes(unranked);
-        let copy = match to_heap {
-            true => {
-                self.call_runtime(near, "malloc", &[bytes], Some(pointer_type(self, 0)))?.result_at(self, 0)
-            }
-            false => self.alloca(self.int_type(8), bytes),
+        let copy = if to_heap {
+            self.call_runtime(near, "malloc", &[bytes], Some(pointer_type(self, 0)))?.result_at(self, 0)
+        } else {
+            self.alloca(self.int_type(8), bytes)
         };
         let original = self.extract(unranked, &[RANKED]);
         self.rw.create(llvm::Memcpy::new(copy, original, bytes));

@@ -107,8 +107,8 @@ pub fn by_rows(e: &mut Emitter, op: Op, compute: &mut ComputeRow) -> Matched {
         let value = compute(e, operands, ty)?;
         return e.rw.replace(op, [value]);
     }
-    let rows = Some(irlab_kit::reassociation::product(outer)).filter(|rows| (0..=MAX_ROWS).contains(rows));
-    let rows = rows.or_miss("the vector has more than 65536 rows")?;
+    let rows = irlab_kit::reassociation::product(outer);
+    require((0..=MAX_ROWS).contains(&rows), "the vector has more than 65536 rows")?;
     let mut all = e.poison(ty);
     for row in 0..rows {
         let mut position: List<i64> = outer

@@ -225,7 +225,9 @@ impl<'a, 'c> Emitter<'a, 'c> {
                     "the runtime function that it needs is declared otherwise",
                 )?;
             }
-            None => _ = self.define(near, llvm::Func::new(name, ty))?,
+            None => {
+                self.define(near, llvm::Func::new(name, ty))?;
+            }
         }
         Ok(self.rw.create(llvm::Call::direct(name, arguments, result.as_slice())).op())
     }

@@ -87,8 +87,8 @@ patterns!(
     #[roots(AbsI, Ctlz, Cttz, IsNaN, IsFinite)]
     fn lower_with_setting(rw: &mut Rewriter, op: Op) -> Matched {
         let class = |mask| {
-            has_llvm_floats(rw, op)
-                .map(|()| ("llvm.intr.is.fpclass", ("bit", rw.int_attr(rw.int_type(32), mask))))
+            has_llvm_floats(rw, op)?;
+            Ok(("llvm.intr.is.fpclass", ("bit", rw.int_attr(rw.int_type(32), mask))))
         };
         let (name, setting) = match op.name(rw) {
             AbsI::NAME => ("llvm.intr.abs", ("is_int_min_poison", rw.bool_attr(false))),

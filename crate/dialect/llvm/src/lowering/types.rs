@@ -114,40 +114,42 @@ impl LlvmTypes {
 
     fn compute(&self, cx: &Context, ty: Type) -> Option<Type> {
         let all = |types: &[Type]| types.iter().map(|&ty| self.one(cx, ty)).collect::<Option<List<_>>>();
-        Some(match () {
-            _ if llvm::is_compatible(cx, ty) => ty,
-            _ if ty.is_index(cx) => self.index,
-            _ if let Some(int) = ty.get::<IntegerType>(cx) => cx.int_type(int.width),
+        let converted = if llvm::is_compatible(cx, ty) {
+            ty
+        } else if ty.is_index(cx) {
+            self.index
+        } else if let Some(int) = ty.get::<IntegerType>(cx) {
+            cx.int_type(int.width)
+        } else if let Some(format) = ty.float_format(cx) {
             // LLVM has no floats this narrow, so their bits are carried as integers.
-            _ if let Some(format) = ty.float_format(cx) => {
-                cx.int_type(Some(format.width()).filter(|&width| width <= 8)?)
+            if format.width() > 8 {
+                return None;
             }
-            _ if let Some(complex) = ty.get::<ComplexType>(cx) => {
-                StructType::literal([self.one(cx, complex.element)?; 2]).intern(cx)
-            }
-            _ if let Some(vector) = ty.get(cx) => self.vector(cx, vector)?,
-            _ if ty.is::<FunctionType>(cx) => pointer_type(cx, 0),
-            _ if ty.is::<UnrankedMemRefType>(cx) => StructType::literal(self.parts(cx, ty)?).intern(cx),
-            _ if let Some(memref) = ty.get::<MemRefType>(cx) => {
-                let list = ArrayType { count: memref.shape.len() as u64, element: self.index }.intern(cx);
-                let lists = [list; 2].into_iter().filter(|_| !memref.shape.is_empty());
-                StructType::literal(self.parts(cx, ty)?.into_iter().take(3).chain(lists)).intern(cx)
-            }
-            _ if let Some(array) = ty.get::<ArrayType>(cx) => {
-                ArrayType { element: self.one(cx, array.element)?, ..*array }.checked(cx).ok()?
-            }
-            _ if let Some(fields @ StructType { name: None, .. }) = ty.get(cx) => {
-                StructType { elements: all(&fields.elements)?, ..*fields }.checked(cx).ok()?
-            }
-            _ if let Some(function) = ty.get::<FuncType>(cx) => FuncType {
-                result: self.one(cx, function.result)?,
-                params: all(&function.params)?,
-                ..*function
-            }
-            .checked(cx)
-            .ok()?,
-            _ => return None,
-        })
+            cx.int_type(format.width())
+        } else if let Some(complex) = ty.get::<ComplexType>(cx) {
+            StructType::literal([self.one(cx, complex.element)?; 2]).intern(cx)
+        } else if let Some(vector) = ty.get(cx) {
+            self.vector(cx, vector)?
+        } else if ty.is::<FunctionType>(cx) {
+            pointer_type(cx, 0)
+        } else if ty.is::<UnrankedMemRefType>(cx) {
+            StructType::literal(self.parts(cx, ty)?).intern(cx)
+        } else if let Some(memref) = ty.get::<MemRefType>(cx) {
+            let list = ArrayType { count: memref.shape.len() as u64, element: self.index }.intern(cx);
+            let lists = [list; 2].into_iter().filter(|_| !memref.shape.is_empty());
+            StructType::literal(self.parts(cx, ty)?.into_iter().take(3).chain(lists)).intern(cx)
+        } else if let Some(array) = ty.get::<ArrayType>(cx) {
+            ArrayType { element: self.one(cx, array.element)?, ..*array }.checked(cx).ok()?
+        } else if let Some(fields @ StructType { name: None, .. }) = ty.get(cx) {
+            StructType { elements: all(&fields.elements)?, ..*fields }.checked(cx).ok()?
+        } else if let Some(function) = ty.get::<FuncType>(cx) {
+            FuncType { result: self.one(cx, function.result)?, params: all(&function.params)?, ..*function }
+                .checked(cx)
+                .ok()?
+        } else {
+            return None;
+        };
+        Some(converted)
     }
 
     /// LLVM's vectors have one dimension, so the others become arrays.
@@ -222,7 +224,8 @@ impl TypeConverter for LlvmTypes {
         to: &[Type],
         original: Type,
     ) -> Option<List<Value>> {
-        let (&[to], cx) = (to, rw.cx()) else { return None };
+        let &[to] = to else { return None };
+        let cx = rw.cx();
         let given = rw.types(inputs);
         let descriptor = self.one(cx, original).filter(|_| is_memref(cx, original))?;
         let mut emitter = Emitter::with(rw, self.index);

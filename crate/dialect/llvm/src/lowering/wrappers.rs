@@ -46,7 +46,7 @@ pub fn add(
         e.rw.set_attribute(wrapper.op(), "res_attrs", original.attribute(e.rw, "res_attrs"));
     }
 
-    let results = Some(result).filter(|&result| result != void);
+    let results = (result != void).then_some(result);
     let (caller, types) =
         if lowered.is_declaration(e) { (lowered, parts.concat()) } else { (wrapper, params.to_vec()) };
     let entry = e.rw.append_block(caller.body(e.rw), &types);
@@ -54,30 +54,36 @@ pub fn add(
     let mut received = entry.arguments(e).into_iter();
     let mut passed = List::new();
     let returned: List<Value> = if caller == wrapper {
-        let out = received.by_ref().take(is_indirect.into()).next();
+        let out = if is_indirect { received.next() } else { None };
         for (&ty, value) in inputs.iter().zip(received) {
-            let descriptor = is_memref(cx, ty)
-                .then(|| e.ty(ty).map(|descriptor| e.load(descriptor, value)))
-                .transpose()?;
-            passed.extend(
-                descriptor.map_or_else(|| List::from_slice(&[value]), |descriptor| e.unpack(descriptor, ty)),
-            );
+            if is_memref(cx, ty) {
+                let descriptor_type = e.ty(ty)?;
+                let descriptor = e.load(descriptor_type, value);
+                passed.extend(e.unpack(descriptor, ty));
+            } else {
+                passed.push(value);
+            }
         }
         let call = e.rw.create(llvm::Call::direct(original.sym_name(e.rw), &passed, results.as_slice()));
         if let Some(out) = out {
             e.store(call.result_at(e, 0), out);
+            List::new()
+        } else {
+            call.results(e).collect()
         }
-        call.results(e).filter(|_| out.is_none()).collect()
     } else {
         e.rw.set_attribute(lowered.op(), "linkage", Some(llvm::linkage(cx, "private")));
         let out = is_indirect.then(|| e.number(1)).map(|one| e.alloca(result, one));
         passed.extend(out);
         for (&ty, parts) in inputs.iter().zip(parts) {
             let values: List<Value> = received.by_ref().take(parts.len()).collect();
-            let descriptor = is_memref(cx, ty)
-                .then(|| e.ty(ty).map(|descriptor| e.pack(descriptor, &values)))
-                .transpose()?;
-            passed.push(descriptor.map_or(values[0], |descriptor| e.spill(descriptor)));
+            if is_memref(cx, ty) {
+                let descriptor_type = e.ty(ty)?;
+                let descriptor = e.pack(descriptor_type, &values);
+                passed.push(e.spill(descriptor));
+            } else {
+                passed.push(values[0]);
+            }
         }
         let call =
             e.rw.create(llvm::Call::direct(name, &passed, results.filter(|_| out.is_none()).as_slice()));

@@ -92,14 +92,6 @@ impl Access {
         Applied::new(self.map(ir), &self.operand_slice(ir)[self.leading(ir)..])
     }
 
-    pub fn set_subscripts(self, rw: &mut Rewriter, subscripts: Applied) {
-        rw.set_operands(
-            self.op(),
-            &[&self.operand_slice(rw)[..self.leading(rw)], &subscripts.operands].concat(),
-        );
-        rw.set_attribute(self.op(), "map", Some(subscripts.map.into_attr(rw)));
-    }
-
     /// The type of what is read or written.
     pub fn moved(self, ir: &Ir) -> Option<Type> {
         self.stored(ir).or(self.results(ir).next()).map(|value| value.ty(ir))
@@ -122,8 +114,11 @@ impl Store {
 fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     let cx = p.cx;
     let name = &*state.kind.def(p.cx).name;
-    let stored =
-        is_store(name).then(|| p.operand().and_then(|value| p.expect(",").map(|()| value))).transpose()?;
+    let mut stored = None;
+    if is_store(name) {
+        stored = Some(p.operand()?);
+        p.expect(",")?;
+    }
     let memref = p.operand()?;
     let Applied { map, operands } = parse_subscripts(p)?;
     state.set(cx, "map", map.into_attr(cx));
@@ -135,10 +130,19 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     let start = p.span();
     let ty = p.ty()?;
     ensure!(ty.is::<MemRefType>(cx), at p.span_since(start), "expected a ranked memref type, not {}", ty);
-    let moved = if is_vector(name) { p.expect(",").and_then(|()| p.ty())? } else { ty.element_or_self(cx) };
+    let moved = if is_vector(name) {
+        p.expect(",")?;
+        p.ty()?
+    } else {
+        ty.element_or_self(cx)
+    };
     match stored {
         Some(value) => state.operands.push(p.resolve(value, moved)?),
-        None => state.results.extend((name != Prefetch::NAME).then_some(moved)),
+        None => {
+            if name != Prefetch::NAME {
+                state.results.push(moved);
+            }
+        }
     }
     state.operands.push(p.resolve(memref, ty)?);
     state.operands.extend(operands);
@@ -146,7 +150,9 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
 }
 
 fn print(p: &mut Printer, ir: &Ir, op: Access) {
-    op.stored(ir).map(|value| p.put(" ").put(value).put(","));
+    if let Some(value) = op.stored(ir) {
+        p.put(" ").put(value).put(",");
+    }
     print_element(p.put(" "), op.memref(ir), &op.subscripts(ir));
     if let Some(hints) = op.cast::<Prefetch>(ir) {
         memref::print_hints(p, hints.is_write(ir), hints.locality(ir), hints.is_data(ir));
@@ -154,7 +160,9 @@ fn print(p: &mut Printer, ir: &Ir, op: Access) {
     p.attr_dict(op.op(), &["map", "isWrite", "localityHint", "isDataCache"])
         .put(" : ")
         .put(op.memref(ir).ty(ir));
-    op.moved(ir).filter(|_| is_vector(op.name(ir))).map(|vector| p.put(", ").put(vector));
+    if let Some(vector) = op.moved(ir).filter(|_| is_vector(op.name(ir))) {
+        p.put(", ").put(vector);
+    }
 }
 
 pub(super) fn verify_element(ir: &Ir, memref: Value, subscripts: &Applied, is_lax: bool) -> Result {

@@ -209,7 +209,11 @@ impl Applied {
             let index = self.operands.iter().rposition(|&operand| operand == result)?;
             are_dims &= index < self.map.dims as usize;
             parts.push(variables[index].clone() * stride);
-            stride = stride.checked_mul(Some(sizes.pop().unwrap_or(1)).filter(|&size| size > 0)?)?;
+            let size = sizes.pop().unwrap_or(1);
+            if size <= 0 {
+                return None;
+            }
+            stride = stride.checked_mul(size)?;
         }
         let whole = inputs.add(split.index(ir), are_dims);
         let results = self.map.with_each(&|result| replace_terms(result, &parts, &whole)).results;

@@ -182,15 +182,13 @@ patterns!(
     #[roots(Min, Max)]
     fn order_results(rw: &mut Rewriter, op: Evaluation) -> Matched {
         let mut applied = op.applied(rw);
-        let mut keys = Vec::new();
-        let mut results = Vec::new();
+        let mut keyed = Vec::new();
         for result in &applied.map.results {
             let key = applied.map.linear(result).or_miss("a result is not linear")?;
-            let place = keys.partition_point(|other| *other <= key);
-            keys.insert(place, key);
-            results.insert(place, result.clone());
+            keyed.push((key, result.clone()));
         }
-        applied.map.results = results;
+        keyed.sort_by(|(a, _), (b, _)| a.cmp(b));
+        applied.map.results = keyed.into_iter().map(|(_, result)| result).collect();
         replace_map(rw, op.op(), 0, applied)
     }
 );

@@ -108,7 +108,9 @@ fn fold_basis(f: &Folder, op: Op, leading: &[Value], digits: &[Digit]) -> Option
     (leading.len() + values.len() < op.operand_slice(f).len()).then(|| {
         let mut properties = vec![("static_basis", f.int_array(64, integers))];
         let sizes = f.int_array(32, [leading.len() as i64, values.len() as i64]);
-        properties.extend(op.is::<Linearize>(f).then_some((OPERAND_SIZES, sizes)));
+        if op.is::<Linearize>(f) {
+            properties.push((OPERAND_SIZES, sizes));
+        }
         Folded::InPlace([leading, &values].concat().into(), properties)
     })
 }
@@ -123,7 +125,10 @@ fn fold_split(f: &Folder, op: Delinearize) -> Option<Folded> {
         let mut rest = index?;
         let mut results = List::new();
         for (_, size) in digits.get(1..)?.iter().rev() {
-            let size = Some(size.as_ref()?.size()).filter(|&size| size > 0)?;
+            let size = size.as_ref()?.size();
+            if size <= 0 {
+                return None;
+            }
             results.push(rest.rem_euclid(size));
             rest = rest.div_euclid(size);
         }

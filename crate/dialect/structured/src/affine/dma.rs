@@ -85,7 +85,8 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
         counts.extend(p.operands()?);
     }
     for (index, (memref, operands)) in elements.into_iter().enumerate() {
-        let ty = p.expect(if index == 0 { ":" } else { "," }).and_then(|()| p.ty())?;
+        p.expect(if index == 0 { ":" } else { "," })?;
+        let ty = p.ty()?;
         state.operands.push(p.resolve(memref, ty)?);
         state.operands.extend(operands);
     }
@@ -95,5 +96,7 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
 fn print(p: &mut Printer, ir: &Ir, op: Op) {
     let Ok(Transfer { elements, counts }) = Transfer::of(ir, op) else { return };
     p.put(" ").each(&elements, |p, (memref, subscripts)| print_element(p, *memref, subscripts));
-    p.put(", ").put(counts).put(" : ").each(&elements, |p, (memref, _)| _ = p.put(memref.ty(ir)));
+    p.put(", ").put(counts).put(" : ").each(&elements, |p, (memref, _)| {
+        p.put(memref.ty(ir));
+    });
 }

@@ -40,7 +40,9 @@ ops! {
     }
 }
 
-const WRITTEN: [&str; 3] = ["lowerBoundMap", "upperBoundMap", "step"];
+const LOWER_MAP: &str = "lowerBoundMap";
+const UPPER_MAP: &str = "upperBoundMap";
+const WRITTEN: [&str; 3] = [LOWER_MAP, UPPER_MAP, "step"];
 
 impl For {
     /// Makes a loop that carries nothing, with an empty body.
@@ -98,7 +100,8 @@ impl For {
         let lower = self.lower(ir).as_constant();
         let last = self.upper(ir).as_constant().and_then(|end| end.checked_sub(1));
         let reached = |last: i64| {
-            last.checked_sub(lower.map_or(Some(0), |lower| Some(last.checked_sub(lower)? % self.step(ir)))?)
+            let Some(lower) = lower else { return Some(last) };
+            last.checked_sub(last.checked_sub(lower)? % self.step(ir))
         };
         [lower, last.and_then(reached)]
     }
@@ -116,8 +119,8 @@ fn encode(
     (
         operands,
         vec![
-            (WRITTEN[0], lower.map.into_attr(cx)),
-            (WRITTEN[1], upper.map.into_attr(cx)),
+            (LOWER_MAP, lower.map.into_attr(cx)),
+            (UPPER_MAP, upper.map.into_attr(cx)),
             (OPERAND_SIZES, sizes),
         ],
     )
@@ -130,6 +133,7 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     p.attr_dict(state)
 }
 
+/// Not inlined, so that the frame that stays on the stack while the body is parsed is small.
 #[inline(never)]
 fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argument<'c>>> {
     let cx = p.cx;
@@ -188,8 +192,12 @@ fn parse_bound(p: &mut Parser, before: &str, extreme: &str) -> Result<Applied> {
 
 fn print_bound(p: &mut Printer, Applied { map, operands }: Applied, extreme: &str) {
     match &map.results[..] {
-        [result] if let (Some(value), 0) = (result.as_constant(), map.inputs()) => _ = p.put(value),
-        [result] if map.inputs() == 1 && *result == AffineExpr::symbol(0) => _ = p.put(operands[0]),
+        [result] if let (Some(value), 0) = (result.as_constant(), map.inputs()) => {
+            p.put(value);
+        }
+        [result] if map.inputs() == 1 && *result == AffineExpr::symbol(0) => {
+            p.put(operands[0]);
+        }
         results => {
             let dims = map.dims;
             let cx = p.put(if results.len() > 1 { extreme } else { "" }).cx;
@@ -234,7 +242,10 @@ fn verify(ir: &Ir, op: For) -> Result {
 
 /// The results of a loop that never runs, or that only yields.
 fn fold_results(f: &Folder, op: For) -> Option<Folded> {
-    let initial = Some(op.initial(f)).filter(|initial| !initial.is_empty())?;
+    let initial = op.initial(f);
+    if initial.is_empty() {
+        return None;
+    }
     let trips = op.trips(f);
     let body = Body::of(f, op.body(f))?;
     if trips == Some(0) {
@@ -247,7 +258,10 @@ fn fold_results(f: &Folder, op: For) -> Option<Folded> {
             .filter(|&from| from == index || trips == Some(1))
             .map(|from| initial[from]),
     };
-    let yielded = Some(body.end.operand_slice(f)).filter(|_| body.is_empty(f))?;
+    if !body.is_empty(f) {
+        return None;
+    }
+    let yielded = body.end.operand_slice(f);
     yielded.iter().enumerate().map(result).collect::<Option<List<_>>>().map(Folded::results)
 }
 

@@ -53,8 +53,13 @@ ops! {
     }
 }
 
-const WRITTEN: [&str; 6] =
-    ["lowerBoundsMap", "lowerBoundsGroups", "upperBoundsMap", "upperBoundsGroups", "steps", "reductions"];
+const LOWER_MAP: &str = "lowerBoundsMap";
+const UPPER_MAP: &str = "upperBoundsMap";
+const LOWER_GROUPS: &str = "lowerBoundsGroups";
+const UPPER_GROUPS: &str = "upperBoundsGroups";
+/// For each side, the property that holds its map and the one that groups the map's results.
+const SIDES: [[&str; 2]; 2] = [[LOWER_MAP, LOWER_GROUPS], [UPPER_MAP, UPPER_GROUPS]];
+const WRITTEN: [&str; 6] = [LOWER_MAP, LOWER_GROUPS, UPPER_MAP, UPPER_GROUPS, "steps", "reductions"];
 
 fn has_a_point(ir: &Ir, op: Parallel) -> bool {
     let [lower, upper] = op.bounds(ir);
@@ -89,7 +94,7 @@ impl Parallel {
         let (kinds, types): (List<i64>, List<Type>) =
             reductions.iter().map(|&(kind, ty)| (kind as i64, ty)).unzip();
         let mut draft = Self::of([&lower.operands[..], &upper.operands].concat()).results(&types);
-        for (names, bound) in WRITTEN.chunks(2).zip([lower, upper]) {
+        for (names, bound) in SIDES.into_iter().zip([lower, upper]) {
             draft = draft
                 .with(names[1], groups_attr(rw, &[bound.map.results.len() as i64]))
                 .with(names[0], bound.map);
@@ -101,7 +106,7 @@ impl Parallel {
     pub fn set_bounds(self, rw: &mut Rewriter, [lower, upper]: [Applied; 2], steps: &[i64]) {
         rw.set_operands(self.op(), &[&lower.operands[..], &upper.operands].concat());
         let values = [lower.map.into_attr(rw), upper.map.into_attr(rw), integers(rw, steps)];
-        for (name, value) in WRITTEN.iter().step_by(2).zip(values) {
+        for (name, value) in [LOWER_MAP, UPPER_MAP, "steps"].iter().zip(values) {
             rw.set_attribute(self.op(), name, Some(value));
         }
     }
@@ -146,11 +151,12 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     p.attr_dict(state)
 }
 
+/// Not inlined, so that the frame that stays on the stack while the body is parsed is small.
 #[inline(never)]
 fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argument<'c>>> {
     let cx = p.cx;
     let variables = parse_induction_variables(p)?;
-    for (names, (before, extreme)) in WRITTEN.chunks(2).zip([("=", "max"), ("to", "min")]) {
+    for (names, (before, extreme)) in SIDES.into_iter().zip([("=", "max"), ("to", "min")]) {
         let mut inputs = Inputs::default();
         let mut results = Vec::new();
         let mut sizes = List::new();
@@ -172,7 +178,8 @@ fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argum
     let kinds = if p.eat("reduce") { p.list("(", ")", |r| r.keyword_of(keywords()))? } else { List::new() };
     state.set(cx, "steps", integers(cx, &steps));
     state.set(cx, "reductions", integers(cx, &kinds));
-    parse_results(p, state).map(|()| variables)
+    parse_results(p, state)?;
+    Ok(variables)
 }
 
 fn keywords() -> &'static [(&'static str, i64)] {
@@ -193,8 +200,9 @@ fn print(p: &mut Printer, ir: &Ir, op: Parallel) {
         p.put(") step (").put(op.steps(ir));
     }
     if !op.results(ir).is_empty() {
-        p.put(") reduce (")
-            .each(op.reductions(ir), |p, kind| _ = p.string(keywords()[kind as usize].0.as_bytes()));
+        p.put(") reduce (").each(op.reductions(ir), |p, kind| {
+            p.string(keywords()[kind as usize].0.as_bytes());
+        });
         p.put(") -> (").put(op.result_types(ir));
     }
     p.put(") ").region(op.body(ir), RegionStyle::Declared).attr_dict(op.op(), &WRITTEN);
@@ -232,7 +240,7 @@ fn fold(f: &Folder, op: Parallel) -> Option<Folded> {
     let sides = op.sides(f).map(|side| side.composed(f));
     (sides != op.sides(f)).then(|| {
         let [lower, upper] = sides;
-        let maps = vec![(WRITTEN[0], lower.map.into_attr(f)), (WRITTEN[2], upper.map.into_attr(f))];
+        let maps = vec![(LOWER_MAP, lower.map.into_attr(f)), (UPPER_MAP, upper.map.into_attr(f))];
         Folded::InPlace(lower.operands.into_iter().chain(upper.operands).collect(), maps)
     })
 }

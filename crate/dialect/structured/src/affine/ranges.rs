@@ -33,7 +33,9 @@ impl Applied {
                     factors.iter().zip(&self.operands).filter(|&(&factor, _)| factor != 0)
                 {
                     let mut own = For::of_variable(ir, operand).map_or([None; 2], |owner| owner.range(ir));
-                    own.rotate_left((factor < 0).into());
+                    if factor < 0 {
+                        own.reverse();
+                    }
                     ends = [0, 1].map(|end| ends[end]?.checked_add(own[end]?.checked_mul(factor)?));
                 }
                 ends
@@ -102,9 +104,10 @@ impl Applied {
             high.zip(low).is_some_and(|(high, low)| high <= low)
         };
         for (result, range) in self.map.results.iter().zip(ranges) {
-            let result = range[0]
-                .filter(|_| range[0] == range[1])
-                .map_or_else(|| result.clone(), AffineExpr::constant);
+            let result = match range {
+                [Some(low), Some(high)] if low == high => AffineExpr::constant(low),
+                _ => result.clone(),
+            };
             if !kept.iter().any(|&(_, known)| beats(known, range)) {
                 kept.retain(|&(_, known)| !beats(range, known));
                 kept.push((result, range));

@@ -68,7 +68,9 @@ fn qualifies(ir: &Ir, value: Value, wanted: Wanted) -> Option<bool> {
             _ => return Some(false),
         };
         for input in inputs {
-            queue.extend(Some((input, wanted)).filter(|entry| !queue.contains(entry)));
+            if !queue.contains(&(input, wanted)) {
+                queue.push((input, wanted));
+            }
         }
     }
     Some(true)

@@ -35,7 +35,8 @@ pub fn parse_applied(p: &mut Parser) -> Result<Applied> {
         bail!(at p.span_since(start), "expected an affine map, not {}", attr)
     };
     let mut applied = Applied::new(map, &[]);
-    parse_operands(p, map.dims, map.symbols, &mut applied.operands).map(|()| applied)
+    parse_operands(p, map.dims, map.symbols, &mut applied.operands)?;
+    Ok(applied)
 }
 
 pub fn print_applied(p: &mut Printer, attr: Attr, dims: u32, operands: &[Value]) {
@@ -56,7 +57,10 @@ pub fn parse_exprs(
     let mut named: Vec<(Operand, bool)> = Vec::new();
     let mut variable = |r: &mut _| {
         let is_symbol = Reader::eat(r, "symbol");
-        let operand = if is_symbol { r.expect("(").and_then(|()| r.operand())? } else { r.operand()? };
+        if is_symbol {
+            r.expect("(")?;
+        }
+        let operand = r.operand()?;
         if is_symbol {
             r.expect(")")?;
         }
@@ -89,14 +93,16 @@ pub fn print_exprs(p: &mut Printer, applied: &Applied, exprs: &[AffineExpr]) {
     p.each(exprs, |p, expr| {
         let mut text = String::new();
         let variables = RefCell::new(List::new());
-        _ = expr.write(&mut text, &|variable, out| {
+        let _ = expr.write(&mut text, &|variable, out| {
             variables.borrow_mut().push(applied.operand(variable));
             out.write_str(if matches!(variable, Variable::Dim(_)) { "%" } else { "symbol(%)" })
         });
         let mut variables = variables.into_inner().into_iter();
         for part in text.split('%') {
             p.put(part);
-            variables.next().map(|value| p.put(value));
+            if let Some(value) = variables.next() {
+                p.put(value);
+            }
         }
     });
 }

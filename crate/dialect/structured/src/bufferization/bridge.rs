@@ -44,7 +44,10 @@ ops! {
         verify: destination::verify,
         verify: verify_materialize,
         effects: |ir, op: MaterializeInDestination| {
-            op.result(ir).is_none().then(|| Effect { kind: EffectKind::Write, on: Some(op.dest(ir)) }).into_iter().collect()
+            match op.result(ir) {
+                Some(_) => List::new(),
+                None => List::from_slice(&[Effect { kind: EffectKind::Write, on: Some(op.dest(ir)) }]),
+            }
         },
         implements: DestinationStyle(|_, _| 1..2),
         implements: former::NO_FUNCTION_TYPE,

@@ -66,8 +66,10 @@ pub fn overwrite_access(ir: &Ir, found: Use) -> Access {
 /// The same op on the buffers. Its tensor results are the buffers that it writes.
 pub fn same_op(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Made {
     let mut state = op.state(rw);
-    let outputs =
-        Some(destinations(rw, op)).filter(|outputs| !outputs.is_empty()).unwrap_or(0..operands.len());
+    let mut outputs = destinations(rw, op);
+    if outputs.is_empty() {
+        outputs = 0..operands.len();
+    }
     let written: List<Value> = outputs
         .filter(|&index| operands[index] != op.operand(rw, index))
         .map(|index| operands[index])

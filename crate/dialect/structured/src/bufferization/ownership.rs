@@ -35,7 +35,8 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     if p.at("(") {
         p.typed_operands(&mut state.operands)?;
         ends[0] = state.operands.len();
-        let conditions = p.expect("if").and_then(|()| p.operands_in("(", ")"))?;
+        p.expect("if")?;
+        let conditions = p.operands_in("(", ")")?;
         p.resolve_alike(&conditions, p.cx.bool_type(), &mut state.operands)?;
     }
     ends[1] = state.operands.len();
@@ -150,7 +151,9 @@ patterns!(
         let mut positions = List::new();
         for memref in op.retained(rw) {
             positions.push(distinct.iter().position(|&other| other == memref).unwrap_or(distinct.len()));
-            distinct.extend(Some(memref).filter(|memref| !distinct.contains(memref)));
+            if !distinct.contains(&memref) {
+                distinct.push(memref);
+            }
         }
         require(distinct.len() < positions.len(), "no buffer is retained twice")?;
         let spared = rw.create(Dealloc::new(&op.entries(rw), &distinct, rw.bool_type())).spared(rw);
@@ -177,7 +180,8 @@ patterns!(
             buffer.defining_op(rw).is_some_and(|op| has_effect(rw, op, Allocate, Some(*buffer)))
         };
         let allocation = |base: Value| {
-            Some(base.producer::<memref::ExtractStridedMetadata>(rw)?.source(rw)).filter(is_new)
+            let source = base.producer::<memref::ExtractStridedMetadata>(rw)?.source(rw);
+            is_new(&source).then_some(source)
         };
         let entries = op
             .entries(rw)

@@ -191,7 +191,8 @@ fn resolve_element<'c>(
     p.expect(":")?;
     let ty = p.ty()?;
     state.operands.push(p.resolve(memref, ty)?);
-    p.resolve_alike(indices, p.cx.index_type(), &mut state.operands).map(|()| ty)
+    p.resolve_alike(indices, p.cx.index_type(), &mut state.operands)?;
+    Ok(ty)
 }
 
 /// `%m[%i], read, locality<3>, data : memref<…>`

@@ -8,7 +8,8 @@ use super::{Alignment, Ranked};
 property_kinds! {
     /// a memref type of static shape
     StaticMemRef -> Type = |cx, attr| {
-        Some(attr.get::<TypeAttr>(cx)?.value).filter(|ty| ty.is::<MemRefType>(cx) && ty.static_shape(cx).is_some())
+        let ty = attr.get::<TypeAttr>(cx)?.value;
+        (ty.is::<MemRefType>(cx) && ty.static_shape(cx).is_some()).then_some(ty)
     };
 }
 
@@ -73,8 +74,12 @@ fn print(p: &mut Printer, ir: &Ir, global: Global) {
     p.put(if global.constant(ir) { " constant " } else { " " }).symbol_name(global.sym_name(ir));
     p.put(" : ").put(global.memref_type(ir));
     match global.initial_value(ir) {
-        Some(value) if value.is::<UnitAttr>(ir) => _ = p.put(" = uninitialized"),
-        Some(value) => _ = p.put(" = ").attr_without_type(value),
+        Some(value) if value.is::<UnitAttr>(ir) => {
+            p.put(" = uninitialized");
+        }
+        Some(value) => {
+            p.put(" = ").attr_without_type(value);
+        }
         None => {}
     }
     p.attr_dict(global.op(), &[SYMBOL_NAME, SYMBOL_VISIBILITY, "type", "initial_value", "constant"]);

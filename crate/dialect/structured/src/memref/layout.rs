@@ -36,7 +36,8 @@ impl Layout {
         }
         let [expression] = &layout.get::<AffineMapAttr>(cx)?.map.results[..] else { return None };
         let mut linear = Self { strides: List::from_elem(0, memref.shape.len()), offset: 0 };
-        linear.add(expression, 1).map(|()| linear)
+        linear.add(expression, 1)?;
+        Some(linear)
     }
 
     /// Row-major order.

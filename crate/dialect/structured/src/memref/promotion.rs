@@ -13,7 +13,7 @@ pub const PROMOTABLE: PromotableAllocation = PromotableAllocation {
         (shape.iter().all(|&size| size == 1) && is_supported).then_some(*element)
     },
     initial: |rw, ty| rw.value(Poison::draft().result(ty)),
-    touch: |ir, slot, user| match user.cast::<Store>(ir) {
+    access: |ir, slot, user| match user.cast::<Store>(ir) {
         Some(store) => (store.value(ir) != slot.pointer).then_some(SlotAccess::Writes),
         None => user.is::<Load>(ir).then_some(SlotAccess::Reads),
     },

@@ -21,9 +21,11 @@ pub const PASS: PassDef = PassDef::new(
     |cx, _| greedily(cx, PATTERNS, Traversal::BottomUp),
 )
 .titled("ExpandStridedMetadataPass")
-.lowering(VIEWS, &["affine", "arith", ReinterpretCast::NAME]);
+.lowering(
+    &[SubView::NAME, ExpandShape::NAME, CollapseShape::NAME],
+    &["affine", "arith", ReinterpretCast::NAME],
+);
 
-const VIEWS: &[&str] = &[SubView::NAME, ExpandShape::NAME, CollapseShape::NAME];
 /// Further down a chain, a view waits until its source is expanded. Else each would go through the whole chain.
 const MAX_VIEWS: usize = 8;
 
@@ -118,10 +120,12 @@ fn collapse(rw: &mut Rewriter, op: CollapseShape, whole: Slice) -> Slice {
 /// The buffer of a subview, an expansion or a collapse, and its offset, sizes and strides.
 fn resolve(rw: &mut Rewriter, op: Op) -> Matched<(Value, Slice)> {
     let (base, whole) = extract(rw, op.operand(rw, 0))?;
-    let slice = match op.name(rw) {
-        SubView::NAME => subview(rw, irlab_ir::View::wrap(op), whole)?,
-        ExpandShape::NAME => expansion(rw, irlab_ir::View::wrap(op), whole),
-        _ => collapse(rw, irlab_ir::View::wrap(op), whole),
+    let slice = if let Some(op) = op.cast::<SubView>(rw) {
+        subview(rw, op, whole)?
+    } else if op.is::<ExpandShape>(rw) {
+        expansion(rw, irlab_ir::View::wrap(op), whole)
+    } else {
+        collapse(rw, irlab_ir::View::wrap(op), whole)
     };
     let known = with_static_parts(rw, slice.clone(), ranked(rw, op.result_at(rw, 0)));
     Ok((base, if op.is::<SubView>(rw) { Slice { sizes: slice.sizes, ..known } } else { known }))
@@ -160,7 +164,8 @@ patterns!(
         let source = op.source(rw).defining_op(rw).or_miss("the source is not the result of an op")?;
         let views =
             std::iter::successors(Some(source), |view| view.operand_slice(rw).first()?.defining_op(rw));
-        let is_view = |op: &Op| VIEWS.contains(&op.name(rw));
+        let is_view =
+            |op: &Op| op.is::<SubView>(rw) || op.is::<ExpandShape>(rw) || op.is::<CollapseShape>(rw);
         require(
             views.take_while(is_view).nth(MAX_VIEWS).is_none(),
             "the source is the end of a long chain of views",

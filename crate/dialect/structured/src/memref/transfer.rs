@@ -137,8 +137,9 @@ fn parse_start(p: &mut Parser, state: &mut OpState) -> Result {
 
 fn print_start(p: &mut Printer, ir: &Ir, op: Op) {
     let Ok(Transfer { source, target, elements, tag, stride }) = Transfer::of(ir, op) else { return };
-    let element =
-        |p: &mut Printer, element: &[Value]| _ = p.put(element[0]).put("[").put(&element[1..]).put("]");
+    let element = |p: &mut Printer, element: &[Value]| {
+        p.put(element[0]).put("[").put(&element[1..]).put("]");
+    };
     p.put(" ").each([source, target], element).put(", ").put(elements).put(", ").each([tag], element);
     if !stride.is_empty() {
         p.put(", ").put(stride);

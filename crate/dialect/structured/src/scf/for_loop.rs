@@ -47,6 +47,7 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     p.attr_dict(state)
 }
 
+/// Not inlined, so that the frame that stays on the stack while the body is parsed is small.
 #[inline(never)]
 fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argument<'c>>> {
     let cx = p.cx;
@@ -54,7 +55,10 @@ fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argum
         state.set(cx, "unsignedCmp", UnitAttr {}.intern(cx));
     }
     let mut arguments = vec![p.argument_of_type(cx.index_type())?];
-    let mut bound = |keyword| p.expect(keyword).and_then(|()| p.operand());
+    let mut bound = |keyword| {
+        p.expect(keyword)?;
+        p.operand()
+    };
     let bounds = [bound("=")?, bound("to")?, bound("step")?];
     let mut carried = Carried::default();
     if p.eat("iter_args") {

@@ -103,6 +103,7 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     p.attr_dict(state)
 }
 
+/// Not inlined, so that the frame that stays on the stack while the body is parsed is small.
 #[inline(never)]
 fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argument<'c>>> {
     let mut arguments = parse_induction_variables(p)?;

@@ -53,7 +53,7 @@ impl Bounds {
     pub fn trips(self, ir: &Ir, reading: Reading) -> Option<Trips> {
         // Small constants, the usual case, read the same either way and need no wide arithmetic.
         let small = |bound| match bound {
-            OpFoldResult::Static(value) => Some(value).filter(|&value| value >= 0),
+            OpFoldResult::Static(value) => (value >= 0).then_some(value),
             OpFoldResult::Dynamic(value) => value.constant_int(ir).filter(|&value| value >= 0),
         };
         if let (Some(lower), Some(upper), Some(step @ 1..)) =
@@ -100,7 +100,10 @@ impl Bounds {
 /// `(%i, %j)`
 pub fn parse_induction_variables<'c>(p: &mut Parser<'c>) -> Result<Vec<Argument<'c>>> {
     let mut variables = Vec::new();
-    p.each_in("(", ")", |p| p.argument_of_type(p.cx.index_type()).map(|variable| variables.push(variable)))?;
+    p.each_in("(", ")", |p| {
+        variables.push(p.argument_of_type(p.cx.index_type())?);
+        Ok(())
+    })?;
     Ok(variables)
 }
 
@@ -124,7 +127,9 @@ impl<'c> Carried<'c> {
         p.each_in("(", ")", |p| {
             let argument = p.argument_of_type(p.cx.index_type())?;
             p.expect("=")?;
-            p.operand().map(|initial| carried.push((argument, initial)))
+            let initial = p.operand()?;
+            carried.push((argument, initial));
+            Ok(())
         })?;
         Ok(Self(carried))
     }
@@ -157,7 +162,9 @@ impl<'c> Carried<'c> {
             let pairs = arguments.iter().zip(initial);
             p.put(prefix)
                 .put("(")
-                .each(pairs, |p, (&argument, &value)| _ = p.put(argument).put(" = ").put(value))
+                .each(pairs, |p, (&argument, &value)| {
+                    p.put(argument).put(" = ").put(value);
+                })
                 .put(")");
         }
     }

@@ -62,6 +62,7 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     p.attr_dict(state)
 }
 
+/// Not inlined, so that the frame that stays on the stack while the body is parsed is small.
 #[inline(never)]
 fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argument<'c>>> {
     let variables = parse_induction_variables(p)?;
@@ -136,9 +137,8 @@ fn verify_reduce(ir: &Ir, reduce: Reduce) -> Result {
 fn verify_return(ir: &Ir, end: ReduceReturn) -> Result {
     let wanted =
         end.block(ir).and_then(|block| block.argument_slice(ir).first()).map(|argument| argument.ty(ir));
-    wanted.map_or(Ok(()), |wanted| {
-        match_types("operand", &[end.value(ir).ty(ir)], "the reduction's inputs are", &[wanted])
-    })
+    let Some(wanted) = wanted else { return Ok(()) };
+    match_types("operand", &[end.value(ir).ty(ir)], "the reduction's inputs are", &[wanted])
 }
 
 patterns!(

@@ -109,9 +109,9 @@ patterns!(
                 };
                 let Some(cmp) = user.cast::<CmpI>(rw).filter(is_same) else { continue };
                 let holds = cmp.predicate(rw) == held.predicate(rw);
-                repeats.extend(
-                    (holds || cmp.predicate(rw) == held.predicate(rw).inverse()).then_some((cmp, holds)),
-                );
+                if holds || cmp.predicate(rw) == held.predicate(rw).inverse() {
+                    repeats.push((cmp, holds));
+                }
             }
         }
         require(!repeats.is_empty(), "the second region does not make that comparison")?;
@@ -168,7 +168,9 @@ patterns!(
             .flat_map(|op| op.operands(rw))
             .filter(|value| value.region(rw) == Some(op.before(rw)))
         {
-            needed.extend(Some(value).filter(|value| !needed.contains(value)));
+            if !needed.contains(&value) {
+                needed.push(value);
+            }
         }
         for &value in &needed {
             let argument = rw.add_argument(after, value.ty(rw), value.loc(rw));

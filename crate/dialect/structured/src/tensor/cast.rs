@@ -133,7 +133,8 @@ patterns!(
 /// The type that a cast asserts, if it forgets nothing.
 pub fn asserted_type(ir: &Ir, cast: Cast) -> Matched<Type> {
     let ty = cast.dest(ir).ty(ir);
-    require(is_as_static(ir, ty, cast.source(ir).ty(ir)), "the cast forgets something").map(|()| ty)
+    require(is_as_static(ir, ty, cast.source(ir).ty(ir)), "the cast forgets something")?;
+    Ok(ty)
 }
 
 /// The value with the sizes of `shape`, with a cast if it needs one.
@@ -149,7 +150,8 @@ pub fn rebuild_with_operands(rw: &mut Rewriter, op: Op, operands: &[Value]) -> M
     let new = irlab_kit::flow::remake(rw, op, state);
     let results = new.results(rw).zip(op.result_types(rw)).map(|(result, ty)| cast_to(rw, result, ty));
     let results = List::from_iter(results);
-    rw.replace(op, results).map(|()| new)
+    rw.replace(op, results)?;
+    Ok(new)
 }
 
 /// The operands of an op, without the casts that only forget. It misses if there is none.

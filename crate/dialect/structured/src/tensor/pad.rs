@@ -89,7 +89,8 @@ impl Pad {
     fn padded_shape(self, ir: &Ir, source: Value, [low, high]: &Padding) -> List<i64> {
         let sizes = shape_of(ir, source).iter().zip(shape_of(ir, self.result(ir))).enumerate();
         let padded = |at: usize, size| {
-            Some(plus(size, plus(low[at].size(), high[at].size()))).filter(|&size| size != DYNAMIC)
+            let padded = plus(size, plus(low[at].size(), high[at].size()));
+            (padded != DYNAMIC).then_some(padded)
         };
         sizes.map(|(at, (&size, &declared))| padded(at, size).unwrap_or(declared)).collect()
     }
@@ -164,7 +165,9 @@ patterns!(
         let cast = cast.or_miss("its only user is not a cast")?;
         asserted_type(rw, cast)?;
         let padded = op.copy(rw, op.source(rw), &op.padding(rw), shape_of(rw, cast.dest(rw)))?;
-        rw.replace(cast, [padded]).map(|()| rw.erase(op))
+        rw.replace(cast, [padded])?;
+        rw.erase(op);
+        Ok(())
     }
 
     /// pad(slice(pad(slice(t)))), where each pads the end of other dimensions  =>  pad(slice(t))

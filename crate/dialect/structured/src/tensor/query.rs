@@ -73,7 +73,11 @@ fn fold_dim(f: &Folder, dim: Dim) -> Option<Folded> {
             OpFoldResult::list(shape_of(f, source), op.operand_slice(f))[index]
         }
         DYNAMIC if let Some(op) = source.producer::<ExtractSlice>(f) => {
-            Some(op.slice(f).sizes).filter(|sizes| sizes.len() == shape_of(f, source).len())?[index]
+            let sizes = op.slice(f).sizes;
+            if sizes.len() != shape_of(f, source).len() {
+                return None;
+            }
+            sizes[index]
         }
         DYNAMIC => return Some(Folded::operands(&[super::better_known(f, source)?, dim.index(f)])),
         size => OpFoldResult::Static(size),

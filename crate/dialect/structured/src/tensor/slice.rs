@@ -53,7 +53,8 @@ ops! {
 pub fn kept_dimensions(slice: &Slice, shape: &[i64]) -> Option<List<bool>> {
     let mut wanted = shape.iter().rev().peekable();
     let is_kept = |size: &OpFoldResult| {
-        Some(wanted.next_if_eq(&&size.size()).is_some()).filter(|&is_kept| is_kept || size.size() == 1)
+        let is_kept = wanted.next_if_eq(&&size.size()).is_some();
+        (is_kept || size.size() == 1).then_some(is_kept)
     };
     let mut kept: List<bool> = slice.sizes.iter().rev().map(is_kept).collect::<Option<_>>()?;
     kept.reverse();
@@ -186,7 +187,8 @@ patterns!(
     /// extract_slice(cast(t))  =>  extract_slice(t)
     fn extract_slice_before_cast(rw: &mut Rewriter, op: ExtractSlice) -> Matched {
         let source = better_known(rw, op.source(rw)).or_miss("the source is not a cast that only forgets")?;
-        let result = require_no_constants(rw, op.op()).and_then(|()| op.like(rw, source, &op.slice(rw)))?;
+        require_no_constants(rw, op.op())?;
+        let result = op.like(rw, source, &op.slice(rw))?;
         rw.replace(op, [result])
     }
 

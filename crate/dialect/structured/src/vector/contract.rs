@@ -133,7 +133,7 @@ fn parse_contract(p: &mut Parser, state: &mut OpState) -> Result {
         bail!(at start, "expected a dictionary with `indexing_maps` and `iterator_types`")
     };
     for &(name, mut value) in &traits.entries {
-        if let Some(words) = Array::decode(cx, value).filter(|_| name.text(cx) == TRAITS[1]) {
+        if let Some(words) = Array::decode(cx, value).filter(|_| name.text(cx) == "iterator_types") {
             let iteration = |&word: &Attr| {
                 word.string(cx)
                     .and_then(|word| Iteration::from_keyword(&word.text(cx)))
@@ -157,7 +157,9 @@ fn parse_contract(p: &mut Parser, state: &mut OpState) -> Result {
 
 fn print_contract(p: &mut Printer, ir: &Ir, op: Contract) {
     p.put(" {indexing_maps = [").put(op.indexing_maps(ir)).put("], iterator_types = [");
-    p.each(op.iterator_types(ir), |p, iteration| _ = p.string(iteration.keyword().as_bytes()));
+    p.each(op.iterator_types(ir), |p, iteration| {
+        p.string(iteration.keyword().as_bytes());
+    });
     p.put("], kind = ")
         .put(op.combiner(ir).into_attr(ir))
         .put("} ")

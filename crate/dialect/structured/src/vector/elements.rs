@@ -73,7 +73,8 @@ fn parse_to_elements(p: &mut Parser, state: &mut OpState) -> Result {
         bail!(at start, "expected a vector of at most {} elements, not {}", MAX_ELEMENTS, ty)
     };
     state.results.resize(elements as usize, scalar(p.cx, ty));
-    p.resolve(source, ty).map(|source| state.operands.push(source))
+    state.operands.push(p.resolve(source, ty)?);
+    Ok(())
 }
 
 fn print_to_elements(p: &mut Printer, ir: &Ir, op: ToElements) {

@@ -108,12 +108,9 @@ fn fold(f: &Folder, op: Extract) -> Option<Folded> {
     }
     let integers = fixed(OpFoldResult::split(&position).0);
     if let Some(dense) = dense(f, f.constant(source)).filter(|dense| dense.is_splat(f)) {
-        return if is_vector(f, op.result(f)) {
-            spread(f, f.constant(source), ty)
-        } else {
-            dense.value(f, 0)
-        }
-        .map(Folded::from);
+        let part =
+            if is_vector(f, op.result(f)) { spread(f, f.constant(source), ty) } else { dense.value(f, 0) };
+        return part.map(Folded::from);
     }
     if let Some((constant, at)) = f.constant(source).zip(integers.as_ref()) {
         let start = linear(at, sizes(f, source));
@@ -147,8 +144,10 @@ fn origin(
     let (whole, at) = match op.name(ir) {
         Extract::NAME => {
             let outer = op.cast::<Extract>(ir)?.fixed_position(ir)?;
-            let whole = Some(op.operand(ir, 0))
-                .filter(|&whole| sizes(ir, whole).len() == outer.len() + shape.len())?;
+            let whole = op.operand(ir, 0);
+            if sizes(ir, whole).len() != outer.len() + shape.len() {
+                return None;
+            }
             (whole, outer.into_iter().chain(at).collect())
         }
         Insert::NAME | Transpose::NAME => before_inserts(ir, source, &at)?,
@@ -158,18 +157,22 @@ fn origin(
             let outer = dims_of(ir, whole).strip_suffix(&dims_of(ir, source)[at.len()..])?.len();
             let is_known =
                 |value: Value, rank: usize| dims_of(ir, value)[..rank].iter().skip(1).all(|dim| !dim.1);
-            whole
-                .ty(ir)
-                .element_count(ir)
-                .filter(|_| is_known(whole, outer) && is_known(source, at.len()))?;
+            if whole.ty(ir).element_count(ir).is_none()
+                || !is_known(whole, outer)
+                || !is_known(source, at.len())
+            {
+                return None;
+            }
             (whole, position_of(linear(&at, &shape[..at.len()]), &sizes(ir, whole)[..outer]))
         }
         ExtractStridedSlice::NAME => {
             let whole = op.operand(ir, 0);
             let offsets = op.cast::<ExtractStridedSlice>(ir)?.offsets(ir);
             let offsets = offsets.into_iter().chain(std::iter::repeat(0));
-            (shape[at.len()..] == sizes(ir, whole)[at.len()..])
-                .then(|| (whole, at.iter().zip(offsets).map(|(a, b)| a + b).collect()))?
+            if shape[at.len()..] != sizes(ir, whole)[at.len()..] {
+                return None;
+            }
+            (whole, at.iter().zip(offsets).map(|(a, b)| a + b).collect())
         }
         InsertStridedSlice::NAME => {
             let part: List<i64> =
@@ -221,7 +224,10 @@ fn before_inserts(ir: &Ir, source: Value, at: &[i64]) -> Option<(Value, List<i64
         }
         if position.starts_with(&target) {
             position.drain(..target.len());
-            whole = Some(insert.value(ir)).filter(|&value| sizes(ir, value).len() == position.len())?;
+            whole = insert.value(ir);
+            if sizes(ir, whole).len() != position.len() {
+                return None;
+            }
             break;
         }
         if position.iter().zip(&target).all(|(&a, &b)| a < 0 || b == DYNAMIC || a == b) {

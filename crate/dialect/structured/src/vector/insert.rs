@@ -60,8 +60,10 @@ fn fold(f: &Folder, op: Insert) -> Option<Folded> {
         let new = f.constant(value)?;
         let old = f.constant(dest)?;
         let at = fixed(OpFoldResult::split(&position).0)?;
-        let shape = Some(sizes(f, dest))
-            .filter(|shape| volume(shape) <= SHARED_CONSTANT_LIMIT || op.result(f).has_one_use(f))?;
+        let shape = sizes(f, dest);
+        if volume(shape) > SHARED_CONSTANT_LIMIT && !op.result(f).has_one_use(f) {
+            return None;
+        }
         picked(f, dest.ty(f), &|position| match position.strip_prefix(&at[..]) {
             Some(inner) => (new, linear(inner, &shape[at.len()..])),
             None => (old, linear(position, shape)),

@@ -68,7 +68,8 @@ fn one_bound_per_dimension(ir: &Ir, op: Op, bounds: usize) -> Result {
 
 /// The dimensions of a mask, which are never none.
 fn bounded_dims(ir: &Ir, mask: Value) -> List<Dim> {
-    Some(dims_of(ir, mask)).filter(|dims| !dims.is_empty()).unwrap_or_else(|| List::from_slice(&[UNIT]))
+    let dims = dims_of(ir, mask);
+    if dims.is_empty() { List::from_slice(&[UNIT]) } else { dims }
 }
 
 fn verify_constant_mask(ir: &Ir, op: ConstantMask) -> Result {
@@ -134,7 +135,7 @@ pub fn mask_value(ir: &Ir, mask: Value) -> Option<bool> {
 /// `%mask, %passthru { op } : vector<4xi1> -> vector<4xf32>`
 fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     let mask = p.operand()?;
-    let passthru = p.eat(",").then(|| p.operand()).transpose()?;
+    let passthru = if p.eat(",") { Some(p.operand()?) } else { None };
     let region = p.region(state, &[])?;
     let builder = p.builder();
     let only = region
@@ -154,7 +155,8 @@ fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     let Some(&ty) = state.results.first() else {
         bail!(at passthru.span, "`vector.mask` expects a result if passthru operand is provided")
     };
-    p.resolve(passthru, ty).map(|passthru| state.operands.push(passthru))
+    state.operands.push(p.resolve(passthru, ty)?);
+    Ok(())
 }
 
 fn print(p: &mut Printer, ir: &Ir, op: Mask) {

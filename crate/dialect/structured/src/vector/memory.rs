@@ -97,8 +97,12 @@ ops! {
 /// For `effects`: what an op does to an operand, if that is a memref rather than a tensor.
 pub(super) fn in_memory(kind: EffectKind, index: usize) -> impl Fn(&Ir, Op) -> List<Effect> {
     move |ir, op| {
-        let buffer = Some(op.operand(ir, index)).filter(|base| !is_tensor(ir, base.ty(ir)));
-        buffer.map(|_| Effect { kind, on: buffer }).into_iter().collect()
+        let base = op.operand(ir, index);
+        if is_tensor(ir, base.ty(ir)) {
+            List::new()
+        } else {
+            List::from_slice(&[Effect { kind, on: Some(base) }])
+        }
     }
 }
 

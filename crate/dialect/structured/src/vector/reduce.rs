@@ -76,7 +76,8 @@ impl Combiner {
             Self::MaximumF => ("", arith::MaximumF::NAME),
         };
         element.scalar_width(cx)?;
-        Some(if element.is::<FloatType>(cx) { for_floats } else { for_ints }).filter(|name| !name.is_empty())
+        let name = if element.is::<FloatType>(cx) { for_floats } else { for_ints };
+        if name.is_empty() { None } else { Some(name) }
     }
 
     /// Whether it can combine values of this element type.

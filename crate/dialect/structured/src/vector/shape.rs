@@ -86,7 +86,9 @@ pub fn linear(position: &[i64], shape: &[i64]) -> i64 {
 pub fn position_of(mut before: i64, shape: &[i64]) -> List<i64> {
     let mut position = List::from_slice(shape);
     for index in position.iter_mut().rev() {
-        (before, *index) = (before / *index, before % *index);
+        let size = *index;
+        *index = before % size;
+        before /= size;
     }
     position
 }
@@ -138,7 +140,10 @@ pub(super) fn spread(cx: &Context, constant: Option<Attr>, ty: Type) -> Option<A
 pub(super) fn picked(cx: &Context, ty: Type, pick: &dyn Fn(&[i64]) -> (Attr, i64)) -> Option<Attr> {
     let shape = ty.shape(cx).unwrap_or_default();
     let width = lane_width(cx, ty).filter(|_| is_fixed(cx, ty))?;
-    let count = Some(volume(shape)).filter(|&count| count <= MAX_ELEMENTS / i64::from(1 + width / 256))?;
+    let count = volume(shape);
+    if count > MAX_ELEMENTS / i64::from(1 + width / 256) {
+        return None;
+    }
     let element = |index| {
         let (constant, index) = pick(&position_of(index, shape));
         let number = dense(cx, Some(constant)).map_or(Some(constant), |dense| dense.value(cx, index))?;

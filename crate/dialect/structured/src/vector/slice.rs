@@ -171,7 +171,10 @@ pub(super) fn inserted_around(
             let value = insert.value(ir);
             return Some((value, List::from_slice(&starts[starts.len() - sizes(ir, value).len()..])));
         }
-        spans.find(|&(start, end, room)| end <= 0 || start >= room)?;
+        let is_disjoint = spans.any(|(start, end, room)| end <= 0 || start >= room);
+        if !is_disjoint {
+            return None;
+        }
         vector = insert.dest(ir);
     }
     None

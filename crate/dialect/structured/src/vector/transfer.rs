@@ -122,11 +122,19 @@ fn transfer_rank(cx: &Context, base: Type, vector: Type) -> Option<usize> {
 /// `%m[%i], %padding, %mask : memref<…>, vector<…>` or `%v, %m[%i], %mask : vector<…>, memref<…>`
 fn parse(p: &mut Parser, state: &mut OpState, is_write: bool) -> Result {
     let cx = p.cx;
-    let value = is_write.then(|| p.operand().and_then(|value| p.expect(",").map(|()| value))).transpose()?;
+    let mut value = None;
+    if is_write {
+        value = Some(p.operand()?);
+        p.expect(",")?;
+    }
     let base = p.operand()?;
     let indices = p.operands_in("[", "]")?;
-    let padding = (!is_write).then(|| p.expect(",").and_then(|()| p.operand())).transpose()?;
-    let mask = p.eat(",").then(|| p.operand()).transpose()?;
+    let mut padding = None;
+    if !is_write {
+        p.expect(",")?;
+        padding = Some(p.operand()?);
+    }
+    let mask = if p.eat(",") { Some(p.operand()?) } else { None };
     p.attr_dict(state)?;
     p.expect(":")?;
     let start = p.span();
@@ -155,11 +163,11 @@ fn parse(p: &mut Parser, state: &mut OpState, is_write: bool) -> Result {
     p.resolve_alike(padding.as_slice(), storage.element_or_self(cx), &mut state.operands)?;
     p.resolve_alike(mask.as_slice(), mask_type, &mut state.operands)?;
     state.set(cx, OPERAND_SIZES, operand_sizes(cx, is_write, indices.len(), mask.is_some()));
-    state.results.extend(if is_write {
-        Some(storage).filter(|ty| ty.is::<TensorType>(cx))
-    } else {
-        Some(vector)
-    });
+    if !is_write {
+        state.results.push(vector);
+    } else if storage.is::<TensorType>(cx) {
+        state.results.push(storage);
+    }
     Ok(())
 }
 
@@ -235,7 +243,7 @@ fn verify(ir: &Ir, op: Transfer) -> Result {
     match op.cast::<TransferRead>(ir) {
         Some(read) => expect_type("padding", read.padding(ir).ty(ir), element),
         None => {
-            let wanted = Some(base).filter(|base| base.is::<TensorType>(ir));
+            let wanted = base.is::<TensorType>(ir).then_some(base);
             irlab_kit::checks::match_types(
                 "result",
                 &op.result_types(ir),

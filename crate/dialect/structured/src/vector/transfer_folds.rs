@@ -46,8 +46,9 @@ impl Transfer {
 
     /// The writes that made its tensor, the last first, up to the first that may overlap it.
     fn earlier_writes(self, ir: &Ir) -> impl Iterator<Item = TransferWrite> {
-        let next =
-            move |write: &TransferWrite| write.is_disjoint(ir, self).then(|| write.base(ir).producer(ir))?;
+        let next = move |write: &TransferWrite| {
+            if write.is_disjoint(ir, self) { write.base(ir).producer(ir) } else { None }
+        };
         std::iter::successors(self.base(ir).producer(ir), next).take(REACH)
     }
 

@@ -17,7 +17,7 @@ attributes! {
         read: |r, _| Ok(Variadicities { cases: r.list("[", "]", |r| r.keyword_of(&KEYWORDS))? }.intern(r.cx)),
         write: |w, attr| {
             let cases = attr.get::<Variadicities>(w.cx).map_or(&[][..], |list| &list.cases);
-            w.text("[").separated(cases, |w, &case| _ = w.text(" ").text(KEYWORDS[case as usize].0)).text("]");
+            w.text("[").separated(cases, |w, &case| { w.text(" ").text(KEYWORDS[case as usize].0); }).text("]");
         },
     });
 }
@@ -113,8 +113,13 @@ fn print(p: &mut Printer, ir: &Ir, op: NamedList) {
 fn verify(ir: &Ir, op: NamedList) -> Result {
     let names = op.names(ir);
     one_each("name", names.len(), op.args(ir).len())?;
-    names.iter().try_for_each(|name| check_name(&name.text(ir)))?;
-    repeated(names).map_or(Ok(()), |name| bail!("has the name `{}` twice", name))
+    for name in names.iter() {
+        check_name(&name.text(ir))?;
+    }
+    if let Some(name) = repeated(names) {
+        bail!("has the name `{}` twice", name);
+    }
+    Ok(())
 }
 
 fn parse_attributes(p: &mut Parser, state: &mut OpState) -> Result {

@@ -128,8 +128,9 @@ pub fn operation(ir: &Ir, op: OperationOp) -> Result {
 /// Whether a handle stands for some type by the time of the rewrite.
 fn is_known(ir: &Ir, ty: Value) -> bool {
     ty.defining_op(ir).is_some_and(|op| {
-        let is_variable = op.is::<TypeOp>(ir) || op.is::<TypesOp>(ir);
-        !is_variable || op.properties(ir)[0].is_some() || users(ir, op).any(|user| is_in_matcher(ir, user))
+        let is_variable = op.cast::<TypeOp>(ir).is_some_and(|op| op.given(ir).is_none())
+            || op.cast::<TypesOp>(ir).is_some_and(|op| op.given(ir).is_none());
+        !is_variable || users(ir, op).any(|user| is_in_matcher(ir, user))
     })
 }
 

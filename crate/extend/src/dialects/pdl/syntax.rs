@@ -11,13 +11,15 @@ fn parse_typed(p: &mut Parser, state: &mut OpState) -> Result<usize> {
     let operands = p.operands()?;
     p.expect(":")?;
     let types = p.separated(|r| r.ty())?;
-    p.resolve_all(&operands, &types, &mut state.operands).map(|()| types.len())
+    p.resolve_all(&operands, &types, &mut state.operands)?;
+    Ok(types.len())
 }
 
 fn parse_group(p: &mut Parser, state: &mut OpState) -> Result<usize> {
     p.expect("(")?;
     let size = parse_typed(p, state)?;
-    p.expect(")").map(|()| size)
+    p.expect(")")?;
+    Ok(size)
 }
 
 fn print_typed(p: &mut Printer, ir: &Ir, open: &str, values: &[Value], close: &str) {
@@ -64,7 +66,12 @@ pub fn parse_results(p: &mut Parser, state: &mut OpState) -> Result {
     p.expect("of")?;
     let source = p.operand()?;
     state.operands.push(p.resolve(source, Handle::Op.ty(cx))?);
-    state.results.push(if has_index { p.expect("->").and_then(|()| p.ty())? } else { Handle::Values.ty(cx) });
+    if has_index {
+        p.expect("->")?;
+        state.results.push(p.ty()?);
+    } else {
+        state.results.push(Handle::Values.ty(cx));
+    }
     p.attr_dict(state)
 }
 

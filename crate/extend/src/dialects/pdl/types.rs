@@ -75,7 +75,8 @@ fn read(r: &mut Reader, _: irlab_ir::Kind) -> Result<Type> {
     const ELEMENTS: [(&str, i64); 4] = [("attribute", 0), ("operation", 1), ("type", 2), ("value", 4)];
     r.expect("<")?;
     let element = Handle::ALL[r.keyword_of(&ELEMENTS)? as usize].ty(r.cx);
-    r.expect(">").map(|()| RangeType { element }.intern(r.cx))
+    r.expect(">")?;
+    Ok(RangeType { element }.intern(r.cx))
 }
 
 fn write(w: &mut Writer, ty: Type) {

@@ -142,7 +142,8 @@ impl Schema {
 
     fn keywords(&self) -> impl Iterator<Item = &'static str> + use<> {
         let first = self.fields.first().map(|field| field.holds);
-        if let Some(Holds::Keyword(words)) = first { *words } else { "" }.split_whitespace()
+        let words = if let Some(Holds::Keyword(words)) = first { *words } else { "" };
+        words.split_whitespace()
     }
 }
 
@@ -239,9 +240,14 @@ impl Parameters for Record {
         let schema = Schema::of(cx, self.kind);
         for &(index, item) in &self.items {
             let Field { name, holds, .. } = schema.fields[index];
-            item.attr().map_or(Ok(()), |attr| holds.check(cx, name, attr))?;
+            if let Some(attr) = item.attr() {
+                holds.check(cx, name, attr)?;
+            }
         }
-        schema.check.map_or(Ok(()), |check| check(cx, self))
+        if let Some(check) = schema.check {
+            check(cx, self)?;
+        }
+        Ok(())
     }
 
     fn ty(&self) -> Option<Type> {

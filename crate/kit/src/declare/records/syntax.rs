@@ -69,7 +69,9 @@ fn read_field(r: &mut Reader, index: usize, field: &Field, record: &mut Record) 
         Ok(())
     };
     match *field.holds {
-        Holds::Braced(each) => _ = r.list("{", "}", |r| add(r, each))?,
+        Holds::Braced(each) => {
+            r.list("{", "}", |r| add(r, each))?;
+        }
         Holds::Several(_) if r.at(">") || r.at("]") => {}
         Holds::Several(each) => loop {
             add(r, each)?;
@@ -159,14 +161,24 @@ fn write_item(w: &mut Writer, holds: &Holds, item: Item) {
     match (holds, item) {
         (Holds::Several(each) | Holds::Braced(each), _) => write_item(w, each, item),
         (Holds::Nested(_), Item::Attr(attr)) => w.stripped_attr(attr),
-        (_, Item::Attr(attr)) => _ = w.attr(attr),
-        (_, Item::Word(word)) => _ = w.text(&word.text(cx)),
-        (Holds::Boolean, Item::Number(number)) => _ = w.text(if number == 0 { "false" } else { "true" }),
+        (_, Item::Attr(attr)) => {
+            w.attr(attr);
+        }
+        (_, Item::Word(word)) => {
+            w.text(&word.text(cx));
+        }
+        (Holds::Boolean, Item::Number(number)) => {
+            w.text(if number == 0 { "false" } else { "true" });
+        }
         (Holds::Keyword(words), Item::Number(number)) => {
             w.word_or_string(words.split_whitespace().nth(number as usize).unwrap_or_default().as_bytes());
         }
-        (Holds::Flags(set), Item::Number(bits)) => _ = w.word_or_string(set.text(bits as u32).as_bytes()),
-        (Holds::Signed, Item::Number(number)) => _ = w.integer(number as i64),
+        (Holds::Flags(set), Item::Number(bits)) => {
+            w.word_or_string(set.text(bits as u32).as_bytes());
+        }
+        (Holds::Signed, Item::Number(number)) => {
+            w.integer(number as i64);
+        }
         (_, Item::Number(number)) => write_unsigned(w, number),
     }
 }

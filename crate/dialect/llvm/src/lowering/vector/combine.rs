@@ -10,23 +10,25 @@ use crate::lowering::elementwise::by_rows;
 use crate::lowering::emit::Emitter;
 use crate::lowering::types::LlvmTypes;
 
-/// For each `Combiner`, the op that joins two values and the intrinsic that joins the lanes of one. The
-/// first two have an `f` before them for floats.
-const OPS: [(&str, &str); 13] = [
-    ("add", "add"),
-    ("mul", "mul"),
-    ("intr.umin", "umin"),
-    ("intr.smin", "smin"),
-    ("intr.minnum", "fmin"),
-    ("intr.umax", "umax"),
-    ("intr.smax", "smax"),
-    ("intr.maxnum", "fmax"),
-    ("and", "and"),
-    ("or", "or"),
-    ("xor", "xor"),
-    ("intr.maximum", "fmaximum"),
-    ("intr.minimum", "fminimum"),
-];
+/// The op that joins two values, and the intrinsic that joins the lanes of one. For floats, `add` and `mul` have
+/// an `f` before them.
+fn llvm_names(kind: Combiner) -> (&'static str, &'static str) {
+    match kind {
+        Combiner::Add => ("add", "add"),
+        Combiner::Mul => ("mul", "mul"),
+        Combiner::MinUI => ("intr.umin", "umin"),
+        Combiner::MinSI => ("intr.smin", "smin"),
+        Combiner::MinNumF => ("intr.minnum", "fmin"),
+        Combiner::MaxUI => ("intr.umax", "umax"),
+        Combiner::MaxSI => ("intr.smax", "smax"),
+        Combiner::MaxNumF => ("intr.maxnum", "fmax"),
+        Combiner::And => ("and", "and"),
+        Combiner::Or => ("or", "or"),
+        Combiner::Xor => ("xor", "xor"),
+        Combiner::MaximumF => ("intr.maximum", "fmaximum"),
+        Combiner::MinimumF => ("intr.minimum", "fminimum"),
+    }
+}
 
 #[derive(Clone, Copy)]
 struct Combination {
@@ -60,12 +62,13 @@ impl Combination {
     }
 
     fn join(self, e: &mut Emitter, lhs: Value, rhs: Value) -> Value {
-        self.make(e, "llvm.", OPS[self.kind as usize].0, &[lhs, rhs], lhs.ty(e))
+        let (name, _) = llvm_names(self.kind);
+        self.make(e, "llvm.", name, &[lhs, rhs], lhs.ty(e))
     }
 
     fn reduce(mut self, e: &mut Emitter, start: Option<Value>, row: Value) -> Matched<Value> {
         let prefix = "llvm.intr.vector.reduce.";
-        let name = OPS[self.kind as usize].1;
+        let (_, name) = llvm_names(self.kind);
         if !self.is_ordered(e) {
             let all = self.make(e, prefix, name, &[row], self.element);
             return Ok(start.map_or(all, |start| self.join(e, start, all)));
@@ -73,7 +76,10 @@ impl Combination {
         if e.rw.converter::<LlvmTypes>()?.settings.reassociate {
             self.flags.bits |= FastMath::REASSOC.bits;
         }
-        let start = start.map_or_else(|| self.neutral(e, self.element), Ok)?;
+        let start = match start {
+            Some(start) => start,
+            None => self.neutral(e, self.element)?,
+        };
         Ok(self.make(e, prefix, name, &[start, row], self.element))
     }
 
@@ -131,7 +137,9 @@ fn space(ir: &Ir, op: Op) -> Matched<(List<Dim>, List<List<usize>>)> {
         None if is_product => vec![all[..1].into(), all[1..].into(), all],
         None => vec![all, List::new()],
     };
-    space.extend(space.is_empty().then_some(UNIT));
+    if space.is_empty() {
+        space.push(UNIT);
+    }
     Ok((space, axes.into_iter().collect()))
 }
 
@@ -151,8 +159,12 @@ impl<'c> Factor<'c> {
     fn row(&mut self, e: &mut Emitter, along: (usize, Dim), position: &[i64]) -> Matched<Value> {
         let own: List<i64> = self.axes.iter().map(|&axis| position[axis]).collect();
         let made = &mut self.made[linear(&own, self.vector.shape) as usize];
-        let row = made.map_or_else(|| e.row_along(&self.vector, &self.axes, along, position), Ok)?;
-        Ok(*made.insert(row))
+        if let Some(row) = *made {
+            return Ok(row);
+        }
+        let row = e.row_along(&self.vector, &self.axes, along, position)?;
+        *made = Some(row);
+        Ok(row)
     }
 }
 
@@ -168,7 +180,8 @@ pub fn combine_lanes(e: &mut Emitter, op: Op, mask: Option<Mask>) -> Matched<Lis
     let mut mask = mask.map(|mask| Factor::new(e, mask.mask(e), (0..space.len()).collect())).transpose()?;
     // Rows run along the last dimension of the result, unless a scalable one has to be reduced.
     let along = space.iter().position(|dim| dim.1).or(kept.last().copied()).unwrap_or(space.len() - 1);
-    let (along, is_across) = ((along, space[along]), !kept.contains(&along));
+    let is_across = !kept.contains(&along);
+    let along = (along, space[along]);
     require(space.iter().filter(|dim| dim.1).count() < 2, "it has several scalable dimensions")?;
     row_positions(&space.iter().map(|dim| dim.0).collect::<List<_>>())?;
     let reduced =
@@ -201,8 +214,14 @@ pub fn combine_lanes(e: &mut Emitter, op: Op, mask: Option<Mask>) -> Matched<Lis
             };
             sum = Some(match sum {
                 _ if is_across => {
-                    let masked = bits.map(|bits| how.neutral(e, ty).map(|other| e.choose(bits, new, other)));
-                    how.reduce(e, sum, masked.unwrap_or(Ok(new))?)?
+                    let masked = match bits {
+                        Some(bits) => {
+                            let neutral = how.neutral(e, ty)?;
+                            e.choose(bits, new, neutral)
+                        }
+                        None => new,
+                    };
+                    how.reduce(e, sum, masked)?
                 }
                 Some(sum) => {
                     let new = if is_fused { new } else { how.join(e, sum, new) };
@@ -245,7 +264,7 @@ patterns!(
         require(!dims_of(e, op.source(e))[axis].1, "it runs along a scalable dimension")?;
         let shape = initial.shape;
         let is_inclusive = op.inclusive(e);
-        let mut slices = Vec::from_iter((!is_inclusive).then_some(initial));
+        let mut slices = if is_inclusive { Vec::new() } else { vec![initial] };
         for index in 0..source.shape[axis] - i64::from(!is_inclusive) {
             let mut rows = Vec::new();
             for (number, outer) in row_positions(shape)?.iter().enumerate() {

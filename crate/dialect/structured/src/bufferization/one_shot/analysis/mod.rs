@@ -54,9 +54,18 @@ const FOREIGN: &str = "its buffer belongs to something else";
 const REACH: usize = 64;
 
 pub fn run(rw: &mut Rewriter, scope: Op, timeline: &Timeline, program: &Program) -> Result<(Summary, Facts)> {
-    let (fences, reads, blank, places, classes, views, facts) = Default::default();
-    let mut analysis =
-        Analysis { timeline, program, now: 0, fences, reads, blank, places, classes, views, facts };
+    let mut analysis = Analysis {
+        timeline,
+        program,
+        now: 0,
+        fences: Default::default(),
+        reads: Default::default(),
+        blank: Default::default(),
+        places: Default::default(),
+        classes: Default::default(),
+        views: Default::default(),
+        facts: Default::default(),
+    };
     analysis.find_reads(rw);
     for (now, &event) in timeline.events.iter().enumerate() {
         analysis.now = now;

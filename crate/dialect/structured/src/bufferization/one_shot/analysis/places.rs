@@ -72,7 +72,7 @@ impl Analysis<'_> {
         let mut class = self.class_of(a);
         let mut other = self.class_of(b);
         if self.classes[class].members.len() < self.classes[other].members.len() {
-            (class, other) = (other, class);
+            std::mem::swap(&mut class, &mut other);
         }
         if class != other {
             let gone = std::mem::replace(
@@ -91,9 +91,9 @@ impl Analysis<'_> {
     pub(super) fn define(&mut self, value: Value, place: Place) {
         let class = self.class_of(place);
         self.places.insert(value, Place { class, ..place });
-        self.classes[class]
-            .members
-            .extend((self.reads.contains_key(&value) && !self.blank.contains(&value)).then_some(value));
+        if self.reads.contains_key(&value) && !self.blank.contains(&value) {
+            self.classes[class].members.push(value);
+        }
     }
 
     /// Whether a view is the slice that an insertion replaces in its destination.

@@ -115,7 +115,10 @@ impl Rewriting<'_, '_> {
     /// Casts the buffers that some uses have to one type, which is this one if there is any.
     fn unify(&self, rw: &mut Rewriter, uses: &[Use], ty: Option<Type>) -> Matched<Type> {
         let buffers: List<Value> = uses.iter().map(|found| found.op.operand(rw, found.index)).collect();
-        let ty = ty.map_or_else(|| common_type(rw, &buffers), Ok)?;
+        let ty = match ty {
+            Some(ty) => ty,
+            None => common_type(rw, &buffers)?,
+        };
         for (&Use { op, index }, buffer) in uses.iter().zip(buffers) {
             rw.focus(op);
             let buffer = cast_or_copy(rw, buffer, ty)?;

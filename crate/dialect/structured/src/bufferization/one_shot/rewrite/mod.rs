@@ -71,7 +71,11 @@ pub fn run(rw: &mut Rewriter, scope: Op, facts: &Facts, program: &mut Program) -
     let unused: Vec<Op> =
         rewriting.stand_ins.0.into_iter().filter(|op| op.is_alive(rw) && !op.is_used(rw)).collect();
     if !unused.is_empty() {
-        rw.step("erase-unused-tensors", |rw| unused.into_iter().for_each(|op| rw.erase(op)));
+        rw.step("erase-unused-tensors", |rw| {
+            for op in unused {
+                rw.erase(op);
+            }
+        });
     }
     Ok(())
 }
