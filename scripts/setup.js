@@ -111,20 +111,39 @@ export function findChromium() {
 
 /** @returns {{ chromium: string, chromedriver: string }} */
 export function setUpBrowser() {
-  const find = () => {
-    const [chromium, chromedriver] = [findChromium(), process.env.CHROMEDRIVER || which(["chromedriver"])];
-    return chromium && chromedriver ? { chromium, chromedriver } : undefined;
-  };
-  const install = ["apt-get", "install", "-y", "chromium", "chromium-driver"];
-  if (!find() && which(["apt-get"]) && process.getuid?.() === 0) {
-    say("installing Chromium and its driver");
+  const find = () => ({
+    chromium: findChromium() ?? "",
+    chromedriver: process.env.CHROMEDRIVER || which(["chromedriver"]) || "",
+  });
+  const hint = "Name them in CHROMIUM and CHROMEDRIVER, or run";
+  aptInstall(
+    ["chromium", "chromium-driver"],
+    () => Object.values(find()).every(Boolean),
+    "Chromium and its driver",
+    hint,
+  );
+  return find();
+}
+
+/** @returns {import("./shell.js").Env} an environment whose PATH has Firefox, WebKit, their drivers and a display */
+export function setUpOtherBrowsers() {
+  const condaDriver = join(cache, "geckodriver");
+  const env = withPath(join(condaDriver, "bin"), join(cargoTools, "bin"));
+  const programs = [["firefox-esr", "firefox"], ["WebKitWebDriver"], ["xvfb-run"]];
+  const hasAll = () => programs.every((names) => which(names, env));
+  aptInstall(["firefox-esr", "webkit2gtk-driver", "xvfb", "xauth"], hasAll, "Firefox, WebKit's driver and Xvfb");
+  if (!which(["geckodriver"], env) && !condaInstall(condaDriver, ["geckodriver"])) cargoInstall(["geckodriver"], env);
+  return env;
+}
+
+/** Stops unless what the tests need is there, or can be installed.
+ * @param {string[]} packages @param {() => unknown} isThere @param {string} what @param {string} hint */
+function aptInstall(packages, isThere, what, hint = "Run") {
+  const install = ["apt-get", "install", "-y", ...packages];
+  if (!isThere() && which(["apt-get"]) && process.getuid?.() === 0) {
+    say(`installing ${what}`);
     run(["apt-get", "update"]);
     run(install);
   }
-  return (
-    find() ??
-    stop(
-      `the tests need Chromium and its driver. Name them in CHROMIUM and CHROMEDRIVER, or run: sudo ${install.join(" ")}`,
-    )
-  );
+  if (!isThere()) stop(`the tests need ${what}. ${hint}: sudo ${install.join(" ")}`);
 }

@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import type { Page } from "@playwright/test";
-import { expect, input, open, output, press, test, write } from "../browser/fixtures.ts";
+import { expect, input, open, output, tab, test, write } from "../browser/fixtures.ts";
 
 const REFERENCE = process.env.MLIR_OPT ?? "mlir-opt-22";
 
@@ -112,7 +112,7 @@ test("memory over a thousand edits", async ({ page, browser }) => {
 test("scrubbing 10,000 steps", async ({ page }) => {
   await write(page, program(25_000));
   await expect(output(page)).toContainText("@first");
-  await press(page, "Timeline");
+  await tab(page, "Changes");
   const slider = page.getByRole("slider", { name: "Step" });
   const steps = Number(await slider.getAttribute("max"));
   expect(steps).toBeGreaterThanOrEqual(10_000);

@@ -1,32 +1,32 @@
 import { readFileSync } from "node:fs";
-import type { Locator, Page } from "@playwright/test";
-import { clipboard, diagnostics, expect, open, output, press, test, write } from "./fixtures.ts";
+import { clipboard, diagnostics, editor, expect, open, output, press, tab, test, write } from "./fixtures.ts";
 
 const example = (extension: string) => readFileSync(`static/examples/complex.${extension}`, "utf8");
-const editor = (scope: Page | Locator, name: string) => scope.getByRole("textbox", { name, exact: true });
 const REWRITTEN = "cmath.mul %p, %q : !cmath.complex<f32>";
 
 test("a dialect and patterns are typed, checked, linked and kept", async ({ page, site, browser }) => {
   await open(page, site.url);
-  await expect(editor(page, "Dialect")).toHaveCount(0);
   await write(page, example("mlir"));
-  await press(page, "Add dialect");
-  await expect(editor(page, "Dialect")).toBeFocused();
+  await tab(page, "Dialect");
+  await editor(page, "Dialect").focus();
   await page.keyboard.insertText(example("irdl"));
   await expect(output(page)).toContainText("arith.mulf");
-  await press(page, "Add patterns");
-  await expect(editor(page, "Patterns")).toBeFocused();
+  await tab(page, "Patterns");
+  await editor(page, "Patterns").focus();
   await page.keyboard.insertText(example("pdll"));
   await press(page, "Apply them");
   await expect(output(page)).toContainText(REWRITTEN);
   await expect(editor(page, "Patterns").locator(".tok-keyword").first()).toHaveText("Pattern");
 
   for (const name of ["Dialect", "Patterns"]) {
+    await tab(page, name);
     await editor(page, name).press("ControlOrMeta+End");
     await page.keyboard.type("oops");
     await expect(page.locator(".cm-lintRange-error")).toHaveCount(1);
     await expect(editor(page, name).locator(".cm-lintRange-error")).toHaveText("oops");
+    await tab(page, "Program");
     await diagnostics(page).getByText(`${name.toLowerCase()} `).last().click();
+    await expect(editor(page, name)).toBeFocused();
     await page.keyboard.press("Backspace");
     await expect(page.getByText("No problems")).toBeVisible();
   }
@@ -40,13 +40,29 @@ test("a dialect and patterns are typed, checked, linked and kept", async ({ page
 
   await page.reload();
   await expect(output(page)).toContainText(REWRITTEN);
+  await tab(page, "Patterns");
   await expect(editor(page, "Patterns")).toContainText("MultiplyBeforeNorm");
 });
 
-test("an empty editor closes", async ({ page, site }) => {
+test("slips in patterns and in a format are marked where they stand", async ({ page, site }) => {
   await open(page, site.url);
-  await press(page, "Add patterns", "Close patterns");
-  await expect(editor(page, "Patterns")).toHaveCount(0);
+  await tab(page, "Patterns");
+  await write(
+    page,
+    "Pattern => erase op<arth.addi>;\nPattern => erase op<arith.constant> {valeu = _: Attr};",
+    "Patterns",
+  );
+  await expect(editor(page, "Patterns").locator(".cm-lintRange-warning")).toHaveText(["arth.addi", "valeu"]);
+  await press(page, "Change to arith.addi", "Change to value");
+  await expect(page.getByText("No problems")).toBeVisible();
+
+  await tab(page, "Dialect");
+  await write(
+    page,
+    'irdl.dialect @d {\n  irdl.operation @a attributes {\n    irlab.format = "$no attr-dict"\n  } {}\n}',
+    "Dialect",
+  );
+  await expect(editor(page, "Dialect").locator(".cm-lintRange-error")).toHaveText("irlab.format");
 });
 
 test("the elements of the tutorial carry its dialect and patterns", async ({ page, site }) => {

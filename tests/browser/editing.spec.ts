@@ -52,9 +52,14 @@ test("values, types, ops and passes are completed", async ({ page }) => {
   await page.keyboard.type("\narith.neg");
   await expect(page.getByText("Flips the sign of a float")).toBeInViewport({ ratio: 0.9 });
 
+  await press(page, "Type passes");
   await pipeline(page).fill("cse,canoni");
   await press(page, "Complete to canonicalize");
-  await expect(pipeline(page)).toHaveValue("cse,canonicalize");
+  await expect(pipeline(page)).toHaveValue(/^cse,\s*canonicalize$/);
+  await page.keyboard.type(",symb");
+  await expect(page.getByRole("button", { name: "Complete to symbol-dce" })).toBeVisible();
+  await page.keyboard.press("Tab");
+  await expect(pipeline(page)).toHaveValue(/^cse,\s*canonicalize,symbol-dce$/);
 });
 
 test("formatting keeps comments, and can be undone", async ({ page }) => {
@@ -80,4 +85,58 @@ test("old and mistyped names are mended by a click", async ({ page }) => {
   await write(page, "func @f(%x: i32) -> i32 {\n  %y = arith.adi %x, %x : i32\n  func.return %y : i32\n}");
   await press(page, "Change to func.func", "Change to arith.addi");
   await expect(output(page)).toContainText("%y = arith.addi %x, %x");
+});
+
+test("Tab accepts a completion, and otherwise leaves the editor", async ({ page }) => {
+  await input(page).press("ArrowUp");
+  await input(page).press("End");
+  await page.keyboard.type(" %va");
+  await expect(page.getByRole("option", { name: "%value" })).toBeVisible();
+  await page.keyboard.press("Tab");
+  await expect(input(page)).toContainText("%twice, %value");
+  await page.keyboard.press("Tab");
+  await expect(input(page)).not.toBeFocused();
+});
+
+test("hover and F12 find the function of the caller's own module", async ({ page }) => {
+  const module = (type: string) =>
+    `module {\n  func.func private @twin(${type})\n  func.func @f(%x: ${type}) {\n    call @twin(%x) : (${type}) -> ()\n    return\n  }\n}\n`;
+  await write(page, module("i8") + module("f32"));
+  await token(page, "@twin").last().hover();
+  await expect(page.locator(".meaning")).toHaveText("func.func private @twin(f32)");
+  await token(page, "@twin").last().click();
+  await expect(input(page).locator(".use")).toHaveCount(2);
+  await page.keyboard.press("F12");
+  await expect(input(page).locator(".cm-activeLine")).toContainText("@twin(f32)");
+});
+
+test("formatting changes no meaning, and leaves the cursor where it is", async ({ page }) => {
+  const ops = ['"a.b"() {u = #foo.u<http://a>} : () -> ()', "a.map x=>y", "// here", "return"];
+  await write(page, `func.func @f() {\n${ops.join("\n")}\n      }`);
+  await page.keyboard.press("ArrowUp");
+  await page.keyboard.press("ArrowUp");
+  await page.keyboard.press("End");
+  await page.keyboard.press("ArrowLeft");
+  await press(page, "Format");
+  await expect.poll(() => input(page).innerText()).toBe(`func.func @f() {\n  ${ops.join("\n  ")}\n}`);
+  await page.keyboard.type("|");
+  await expect(input(page)).toContainText("// her|e");
+});
+
+test("each fix that is offered mends", async ({ page }) => {
+  await write(
+    page,
+    `func.func @f(%n: index, %x: i32) -> i32 {
+  %sum = scf.for %i = %n to %n step %n iter_args(%acc = %x) -> i32 {
+    %a = arith.add %acc, %x : i32
+    %b = arth.subi %a, %x : i32
+    %c = arith.muli %b, %ac : i32
+    yield %c : i32
+  }
+  retrun %sum : i32
+}`,
+  );
+  for (const name of ["arith.addi", "scf.yield", "return", "%acc", "arith.subi"])
+    await press(page, `Change to ${name}`);
+  await expect(page.getByText("No problems")).toBeVisible();
 });

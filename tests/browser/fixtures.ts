@@ -69,16 +69,42 @@ export async function press(scope: Scope, ...names: (string | RegExp)[]) {
   for (const name of names) await scope.getByRole("button", { name }).click();
 }
 
+export const tab = (page: Page, name: string) => page.getByRole("tab", { name }).click();
+export const list = (scope: Scope, name: string) => scope.getByRole("list", { name, exact: true });
+export const editor = (scope: Scope, name: string) => scope.getByRole("textbox", { name, exact: true });
+export const view = (page: Page) => page.getByRole("region", { name: "Result column" }).getByRole("tabpanel");
+export const line = (editor: Locator, text: string) => editor.locator(".cm-line", { hasText: text }).first();
+export const saving = (page: Page) => page.locator(".saving");
+export const isSaved = (page: Page) => expect(saving(page)).toHaveText("Saved");
+
+export function chooseFile(page: Page, text: string | Buffer, name = "a.mlir") {
+  return page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+}
+
+/** Replaces the pipeline by a text, and goes back to the list. */
+export async function typePasses(page: Page, text: string) {
+  await page.getByRole("checkbox", { name: "Text" }).check();
+  await pipeline(page).fill(text);
+  await page.getByRole("checkbox", { name: "Text" }).uncheck();
+}
+
+/** The passes of the list with commas between them, and a `!` before those that are switched off. */
+export function passes(page: Page) {
+  const boxes = list(page, "Passes").getByRole("checkbox");
+  const read = (all: HTMLInputElement[]) => all.map((box) => (box.checked ? "" : "!") + box.ariaLabel).join();
+  return expect.poll(() => boxes.evaluateAll(read));
+}
+
 /** Opens the playground, and waits for its first result. */
 export async function open(page: Page, url: string) {
   await page.goto(url);
   await expect(output(page)).toContainText("module");
 }
 
-/** Pastes over the input. */
-export async function write(scope: Scope, text: string) {
-  await input(scope).press("ControlOrMeta+a");
-  await input(scope).evaluate((editor, text) => {
+/** Pastes over the input, or over another editor. */
+export async function write(scope: Scope, text: string, name = "Input IR") {
+  await editor(scope, name).press("ControlOrMeta+a");
+  await editor(scope, name).evaluate((editor, text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
     editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));

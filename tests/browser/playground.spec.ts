@@ -8,15 +8,18 @@ import {
   input,
   open,
   output,
+  passes,
   pipeline,
   press,
+  tab,
   test,
+  typePasses,
   write,
 } from "./fixtures.ts";
 
 test("opens on a working example, and follows each keystroke", async ({ page, site }) => {
   await open(page, site.url);
-  await expect(pipeline(page)).toHaveValue("canonicalize,cse");
+  await passes(page).toBe("canonicalize,cse");
   await expect(output(page)).toContainText("arith.constant 42 : i32");
   await expect(input(page).locator(".tok-keyword").first()).toHaveText("func.func");
 
@@ -55,35 +58,47 @@ test("passes are searched, added, moved, removed and typed", async ({ page, site
   await page.keyboard.type("dce symbol");
   await expect(page.getByRole("dialog").getByRole("button")).toHaveCount(1);
   await page.keyboard.press("Enter");
-  await press(page, "Move symbol-dce earlier");
+  await press(page, "Show the IR after symbol-dce", "Move symbol-dce earlier");
+  await passes(page).toBe("canonicalize,symbol-dce,cse");
+  await expect(page.getByRole("button", { name: "Move symbol-dce earlier" })).toBeFocused();
   await page.keyboard.press("Enter");
   await press(page, "Remove cse");
-  await expect(pipeline(page)).toHaveValue("symbol-dce,canonicalize");
-  const chips = page.getByRole("list", { name: "Passes" }).getByRole("listitem");
-  await chips.last().dragTo(chips.first());
-  await expect(pipeline(page)).toHaveValue("canonicalize,symbol-dce");
+  await passes(page).toBe("symbol-dce,canonicalize");
+  const rows = page.locator(".pass-line");
+  await rows.last().dragTo(rows.first());
+  await passes(page).toBe("canonicalize,symbol-dce");
 
-  await pipeline(page).fill("");
-  await pipeline(page).pressSequentially("func.func(cse), canonicalize{no-such=1}");
-  await expect(chips).toHaveText(["func.func(cse)", "canonicalize{no-such=1}"]);
+  await page.getByRole("textbox", { name: "Pass and options" }).fill("inline{max-iterations=2}");
+  await page.keyboard.press("Enter");
+  await passes(page).toBe("canonicalize,inline{max-iterations=2}");
+
+  await press(page, "Type passes");
+  await expect(pipeline(page)).toBeFocused();
+  await page.keyboard.type("func.func(cse)\ncanonicalize{no-such=1}");
+  await page.getByRole("checkbox", { name: "Text" }).uncheck();
+  await passes(page).toBe("func.func(cse),canonicalize{no-such=1}");
   await expect(diagnostics(page)).toContainText("no-such");
 });
 
 test("a pasted command line sets the passes and the switches", async ({ page, site }) => {
   await open(page, site.url);
-  await pipeline(page).fill(
+  await typePasses(
+    page,
     "$ mlir-opt a.mlir --cse \\\n  -tile-it -mlir-print-op-generic -debug | mlir-opt --mlir-timing -o b",
   );
-  await pipeline(page).press("Enter");
-  await expect(pipeline(page)).toHaveValue("cse,tile-it");
+  await passes(page).toBe("cse,tile-it");
   await expect(page.getByRole("checkbox", { name: "Generic form" })).toBeChecked();
   await expect(page.getByRole("list", { name: "Passes" })).toContainText("tile-itnot in irlab");
-  await expect(page.getByText("irlab lacks it: --debug")).toBeVisible();
   await press(page, "Run without it");
   await expect(output(page)).toContainText('"arith.muli"');
+  await tab(page, "Log");
   await expect(page.getByRole("textbox", { name: "Log" })).toContainText("Total");
   await press(page, "Remove --mlir-timing");
   await expect(page.getByRole("textbox", { name: "Log" })).toHaveCount(0);
+
+  await press(page, "Type passes");
+  await pipeline(page).fill("--cse -debug");
+  await expect(page.getByText("irlab lacks it: --debug")).toBeVisible();
 });
 
 test("the switches change what is printed", async ({ page, site }) => {

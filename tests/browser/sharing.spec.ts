@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
-import { deflateSync } from "node:zlib";
-import { clipboard, doubling, expect, input, open, output, pipeline, press, test, write } from "./fixtures.ts";
+import { fragment } from "./crowded.ts";
+import { clipboard, doubling, expect, input, open, output, press, test, write } from "./fixtures.ts";
 
 const saved = (name: string) => readFileSync(`tests/browser/saved/${name}`, "utf8").trim();
-const fragment = (json: string) => `#v1.${deflateSync(json).toString("base64url")}`;
 
 test("a link opens what its sender saw", async ({ page, site, browser }) => {
   await open(page, site.url);
@@ -29,16 +28,6 @@ test("a link opens what its sender saw", async ({ page, site, browser }) => {
   for (const part of ["````mlir\n// é", command, "value = 8 : i32", `(${link})`]) expect(markdown).toContain(part);
 });
 
-test("a link and a draft of version 1 open", async ({ page, site }) => {
-  await open(page, site.url + saved("link-v1.txt"));
-  await expect(output(page)).toContainText('sym_name = "from_a_link"');
-  await expect(pipeline(page)).toHaveValue("canonicalize");
-
-  await page.evaluate((draft) => localStorage.setItem("irlab.draft.a.b", draft), saved("draft-v1.json"));
-  await open(page, site.url);
-  await expect(output(page)).toContainText("@from_a_draft(%arg0");
-});
-
 test("a bad link says what is wrong with it, and the draft stays", async ({ page, site }) => {
   await open(page, site.url);
   await write(page, doubling(1, "mine"));
@@ -56,78 +45,6 @@ test("a bad link says what is wrong with it, and the draft stays", async ({ page
     await press(page, "Dismiss");
   }
 });
-
-test("the draft survives a reload, a link, an example and a file", async ({ page, site }) => {
-  await open(page, site.url);
-  await write(page, doubling(1, "mine"));
-  await page.reload();
-  await expect(input(page)).toContainText("@mine");
-
-  const buffer = Buffer.from(doubling(1, "file"));
-  for (const openOther of [
-    () => page.goto(site.url + saved("link-v1.txt")),
-    () => press(page, "Examples", "Simplify loops"),
-    () => page.locator("input[type=file]").setInputFiles({ name: "a.mlir", mimeType: "text/plain", buffer }),
-  ]) {
-    await openOther();
-    await expect(input(page)).not.toContainText("@mine");
-    await write(page, doubling(1, "edited"));
-    await page.reload();
-    await expect(input(page)).toContainText("@edited");
-    await press(page, "Drafts", /@mine/);
-    await expect(input(page)).toContainText("@mine");
-  }
-});
-
-test("two tabs keep their own drafts", async ({ page, site, context }) => {
-  await open(page, site.url);
-  await write(page, doubling(1, "first"));
-  await page.reload();
-  const second = await context.newPage();
-  await open(second, site.url);
-  await expect(input(second)).toContainText("@first");
-  await write(second, doubling(1, "second"));
-  await second.reload();
-  await page.reload();
-  await expect(input(second)).toContainText("@second");
-  await expect(input(page)).toContainText("@first");
-
-  await second.close();
-  await press(page, "Drafts");
-  await page.getByRole("button", { name: "Delete this draft", disabled: false }).click();
-  await expect(page.getByRole("button", { name: /@second/ })).toHaveCount(0);
-  await press(page, "Undo", "Drafts", /@second/);
-  await expect(input(page)).toContainText("@second");
-});
-
-const BROKEN_STORAGE = {
-  full: () => {
-    for (let size = 1 << 23, key = 0; size >= 1; key++) {
-      try {
-        localStorage.setItem(`filler${key}`, "x".repeat(size));
-      } catch {
-        size >>= 1;
-      }
-    }
-  },
-  refused: () => {
-    const get = () => {
-      throw new DOMException("denied", "SecurityError");
-    };
-    Object.defineProperties(window, { localStorage: { get }, sessionStorage: { get } });
-  },
-};
-
-for (const [how, breakStorage] of Object.entries(BROKEN_STORAGE)) {
-  test(`works when storage is ${how}`, async ({ page, site }) => {
-    await page.addInitScript(breakStorage);
-    await open(page, site.url);
-    await write(page, doubling(4, "mine"));
-    await expect(page.getByText("Not saved")).toBeVisible();
-    await press(page, "Examples", "Simplify loops", "Back to it");
-    await expect(output(page)).toContainText("arith.constant 8");
-  });
-}
 
 test.describe("with the offline copy", () => {
   test.use({ serviceWorkers: "allow" });

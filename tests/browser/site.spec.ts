@@ -1,14 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { brotliCompressSync } from "node:zlib";
 import axe from "axe-core";
-import { expect, open, output, press, test, write } from "./fixtures.ts";
+import { expect, input, list, open, output, press, tab, test, view, write } from "./fixtures.ts";
 
 /** The views, and what each shows once it has its answer. */
 const VIEWS = {
-  Timeline: "arith.constant",
+  Changes: "arith.constant",
   "Why not?": "erase-dead-op",
-  "Control flow": "@scale",
-  "Data flow": "@scale",
+  Graphs: "@scale",
   "LLVM IR": "Lower to LLVM",
 };
 
@@ -24,17 +23,30 @@ for (const colorScheme of ["light", "dark"] as const) {
       };
       await page.emulateMedia({ colorScheme });
       await page.setViewportSize({ width, height: 800 });
-      await open(page, site.url);
-      await press(page, "Add pass");
+      const column = async (name: string) =>
+        width < 900 && (await page.getByRole("tablist", { name: "Columns" }).getByText(name).click());
+      await page.goto(site.url);
+      await expect(page.getByText("No problems")).toBeVisible();
+      await check();
+      await input(page).getByText("%left").first().click();
+      await column("Passes");
+      await press(page, "Show the IR after cse");
+      await check();
+      await press(page, "Show the IR after cse", "Add pass");
       await check();
       await page.keyboard.press("Escape");
-      await output(page).getByText("arith.muli").click();
-      for (const [view, sign] of Object.entries(VIEWS)) {
-        await press(page, view);
-        await expect(page.getByRole("region", { name: "Explore" })).toContainText(sign);
-        await expect(page.locator(".explorer > :last-child")).toBeInViewport({ ratio: 0.3 });
+      await column("Result");
+      for (const [name, sign] of Object.entries(VIEWS)) {
+        await tab(page, name);
+        await expect(view(page)).toContainText(sign);
+        await expect(view(page)).toBeInViewport({ ratio: 0.99 });
         await check();
       }
+      await column("Input");
+      await write(page, readFileSync("tests/logs/after.log", "utf8"));
+      await column("Passes");
+      await expect(list(page, "Dumps")).toBeVisible();
+      await check();
       await page.goto(`${site.url}docs/index.html`);
       await expect(output(page).first()).toContainText("module");
       await check();
@@ -65,9 +77,9 @@ test("the page asks no other origin, and its policy lets no other script or styl
   const refused: string[] = [];
   page.on("console", (message) => message.text().startsWith("refused") && refused.push(message.text()));
   await open(page, site.url);
-  for (const [view, sign] of Object.entries(VIEWS).filter(([view]) => view !== "Why not?")) {
-    await press(page, view);
-    await expect(page.getByRole("region", { name: "Explore" })).toContainText(sign);
+  for (const [name, sign] of Object.entries(VIEWS).filter(([name]) => name !== "Why not?")) {
+    await tab(page, name);
+    await expect(view(page)).toContainText(sign);
   }
   expect(asked.filter((url) => !url.replace("blob:", "").startsWith(new URL(site.url).origin))).toEqual([]);
   expect(refused).toEqual([]);

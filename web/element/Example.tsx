@@ -2,9 +2,8 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { toFragment } from "../ui/link.ts";
 import { PipelineField } from "../ui/PipelineField.tsx";
-import { ExactSwitch } from "../ui/Switch.tsx";
 import type { Session } from "../ui/session.ts";
-import { Workbench } from "../ui/Workbench.tsx";
+import { Workbench } from "./Workbench.tsx";
 
 interface Props {
   session: Session;
@@ -43,7 +42,7 @@ export function Example({ session, readonly, playground, onReset }: Props): JSX.
           </a>
         )}
       </div>
-      <Workbench session={session} readonly={readonly} outputTools={<ExactSwitch session={session} />} />
+      <Workbench session={session} readonly={readonly} />
     </div>
   );
 }

@@ -16,19 +16,26 @@ import init, {
   run,
   runWithFlags,
   updatePipeline,
+  usesPatterns,
   withoutPattern,
 } from "./generated/irlab.js";
 import { isStackOverflow, type Message, type Request, type Run, type Text } from "./protocol.ts";
 
 let send: (message: Message) => void;
 
-/** A run as the playground wants it: timed, and with the steps that name a pass that irlab lacks. */
-function play(...[source, steps, flags, dialect, patterns]: Run) {
+/** A run as the playground wants it: timed, and with what its steps are. `idle` are those that are switched off. */
+function play(...[source, steps, flags, dialect, patterns, idle = []]: [...Run, idle?: string[]]) {
   const started = performance.now();
   const report = runWithFlags(source, steps, flags, dialect, patterns, (pass) => send({ pass }));
   const milliseconds = performance.now() - started;
-  const missing = steps.filter((step) => readCommandLine(step).steps.some(({ known }) => !known));
-  return { ...report, milliseconds, missing, lowersToLlvm: steps.some(lowersToLlvm) };
+  const missing = [...steps, ...idle].filter((step) => readCommandLine(step).steps.some(({ known }) => !known));
+  return {
+    ...report,
+    milliseconds,
+    missing,
+    lowersToLlvm: steps.some(lowersToLlvm),
+    usesPatterns: steps.some(usesPatterns),
+  };
 }
 
 type Key = (string | string[])[];

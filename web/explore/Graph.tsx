@@ -1,75 +1,152 @@
-// The graph of the function under the output's cursor. Its colours are attributes, so that an export
+// The graph of the function under the cursor. Its colours are attributes, so that an export
 // keeps them; in the page, the theme's style sheet outweighs them.
 
-import { Download } from "lucide-preact";
-import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { signal } from "@preact/signals";
+import { Download, Maximize, Minus, Plus } from "lucide-preact";
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { IconButton } from "../playground/IconButton.tsx";
+import { view } from "../playground/layout.ts";
 import { download } from "../playground/share.ts";
-import { ask, useAnswer } from "./ask.ts";
+import { requestOf } from "../ui/state.ts";
 import { Empty } from "./Empty.tsx";
+import { ask, useAnswer } from "./historian.ts";
 import { type Box, type Drawing, FONT_SIZE, LINE_HEIGHT, PADDING } from "./layout.ts";
 import { choose, chosen } from "./pointing.ts";
+import { isLog, shown } from "./shown.ts";
+import { Viewport } from "./viewport.ts";
 
-export const ControlFlow = (): JSX.Element => <FlowGraph ofData={false} />;
-export const DataFlow = (): JSX.Element => <FlowGraph ofData />;
+const KINDS = ["Control flow", "Data flow"];
+const kind = signal("Control flow");
 
-function FlowGraph({ ofData }: { ofData: boolean }): JSX.Element {
-  const [spot, svg] = [chosen.value, useRef<SVGSVGElement>(null)];
-  const answer = useAnswer(
-    async (run) => {
-      const line = spot?.side === "input" ? (await ask("counterparts", run, spot.line, false))[0] : spot?.line;
-      const [graph, { layOut }] = await Promise.all([ask("graph", run, line ?? 0, ofData), import("./dagre.ts")]);
-      return graph && { ...graph, ...layOut(graph), line };
-    },
-    [spot],
+export function Graphs(): JSX.Element {
+  const { state } = shown.value;
+  const spot = chosen.value;
+  const last = useRef<{ key: string; drawing: Drawing } | undefined>(undefined);
+  const answer = useAnswer(async () => {
+    if (!state) return undefined;
+    const run = requestOf(state);
+    const name = kind.peek();
+    const from = spot?.side === "input" && !isLog.peek() ? await ask("counterparts", [run, spot.line, false]) : [];
+    const line = (spot?.side === "output" ? spot.line : from[0]) ?? 0;
+    const [graph, { layOut }] = await Promise.all([
+      ask("graph", [run, line, name === "Data flow"]),
+      import("./dagre.ts"),
+    ]);
+    if (!graph) return undefined;
+    // A cursor that moves within the function leaves its drawing as it is.
+    const key = JSON.stringify(graph);
+    if (last.current?.key !== key) last.current = { key, drawing: layOut(graph) };
+    return { graph, drawing: last.current.drawing, line, name: `${name} of ${graph.title}` };
+  }, [state, spot, kind.value]);
+
+  const { graph, drawing, line = 0, name = "" } = answer.value ?? {};
+  const kinds = (
+    <>
+      <div class="segments">
+        {KINDS.map((other) => (
+          <button key={other} type="button" aria-pressed={other === kind.value} onClick={() => (kind.value = other)}>
+            {other}
+          </button>
+        ))}
+      </div>
+      <code class="title" title="The function under the cursor">
+        {graph?.title}
+      </code>
+    </>
   );
-  const drawing = answer.value;
-  if (!drawing?.boxes.length) {
-    const limit = drawing?.exceededLimit;
-    return (
+  if (drawing?.boxes.length) return <Canvas {...{ drawing, line, name }}>{kinds}</Canvas>;
+  return (
+    <>
+      <div class="view-bar">{kinds}</div>
       <Empty answer={answer}>
-        {limit
-          ? `The graph of ${drawing.title} has more than ${limit} nodes, which is too many to draw.`
+        {graph?.exceededLimit
+          ? `The graph of ${graph.title} has more than ${graph.exceededLimit} nodes, which is too many to draw.`
           : "There is no result with a function to draw."}
       </Empty>
-    );
-  }
+    </>
+  );
+}
 
-  const { title, width, height, boxes, line = 0 } = drawing;
-  const name = `${ofData ? "Data" : "Control"} flow of ${title}`;
+/** The whole drawing at its own size, however the view is moved. */
+function exported(svg: SVGSVGElement, { width, height }: Drawing): string {
+  const copy = svg.cloneNode(true) as SVGSVGElement;
+  copy.removeAttribute("style");
+  copy.querySelector(".drawing")?.removeAttribute("transform");
+  for (const [name, value] of Object.entries({ width, height, viewBox: `0 0 ${width} ${height}` })) {
+    copy.setAttribute(name, String(value));
+  }
+  return new XMLSerializer().serializeToString(copy);
+}
+
+interface Props {
+  drawing: Drawing;
+  /** The line of the output that is chosen. */
+  line: number;
+  name: string;
+  /** The start of its bar. */
+  children: ComponentChildren;
+}
+
+function Canvas({ drawing, line, name, children }: Props): JSX.Element {
+  const svg = useRef<SVGSVGElement>(null);
+  const group = useRef<SVGGElement>(null);
+  const viewport = useRef<Viewport | undefined>(undefined);
+  const { width, height, boxes } = drawing;
   const current = boxes.findLast((box) => box.lines.includes(line));
-  const save = (): void => download("graph.svg", new XMLSerializer().serializeToString(svg.current as Node));
+  const drawn = useRef<Drawing | undefined>(undefined);
+  useLayoutEffect(() => {
+    viewport.current = new Viewport(svg.current as SVGSVGElement, group.current as SVGGElement);
+    return () => viewport.current?.close();
+  }, []);
+  useLayoutEffect(() => {
+    if (drawn.current !== drawing) viewport.current?.fit(drawing);
+    else if (current) viewport.current?.reveal(current);
+    drawn.current = drawing;
+  }, [drawing, current]);
+
   return (
-    <div class="graph">
-      <div class="account">
-        <p>
-          {name}
-          <button type="button" onClick={save}>
-            <Download /> Export SVG
-          </button>
-        </p>
+    <>
+      <div class="view-bar">
+        {children}
+        <div class="zoom" data-repeats>
+          <IconButton label="Zoom out" icon={<Minus />} onClick={() => viewport.current?.zoom(-1)} />
+          <IconButton label="Zoom in" icon={<Plus />} onClick={() => viewport.current?.zoom(1)} />
+          <IconButton label="Fit" icon={<Maximize />} onClick={() => viewport.current?.fit()} />
+        </div>
+        <IconButton
+          label="Export SVG"
+          icon={<Download />}
+          onClick={() => svg.current && download("graph.svg", exported(svg.current, drawing))}
+        />
       </div>
       <div class="canvas">
         <svg
           ref={svg}
           aria-label={name}
-          {...{ width, height }}
-          viewBox={`0 0 ${width} ${height}`}
           font-family="monospace"
           font-size={FONT_SIZE}
+          onKeyDown={(event) => viewport.current?.onKeyDown(event)}
         >
-          <title>{name}</title>
+          <desc>{name}</desc>
           <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" orient="auto">
             <path d="M0 0L8 4L0 8z" fill="#5d6479" />
           </marker>
-          <rect class="ground" {...{ width, height }} fill="#ffffff" />
-          {drawing.arrows.map(Arrow)}
-          {boxes.map((box, index) => (
-            <GraphNode key={index} box={box} isCurrent={box === current} />
-          ))}
+          <g class="drawing" ref={group}>
+            <rect class="ground" {...{ width, height }} fill="#ffffff" />
+            {drawing.arrows.map(Arrow)}
+            {boxes.map((box, index) => (
+              <GraphNode
+                key={index}
+                box={box}
+                isCurrent={box === current}
+                onKeyFocus={() => viewport.current?.reveal(box)}
+              />
+            ))}
+          </g>
         </svg>
       </div>
-    </div>
+    </>
   );
 }
 
@@ -92,13 +169,8 @@ function Arrow({ path, label, x, y, isNesting }: Drawing["arrows"][number]): JSX
   );
 }
 
-function GraphNode({
-  box: { x, y, width, height, text, lines },
-  isCurrent,
-}: {
-  box: Box;
-  isCurrent: boolean;
-}): JSX.Element {
+function GraphNode({ box, isCurrent, onKeyFocus }: { box: Box; isCurrent: boolean; onKeyFocus(): void }): JSX.Element {
+  const { x, y, width, height, text, lines } = box;
   const show = (): void => choose({ side: "output", line: lines[0] ?? 1 });
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== "Enter" && event.key !== " ") return;
@@ -114,6 +186,8 @@ function GraphNode({
       aria-current={isCurrent}
       transform={`translate(${x} ${y})`}
       onClick={show}
+      onDblClick={() => (view.value = "Output")}
+      onKeyUp={(event) => event.key === "Tab" && onKeyFocus()}
       onKeyDown={onKeyDown}
     >
       <rect {...{ width, height }} rx="6" fill="#f9fafc" stroke="#b9bed0" />

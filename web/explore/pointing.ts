@@ -6,7 +6,8 @@ import { signal } from "@preact/signals";
 import { session } from "../playground/document.ts";
 import { lineMarks, markLines, showLine } from "../ui/marks.ts";
 import { requestOf } from "../ui/state.ts";
-import { ask } from "./ask.ts";
+import { ask } from "./historian.ts";
+import { isLog, shown } from "./shown.ts";
 
 const DELAY_MS = 60;
 
@@ -29,10 +30,11 @@ function point(spot: Spot | undefined, scrolls = false): void {
 }
 
 async function light(spot: Spot | undefined, scrolls: boolean): Promise<void> {
-  const state = session.state.peek();
-  const isFresh = spot && session.result.peek()?.state === state && !session.stale.peek();
-  const lines = isFresh ? await ask("counterparts", requestOf(state), spot.line, spot.side === "output") : [];
-  if (spot !== pointed || state !== session.state.peek()) return;
+  const { state, isStale } = shown.peek();
+  // The IR of a log's row is not made from the input's ops.
+  const isFresh = spot && state?.source === session.state.peek().source && !isStale && !isLog.peek();
+  const lines = isFresh ? await ask("counterparts", [requestOf(state), spot.line, spot.side === "output"]) : [];
+  if (spot !== pointed || state !== shown.peek().state) return;
   for (const [side, view] of Object.entries(views)) {
     const own = side === spot?.side ? lines.slice(0, 1).map(() => spot.line) : lines;
     markLines(
@@ -57,12 +59,15 @@ export function pointing(side: Side): Extension {
     lineMarks,
     ViewPlugin.define((view) => {
       views[side] = view;
+      chosen.value = undefined;
       return {};
     }),
-    EditorView.updateListener.of(({ view, transactions }) => {
-      if (!transactions.some((change) => change.isUserEvent("select"))) return;
+    EditorView.updateListener.of(({ view, transactions, docChanged }) => {
+      const isMoved = transactions.some((change) => change.isUserEvent("select"));
+      // An edit takes the cursor along, and with it the op that is chosen.
+      if (!isMoved && !(docChanged && chosen.peek()?.side === side)) return;
       chosen.value = spotAt(view, view.state.selection.main.head);
-      point(chosen.value, true);
+      if (isMoved) point(chosen.value, true);
     }),
     EditorView.domEventObservers({
       mousemove: (event, view) => point(spotAt(view, view.posAtCoords(event, false))),

@@ -1,14 +1,12 @@
-import { useSignal } from "@preact/signals";
-import { BookOpen, History, LayoutGrid, Moon, Share2, Sun, Trash2 } from "lucide-preact";
+import { BookOpen, Check, FilePlus, History, LayoutGrid, Moon, Share2, Sun, TriangleAlert } from "lucide-preact";
 import type { JSX } from "preact";
 import { passesOf } from "../ui/state.ts";
 import { isDark, toggleTheme } from "../ui/theme.ts";
-import { draftKey, openDraft, openExample } from "./document.ts";
-import { type Draft, deleteDraft, listDrafts, saveDraft } from "./drafts.ts";
+import { Drafts } from "./Drafts.tsx";
+import { current, openBlank, openExample } from "./document.ts";
 import { EXAMPLES } from "./examples.ts";
 import { IconButton } from "./IconButton.tsx";
 import { Menu, MenuItem } from "./Menu.tsx";
-import { notify } from "./notice.ts";
 import { copyLink, copyMarkdown } from "./share.ts";
 
 export function Masthead(): JSX.Element {
@@ -19,9 +17,19 @@ export function Masthead(): JSX.Element {
         <img src="icon.svg" alt="" width="28" height="28" />
         irlab <small>MLIR, rewritten as you type</small>
       </h1>
+      <Saving />
+      <button type="button" aria-label="New" onClick={openBlank}>
+        <FilePlus />
+        <span class="label">New</span>
+      </button>
       <Menu label="Examples" icon={<LayoutGrid />}>
-        {EXAMPLES.map(({ title, state }) => (
-          <MenuItem key={title} title={title} detail={passesOf(state).join(", ")} onClick={() => openExample(state)} />
+        {EXAMPLES.map((example) => (
+          <MenuItem
+            key={example.title}
+            title={example.title}
+            detail={passesOf(example.state).join(", ")}
+            onClick={() => openExample(example)}
+          />
         ))}
       </Menu>
       <Menu label="Drafts" icon={<History />}>
@@ -44,34 +52,20 @@ export function Masthead(): JSX.Element {
   );
 }
 
-function Drafts(): JSX.Element {
-  const drafts = useSignal(listDrafts());
-  if (drafts.value.length === 0) return <p>What you edit is saved here, in this browser.</p>;
-
-  const remove = ({ key, state }: Draft): void => {
-    deleteDraft(key);
-    drafts.value = listDrafts();
-    notify({ text: "Draft deleted.", action: { label: "Undo", run: () => saveDraft(state, key) } });
-  };
-  const row = (draft: Draft): JSX.Element => {
-    const saved = new Date(draft.savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const isOpen = draft.key === draftKey.value;
-    return (
-      <div class="draft" key={draft.key}>
-        <MenuItem
-          title={titleOf(draft)}
-          detail={isOpen ? `${saved}, open now` : saved}
-          isCode
-          onClick={() => openDraft(draft)}
-        />
-        <IconButton label="Delete this draft" icon={<Trash2 />} disabled={isOpen} onClick={() => remove(draft)} />
-      </div>
-    );
-  };
-  return <>{drafts.value.map(row)}</>;
-}
-
-/** The first line that is no comment. */
-function titleOf({ state }: Draft): string {
-  return /^[ \t]*(?!\/\/)(\S.{0,80})/m.exec(state.source)?.[1] ?? "(empty)";
+function Saving(): JSX.Element {
+  const status = current.value.status.value;
+  const hint =
+    status === "failed" ? "The browser's storage is full or refused. Share a link, or copy your text." : undefined;
+  return (
+    <span
+      class={`saving is-${status}`}
+      data-status={status}
+      role={status === "failed" ? "status" : undefined}
+      title={hint}
+    >
+      {status === "saved" && <Check />}
+      {status === "failed" && <TriangleAlert />}
+      <span>{{ untouched: "", saving: "Saving…", saved: "Saved", failed: "Not saved" }[status]}</span>
+    </span>
+  );
 }

@@ -11,7 +11,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A button with a popover under it. The browser closes it on Escape or a click outside. */
+/** A button with a popover beside it. The browser closes it on Escape or a click outside. */
 export function Menu({ label, icon, class: kind = "", children }: Props): JSX.Element {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
@@ -20,9 +20,11 @@ export function Menu({ label, icon, class: kind = "", children }: Props): JSX.El
 
   const place = ({ newState }: ToggleEvent): void => {
     setOpen(newState === "open");
-    const { left = 0, bottom = 0 } = button.current?.getBoundingClientRect() ?? {};
+    const { left = 0, top = 0, bottom = 0 } = button.current?.getBoundingClientRect() ?? {};
+    const opensUp = top > innerHeight / 2;
+    popover.current?.classList.toggle("up", opensUp);
     popover.current?.style.setProperty("--left", `${left}px`);
-    popover.current?.style.setProperty("--top", `${bottom + MARGIN}px`);
+    popover.current?.style.setProperty("--gap", `${(opensUp ? innerHeight - top : bottom) + MARGIN}px`);
   };
 
   const moveFocus = (event: KeyboardEvent): void => {

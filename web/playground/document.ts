@@ -1,107 +1,170 @@
-// The program that is open: where it comes from, and how it is kept.
+// The document that is open: where it comes from, and its place in the browser's history.
 
-import { signal } from "@preact/signals";
+import { batch, effect, signal } from "@preact/signals";
 import { fromFragment } from "../ui/link.ts";
 import { Session } from "../ui/session.ts";
-import { cleanText, type State } from "../ui/state.ts";
-import { type Draft, lastDraft, markShown, saveDraft } from "./drafts.ts";
-import { FIRST_EXAMPLE } from "./examples.ts";
-import { complain, notify } from "./notice.ts";
+import { BLANK, cleanText, type State, SWITCHES } from "../ui/state.ts";
+import { EXAMPLES, type Example, FIRST_EXAMPLE } from "./examples.ts";
+import { complain, dismissPassing, notify } from "./notice.ts";
+import { Document } from "./storage/Document.ts";
+import { documentOfFile, findDocument, listDrafts, opened } from "./storage/library.ts";
+import { moveWaiting } from "./storage/waiting.ts";
 
-const SAVE_DELAY_MS = 250;
 const MAX_FILE_MIB = 64;
+/** Storage that has not answered by then does not hold up the page. */
+const PATIENCE_MS = 4000;
 
-const first = lastDraft();
-
-export const session = new Session(first?.state ?? FIRST_EXAMPLE.state);
-
-/** The key of the draft that is open. An example or a link has none until it is edited. */
-export const draftKey = signal(first?.key);
-/** Whether the browser took the last change. */
-export const isStored = signal(true);
-
-/** The state as it was opened or last saved. */
-let kept = session.state.peek();
-let timer: ReturnType<typeof setTimeout> | undefined;
-
-function save(): void {
-  const state = session.state.peek();
-  if (state === kept) return;
-  kept = state;
-  const { key, stored } = saveDraft(state, draftKey.peek());
-  draftKey.value = key;
-  isStored.value = stored;
+/** What an entry of the browser's history knows of its document. A link has its text in the address. */
+interface Entry {
+  id: string;
+  writer: string;
+  example: string | undefined;
 }
 
-/** The address must not go on naming a link that is no longer what is shown. */
-function leaveLink(): void {
-  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+export const current = signal(new Document(FIRST_EXAMPLE.state));
+export const session = new Session(FIRST_EXAMPLE.state);
+
+/** How many documents are on their way. */
+export const opening = signal(0);
+
+/** Counts the requests to open something. Of those that overlap, the last wins. */
+let requests = 0;
+
+const plainAddress = (): string => location.pathname + location.search;
+
+function entryOf({ id, writer, state }: Document): Entry {
+  return { id: id.value, writer, example: EXAMPLES.find((example) => example.state === state)?.title };
 }
 
-function show(state: State, key?: string): void {
-  kept = state;
-  session.open(state);
-  draftKey.value = key;
+type Finder = () => Document | Promise<Document | undefined>;
+
+/** `isNew` gives it an entry of its own in the history. */
+function open(find: Finder, isNew: boolean): Promise<void> {
+  opening.value++;
+  return switchTo(find, isNew).finally(() => opening.value--);
 }
 
-export function openDraft({ key, state }: Draft): void {
-  save();
-  leaveLink();
-  if (key !== draftKey.peek()) show(state, key);
-  markShown(key);
+async function switchTo(find: Finder, isNew: boolean): Promise<void> {
+  const request = ++requests;
+  dismissPassing();
+  const next = await find();
+  await next?.enter();
+  const left = current.peek();
+  if (!next || next === left) return;
+  if (request !== requests) return next.leave();
+
+  if (isNew) history.pushState(entryOf(next), "", plainAddress());
+  opened.add(next);
+  batch(() => {
+    current.value = next;
+    session.open(next.state);
+  });
+  await left.leave();
+  if (current.peek() === next) sayWhereItWent(left);
 }
 
-/** Opens something beside the draft, and says where the draft went. */
-function openBeside(state: State): void {
-  save();
-  const [key, left] = [draftKey.peek(), session.state.peek()];
-  show(state);
-  if (key === undefined) return;
-  const run = (): void => openDraft({ key, state: left, savedAt: 0 });
-  notify({ text: "Your draft is kept under Drafts.", action: { label: "Back to it", run } });
+function sayWhereItWent(left: Document): void {
+  const action = { label: "Back to it", run: () => openDraft(left.id.peek()) };
+  const status = left.status.peek();
+  if (status === "saved") notify({ text: "Your draft is kept under Drafts.", action });
+  if (status === "failed") {
+    notify({
+      text: "Your draft could not be saved. It is under Drafts only until this tab closes.",
+      isError: true,
+      action,
+    });
+  }
 }
 
-export function openExample(state: State): void {
-  openBeside(state);
-  leaveLink();
+export function openDraft(id: string): void {
+  const find = async (): Promise<Document | undefined> => {
+    const found = await findDocument(id);
+    if (!found) complain("That draft has been deleted.");
+    return found;
+  };
+  void open(find, true);
 }
 
+export function openExample({ state }: Example): void {
+  void open(() => new Document(state), true);
+}
+
+export function openBlank(): void {
+  void open(() => new Document({ ...BLANK, steps: FIRST_EXAMPLE.state.steps }), true);
+}
+
+/** A file gets the passes, the switches and the definitions that are there. Other flags were for the last program. */
 export function openFile(file: File): void {
   if (file.size > MAX_FILE_MIB << 20) {
     complain(`${file.name} is larger than the ${MAX_FILE_MIB} MiB that the page opens. Use irlab-opt for it.`);
     return;
   }
-  // Unlike `file.text()`, a reader goes by the byte-order mark.
-  const reader = new FileReader();
-  reader.onerror = () => complain(`${file.name} could not be read.`);
-  reader.onload = () => {
-    openBeside({ ...session.state.peek() });
-    session.update({ source: cleanText(reader.result as string) });
+  const state = session.state.peek();
+  const flags = state.flags.filter((flag) => SWITCHES.some((known) => known.flag === flag));
+  const find = async (): Promise<Document> => {
+    const fresh: State = { ...state, flags, source: cleanText(await textOf(file)) };
+    return documentOfFile(fresh, file.name);
   };
-  reader.readAsText(file);
+  open(find, true).catch(() => complain(`${file.name} could not be read.`));
 }
 
-async function openLink(): Promise<void> {
-  const fragment = location.hash;
-  if (fragment.length <= 1) return;
-  try {
-    openBeside(await fromFragment(fragment));
-  } catch (error) {
-    complain(error);
-  }
-}
-
-/** Opens the address's link, if it has one, and from then on saves each change. */
-export async function start(): Promise<void> {
-  if (first) markShown(first.key);
-  await openLink();
-  addEventListener("hashchange", openLink);
-  session.state.subscribe((state) => {
-    if (state === kept) return;
-    leaveLink();
-    clearTimeout(timer);
-    timer = setTimeout(save, SAVE_DELAY_MS);
+/** Unlike `file.text()`, a reader goes by the byte-order mark. */
+function textOf(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onerror = reject;
+    reader.onload = () => resolve(reader.result as string);
+    reader.readAsText(file);
   });
-  addEventListener("pagehide", save);
-  document.addEventListener("visibilitychange", save);
+}
+
+/** The document that the address and its entry in the history stand for. `moved` has the drafts with a new id. */
+async function addressed(moved?: Map<string, string>): Promise<Document | undefined> {
+  const { id, writer = "", example } = Object(history.state) as Partial<Entry>;
+  const found = id === undefined ? undefined : await findDocument(moved?.get(writer) ?? id);
+  if (found) return found;
+  if (location.hash.length > 1) {
+    const state = await fromFragment(location.hash).catch(complain);
+    return state ? new Document(state) : undefined;
+  }
+  const state = EXAMPLES.find(({ title }) => title === example)?.state;
+  return state && new Document(state);
+}
+
+async function firstDocument(): Promise<Document | undefined> {
+  const found = await addressed(await moveWaiting());
+  const [newest] = found ? [] : await listDrafts();
+  return newest ? findDocument(newest.id) : found;
+}
+
+/** Opens what the address names, or else the newest draft, and from then on saves each change. */
+export async function start(): Promise<void> {
+  const first = async (): Promise<Document> => (await firstDocument()) ?? new Document(FIRST_EXAMPLE.state);
+  await Promise.race([open(first, false), new Promise((late) => setTimeout(late, PATIENCE_MS))]);
+  opened.add(current.peek());
+
+  effect(() => {
+    const document = current.value;
+    const state = session.state.value;
+    if (state === document.state) return;
+    document.change(state);
+    // The address must not go on naming a link that is no longer what is shown.
+    if (location.hash) history.replaceState(entryOf(document), "", plainAddress());
+  });
+  effect(() => {
+    const entry = entryOf(current.value);
+    if (!location.hash) history.replaceState(entry, "");
+  });
+  addEventListener("popstate", () => open(addressed, false));
+  keepOnLeaving();
+}
+
+function keepOnLeaving(): void {
+  const rescue = (): boolean => [...opened].map((document) => document.rescue()).every(Boolean);
+  addEventListener("beforeunload", (event) => rescue() || event.preventDefault());
+  addEventListener("pagehide", rescue);
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) void current.peek().save();
+    else void current.peek().check();
+  });
 }

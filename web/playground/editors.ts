@@ -1,7 +1,7 @@
 // What each editor of the playground can do.
 
 import type { Extension } from "@codemirror/state";
-import { highlightActiveLine, highlightActiveLineGutter } from "@codemirror/view";
+import { highlightActiveLine, highlightActiveLineGutter, placeholder } from "@codemirror/view";
 import { reading } from "../editing/ask.ts";
 import { assistance } from "../editing/assist.ts";
 import { onFirstFocus } from "../editing/later.ts";
@@ -21,9 +21,17 @@ const READING = [context, assistance(), folding, PLAIN];
 const WRITING = [READING, completion, formatKey];
 
 export const EDITORS: Record<Input | "output" | "log", Extension> = {
-  program: [WRITING, pointing("input")],
-  dialect: WRITING,
-  patterns: PLAIN,
+  program: [WRITING, pointing("input"), placeholder("Paste MLIR, a test or a log of passes, or drop a file.")],
+  dialect: [
+    WRITING,
+    placeholder("Define your own ops here, in IRDL. “A dialect of your own”, under Examples, shows how."),
+  ],
+  patterns: [
+    PLAIN,
+    placeholder(
+      "Write your own rewrites here, in PDLL or as pdl ops. “A dialect of your own”, under Examples, shows how.",
+    ),
+  ],
   output: [READING, pointing("output")],
   log: PLAIN,
 };

@@ -1,11 +1,15 @@
 import { render } from "preact";
+import { watchRuns } from "../explore/shown.ts";
 import { applyTheme } from "../ui/theme.ts";
 import { App } from "./App.tsx";
 import { session, start } from "./document.ts";
 import { keepOffline } from "./offline.ts";
 
 applyTheme();
-void start().then(() => render(<App />, document.getElementById("app") as HTMLElement));
+void start().then(() => {
+  watchRuns();
+  render(<App />, document.getElementById("app") as HTMLElement);
+});
 
 // The fonts and the offline copy would slow the first result, so on a first visit they wait for it.
 const firstResult = new Promise((shown) => session.result.subscribe((result) => result && shown(result)));

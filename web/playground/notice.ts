@@ -8,7 +8,7 @@ const BRIEF_MS = 6000;
 export interface Notice {
   text: string;
   isError?: boolean;
-  /** Errors stay too. */
+  /** It is not about a document, and has no end. An error stays until another document is opened. */
   stays?: boolean;
   action?: { label: string; run(): void };
 }
@@ -28,4 +28,9 @@ export function complain(error: unknown): void {
 
 export function dismiss(): void {
   notice.value = undefined;
+}
+
+/** What was said of one document must not stay over another. */
+export function dismissPassing(): void {
+  if (!notice.peek()?.stays) dismiss();
 }

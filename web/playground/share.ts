@@ -1,5 +1,6 @@
 // Taking things out of the page: links, bug reports and the result.
 
+import { shown } from "../explore/shown.ts";
 import { toFragment } from "../ui/link.ts";
 import { messageOf } from "../ui/session.ts";
 import { flagsOf, passesOf, type State } from "../ui/state.ts";
@@ -10,19 +11,20 @@ async function link(state: State): Promise<string> {
   return new URL(await toFragment(state), location.href).href;
 }
 
-async function copy(what: string, text: string | Promise<string>): Promise<void> {
-  try {
-    const content = await text;
-    try {
-      await navigator.clipboard.writeText(content);
-      notify({ text: `${what} copied.` });
-    } catch {
-      const action = { label: "Download it", run: () => download("irlab.txt", content) };
-      notify({ text: "The browser does not let this page copy.", isError: true, action });
-    }
-  } catch (error) {
-    complain(error);
-  }
+/** Safari lets a page copy only during the click, and so must be handed the promise of the text. */
+async function write(text: Promise<string>): Promise<void> {
+  if (typeof ClipboardItem === "undefined") return navigator.clipboard.writeText(await text);
+  const blob = text.then((content) => new Blob([content], { type: "text/plain" }));
+  blob.catch(() => {});
+  return navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+}
+
+async function copy(what: string, text: Promise<string>): Promise<void> {
+  const [made, written] = await Promise.allSettled([text, write(text)]);
+  if (made.status === "rejected") return complain(made.reason);
+  if (written.status === "fulfilled") return notify({ text: `${what} copied.` });
+  const action = { label: "Download it", run: () => download("irlab.txt", made.value) };
+  notify({ text: "The browser does not let this page copy.", isError: true, action });
 }
 
 export function download(name: string, text: string): void {
@@ -32,9 +34,9 @@ export function download(name: string, text: string): void {
 }
 
 export const copyLink = (): Promise<void> => copy("Link", link(session.state.value));
-export const copyOutput = (): Promise<void> => copy("Output", session.output.value);
+export const copyOutput = (): Promise<void> => copy("Output", Promise.resolve(shown.value.output));
 export const copyMarkdown = (): Promise<void> => copy("Markdown", markdown());
-export const downloadOutput = (): void => download("output.mlir", session.output.value);
+export const downloadOutput = (): void => download("output.mlir", shown.value.output);
 
 async function markdown(): Promise<string> {
   const [state, result] = [session.state.value, session.result.value];

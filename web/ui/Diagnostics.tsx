@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { Diagnostic, Note } from "../engine/protocol.ts";
 import type { Result, Session } from "./session.ts";
 
@@ -9,14 +9,18 @@ interface Props {
   onReveal(place: Note): void;
   /** Without it, no fixes are offered. */
   onFix: ((diagnostic: Diagnostic) => void) | undefined;
+  /** More for its bar. */
+  children?: ComponentChildren;
 }
 
-export function Diagnostics({ session, onReveal, onFix }: Props): JSX.Element {
+export function Diagnostics({ session, onReveal, onFix, children }: Props): JSX.Element {
   const [result, failure] = [session.result.value, session.failure.value];
   const diagnostics = result?.diagnostics ?? [];
+  const enabled = result?.state.steps.filter((step) => step.enabled).map((step) => step.text) ?? [];
+  const missing = enabled.filter((text) => result?.missing.includes(text));
   const mood = failure || result?.success === false ? "error" : diagnostics.length > 0 ? "warning" : "fine";
 
-  const runWithout = (missing: string[]): void => {
+  const runWithout = (): void => {
     const steps = session.state.value.steps.map((step) =>
       missing.includes(step.text) ? { ...step, enabled: false } : step,
     );
@@ -30,10 +34,11 @@ export function Diagnostics({ session, onReveal, onFix }: Props): JSX.Element {
         <span class={`status ${mood}`} role="status">
           {failure ? "No result" : summary(result)}
         </span>
+        {children}
         <Progress session={session} />
         <span class="timing">{result && duration(result.milliseconds)}</span>
       </div>
-      <ul aria-label="Diagnostics">
+      <ul aria-label="Diagnostics" tabIndex={diagnostics.length > 0 ? 0 : undefined}>
         {failure && (
           <li class="offer">
             <span class="severity error">error</span>
@@ -47,14 +52,14 @@ export function Diagnostics({ session, onReveal, onFix }: Props): JSX.Element {
           <Item key={index} {...{ diagnostic, onReveal, onFix }} />
         ))}
         {diagnostics.length > MAX_LISTED && <li class="row">and {diagnostics.length - MAX_LISTED} more</li>}
-        {result && result.missing.length > 0 && (
+        {missing.length > 0 && (
           <li class="offer">
             <span class="severity help">help</span>
             <span>
-              <code>{result.missing.join(", ")}</code> {result.missing.length > 1 ? "are" : "is"} not in irlab.
+              <code>{missing.join(", ")}</code> {missing.length > 1 ? "are" : "is"} not in irlab.
             </span>
-            <button type="button" onClick={() => runWithout(result.missing)}>
-              Run without {result.missing.length > 1 ? "them" : "it"}
+            <button type="button" onClick={runWithout}>
+              Run without {missing.length > 1 ? "them" : "it"}
             </button>
           </li>
         )}

@@ -4,6 +4,7 @@ import { Annotation, Compartment, EditorState, type Extension } from "@codemirro
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { beginning, type Memory, ownSteps, remember, stateFor } from "./memory.ts";
 import { mlir } from "./mlir.ts";
 
 interface Props {
@@ -17,13 +18,15 @@ interface Props {
   language?: Extension;
   /** Read once. */
   extensions?: Extension;
+  /** Where it finds its history by its label, and leaves it when it goes. Read once. */
+  memories?: Map<string, Memory>;
 }
 
 const fromProps = Annotation.define<true>();
 const access = new Compartment();
 
 const READ_ONLY = [EditorState.readOnly.of(true), EditorView.contentAttributes.of({ inputmode: "none" })];
-const EDITABLE = [history(), keymap.of(historyKeymap)];
+const EDITABLE = [history(), ownSteps, keymap.of(historyKeymap)];
 
 export function Editor(props: Props): JSX.Element {
   const latest = useRef(props);
@@ -34,25 +37,32 @@ export function Editor(props: Props): JSX.Element {
   const editable = props.onChange !== undefined;
 
   useLayoutEffect(() => {
-    const { label, text, language = mlir, extensions = [], onView } = latest.current;
+    const { label, text, language = mlir, extensions = [], onView, memories } = latest.current;
+    let begun = 0;
     const report = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
       if (!docChanged || transactions.every((change) => change.annotation(fromProps))) return;
+      begun = transactions.reduce(beginning, begun);
       shown.current = state.doc.toString();
       latest.current.onChange?.(shown.current);
     });
+    const all = [
+      [lineNumbers(), extensions],
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+      [language, bracketMatching(), highlightSpecialChars(), keymap.of(standardKeymap)],
+      [access.of(editable ? EDITABLE : READ_ONLY), report],
+    ];
     const created = new EditorView({
-      doc: text,
+      state: stateFor(text, all, memories?.get(label)),
       parent: parent.current as HTMLElement,
-      extensions: [
-        [lineNumbers(), extensions],
-        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        [language, bracketMatching(), highlightSpecialChars(), keymap.of(standardKeymap)],
-        [access.of([]), report],
-      ],
     });
+    const { head } = created.state.selection.main;
+    if (head > 0) created.dispatch({ effects: EditorView.scrollIntoView(head, { y: "center" }) });
     view.current = created;
     onView?.(created);
-    return () => created.destroy();
+    return () => {
+      memories?.set(label, remember(created.state, begun));
+      created.destroy();
+    };
   }, []);
 
   useLayoutEffect(() => {
@@ -70,7 +80,7 @@ export function Editor(props: Props): JSX.Element {
 }
 
 /** One change that leaves the common start and end alone, so that the scroll position stays. */
-export function difference(old: string, text: string): { from: number; to: number; insert: string } {
+function difference(old: string, text: string): { from: number; to: number; insert: string } {
   const shorter = Math.min(old.length, text.length);
   let [start, end] = [0, 0];
   // Whole blocks first, which the browser compares many times faster than a loop does.

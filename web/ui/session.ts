@@ -26,6 +26,8 @@ export class Session {
   readonly busy = signal(true);
   /** The pass that the run is in. */
   readonly pass = signal<string | undefined>(undefined);
+  /** How many programs it has shown. An answer about an earlier one is dropped. */
+  openings = 0;
   #current = new AbortController();
 
   constructor(state: State) {
@@ -50,8 +52,11 @@ export class Session {
 
   /** Shows another program, to which the last output does not belong. */
   open(state: State): void {
+    this.openings++;
     if (state === this.state.peek()) return;
     this.output.value = "";
+    this.result.value = undefined;
+    this.failure.value = undefined;
     this.state.value = state;
   }
 
@@ -63,7 +68,8 @@ export class Session {
         this.pass.value = name;
       };
       const limits = { signal, seconds: LIMIT_SECONDS, onPass };
-      const report = await engine.call("play", requestOf(state), limits);
+      const idle = state.steps.filter((step) => !step.enabled).map((step) => step.text);
+      const report = await engine.call("play", [...requestOf(state), idle], limits);
       this.#show({ ...report, state, texts: textsOf(state) }, undefined);
     } catch (error) {
       this.#show(undefined, messageOf(error));

@@ -29,6 +29,17 @@ export const BLANK: State = { source: "", dialect: "", patterns: "", steps: [], 
 export const ALWAYS_FLAGS = ["--allow-unregistered-dialect"];
 export const FRIENDLY_FLAGS = ["--lenient", "--keep-names", "--split-as-pasted"];
 
+/** The flags that have a switch of their own. */
+export const SWITCHES = [
+  { flag: "--mlir-print-op-generic", label: "Generic form" },
+  { flag: "--mlir-print-debuginfo", label: "Locations" },
+];
+
+export function withFlag(flags: string[], flag: string, on: boolean): string[] {
+  const others = flags.filter((other) => other !== flag);
+  return on ? [...others, flag] : others;
+}
+
 export function flagsOf({ flags, exact }: State): string[] {
   return [...ALWAYS_FLAGS, ...(exact ? [] : FRIENDLY_FLAGS), ...flags];
 }

@@ -1,12 +1,16 @@
 import { signal, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { engine } from "../engine/browser.ts";
-import type { PassInfo } from "../engine/protocol.ts";
-import { MenuItem } from "./Menu.tsx";
-import { complain } from "./notice.ts";
+import { engine } from "../../engine/browser.ts";
+import type { PassInfo } from "../../engine/protocol.ts";
+import { MenuItem } from "../Menu.tsx";
+import { complain } from "../notice.ts";
 
-const passes = signal<PassInfo[] | undefined>(undefined);
+export const passes = signal<PassInfo[] | undefined>(undefined);
+
+export function loadPasses(): void {
+  if (!passes.peek()) engine.call("passes", []).then((all) => (passes.value = all), complain);
+}
 
 export function PassPicker({ onPick }: { onPick(name: string): void }): JSX.Element {
   const query = useSignal("");
@@ -15,10 +19,7 @@ export function PassPicker({ onPick }: { onPick(name: string): void }): JSX.Elem
 
   useEffect(() => {
     search.current?.focus();
-    if (passes.peek()) return;
-    engine.call("passes", []).then((all) => {
-      passes.value = all;
-    }, complain);
+    loadPasses();
   }, []);
 
   const words = query.value.toLowerCase().split(/\s+/);

@@ -1,15 +1,15 @@
 // Help with the order of lowerings. The engine knows the passes; this only asks it and shows the answer.
 
-import { useSignal, useSignalEffect } from "@preact/signals";
 import { ArrowDownToLine } from "lucide-preact";
 import type { JSX } from "preact";
-import { engine } from "../engine/browser.ts";
-import type { LoweringAdvice } from "../engine/protocol.ts";
-import { LIMIT_SECONDS } from "../ui/session.ts";
-import { requestOf, type State, type Step } from "../ui/state.ts";
-import { Advice, listed } from "./Advice.tsx";
-import { session } from "./document.ts";
-import { complain, notify } from "./notice.ts";
+import { engine } from "../../engine/browser.ts";
+import type { LoweringAdvice } from "../../engine/protocol.ts";
+import { LIMIT_SECONDS } from "../../ui/session.ts";
+import { requestOf, type State, type Step } from "../../ui/state.ts";
+import { session } from "../document.ts";
+import { listed } from "../listed.ts";
+import { complain, notify } from "../notice.ts";
+import type { Finder } from "../offers.tsx";
 
 function advise(state: State, signal?: AbortSignal): Promise<LoweringAdvice | undefined> {
   const limits = { signal, seconds: LIMIT_SECONDS };
@@ -48,33 +48,19 @@ function named(left: LoweringAdvice["left"]): string {
   return listed(left.map(({ op, count }) => (count > 1 ? `${op} (${count})` : op)));
 }
 
-/** Shows only when a pipeline that lowers to LLVM has left other ops behind. */
-export function LoweringOffer(): JSX.Element | null {
-  const shown = useSignal<{ state: State; advice: LoweringAdvice } | undefined>(undefined);
-  useSignalEffect(() => {
-    const [result, state, run] = [session.result.value, session.state.peek(), new AbortController()];
-    const show = (advice?: LoweringAdvice): void => {
-      if (!run.signal.aborted) shown.value = advice?.left.length ? { state, advice } : undefined;
-    };
-    if (result?.success && result.lowersToLlvm) advise(state, run.signal).then(show, () => show());
-    else show();
-    return () => run.abort();
-  });
-  if (!shown.value) return null;
+/** Offered only when a pipeline that lowers to LLVM has left other ops behind. */
+export const leftToLower: Finder = async ({ state, success, lowersToLlvm }, signal) => {
+  const advice = success && lowersToLlvm ? await advise(state, signal) : undefined;
+  if (!advice?.left.length) return undefined;
 
-  const { state, advice } = shown.value;
   const steps = withAdditions(state.steps, advice);
   const places = steps.flatMap((step, index) => {
     const next = steps.slice(index).find((other) => other.enabled && state.steps.includes(other));
     return state.steps.includes(step) ? [] : [{ pass: step.text, place: next ? `before ${next.text}` : "at the end" }];
   });
   const stuck = advice.left.filter(({ isSolved }) => !isSolved);
-  return (
-    <Advice
-      label="Left to lower"
-      action={["Add this pass", "Add these passes"][Math.min(places.length, 2) - 1]}
-      onAccept={state.steps === session.state.value.steps ? () => session.update({ steps }) : undefined}
-    >
+  const text = (
+    <>
       <strong>Not lowered to LLVM:</strong> <code>{named(advice.left)}</code>.{" "}
       {[...Map.groupBy(places, ({ place }) => place)].map(([place, group]) => (
         <span key={place}>
@@ -82,6 +68,8 @@ export function LoweringOffer(): JSX.Element | null {
         </span>
       ))}
       {stuck.length > 0 && <span>No pass of irlab lowers {named(stuck)} here.</span>}
-    </Advice>
+    </>
   );
-}
+  const label = places.length > 1 ? "Add these passes" : "Add this pass";
+  return { label: "Left to lower", text, choices: places.length > 0 ? [{ label, change: { steps } }] : [] };
+};
