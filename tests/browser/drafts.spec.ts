@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { inflateSync } from "node:zlib";
 import type { Page } from "@playwright/test";
@@ -203,6 +204,20 @@ test("typing passes keeps those that are switched off, and the switches", async 
 
   await page.getByRole("button", { name: "Remove canonicalize" }).dblclick();
   await passes(page).toBe("cse,sccp");
+});
+
+test("a change that does not fit the storage is not called saved, until it does", async ({ page, site, context }) => {
+  const devTools = await context.newCDPSession(page);
+  const { origin } = new URL(site.url);
+  await devTools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 200_000 });
+  await open(page, site.url);
+  await write(page, doubling(1, "small"));
+  await isSaved(page);
+  await write(page, `${doubling(1, "large")}\n// ${randomBytes(400_000).toString("base64")}`);
+  await expect(saving(page)).toHaveText("Not saved");
+  await devTools.send("Storage.overrideQuotaForOrigin", { origin });
+  await page.keyboard.type("a");
+  await isSaved(page);
 });
 
 const BROKEN_STORAGE = {

@@ -71,6 +71,7 @@ test("passes are searched, added, moved, removed and typed", async ({ page, site
   await page.getByRole("textbox", { name: "Pass and options" }).fill("inline{max-iterations=2}");
   await page.keyboard.press("Enter");
   await passes(page).toBe("canonicalize,inline{max-iterations=2}");
+  await expect(page.locator(".point")).toHaveText("after inline{max-iterations=2}");
 
   await press(page, "Type passes");
   await expect(pipeline(page)).toBeFocused();

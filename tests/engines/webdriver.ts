@@ -80,7 +80,10 @@ export class Browser {
   }
 
   async #send(path: string, body?: object): Promise<unknown> {
-    const response = await fetch(this.#url + path, body && { method: "POST", body: JSON.stringify(body) });
+    const response = await fetch(
+      this.#url + path,
+      body && { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) },
+    );
     const { value } = (await response.json()) as { value: unknown };
     if (!response.ok) throw new Error(`${path}: ${JSON.stringify(value)}`);
     return value;

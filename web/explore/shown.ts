@@ -8,8 +8,9 @@ import type { Result } from "../ui/session.ts";
 import { requestOf, type State, type Step } from "../ui/state.ts";
 import { ask, follow } from "./historian.ts";
 
-/** A slower run is gone through a second time, for what each pass did, only once that is asked for. */
+/** A slower run of a longer text is gone through again, for what each pass did, only once that is asked for. */
 const QUICK_MS = 1000;
+const SHORT_LENGTH = 50_000;
 
 export interface Shown {
   /** What gives the output when it is run. */
@@ -98,7 +99,9 @@ export function watchRuns(): void {
   const isAsked = computed(() => selected.value !== undefined || view.value === "Changes");
   const toExplore = computed(() => {
     const result = session.result.value;
-    return result && !isLog.value && (result.milliseconds < QUICK_MS || isAsked.value) ? result.state : undefined;
+    if (!result || isLog.value) return undefined;
+    const isCheap = result.milliseconds < QUICK_MS || result.state.source.length < SHORT_LENGTH;
+    return isCheap || isAsked.value ? result.state : undefined;
   });
 
   current.subscribe(() => {

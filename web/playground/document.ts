@@ -59,6 +59,8 @@ async function switchTo(find: Finder, isNew: boolean): Promise<void> {
     current.value = next;
     session.open(next.state);
   });
+  // An overlapping request for the same document may have let go of it.
+  void next.enter();
   await left.leave();
   if (current.peek() === next) sayWhereItWent(left);
 }
@@ -121,7 +123,8 @@ function textOf(file: File): Promise<string> {
 /** The document that the address and its entry in the history stand for. `moved` has the drafts with a new id. */
 async function addressed(moved?: Map<string, string>): Promise<Document | undefined> {
   const { id, writer = "", example } = Object(history.state) as Partial<Entry>;
-  const found = id === undefined ? undefined : await findDocument(moved?.get(writer) ?? id);
+  const presentId = moved?.get(writer) ?? [...opened].find((other) => other.writer === writer)?.id.peek() ?? id;
+  const found = presentId === undefined ? undefined : await findDocument(presentId);
   if (found) return found;
   if (location.hash.length > 1) {
     const state = await fromFragment(location.hash).catch(complain);

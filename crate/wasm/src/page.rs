@@ -116,7 +116,7 @@ impl EditedText {
     #[wasm_bindgen(constructor)]
     pub fn new(text: String, flags: Vec<String>, dialect: String) -> Self {
         let options = options_of(String::new(), &flags, dialect, String::new()).unwrap_or_default();
-        Self(explore::Document::new(engine(), text, options))
+        Self(explore::Document::new(engine(), text, irlab::RunOptions::clone(&options)))
     }
 
     #[wasm_bindgen(js_name = lookUp)]

@@ -27,8 +27,9 @@ function keyOf(step: Step): number {
 function replace(step: Step, others: Step[]): void {
   const { steps } = session.state.peek();
   if (others[0]) rowKeys.set(others[0], keyOf(step));
+  const wasSelected = selected.peek() === step;
   session.update({ steps: steps.flatMap((other) => (other === step ? others : [other])) });
-  if (selected.peek() === step) select(others.findLast(({ enabled }) => enabled) ?? others[0]);
+  if (wasSelected) select(others.findLast(({ enabled }) => enabled) ?? others[0]);
 }
 
 function move(from: number, to: number): void {

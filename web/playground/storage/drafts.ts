@@ -63,7 +63,5 @@ export async function storeDraft({ id, ...draft }: Draft, base: Stamp | undefine
   };
   await update(id, replace, store);
   // The new id follows from the version, so that two tabs that store the same one make one draft.
-  return isTaken
-    ? storeDraft({ ...draft, id: `${id.split("/")[0]}/${draft.writer}.${draft.savedAt}+${id.length}` }, base)
-    : id;
+  return isTaken ? storeDraft({ ...draft, id: `${draft.writer}.${draft.savedAt}` }, base) : id;
 }

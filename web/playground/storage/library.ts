@@ -23,7 +23,7 @@ export async function listDrafts(): Promise<Draft[]> {
 export async function findDocument(id: string): Promise<Document | undefined> {
   const known = openedWith(id);
   const load = async (): Promise<Draft | undefined> =>
-    waitingDrafts().find(({ draft }) => draft.id === id)?.draft ?? (await loadDraft(id).catch(() => undefined));
+    waitingDrafts().findLast(({ draft }) => draft.id === id)?.draft ?? (await loadDraft(id).catch(() => undefined));
   if (!known) {
     const draft = await load();
     return draft && Document.of(draft);

@@ -23,6 +23,7 @@ export function withdraw(writer: string): void {
   forget("localStorage", PREFIX + writer);
 }
 
+/** Oldest first. */
 export function waitingDrafts(): Waiting[] {
   const read = (key: string): Waiting[] => {
     const text = recall("localStorage", key) ?? "";
@@ -32,7 +33,8 @@ export function waitingDrafts(): Waiting[] {
   };
   return storedKeys("localStorage")
     .filter((key) => key.startsWith(PREFIX))
-    .flatMap(read);
+    .flatMap(read)
+    .sort((a, b) => a.draft.savedAt - b.draft.savedAt);
 }
 
 /** Moves them to the other drafts. Gives the id that each writer's draft got. One that cannot be moved stays. */
