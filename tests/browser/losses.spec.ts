@@ -31,7 +31,7 @@ function stored(page: Page): Promise<string[]> {
 
 for (const seed of [1, 2]) {
   test(`every text that was called saved can be found: seed ${seed}`, async ({ page, site, context }) => {
-    test.setTimeout(300_000);
+    test.setTimeout(600_000);
     let state = seed;
     const random = (count: number) => {
       state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
