@@ -25,13 +25,15 @@ const FINDERS = [renamedPasses, namedPipelines, idlePatterns, leftToLower, assum
 /** An offer, and the state that it was made for. */
 type Made = Offer & { state: State };
 
-function standingOffers(): Made[] {
+/** Why the output is empty comes before all that was `found`, and that the input is split comes last. */
+function allOffers(found: Made[]): Made[] {
   const result = session.result.value;
   const { state, stages = [] } = timeline.value ?? {};
   const emptied = stages.at(-1)?.ops === 0 ? stages.findLast((stage) => stage.hasChanged) : undefined;
   const split = result && logRows.value.length === 0 ? splitInput(result) : undefined;
   return [
     ...(state && emptied ? [{ ...nothingLeft(state, emptied.name), state }] : []),
+    ...found,
     ...(result && split ? [{ ...split, state: result.state }] : []),
   ];
 }
@@ -54,7 +56,7 @@ export function OfferLine(): JSX.Element | null {
     return () => run.abort();
   });
 
-  const offers = [...found.value, ...standingOffers()].filter(({ label }) => !dismissed.value.includes(label));
+  const offers = allOffers(found.value).filter(({ label }) => !dismissed.value.includes(label));
   const index = turn.value < offers.length ? turn.value : 0;
   const offer = offers[index];
   if (!offer) return null;

@@ -5,6 +5,7 @@ import { fromFragment } from "../ui/link.ts";
 import { Session } from "../ui/session.ts";
 import { BLANK, cleanText, type State, SWITCHES } from "../ui/state.ts";
 import { EXAMPLES, type Example, FIRST_EXAMPLE } from "./examples.ts";
+import { editor } from "./layout.ts";
 import { complain, dismissPassing, notify } from "./notice.ts";
 import { Document } from "./storage/Document.ts";
 import { documentOfFile, findDocument, listDrafts, opened } from "./storage/library.ts";
@@ -57,6 +58,7 @@ async function switchTo(find: Finder, isNew: boolean): Promise<void> {
   opened.add(next);
   batch(() => {
     current.value = next;
+    editor.value = "program";
     session.open(next.state);
   });
   // An overlapping request for the same document may have let go of it.

@@ -67,7 +67,7 @@ function Pipeline(): JSX.Element {
         {isText.value ? <PipelineField session={session} separator={",\n"} /> : <PassList />}
         {!isText.value && (
           <button type="button" class="to-text" onClick={typePasses}>
-            Type passes, or paste an mlir-opt command…
+            Type passes, or paste a command…
           </button>
         )}
         {isText.value && off.length > 0 && (
