@@ -11,6 +11,7 @@ import { ask, follow } from "./historian.ts";
 /** A slower run of a longer text is gone through again, for what each pass did, only once that is asked for. */
 const QUICK_MS = 1000;
 const SHORT_LENGTH = 50_000;
+const PAUSE_MS = 400;
 
 export interface Shown {
   /** What gives the output when it is run. */
@@ -115,7 +116,7 @@ export function watchRuns(): void {
   effect(() => {
     if (selected.value && !session.state.value.steps.includes(selected.value)) select(undefined);
   });
-  follow((signal) => current.value && ask("logRows", [source.value], signal), showLog);
+  follow((signal) => current.value && rowsOf(source.value, signal), showLog);
   follow(
     async (signal) => {
       const state = toExplore.value;
@@ -134,6 +135,12 @@ export function watchRuns(): void {
     },
     (found) => (earlier.value = found),
   );
+}
+
+/** A long text is sent only in a pause of the typing, since copying it takes time. */
+async function rowsOf(text: string, signal: AbortSignal): Promise<LogRow[]> {
+  if (text.length > SHORT_LENGTH) await new Promise((paused) => setTimeout(paused, PAUSE_MS));
+  return signal.aborted ? [] : ask("logRows", [text], signal);
 }
 
 function showLog(rows: LogRow[] = []): void {

@@ -72,7 +72,7 @@ export function Diagnostics({ session, onReveal, onFix, children }: Props): JSX.
 function Progress({ session }: { session: Session }): JSX.Element {
   return (
     <span class={session.busy.value && (session.result.value || session.pass.value) ? "progress busy" : "progress"}>
-      Running {session.pass.value ? <code>{session.pass}</code> : "the parser"}…
+      <span>Running {session.pass.value ? <code>{session.pass}</code> : "the parser"}…</span>
       <button type="button" onClick={() => session.cancel()}>
         Cancel
       </button>

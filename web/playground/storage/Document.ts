@@ -7,7 +7,9 @@ import { type Draft, isSameState, loadDraft, randomName, type Stamp, storeDraft 
 import { hold } from "./tabs.ts";
 import { leaveWaiting, withdraw } from "./waiting.ts";
 
-const SAVE_DELAY_MS = 250;
+/** A draft is saved in a pause of the typing, or else after a while. */
+const PAUSE_MS = 400;
+const LONGEST_WAIT_MS = 5000;
 
 /** An example or a link is no draft until it is edited. */
 export type Status = "untouched" | "saving" | "saved" | "failed";
@@ -26,6 +28,7 @@ export class Document {
   /** The version in storage that the state grew out of. */
   #base: Stamp | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
+  #waitsSince = 0;
   #work = Promise.resolve();
   #release: (() => void) | undefined;
 
@@ -62,7 +65,10 @@ export class Document {
     // Each version has a later time than the one before, even if the clock is put back.
     this.changedAt = Math.max(Date.now(), this.changedAt + 1);
     if (this.status.peek() !== "failed") this.status.value = "saving";
-    this.#timer ??= setTimeout(() => this.save(), SAVE_DELAY_MS);
+    if (this.#timer === undefined) this.#waitsSince = this.changedAt;
+    if (this.changedAt - this.#waitsSince > LONGEST_WAIT_MS) return;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.save(), PAUSE_MS);
   }
 
   /** Settles when `status` says what came of it. */
