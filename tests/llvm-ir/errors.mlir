@@ -5,8 +5,10 @@ func.func @f(%x: f32, %z: complex<f32>) {
   // expected-error @below {{lower it with `--convert-arith-to-llvm`}}
   %a = arith.addf %x, %x : f32
   %b = arith.mulf %x, %x : f32
-  // expected-error @below {{no pass of irlab lowers it}}
-  %c = complex.re %z : complex<f32>
+  // expected-error @below {{lower it with `--convert-complex-to-standard`}}
+  %c = complex.exp %z : complex<f32>
+  // expected-error @below {{no pass lowers it as it is}}
+  %d = complex.bitcast %z : complex<f32> to i64
   return
 }
 

@@ -14,6 +14,8 @@ mod symbol_dce;
 
 use irlab_kit::Bundle;
 
+pub use symbol_dce::references;
+
 pub fn bundle() -> Bundle {
     Bundle::default().with_passes(&[
         canonicalize::PASS,

@@ -5,6 +5,7 @@ pub mod builtin;
 pub mod cf;
 pub mod complex;
 pub mod dlti;
+pub mod formula;
 pub mod func;
 pub mod index;
 pub mod math;
@@ -24,5 +25,6 @@ pub fn bundle() -> Bundle {
         .with_dialect(math::dialect)
         .with_dialect(ub::dialect)
         .with_passes(&[builtin::reconcile_casts::PASS])
+        .with_passes(&[arith::expand::PASS, complex::to_standard::PASS, math::expand::PASS])
         .with_root_op::<builtin::Module>()
 }

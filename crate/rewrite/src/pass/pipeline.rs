@@ -53,6 +53,30 @@ impl Pipeline {
         };
         run_steps(steps, rw, root, observer, self.verify_each)
     }
+
+    /// The whole pipeline as the work of one pass, for a pipeline that has a name.
+    pub fn into_runner(self) -> Runner {
+        Box::new(move |rw, root, statistics| run_as_one(&self.steps, rw, root, statistics))
+    }
+}
+
+fn run_as_one(steps: &[Step], rw: &mut Rewriter, op: Op, statistics: &mut Statistics) -> Result {
+    for step in steps {
+        match step {
+            Step::Pass(pass) => {
+                (pass.runner)(rw, op, statistics)?;
+                rw.check_limits()?;
+                repair(rw, op);
+            }
+            Step::Nested(anchor, steps) => {
+                let children = op.regions(rw).iter().flat_map(|region| region.ops(rw));
+                for child in children.filter(|child| child.name(rw) == anchor).collect::<Vec<_>>() {
+                    run_as_one(steps, rw, child, statistics)?;
+                }
+            }
+        }
+    }
+    Ok(())
 }
 
 fn check_anchors(cx: &Context, steps: &[Step]) -> Result {

@@ -3,6 +3,7 @@
 mod cast;
 mod compare;
 mod constant;
+pub mod expand;
 mod extended;
 mod float;
 mod float_cast;
@@ -10,6 +11,7 @@ mod former;
 mod integer;
 mod reassociate;
 mod select;
+mod small_floats;
 
 use irlab_kit::prelude::*;
 

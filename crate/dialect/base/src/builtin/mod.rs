@@ -4,6 +4,7 @@ mod former;
 pub mod reconcile_casts;
 
 use irlab_kit::prelude::*;
+use irlab_rewrite::{Conversion, PatternSet, Target};
 use irlab_syntax::{BareNames, DefaultDialect};
 
 pub fn dialect() -> Dialect {
@@ -66,4 +67,11 @@ fn fold_cast(f: &Folder, cast: UnrealizedCast) -> Option<Folded> {
     let earlier: UnrealizedCast = inputs.first()?.producer(f)?;
     (earlier.outputs(f) == inputs && f.types(&earlier.inputs(f)) == types)
         .then(|| Folded::results(earlier.inputs(f)))
+}
+
+/// Replaces the ops under `root` that are illegal for `target`, by patterns that keep types.
+pub fn expand(rw: &mut Rewriter, root: Op, target: &Target, patterns: &PatternSet) -> Result {
+    let preparations = PatternSet::from_iter(PatternSet::fold_like(rw.cx()));
+    let cast = rw.op_kind(UnrealizedCast::NAME);
+    Conversion::new(target, patterns, cast).with_preparations(&preparations).apply_partial(rw, root)
 }

@@ -1,6 +1,7 @@
 //! Complex numbers.
 
 mod folds;
+pub mod to_standard;
 
 use irlab_ir::{Derivation, Rule};
 use irlab_kit::prelude::*;

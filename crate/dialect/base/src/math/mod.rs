@@ -1,5 +1,6 @@
 //! Mathematical functions of floats and integers, and of vectors and tensors of them.
 
+pub mod expand;
 mod former;
 
 use irlab_ir::number::{FloatFormat, Rounding};

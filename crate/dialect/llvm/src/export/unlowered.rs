@@ -30,7 +30,8 @@ fn lowering_of<'a>(ir: &Ir, op: Op, passes: &'a [PassDef]) -> Option<&'a PassDef
     };
     let by_name = consumer(name).or_else(|| consumer(TENSORS).filter(|_| has_tensor(ir, op)));
     let by_dialect = || match has_pattern(ir, name) {
-        Some(false) => None,
+        // A pass that leads to other dialects first may still know the op.
+        Some(false) => consumer(namespace(name)).filter(|pass| !pass.produces.contains(&"llvm")),
         Some(true) => consumer(namespace(name)).or(Some(&ALL)),
         None => consumer(namespace(name)),
     };

@@ -4,6 +4,7 @@
 mod arith;
 mod c_wrappers;
 mod cf;
+mod complex;
 mod descriptor;
 mod division;
 mod elementwise;
@@ -13,6 +14,7 @@ mod index;
 mod math;
 mod memref;
 mod near_zero;
+mod pipeline;
 mod types;
 mod vector;
 mod wrappers;
@@ -40,6 +42,7 @@ pub const ATTACHMENTS: &[Attachment] = &[
         &ConvertToLlvm(&[arith::PATTERNS, elementwise::of_arith::PATTERNS, division::PATTERNS]),
     ),
     Attachment::to_dialect("cf", &ConvertToLlvm(&[cf::PATTERNS])),
+    Attachment::to_dialect("complex", &ConvertToLlvm(&[complex::PATTERNS])),
     Attachment::to_dialect("func", &ConvertToLlvm(&[func::PATTERNS])),
     Attachment::to_dialect("index", &ConvertToLlvm(&[index::PATTERNS, elementwise::of_index::PATTERNS])),
     Attachment::to_dialect("math", &ConvertToLlvm(&[math::PATTERNS, near_zero::PATTERNS])),
@@ -48,7 +51,8 @@ pub const ATTACHMENTS: &[Attachment] = &[
     Attachment::to_dialect("vector", &ConvertToLlvm(vector::TABLES)),
 ];
 
-pub const PASSES: &[PassDef] = &[ALL, ARITH, CF, FUNC, INDEX, MATH, MEMREF, UB, VECTOR, c_wrappers::PASS];
+pub const PASSES: &[PassDef] =
+    &[ALL, ARITH, CF, FUNC, INDEX, MATH, MEMREF, UB, VECTOR, c_wrappers::PASS, complex::PASS, pipeline::PASS];
 
 /// The dialects that can be lowered, by name.
 fn lowerable(cx: &Context) -> BTreeMap<&str, &ConvertToLlvm> {
@@ -191,7 +195,7 @@ fn prepare_vectors(cx: &Context, options: &PassOptions) -> Result<Runner> {
 
 pub const ALL: PassDef = PassDef::new(
     "convert-to-llvm",
-    "Lower arith, cf, func, index, math, memref, ub and vector to the LLVM dialect at once.",
+    "Lower arith, cf, complex, func, index, math, memref, ub and vector to the LLVM dialect at once.",
     prepare_all,
 )
 .titled("ConvertToLLVMPass")

@@ -2,12 +2,14 @@
 
 mod bridge;
 pub mod buffers;
+pub mod deallocation;
 mod empty;
 mod former;
 mod interface;
 pub mod models;
 pub mod one_shot;
 mod ownership;
+pub mod placement;
 
 use irlab_ir::EffectKind::{Allocate, Free};
 use irlab_ir::VerifyAttribute;
@@ -45,11 +47,7 @@ pub const ACCESS: &str = "bufferization.access";
 pub const LAYOUT: &str = "bufferization.buffer_layout";
 
 fn verify_attribute(ir: &Ir, op: Op, name: &str, _: Attr) -> Result {
-    ensure!(
-        name == "bufferization.manual_deallocation",
-        "has `{}`, which is not supported as an op attribute",
-        name
-    );
+    ensure!(name == deallocation::MANUAL, "has `{}`, which is not supported as an op attribute", name);
     ensure!(
         has_effect(ir, op, Allocate, None) || has_effect(ir, op, Free, None),
         "has `{}`, which can be used only on ops that allocate or free",

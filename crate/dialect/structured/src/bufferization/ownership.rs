@@ -92,11 +92,11 @@ fn only_release(ir: &Ir, buffer: Value) -> Matched<Option<Op>> {
 }
 
 impl Dealloc {
-    fn entries(self, ir: &Ir) -> List<(Value, Value)> {
+    pub(super) fn entries(self, ir: &Ir) -> List<(Value, Value)> {
         self.memrefs(ir).into_iter().zip(self.conditions(ir)).collect()
     }
 
-    fn new(entries: &[(Value, Value)], retained: &[Value], bit: Type) -> Draft<Self> {
+    pub(super) fn new(entries: &[(Value, Value)], retained: &[Value], bit: Type) -> Draft<Self> {
         let (memrefs, conditions): (List<_>, List<_>) = entries.iter().copied().unzip();
         Self::draft().memrefs(&memrefs).conditions(&conditions).retained(retained).results(&vec![
             bit;
@@ -105,7 +105,7 @@ impl Dealloc {
         ])
     }
 
-    fn set_entries(self, rw: &mut Rewriter, entries: &[(Value, Value)]) -> Matched {
+    pub(super) fn set_entries(self, rw: &mut Rewriter, entries: &[(Value, Value)]) -> Matched {
         require(*entries != *self.entries(rw), "each of its buffers is needed as it is")?;
         rw.replace_with(self, Self::new(entries, &self.retained(rw), rw.bool_type()))
     }

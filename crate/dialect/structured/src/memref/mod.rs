@@ -3,6 +3,7 @@
 mod access;
 mod allocation;
 mod cast;
+pub mod expand;
 mod former;
 mod global;
 mod layout;

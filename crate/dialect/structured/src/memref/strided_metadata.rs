@@ -29,7 +29,7 @@ pub const PASS: PassDef = PassDef::new(
 /// Further down a chain, a view waits until its source is expanded. Else each would go through the whole chain.
 const MAX_VIEWS: usize = 8;
 
-fn base_type(ir: &Ir, memref: Value) -> Type {
+pub(crate) fn base_type(ir: &Ir, memref: Value) -> Type {
     MemRefType { shape: List::new(), layout: None, ..*ranked(ir, memref) }.intern(ir)
 }
 

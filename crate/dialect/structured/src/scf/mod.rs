@@ -1,5 +1,6 @@
 //! Structured control flow: conditionals and loops, as ops with regions.
 
+pub mod build;
 mod conditional;
 mod conditional_patterns;
 mod for_loop;
@@ -8,6 +9,7 @@ mod former;
 mod iteration;
 mod parallel;
 mod regions;
+pub mod restate;
 pub mod to_cf;
 mod while_loop;
 

@@ -1,12 +1,12 @@
 //! Lowers structured control flow to branches.
 
-use irlab_base::arith::{AddI, CmpI, IndexCast, IntPredicate, ToValue};
+use irlab_base::arith::{AddI, CmpI, IndexCast, IntPredicate};
 use irlab_base::builtin::UnrealizedCast;
 use irlab_base::cf::{Br, CondBr, Switch, Target};
 use irlab_kit::prelude::*;
 use irlab_rewrite::{Conversion, Legality, PassDef, PassOptions, PatternSet, Runner};
 
-use crate::scf::{Bounds, ExecuteRegion, For, Forall, If, IndexSwitch, Parallel, Reduce, While, Yield};
+use crate::scf::{ExecuteRegion, For, Forall, If, IndexSwitch, Parallel, While, Yield};
 
 pub const PASS: PassDef =
     PassDef::new("convert-scf-to-cf", "Lower loops and conditionals to branches between blocks.", prepare)
@@ -221,14 +221,6 @@ patterns!(
 
     /// forall, without shared outputs  =>  parallel
     fn lower_forall(rw: &mut Rewriter, op: Forall) -> Matched {
-        require(op.outputs(rw).is_empty(), "it has shared outputs, so it must be bufferized first")?;
-        let inner = body_of(rw, op.body(rw))?;
-        let parts = Bounds::unzip(&op.bounds(rw))
-            .map(|part| part.into_iter().map(|bound| OpFoldResult::Dynamic(bound.value(rw))).collect());
-        require(!op.bounds(rw).is_empty(), "it has no dimension")?;
-        let parallel = rw.create(Parallel::new(&Bounds::zip(parts), &[]).results(&[]));
-        rw.move_block(inner.block, parallel.body(rw), None);
-        leave(rw, inner.end, Reduce::draft());
-        rw.replace(op, [])
+        super::restate::forall_to_parallel(rw, op)
     }
 );

@@ -1,0 +1,178 @@
+//! `arith-expand`: the ops that LLVM has no instruction for, stated by those that it has.
+
+use irlab_ir::number::FloatFormat;
+use irlab_kit::prelude::*;
+use irlab_rewrite::{Legality, OptionDef, PassDef, PassOptions, PatternSet, Runner, Target};
+
+use super::FloatPredicate::{Oeq, Ugt, Ult};
+use super::IntPredicate::{self, Eq, Ne, Slt};
+use super::*;
+use crate::builtin::expand;
+use crate::formula::{self, flags_of};
+
+pub const PASS: PassDef = PassDef::new(
+    "arith-expand",
+    "State rounding divisions, extrema and scaling casts by simpler ops.",
+    |_, options| Ok(prepare(options)),
+)
+.titled("ArithExpandOpsPass")
+.with_options(&[
+    OptionDef::switch("include-bf16", "Also expand casts between `bf16` and `f32`."),
+    OptionDef::switch("include-f4e2m1", "Also expand casts from and to `f4E2M1FN`."),
+    OptionDef::switch("include-f8e8m0", "Also expand casts from and to `f8E8M0FNU`."),
+]);
+
+fn prepare(options: &PassOptions) -> Runner {
+    let roots = PATTERNS.iter().copied().flatten().map(|pattern| pattern.root.clone());
+    let mut target = Target::default().with(Legality::Legal, ["arith"]).with(Legality::Illegal, roots);
+    let chosen = ["include-bf16", "include-f4e2m1", "include-f8e8m0"].map(|name| options.switch(name));
+    for cast in [ExtF::NAME, TruncF::NAME] {
+        target = target.with_condition(cast, move |ir, op| {
+            let format = small_floats::format_to_expand(ir, op)?;
+            chosen[format as usize].then_some(Legality::Illegal)
+        });
+    }
+    let patterns = PatternSet::of(&[PATTERNS, small_floats::PATTERNS]);
+    Box::new(move |rw, root, _| expand(rw, root, &target, &patterns))
+}
+
+patterns!(
+    /// ceildivui(a, b)  =>  a == 0 ? 0 : (a - 1) / b + 1
+    fn expand_ceildivui(rw: &mut Rewriter, op: CeilDivUI) -> Matched {
+        formula::replace(rw, op, FastMath::NONE, |[a, b]| {
+            let zero = a.int(0);
+            let is_zero = a.cmpi(Eq, zero);
+            let one = a.int(1);
+            is_zero.select(zero, a.subi(one).divui(b).addi(one))
+        })
+    }
+
+    /// ceildivsi(a, b)  =>  a / b, plus 1 if that is inexact and the signs agree
+    fn expand_ceildivsi(rw: &mut Rewriter, op: CeilDivSI) -> Matched {
+        formula::replace(rw, op, FastMath::NONE, |[a, b]| {
+            let zero = a.int(0);
+            let one = a.int(1);
+            let quotient = a.divsi(b);
+            let is_inexact = a.cmpi(Ne, quotient.muli(b));
+            let signs_agree = a.cmpi(Slt, zero).cmpi(Eq, b.cmpi(Slt, zero));
+            (is_inexact & signs_agree).select(quotient.addi(one), quotient)
+        })
+    }
+
+    /// floordivsi(a, b)  =>  a / b, minus 1 if that is inexact and the signs differ
+    fn expand_floordivsi(rw: &mut Rewriter, op: FloorDivSI) -> Matched {
+        formula::replace(rw, op, FastMath::NONE, |[a, b]| {
+            let quotient = a.divsi(b);
+            let is_inexact = a.cmpi(Ne, quotient.muli(b));
+            let zero = a.int(0);
+            let signs_differ = a.cmpi(Slt, zero).cmpi(Ne, b.cmpi(Slt, zero));
+            (is_inexact & signs_differ).select(quotient.addi(a.int(-1)), quotient)
+        })
+    }
+
+    /// maxsi(a, b)  =>  a > b ? a : b
+    fn expand_maxsi(rw: &mut Rewriter, op: MaxSI) -> Matched {
+        choose_int(rw, op.op(), IntPredicate::Sgt)
+    }
+
+    /// maxui(a, b)  =>  a > b ? a : b
+    fn expand_maxui(rw: &mut Rewriter, op: MaxUI) -> Matched {
+        choose_int(rw, op.op(), IntPredicate::Ugt)
+    }
+
+    /// minsi(a, b)  =>  a < b ? a : b
+    fn expand_minsi(rw: &mut Rewriter, op: MinSI) -> Matched {
+        choose_int(rw, op.op(), Slt)
+    }
+
+    /// minui(a, b)  =>  a < b ? a : b
+    fn expand_minui(rw: &mut Rewriter, op: MinUI) -> Matched {
+        choose_int(rw, op.op(), IntPredicate::Ult)
+    }
+
+    /// maximumf(a, b)  =>  a > b ? a : b, or the one that is NaN
+    fn expand_maximumf(rw: &mut Rewriter, op: MaximumF) -> Matched {
+        choose_or_nan(rw, op.op(), Ugt)
+    }
+
+    /// minimumf(a, b)  =>  a < b ? a : b, or the one that is NaN
+    fn expand_minimumf(rw: &mut Rewriter, op: MinimumF) -> Matched {
+        choose_or_nan(rw, op.op(), Ult)
+    }
+
+    /// maxnumf(a, b)  =>  a > b ? a : b, or the one that is not NaN
+    fn expand_maxnumf(rw: &mut Rewriter, op: MaxNumF) -> Matched {
+        choose_number(rw, op.op(), Ugt)
+    }
+
+    /// minnumf(a, b)  =>  a < b ? a : b, or the one that is not NaN
+    fn expand_minnumf(rw: &mut Rewriter, op: MinNumF) -> Matched {
+        choose_number(rw, op.op(), Ult)
+    }
+
+    /// scaling_extf(x, s)  =>  extf(x) * extf(s)
+    fn expand_scaling_extf(rw: &mut Rewriter, op: ScalingExtF) -> Matched {
+        let ty = op.result_at(rw, 0).ty(rw);
+        let scale = scale_as(rw, op.op(), ty)?;
+        let input = float_cast::<ExtF>(rw, op.op(), op.operand(rw, 0), ty);
+        rw.replace_with(op, MulF::of([input, scale]).with("fastmath", flags_of(rw, op)))
+    }
+
+    /// scaling_truncf(x, s)  =>  truncf(x / extf(s))
+    fn expand_scaling_truncf(rw: &mut Rewriter, op: ScalingTruncF) -> Matched {
+        let input = op.operand(rw, 0);
+        let scale = scale_as(rw, op.op(), input.ty(rw))?;
+        let quotient = rw.value(DivF::of([input, scale]).with("fastmath", flags_of(rw, op)));
+        let result = float_cast::<TruncF>(rw, op.op(), quotient, op.result_at(rw, 0).ty(rw));
+        if let Some(cast) = result.defining_op(rw) {
+            rw.set_attribute(cast, "roundingmode", op.attribute(rw, "roundingmode"));
+        }
+        rw.replace(op, [result])
+    }
+);
+
+fn choose_int(rw: &mut Rewriter, op: Op, prefers_first: IntPredicate) -> Matched {
+    formula::replace(rw, op, FastMath::NONE, |[a, b]| a.cmpi(prefers_first, b).select(a, b))
+}
+
+fn choose_number(rw: &mut Rewriter, op: Op, prefers_first: FloatPredicate) -> Matched {
+    formula::replace(rw, op, FastMath::NONE, |[a, b]| {
+        let chosen = a.cmpf(prefers_first, b).select(a, b);
+        a.is_nan().select(b, chosen)
+    })
+}
+
+fn choose_or_nan(rw: &mut Rewriter, op: Op, prefers_first: FloatPredicate) -> Matched {
+    let ignores_zero_sign = flags_of(rw, op).contains(FastMath::NSZ);
+    let width = lane_width(rw, op.operand(rw, 0).ty(rw)).or_miss("the operands are not floats")?;
+    formula::replace(rw, op, FastMath::NONE, |[a, b]| {
+        let mut chosen = a.cmpf(prefers_first, b).select(a, b);
+        if !ignores_zero_sign {
+            // The two zeros compare equal, but -0 counts as less. Equal numbers differ in the sign bit at most.
+            let [x, y] = [a, b].map(|term| term.cast_to_int::<Bitcast>(width));
+            let bits = if prefers_first == Ugt { x & y } else { x | y };
+            chosen = a.cmpf(Oeq, b).select(bits.cast_like::<Bitcast>(a), chosen);
+        }
+        b.is_nan().select(b, chosen)
+    })
+}
+
+/// A cast with the flags of `op`.
+fn float_cast<T: TypedOp>(rw: &mut Rewriter, op: Op, input: Value, ty: Type) -> Value {
+    let cast: Op = rw.create(Draft::<T>::new([input]).result(ty)).into();
+    rw.set_attribute(cast, "fastmath", op.attribute(rw, "fastmath"));
+    cast.result_at(rw, 0)
+}
+
+/// The scale of a scaling cast, which is a power of two, as a number of this type.
+fn scale_as(rw: &mut Rewriter, op: Op, ty: Type) -> Matched<Value> {
+    let mut scale = op.operand(rw, 1);
+    let given = scale.ty(rw);
+    let power = rw.float_type(FloatFormat::F8E8M0FNU);
+    require(lane_width(rw, ty) > Some(8), "the scale does not fit the wider type")?;
+    if lane_width(rw, given) >= Some(16) {
+        scale = float_cast::<TruncF>(rw, op, scale, given.with_element(rw, power).unwrap_or(power));
+    }
+    require(scale.ty(rw).element_or_self(rw) == power, "the scale is a small float other than f8E8M0FNU")?;
+    Ok(float_cast::<ExtF>(rw, op, scale, ty))
+}
