@@ -10,6 +10,7 @@ mod iteration;
 mod parallel;
 mod regions;
 pub mod restate;
+pub mod tile;
 pub mod to_cf;
 mod while_loop;
 

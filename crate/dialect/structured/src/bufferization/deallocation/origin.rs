@@ -11,7 +11,7 @@ use super::Selects;
 use crate::bufferization::has_effect;
 
 /// How many values are followed back from one buffer. Past that, it may come from anywhere.
-const MAX_VALUES: usize = 256;
+const MAX_VALUES: usize = 128;
 
 /// What is known of a set of sources, from the most to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -12,7 +12,7 @@ use crate::bufferization::{Dealloc, has_effect};
 use crate::memref::ExtractAlignedPointer;
 
 /// How many values are followed from one buffer.
-const MAX_ALIASES: usize = 1000;
+const MAX_ALIASES: usize = 200;
 
 #[derive(Default)]
 pub struct Reach {
