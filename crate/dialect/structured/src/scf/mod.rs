@@ -3,11 +3,14 @@
 pub mod build;
 mod conditional;
 mod conditional_patterns;
+mod facts;
 mod for_loop;
 mod forall;
 mod former;
 mod iteration;
+pub mod loop_canonicalize;
 mod parallel;
+pub mod peel;
 mod regions;
 pub mod restate;
 pub mod tile;

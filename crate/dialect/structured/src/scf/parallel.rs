@@ -42,7 +42,7 @@ ops! {
 }
 
 impl Parallel {
-    fn bounds(self, ir: &Ir) -> List<Bounds> {
+    pub fn bounds(self, ir: &Ir) -> List<Bounds> {
         Bounds::zip(
             [self.lower(ir), self.upper(ir), self.step(ir)]
                 .map(|values| values.into_iter().map(OpFoldResult::Dynamic).collect()),

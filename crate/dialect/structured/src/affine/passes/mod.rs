@@ -18,7 +18,7 @@ pub mod parallelize;
 mod recompute;
 mod refusal;
 mod scalrep;
-mod solver;
+pub(crate) mod solver;
 mod space;
 pub mod tile;
 pub mod unroll;
