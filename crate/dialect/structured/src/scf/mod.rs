@@ -7,6 +7,7 @@ mod facts;
 mod for_loop;
 mod forall;
 mod former;
+pub mod fuse;
 mod iteration;
 pub mod loop_canonicalize;
 mod parallel;
