@@ -1,15 +1,19 @@
 //! Takes one chunk of text the whole way: parse, verify, run passes, print.
 
+use std::rc::Rc;
+
 use irlab_ir::{Builder, Context, Error, Ir, Op, error};
 use irlab_rewrite::{Observer, Pipeline, Trace};
+use irlab_run::{Limits, Program, Purpose};
 use irlab_syntax::Parsed;
 
 use crate::diagnostic::Problem;
 use crate::inputs::Files;
 use crate::log::Log;
+use crate::pipeline::outline;
 use crate::run::Outcome;
 use crate::source::{Chunk, Source};
-use crate::{Host, NoHost, Options, Registry, Severity, mend, reproducer};
+use crate::{Host, NoHost, Options, Registry, Severity, execute, meaning, mend, reproducer};
 
 type Fallible<T = ()> = Result<T, Vec<Error>>;
 
@@ -36,8 +40,15 @@ pub fn prepare(registry: &Registry, options: &Options) -> Prepared {
     let loaded = files.load(registry, &cx, options);
     // Only the program is read leniently.
     let cx = cx.lenient(options.lenient || !options.assume_pure.is_empty());
-    let pipeline =
-        loaded.and_then(|()| registry.pipeline(&cx, &options.pipeline).map_err(|error| vec![error]));
+    // A pass that has anchors of its own is done before the next starts, so that each is compared once.
+    let apart = || {
+        outline::join(
+            &Vec::from_iter(outline::steps(&options.pipeline).into_iter().map(|step| step.text)),
+            ",",
+        )
+    };
+    let text = if options.check_meaning { apart() } else { options.pipeline.clone() };
+    let pipeline = loaded.and_then(|()| registry.pipeline(&cx, &text).map_err(|error| vec![error]));
     Prepared { cx, files, pipeline }
 }
 
@@ -47,9 +58,27 @@ pub(crate) fn process(registry: &Registry, chunk: &Chunk, options: &Options, hos
     let mut remarks = Remarks::default();
     let Prepared { cx, files, pipeline } = prepare(registry, options);
     let result = pipeline.and_then(|pipeline| {
-        let (builder, root) = transform(registry, &cx, pipeline, chunk, options, &mut log, &mut remarks)?;
-        let output = write(registry, builder, root, options, &mut remarks);
-        log.lap("Output");
+        let (mut builder, root) = read(registry, &cx, chunk, options, &mut log, &mut remarks)?;
+        remarks.diagnostics.extend(compare(registry, &builder, root, files, options)?);
+        let first = options.run.as_ref().map(|name| (name, compile(&builder, root)));
+        remarks.diagnostics.extend(transform(registry, &mut builder, root, pipeline, options, &mut log)?);
+        let output = match first {
+            Some((name, first)) => {
+                let finished = execute::call(
+                    &cx,
+                    &compile(&builder, root),
+                    &first,
+                    name,
+                    &options.args,
+                    Limits::default(),
+                );
+                let (printed, diagnostics) = execute::report(finished);
+                remarks.diagnostics.extend(diagnostics);
+                Ok(printed)
+            }
+            None => write(registry, builder, root, options, &mut remarks),
+        };
+        log.lap(if options.run.is_some() { "Run" } else { "Output" });
         output
     });
     let Remarks { mut diagnostics, of_parser, foreign_dialects } = remarks;
@@ -79,7 +108,9 @@ pub fn inspect(
     let Prepared { cx, pipeline, .. } = prepare(registry, options);
     let silent = Options::default();
     let log = &mut Log::new(&silent, &NoHost);
-    let (builder, root) = transform(registry, &cx, pipeline?, chunk, options, log, &mut Remarks::default())?;
+    let pipeline = pipeline?;
+    let (mut builder, root) = read(registry, &cx, chunk, options, log, &mut Remarks::default())?;
+    run_passes(registry, &mut builder, root, pipeline, options, log)?;
     look(&builder, root);
     Ok(())
 }
@@ -94,25 +125,51 @@ pub(crate) fn pattern_warnings(registry: &Registry, program: &str, options: &Opt
     warnings.iter().map(|warning| Problem::new(&cx, files, warning)).collect()
 }
 
-fn transform<'c>(
+/// Runs the passes. If it checks their meaning, it gives the remark on that.
+fn transform(
     registry: &Registry,
-    cx: &'c Context,
+    builder: &mut Builder,
+    root: Op,
     pipeline: Pipeline,
-    chunk: &Chunk<'c>,
     options: &Options,
     log: &mut Log,
-    remarks: &mut Remarks,
-) -> Fallible<(Builder<'c>, Op)> {
-    let (mut builder, root) = read(registry, cx, chunk, options, log, remarks)?;
+) -> Fallible<Option<Error>> {
     let run = |builder: &mut Builder| run_passes(registry, builder, root, pipeline, options, log);
-    if options.trace_rewrites {
-        let (result, trace) = builder.listening(Trace::default(), run);
-        log.write(&trace.unwrap_or_default().listing(&builder));
-        result?;
-    } else {
-        run(&mut builder)?;
+    if !options.trace_rewrites && !options.check_meaning {
+        run(builder)?;
+        return Ok(None);
     }
-    Ok((builder, root))
+    let (result, trace) = builder.listening(Trace::default(), run);
+    let trace = trace.unwrap_or_default();
+    if options.trace_rewrites {
+        log.write(&trace.listing(builder));
+    }
+    result?;
+    if !options.check_meaning {
+        return Ok(None);
+    }
+    let remark = meaning::check_passes(builder, root, &trace).map_err(|error| vec![error])?;
+    log.lap("Check of meaning");
+    Ok(Some(remark))
+}
+
+/// The remark on the program to compare with, if there is one.
+fn compare(
+    registry: &Registry,
+    ir: &Ir,
+    root: Op,
+    files: Files,
+    options: &Options,
+) -> Fallible<Option<Error>> {
+    let Some(text) = &options.compare else { return Ok(None) };
+    let later =
+        meaning::read_program(registry, ir.cx(), files.compared, &Source::new("", text).text, options)?;
+    let name = options.compare_file.as_deref().unwrap_or("compare");
+    meaning::check_pair(ir, root, &later, name).map(Some).map_err(|error| vec![error])
+}
+
+fn compile(ir: &Ir, root: Op) -> Rc<Program> {
+    Program::compile(ir, root, Purpose::Run { watched: None })
 }
 
 /// Parses and verifies.
@@ -135,7 +192,7 @@ pub fn read<'c>(
     Ok((builder, root))
 }
 
-fn verify(ir: &Ir, root: Op) -> Fallible {
+pub(crate) fn verify(ir: &Ir, root: Op) -> Fallible {
     let errors = irlab_ir::verify(ir, root);
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }

@@ -21,10 +21,12 @@ pub enum Input {
     Dialect,
     /// [`Options::patterns`]
     Patterns,
+    /// [`Options::compare`]
+    Compared,
 }
 
 /// Each text, in the order of [`Input`].
-pub(crate) type Sources<'a> = [Source<'a>; 3];
+pub(crate) type Sources<'a> = [Source<'a>; 4];
 
 pub(crate) fn sources<'a>(program: Source<'a>, options: &'a Options) -> Sources<'a> {
     let source = |name: &'a Option<String>, unnamed, text: &'a Option<String>| {
@@ -34,6 +36,7 @@ pub(crate) fn sources<'a>(program: Source<'a>, options: &'a Options) -> Sources<
         program,
         source(&options.dialect_file, "<dialect>", &options.dialect),
         source(&options.patterns_file, "<patterns>", &options.patterns),
+        source(&options.compare_file, "<compared>", &options.compare),
     ]
 }
 
@@ -46,7 +49,14 @@ pub(crate) fn read_files<'a>(options: &'a Options, host: &dyn Host) -> Result<Co
     if let (None, Some(path)) = (&options.patterns, &options.patterns_file) {
         read.to_mut().patterns = Some(read_text(path, host)?.into());
     }
-    read.dialect.iter().chain(&read.patterns).try_for_each(|text| check_size(text.len()))?;
+    if let (None, Some(path)) = (&options.compare, &options.compare_file) {
+        read.to_mut().compare = Some(read_text(path, host)?.into());
+    }
+    read.dialect
+        .iter()
+        .chain(&read.patterns)
+        .chain(&read.compare)
+        .try_for_each(|text| check_size(text.len()))?;
     Ok(read)
 }
 
@@ -67,18 +77,19 @@ pub fn read_text<'a>(path: &str, host: &'a dyn Host) -> Result<Cow<'a, str>, Str
     text.map_err(|reason| format!("cannot read `{}`: {reason}", display_name(path)))
 }
 
-/// The files of a context that hold the user's definitions.
+/// The files of a context that hold the texts other than the program.
 #[derive(Clone, Copy)]
 pub struct Files {
     dialect: File,
     patterns: File,
+    pub(crate) compared: File,
 }
 
 impl Files {
     pub fn add(cx: &Context, options: &Options) -> Self {
-        let [_, dialect, patterns] = sources(Source::new("", ""), options);
+        let [_, dialect, patterns, compared] = sources(Source::new("", ""), options);
         let add = |source: Source| cx.add_file(source.name, &source.text, (1, 1));
-        Self { dialect: add(dialect), patterns: add(patterns) }
+        Self { dialect: add(dialect), patterns: add(patterns), compared: add(compared) }
     }
 
     /// The text that a span is in.
@@ -86,13 +97,14 @@ impl Files {
         match span {
             Some(span) if span.file == self.dialect => Input::Dialect,
             Some(span) if span.file == self.patterns => Input::Patterns,
+            Some(span) if span.file == self.compared => Input::Compared,
             _ => Input::Program,
         }
     }
 
     /// Gives a fresh context the dialects and the patterns of the options.
     pub fn load(self, registry: &Registry, cx: &Context, options: &Options) -> Result<(), Vec<Error>> {
-        let [_, dialect, patterns] = sources(Source::new("", ""), options);
+        let [_, dialect, patterns, _] = sources(Source::new("", ""), options);
         if options.dialect.is_some() {
             load(registry.dialect_loader, cx, self.dialect, &dialect)?;
         }

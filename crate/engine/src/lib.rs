@@ -5,10 +5,12 @@
 
 pub mod chunk;
 mod diagnostic;
+pub mod execute;
 mod expected;
 mod host;
 pub mod inputs;
 pub mod log;
+pub mod meaning;
 mod mend;
 mod options;
 pub mod pipeline;

@@ -40,6 +40,16 @@ pub struct Options {
     /// Hold diagnostics against the input's `expected-*` comments, and report only what differs.
     pub verify_diagnostics: Option<VerifyDiagnostics>,
 
+    /// After the passes, run the function of this name. The output is what it prints and gives, in place of the IR.
+    pub run: Option<String>,
+    /// The arguments for `run`, as attributes with commas.
+    pub args: String,
+    /// Compare what the program does before and after each pass, or in the stages of a log.
+    pub check_meaning: bool,
+    /// A program that should do what the input does.
+    pub compare: Option<String>,
+    /// The name of `compare` in diagnostics, and the file to read it from if it is not given.
+    pub compare_file: Option<String>,
     /// Print the result as LLVM IR. Every op in it must be of the `llvm` dialect.
     pub print_llvm_ir: bool,
     /// Print every op in generic form.
@@ -107,6 +117,11 @@ impl Default for Options {
             split_as_pasted: false,
             output_split_marker: SPLIT_MARKER.into(),
             verify_diagnostics: None,
+            run: None,
+            args: String::new(),
+            check_meaning: false,
+            compare: None,
+            compare_file: None,
             print_llvm_ir: false,
             print_generic: false,
             print_debuginfo: false,

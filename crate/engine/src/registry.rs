@@ -1,6 +1,8 @@
 //! The dialects and passes that a run can use.
 
-use irlab_ir::{Attachment, Context, Dialect, Error, error, message};
+use std::rc::Rc;
+
+use irlab_ir::{Attachments, Context, Dialect, Error, error, message};
 use irlab_kit::{Bundle, Exporter, Loader};
 use irlab_rewrite::{PassDef, Pipeline};
 use irlab_syntax::{ParseOptions, render};
@@ -16,7 +18,7 @@ pub struct Registry {
     dialects: Vec<Box<dyn Fn() -> Dialect>>,
     /// In the order of their names.
     passes: Vec<PassDef>,
-    attachments: Vec<Attachment>,
+    attachments: Rc<Attachments>,
     root_op: Option<&'static str>,
     pub(crate) dialect_loader: Option<Loader>,
     pub(crate) pattern_loader: Option<Loader>,
@@ -32,7 +34,7 @@ impl Registry {
             self.passes.push(pass);
         }
         self.passes.sort_by_key(|pass| pass.name);
-        self.attachments.extend(bundle.attachments);
+        Rc::make_mut(&mut self.attachments).add(&bundle.attachments);
         self.root_op = bundle.root_op.or(self.root_op);
         self.dialect_loader = bundle.dialect_loader.or(self.dialect_loader);
         self.pattern_loader = bundle.pattern_loader.or(self.pattern_loader);

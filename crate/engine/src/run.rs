@@ -1,10 +1,10 @@
 //! Text and options in, a report out.
 
-use irlab_ir::{Code, Context, MAX_OUTPUT, output_too_long};
+use irlab_ir::{Code, Context, Error, File, MAX_OUTPUT, output_too_long};
 use irlab_syntax::render;
 
 use crate::diagnostic::Problem;
-use crate::inputs::{self, Input, Sources, check_size};
+use crate::inputs::{self, Files, Input, Sources, check_size};
 use crate::source::{Source, refuse_bytecode};
 use crate::{Diagnostic, Host, Options, Registry, Severity, chunk, expected};
 
@@ -124,7 +124,8 @@ fn process_chunks(registry: &Registry, source: &Source, options: &Options, host:
             break;
         }
         // mlir-opt ends with an empty line, unless it prints in local scope.
-        if let Some(output) = output.as_mut().filter(|_| !options.print_local_scope) {
+        if let Some(output) = output.as_mut().filter(|_| !options.print_local_scope && options.run.is_none())
+        {
             output.push('\n');
         }
         if chunk.text.len() < source.text.len() {
@@ -160,7 +161,17 @@ impl Report {
     /// The report of a run that could not start.
     pub fn refusal(name: &str, message: String) -> Self {
         let outcome = Outcome { problems: vec![Problem::error(message, None)], ..Outcome::default() };
-        Self::new(outcome, &[name; 3].map(|name| Source::new(name, "")))
+        Self::new(outcome, &[name; 4].map(|name| Source::new(name, "")))
+    }
+
+    /// The report of one diagnostic about a text that is not run. `say` is given the file of that text.
+    #[doc(hidden)]
+    pub fn about(source: Source, say: impl FnOnce(File) -> Error) -> Self {
+        let cx = Context::default();
+        let options = Options::default();
+        let files = Files::add(&cx, &options);
+        let problems = vec![Problem::new(&cx, files, &say(cx.add_file(source.name, &source.text, (1, 1))))];
+        Self::new(Outcome { problems, ..Outcome::default() }, &inputs::sources(source, &options))
     }
 
     fn new(Outcome { output, problems, log, foreign_dialects, chunks }: Outcome, sources: &Sources) -> Self {

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use irlab_engine::log::Log;
+use irlab_engine::meaning::Replay;
 use irlab_engine::source::Chunk;
 use irlab_engine::{Host, NoHost, Options, Registry, chunk};
 use irlab_ir::{Builder, Context, Ir, Name, Op, Value, unsound_ops};
@@ -91,7 +92,7 @@ impl OwnedHistory {
     }
 }
 
-impl History<'_> {
+impl<'c> History<'c> {
     /// The steps of the pass with this place in the pipeline.
     pub fn steps_of(&self, pass: usize) -> Range<usize> {
         let steps = &self.trace.steps;
@@ -112,12 +113,11 @@ impl History<'_> {
 
     /// Replays changes until the IR has been through so many steps.
     pub fn go_to(&mut self, position: usize) {
-        let Trace { steps, changes, .. } = &self.trace;
-        let [from, to] =
-            [self.position, position].map(|at| steps[..at].last().map_or(0, |step| step.changes.end));
-        changes[from..to.max(from)].iter().for_each(|change| self.builder.replay(change));
-        changes[to..from.max(to)].iter().rev().for_each(|change| self.builder.replay(&change.reversed()));
-        self.position = position;
+        self.trace.replay(&mut self.builder, &mut self.position, position);
+    }
+
+    pub fn replay(&mut self) -> Replay<'_, 'c> {
+        Replay::new(&mut self.builder, self.root, &self.trace, &mut self.position)
     }
 
     /// The IR after so many steps.

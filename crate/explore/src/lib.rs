@@ -23,6 +23,7 @@ mod history;
 mod log;
 mod naming;
 mod reference;
+mod running;
 mod timeline;
 mod why;
 
@@ -35,5 +36,6 @@ pub use log::{LogRow, PassLog};
 pub use reference::{
     DialectInfo, FieldInfo, OpInfo, PassInfo, PassOptionInfo, PatternInfo, passes, reference,
 };
+pub use running::{MeaningVerdict, Mishap, Ran, Runnable, Runs, Shown, Witness};
 pub use timeline::{Exploration, Stage, StepInfo};
 pub use why::{Attempt, Event, Verdict};

@@ -53,7 +53,7 @@ records! {
 pub struct Exploration {
     pub(crate) parts: Vec<Part>,
     /// The name of each pass, and the step that it is from.
-    passes: Vec<(String, Option<usize>)>,
+    pub(crate) passes: Vec<(String, Option<usize>)>,
     pub(crate) is_split: bool,
 }
 

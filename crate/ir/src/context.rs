@@ -15,7 +15,7 @@ use crate::arena::ids;
 use crate::builtin::Resources;
 use crate::element::Interner;
 use crate::source::Lines;
-use crate::{Attachment, Dialect, File, Id, Kind, KindDef, OpDef, OpKind, Result, Sort, Span, ensure};
+use crate::{Attachments, Dialect, File, Id, Kind, KindDef, OpDef, OpKind, Result, Sort, Span, ensure};
 
 ids! {
     /// An interned string. As in MLIR, it may hold any bytes.
@@ -43,13 +43,13 @@ pub struct Context {
     pub(crate) elements: Interner,
     pub(crate) common_types: crate::builtin::CommonTypes,
     pub(crate) resources: RefCell<Resources>,
-    attachments: Vec<Attachment>,
+    attachments: std::rc::Rc<Attachments>,
     is_lenient: bool,
 }
 
 impl Context {
     /// A context in which ops and dialects get these interfaces as well as their own.
-    pub fn with_attachments(attachments: Vec<Attachment>) -> Self {
+    pub fn with_attachments(attachments: std::rc::Rc<Attachments>) -> Self {
         Self { attachments, ..Self::default() }
     }
     /// Gives what is unregistered or undefined the benefit of the doubt, in the parser, in the

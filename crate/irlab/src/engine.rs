@@ -2,7 +2,9 @@
 
 use std::ops::{Deref, DerefMut};
 
-use irlab_engine::{NoHost, Registry};
+use irlab_engine::source::Source;
+use irlab_engine::{MAX_INPUT_BYTES, NoHost, Registry};
+use irlab_explore::PassLog;
 use irlab_ir::Dialect;
 use irlab_kit::Bundle;
 use irlab_rewrite::PassDef;
@@ -58,6 +60,12 @@ impl Engine {
 
     /// Like [`run_file`](crate::run_file), with this engine's dialects and passes.
     pub fn run_file(&self, name: &str, source: &str, options: &Options, host: &dyn Host) -> Report {
+        if options.check_meaning && options.pipeline.is_empty() && source.len() <= MAX_INPUT_BYTES {
+            let log = PassLog::read(self, source);
+            if !log.rows().is_empty() {
+                return log.report_on_meaning(self, Source::new(name, source), options);
+            }
+        }
         irlab_engine::run(self, name, source, options, host)
     }
 

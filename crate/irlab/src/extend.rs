@@ -47,6 +47,7 @@ pub use irlab_rewrite::{
     Conversion, GreedyConfig, Legality, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet,
     Pipeline, Runner, Statistics, Target, TypeConverter, apply_greedily,
 };
+pub use irlab_run as run;
 pub use irlab_structured::bufferization::{Access, Bufferizable, Contents, Part};
 pub use irlab_syntax::{Format, Show, render};
 

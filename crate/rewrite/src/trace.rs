@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use irlab_ir::{Change, Ir, List, Listener, Op, Swap, Value};
+use irlab_ir::{Builder, Change, Ir, List, Listener, Op, Swap, Value};
+use rustc_hash::FxHashMap;
 
 use crate::Pass;
 use crate::convert::SETTLING;
@@ -17,6 +18,8 @@ pub struct Trace {
     pub stages: Vec<&'static str>,
     /// Why ops were left alone.
     pub refusals: Vec<Explanation>,
+    /// The values that stand for the results of each op that a conversion has replaced.
+    pub stand_ins: FxHashMap<Op, List<Value>>,
     /// The transactions that are open, inside the pass itself.
     open: Vec<Frame>,
     /// The number in its pipeline of the pass that is running.
@@ -124,6 +127,24 @@ impl Trace {
         });
     }
 
+    pub fn steps_of(&self, stage: usize) -> Range<usize> {
+        self.steps.partition_point(|step| step.stage < stage)
+            ..self.steps.partition_point(|step| step.stage <= stage)
+    }
+
+    /// Takes IR that has been through `position` steps forward or back, until it has been through `target` steps.
+    pub fn replay(&self, builder: &mut Builder, position: &mut usize, target: usize) {
+        let [from, to] =
+            [*position, target].map(|at| self.steps[..at].last().map_or(0, |step| step.changes.end));
+        for change in &self.changes[from..to.max(from)] {
+            builder.replay(change);
+        }
+        for change in self.changes[to..from.max(to)].iter().rev() {
+            builder.replay(&change.reversed());
+        }
+        *position = target;
+    }
+
     /// A line for each step, and for each op that a pass said why it left alone.
     pub fn listing(&self, ir: &Ir) -> String {
         let mut lines = String::new();
@@ -229,8 +250,9 @@ impl Listener for Trace {
         self.changes.len() + 8 * self.steps.len()
     }
 
-    fn replaced(&mut self, op: Op, _: &[Value], is_deferred: bool) {
+    fn replaced(&mut self, op: Op, values: &[Value], is_deferred: bool) {
         if is_deferred {
+            self.stand_ins.insert(op, values.into());
             self.superseded.push(op);
         }
     }

@@ -9,5 +9,6 @@ pub fn bundle() -> Bundle {
     Bundle::default()
         .with_dialect(linalg::dialect)
         .with_passes(passes::PASSES)
+        .with_attachments(linalg::meaning::MEANINGS)
         .with_attachments(passes::decompose::ATTACHMENTS)
 }

@@ -5,6 +5,7 @@ pub mod bufferization;
 pub mod memref;
 pub mod reshapes;
 pub mod scf;
+pub mod sizes;
 pub mod tensor;
 pub mod vector;
 
@@ -27,6 +28,16 @@ pub fn bundle() -> Bundle {
         .with_passes(&[scf::fuse::PASS, scf::loop_canonicalize::PASS, scf::peel::PASS, scf::tile::PASS])
         .with_passes(&[memref::expand::PASS, memref::expand::REALLOC_PASS])
         .with_attachments(bufferization::deallocation::ATTACHMENTS)
+        .with_attachments(affine::meaning::MEANINGS)
+        .with_attachments(bufferization::meaning::MEANINGS)
+        .with_attachments(memref::meaning::MEANINGS)
+        .with_attachments(memref::view_meaning::MEANINGS)
+        .with_attachments(scf::meaning::MEANINGS)
+        .with_attachments(tensor::meaning::MEANINGS)
+        .with_attachments(vector::meaning::MEANINGS)
+        .with_attachments(vector::meaning::arithmetic::MEANINGS)
+        .with_attachments(vector::meaning::memory::MEANINGS)
+        .with_attachments(memref::meaning::DEFINITIONS)
         .with_attachments(bufferization::models::ATTACHMENTS)
         .with_attachments(tensor::bufferize::ATTACHMENTS)
         .with_attachments(vector::bufferize::ATTACHMENTS)

@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 
+use irlab_engine::execute;
 use irlab_ir::{Id, OpDef, Value, message};
+use irlab_run::{Program, Purpose};
 use irlab_syntax::{Definition, Format, Token, render};
 
 use super::Reading;
+use crate::running::limits;
 
 const MAX_USES: usize = 2000;
+const MAX_HELD_BYTES: usize = 400;
 
 records! {
     /// What a token stands for. Each place is a start and an end.
@@ -83,6 +87,30 @@ impl Reading<'_> {
             }
         }
         Some(Meaning { mentions: mentions.into_iter().take(MAX_USES).map(place).collect(), ..meaning })
+    }
+
+    pub fn held(&self, offset: usize, function: &str, arguments: &str) -> Option<String> {
+        let ir = &*self.ir;
+        let [start, _] = self.meaning(offset)?.definition?;
+        let (first, count) =
+            self.index.definitions.iter().find(|definition| definition.name.start == start)?.values?;
+        let root = self.root.filter(|&root| irlab_ir::verify(ir, root).is_empty())?;
+        let held = |at: usize| {
+            let program = Program::compile(
+                ir,
+                root,
+                Purpose::Run { watched: Some(Value::from_index(first.index() + at)) },
+            );
+            let (value, form) =
+                execute::call(ir, &program, &program, function, arguments, limits()).watched?;
+            Some(irlab_run::show(&value, &form))
+        };
+        let mut text = (0..count.min(4) as usize).map(held).collect::<Option<Vec<_>>>()?.join(", ");
+        if text.len() > MAX_HELD_BYTES {
+            text.truncate(text.floor_char_boundary(MAX_HELD_BYTES));
+            text.push('…');
+        }
+        Some(text)
     }
 
     fn op_def(&self, name: &str) -> Option<&OpDef> {

@@ -127,6 +127,11 @@ impl<'e> Document<'e> {
         Some(meaning)
     }
 
+    /// What the value at an offset last held in a run of a function, as an attribute. `None` if the run does not reach it.
+    pub fn held(&mut self, offset: usize, function: &str, arguments: &str) -> Option<String> {
+        self.ask(offset, |reading, offset| reading.held(offset, function, arguments))?.1
+    }
+
     pub fn complete(&mut self, offset: usize) -> Option<Completions> {
         let (start, found) = self.ask(offset, |reading, offset| reading.completions(offset))?;
         Some(Completions { from: Offsets::new(&self.text).utf16(start + found.from), ..found })

@@ -1,6 +1,7 @@
 //! A log of `--mlir-print-ir-after-all` or its kin, as what each pass did.
 
 mod follow;
+mod meaning;
 mod outline;
 
 use irlab_engine::source::Source;

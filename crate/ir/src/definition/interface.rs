@@ -4,8 +4,9 @@ use std::hash::BuildHasher;
 use std::marker::PhantomData;
 
 use elsa::FrozenVec;
+use rustc_hash::FxHashMap;
 
-use crate::{Text, TypedOp};
+use crate::{List, Text, TypedOp};
 
 /// An interface for an op or a dialect, given by other code than that which defines it.
 #[derive(Clone, Copy)]
@@ -22,6 +23,24 @@ impl Attachment {
 
     pub const fn to_dialect(name: &'static str, interface: &'static dyn Any) -> Self {
         Self { target: name, interface }
+    }
+
+    /// For an op that has no Rust type of its own.
+    pub const fn to_name(op: &'static str, interface: &'static dyn Any) -> Self {
+        Self { target: op, interface }
+    }
+}
+
+/// Attachments by their targets.
+#[derive(Clone, Default)]
+pub struct Attachments(FxHashMap<&'static str, List<&'static dyn Any>>);
+
+impl Attachments {
+    pub fn add(&mut self, attachments: &[Attachment]) {
+        self.0.reserve(attachments.len());
+        for attachment in attachments {
+            self.0.entry(attachment.target).or_default().push(attachment.interface);
+        }
     }
 }
 
@@ -55,9 +74,9 @@ impl Interfaces {
     }
 
     /// Takes those of the attachments that are for the op or the dialect of this name.
-    pub(crate) fn adopt(&mut self, name: &str, attachments: &[Attachment]) {
-        for attachment in attachments.iter().filter(|attachment| attachment.target == name) {
-            self.declare(attachment.interface);
+    pub(crate) fn adopt(&mut self, name: &str, attachments: &Attachments) {
+        for &interface in attachments.0.get(name).into_iter().flatten() {
+            self.declare(interface);
         }
     }
 

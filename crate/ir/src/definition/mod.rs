@@ -10,7 +10,7 @@ mod traits;
 pub use dialect::{Dialect, VerifyAttribute};
 pub(crate) use field::Outline;
 pub use field::{Arity, Derivation, Field, KnownTypes, Role, Rule, Slot, Solver, TypeRule};
-pub use interface::{Attachment, Interfaces};
+pub use interface::{Attachment, Attachments, Interfaces};
 pub(crate) use op::identity;
 pub use op::{Check, Clause, OPERAND_SIZES, OpDef, OpKind, OpSpec, RESULT_SIZES, Stage};
 pub use property::{AttrRule, Property, Spelling};

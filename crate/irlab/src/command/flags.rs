@@ -81,6 +81,14 @@ pub(super) const FLAGS: &[Flag] = &[
     valued!(OptionalValue "verify-diagnostics" = "only-expected",
         |call, text| call.options.verify_diagnostics = verification(text)?,
         "Check diagnostics against the input's `expected-*` comments"),
+    valued!(OptionalValue "run" = "NAME", |call, name| call.options.run = Some(if name.is_empty() { "main" } else { name }.into()),
+        "After the passes, run this function, or `main`, in place of printing the IR"),
+    valued!(Value "args" = "LIST", |call, list| call.options.args = list.into(),
+        "The arguments for `--run`, as attributes with commas"),
+    switch!("check-meaning", options.check_meaning,
+        "Compare what the program does before and after each pass, or in the stages of a log"),
+    valued!(Value "compare" = "FILE", |call, file| call.options.compare_file = only(&call.options.compare_file, file)?,
+        "Compare what the input does with what the program in this file does"),
     switch!("mlir-to-llvmir", options.print_llvm_ir, "Print the result as LLVM IR"),
     switch!("mlir-print-op-generic", options.print_generic, "Print every op in generic form"),
     switch!("mlir-print-debuginfo", options.print_debuginfo, "Print locations"),
@@ -216,6 +224,12 @@ impl Invocation {
             options.pipeline = passes.join(",");
         } else if let Some(pass) = passes.first() {
             return Err(format!("`--pass-pipeline` cannot be used with pass flags: move `{pass}` into it"));
+        }
+        if options.run.is_none() && !options.args.is_empty() {
+            return Err("`--args` needs `--run`, or `--run=NAME`".into());
+        }
+        if options.run.is_some() && options.print_llvm_ir {
+            return Err("`--run` prints no IR, so it cannot be used with `--mlir-to-llvmir`".into());
         }
         let mut logged = options.print_ir_before.iter().chain(&options.print_ir_after);
         if let Some(name) = logged.find(|name| !is_pass(name)) {

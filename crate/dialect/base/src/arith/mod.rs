@@ -9,6 +9,7 @@ mod float;
 mod float_cast;
 mod former;
 mod integer;
+pub mod meaning;
 mod reassociate;
 mod select;
 mod small_floats;

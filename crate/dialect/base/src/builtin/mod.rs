@@ -1,6 +1,7 @@
 //! The ops of the builtin dialect. Its types and attributes are in [`irlab_ir::builtin`].
 
 mod former;
+pub(crate) mod meaning;
 pub mod reconcile_casts;
 
 use irlab_kit::prelude::*;

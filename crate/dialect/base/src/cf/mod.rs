@@ -2,6 +2,7 @@
 
 mod branch;
 mod former;
+pub(crate) mod meaning;
 mod switch;
 mod target;
 

@@ -1,6 +1,7 @@
 //! Complex numbers.
 
 mod folds;
+pub(crate) mod meaning;
 pub mod to_standard;
 
 use irlab_ir::{Derivation, Rule};

@@ -1,6 +1,7 @@
 //! Functions, and calls of them.
 
 mod former;
+pub(crate) mod meaning;
 
 use irlab_ir::Visibility;
 use irlab_kit::calls::{CallOp, Inlinable, Returns};

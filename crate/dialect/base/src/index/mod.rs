@@ -1,6 +1,7 @@
 //! Arithmetic on `index`, whatever its width. A fold must give the same at 32 and at 64 bits.
 
 mod compare;
+pub(crate) mod meaning;
 
 use Reading::{Signed, Unsigned};
 use irlab_ir::Spelling;

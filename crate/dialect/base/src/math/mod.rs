@@ -2,6 +2,7 @@
 
 pub mod expand;
 mod former;
+pub(crate) mod meaning;
 
 use irlab_ir::number::{FloatFormat, Rounding};
 use irlab_kit::prelude::*;

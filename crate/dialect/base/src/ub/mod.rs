@@ -1,5 +1,7 @@
 //! Undefined behaviour.
 
+pub(crate) mod meaning;
+
 use irlab_kit::prelude::*;
 
 pub fn dialect() -> Dialect {

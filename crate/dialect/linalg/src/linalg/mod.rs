@@ -8,6 +8,7 @@ mod contraction;
 mod fill;
 mod former;
 mod generic;
+pub(crate) mod meaning;
 mod named;
 mod pack;
 mod pack_patterns;

@@ -17,6 +17,7 @@ mod global;
 mod inlining;
 mod intrinsics;
 mod layout;
+pub(crate) mod meaning;
 mod memory;
 mod module;
 mod parameters;

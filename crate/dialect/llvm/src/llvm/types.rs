@@ -5,13 +5,14 @@ use irlab_ir::{Element, Order, Recursive, Visit};
 use irlab_kit::prelude::*;
 
 use super::layout::{ENTRIES, LAYOUT};
+use super::meaning::FORM;
 use super::type_syntax::SYNTAX;
 
 types! {
     /// An address.
-    PointerType = "llvm.ptr" { address_space: u32 } implements(SYNTAX, VectorElement, LAYOUT, ENTRIES);
+    PointerType = "llvm.ptr" { address_space: u32 } implements(SYNTAX, VectorElement, LAYOUT, ENTRIES, FORM);
     /// A fixed number of values of one type.
-    ArrayType = "llvm.array" { count: u64, element: Type } check(check_array) implements(SYNTAX, LAYOUT);
+    ArrayType = "llvm.array" { count: u64, element: Type } check(check_array) implements(SYNTAX, LAYOUT, FORM);
     /// Values of several types. One with a name gets its body afterwards, so it may contain itself.
     StructType = "llvm.struct" {
         /// With a name, the other parameters are empty, and the body is a struct without a name, or
@@ -19,7 +20,7 @@ types! {
         name: Option<Name>,
         elements: List<Type>,
         packed: bool,
-    } check(check_struct) implements(SYNTAX, LAYOUT, ENTRIES, Recursive { fresh: renamed, in_place: false });
+    } check(check_struct) implements(SYNTAX, LAYOUT, ENTRIES, FORM, Recursive { fresh: renamed, in_place: false });
     /// The result and the parameters of a function.
     FuncType = "llvm.func" { result: Type, params: List<Type>, variadic: bool } check(check_func) implements(SYNTAX);
     /// A type that only one target understands.

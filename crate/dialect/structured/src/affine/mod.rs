@@ -8,6 +8,7 @@ mod conditional;
 mod dma;
 mod for_loop;
 mod inlining;
+pub mod meaning;
 mod parallel;
 pub mod passes;
 mod ranges;

@@ -6,6 +6,7 @@ pub mod deallocation;
 mod empty;
 mod former;
 mod interface;
+pub(crate) mod meaning;
 pub mod models;
 pub mod one_shot;
 mod ownership;

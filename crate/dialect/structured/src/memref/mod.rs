@@ -7,6 +7,7 @@ pub mod expand;
 mod former;
 mod global;
 mod layout;
+pub(crate) mod meaning;
 mod promotion;
 mod query;
 mod reinterpret;
@@ -16,6 +17,7 @@ pub mod strided_metadata;
 mod subview;
 mod transfer;
 mod view;
+pub(crate) mod view_meaning;
 
 use irlab_ir::OpSpec;
 use irlab_kit::prelude::*;

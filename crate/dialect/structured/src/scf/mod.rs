@@ -10,6 +10,7 @@ mod former;
 pub mod fuse;
 mod iteration;
 pub mod loop_canonicalize;
+pub(crate) mod meaning;
 mod parallel;
 pub mod peel;
 mod regions;

@@ -7,6 +7,7 @@ mod create;
 mod decompose;
 mod element;
 mod former;
+pub(crate) mod meaning;
 mod pad;
 mod query;
 mod reshape;

@@ -1,0 +1,67 @@
+//! The instructions that read and write one element of a memref or of a tensor.
+
+use irlab_ir::List;
+
+use crate::{Compiler, Datum, Fallible, Form, Machine, Slot};
+
+impl Compiler<'_, '_, '_> {
+    /// Slots that hold the sizes of the memref or the tensor in a slot.
+    pub fn size_slots(&mut self, array: Slot, rank: usize) -> List<Slot> {
+        let slots: List<Slot> = (0..rank).map(|_| self.new_slot()).collect();
+        for (dimension, &slot) in slots.iter().enumerate() {
+            self.define(slot, move |m| Ok(m[array].shape()?.get(dimension).copied().into()));
+        }
+        slots
+    }
+
+    /// Reads one element of the memref or the tensor in a slot.
+    pub fn load_element(&mut self, result: Slot, array: Slot, element: &Form, indices: &[Slot]) {
+        let indices = List::from_slice(indices);
+        let element = element.clone();
+        let size = element.size();
+        self.emit(move |m| {
+            m[result] = match &m[array] {
+                Datum::MemRef(_) => m.load(m.locate(array, &indices, size, "reads")?, &element)?,
+                tensor => tensor.elements()?.at(&m.numbers(&indices)?)?.clone(),
+            };
+            Ok(())
+        });
+    }
+
+    /// Writes one element of the memref or the tensor in a slot.
+    pub fn store_element(&mut self, value: Slot, array: Slot, element: &Form, indices: &[Slot]) {
+        let indices = List::from_slice(indices);
+        let element = element.clone();
+        let size = element.size();
+        self.emit(move |m| {
+            let item = m[value].clone();
+            if let Datum::MemRef(_) = m[array] {
+                return m.store(m.locate(array, &indices, size, "writes")?, &element, &item);
+            }
+            let point = m.numbers(&indices)?;
+            let mut tensor = m[array].take();
+            m.own(&mut tensor)?.set(&point, item)?;
+            m[array] = tensor;
+            Ok(())
+        });
+    }
+}
+
+impl Machine {
+    /// The address of an element of the memref in a slot.
+    #[inline]
+    fn locate(&self, memref: Slot, indices: &[Slot], element_size: u64, verb: &str) -> Fallible<u64> {
+        let memref = self[memref].memref()?;
+        let mut position = memref.offset;
+        for ((&index, &size), &stride) in indices.iter().zip(memref.sizes.iter()).zip(memref.strides.iter()) {
+            let index = self[index].number()?;
+            if index < 0 || index >= size {
+                self.check_bounds(memref, &self.numbers(indices)?, verb)?;
+            }
+            position = position.wrapping_add(index.wrapping_mul(stride));
+        }
+        // No buffer has so many elements, and with fewer the product cannot overflow.
+        let position = position.clamp(-1 << 31, 1 << 31);
+        Ok(crate::memory::advance(memref.aligned, position.wrapping_mul(element_size as i64)))
+    }
+}
