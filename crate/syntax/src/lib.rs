@@ -24,7 +24,7 @@ pub use hooks::{
     Alias, ArgumentNames, AttrSyntax, BareNames, DefaultDialect, FitsCustomForm, ResultNames, Syntax,
     TypeSyntax,
 };
-pub use lenient::{symbols_in_text, without_locations};
+pub use lenient::{is_kept_as_text, symbols_in_text, without_locations};
 pub use lexer::{Token, curly_string_end, skip_blanks, tokens, unescape};
 pub use parse::{Argument, Definition, Index, Operand, ParseOptions, Parsed, Parser, parse};
 pub use print::{Printable, Printer, RegionStyle, Snapshot, ValueNames, print, print_snapshot};

@@ -30,7 +30,7 @@ pub(crate) use aliases::KeptAliases;
 pub use aliases::symbols_in_text;
 pub(crate) use fragment::is_unwritten;
 pub(crate) use spelling::Spellings;
-pub use text::without_locations;
+pub use text::{is_kept_as_text, without_locations};
 
 /// Text such as `%0:999999` makes values that it does not spell. A file may have this many, and one
 /// more for each of its bytes.

@@ -1,7 +1,7 @@
 //! The text of a foreign op, and how it is printed.
 
 use irlab_ir::builtin::UnknownLoc;
-use irlab_ir::{Attr, Context, Declared, List, Name, Op, attributes, plain_parameters};
+use irlab_ir::{Attr, Context, Declared, Ir, List, Name, Op, attributes, plain_parameters};
 
 use crate::{Printer, RegionStyle};
 
@@ -39,6 +39,11 @@ pub fn without_locations(cx: &Context, attr: Attr) -> Option<Attr> {
     let mut text = attr.get::<ForeignText>(cx)?.clone();
     text.locations.fill(UnknownLoc {}.intern(cx));
     Some(text.intern(cx))
+}
+
+/// Whether an op was kept as text, in which no pass can change a type.
+pub fn is_kept_as_text(ir: &Ir, op: Op) -> bool {
+    op.properties(ir).first().is_some_and(|property| property.is_some_and(|attr| attr.is::<ForeignText>(ir)))
 }
 
 impl Printer<'_> {

@@ -51,12 +51,16 @@ fn read_type(cx: &Context, options: &PassOptions, name: &str) -> Result<Type> {
 }
 
 fn apply(rw: &mut Rewriter, root: Op, change: Change) -> Result {
+    let spelled = types_in_text(rw, root);
     // The replacer treats an attribute alike wherever it stands, so it does not get to see these.
     let settled = settle_properties(rw, root, change)?;
     for &(op, name, _) in &settled {
         rw.set_attribute(op, name, None);
     }
     replacer(change).op(rw, root)?;
+    if let Some(&(op, ..)) = spelled.iter().find(|&&(_, value, ty)| value.ty(rw) != ty) {
+        bail!(at op.span(rw), "`{}` is kept as text, which would go on to spell the old type", op.name(rw));
+    }
     for (op, name, value) in settled {
         rw.set_attribute(op, name, Some(value));
     }
@@ -64,6 +68,21 @@ fn apply(rw: &mut Rewriter, root: Op, change: Change) -> Result {
         Some(error) => Err(error),
         None => Ok(()),
     }
+}
+
+/// Each op that is kept as text, with each value that it uses or defines and that value's type.
+fn types_in_text(ir: &Ir, root: Op) -> Vec<(Op, Value, Type)> {
+    let mut found = Vec::new();
+    for op in root.pre_order(ir).filter(|&op| irlab_syntax::is_kept_as_text(ir, op)) {
+        let entries = op.regions(ir).iter().filter_map(|region| region.entry(ir));
+        let values = op
+            .operands(ir)
+            .into_iter()
+            .chain(op.results(ir))
+            .chain(entries.flat_map(|entry| entry.arguments(ir)));
+        found.extend(values.map(|value| (op, value, value.ty(ir))));
+    }
+    found
 }
 
 /// The properties that depend on their op, each with its name and its final value.

@@ -123,19 +123,23 @@ patterns!(
 
     /// for iter_args(cast(t))  =>  cast(for iter_args(t)), where the cast only forgets
     fn carry_before_cast(rw: &mut Rewriter, op: For) -> Matched {
+        let body = body_of(rw, op.body(rw))?;
         let better = |(index, initial)| {
-            Some((
-                index,
-                tensor::better_known(rw, initial).filter(|_| op.result_at(rw, index).has_one_use(rw))?,
-            ))
+            let source = tensor::better_known(rw, initial)?;
+            let stays = keeps_sizes(
+                rw,
+                body.end.operand(rw, index),
+                body.block.argument(rw, 1 + index),
+                source.ty(rw),
+            );
+            (stays && op.result_at(rw, index).has_one_use(rw)).then_some((index, source))
         };
         let (index, source) = op
             .initial(rw)
             .into_iter()
             .enumerate()
             .find_map(better)
-            .or_miss("no initial value is a cast that only forgets")?;
-        let body = body_of(rw, op.body(rw))?;
+            .or_miss("no initial value is a cast that only forgets sizes which the loop keeps")?;
         let ty = source.ty(rw);
         rw.set_operand(op, BOUNDS + index, source);
         tensor::retype(rw, body.block.argument(rw, 1 + index), ty, Place::Start(body.block));
@@ -159,3 +163,25 @@ patterns!(
         rw.replace(op, values)
     }
 );
+
+/// Whether a tensor is sure to have the sizes of a type, given that `argument` has them.
+fn keeps_sizes(ir: &Ir, mut value: Value, argument: Value, ty: Type) -> bool {
+    let has_them = |own: Type| tensor::is_as_static(ir, own, ty) && tensor::may_have_one_shape(ir, own, ty);
+    while value != argument && !has_them(value.ty(ir)) {
+        let Some(op) = value.defining_op(ir) else { return false };
+        let index = value.position(ir);
+        let inner_loop_keeps = |inner: For| {
+            let ends = inner.body(ir).entry(ir).and_then(|block| Some((block.last(ir)?, block)));
+            ends.is_some_and(|(end, block)| {
+                keeps_sizes(ir, end.operand(ir, index), block.argument(ir, 1 + index), ty)
+            })
+        };
+        value = match irlab_kit::destination::tied_operand(ir, value) {
+            Some(tied) => op.operand(ir, tied),
+            None if op.is::<tensor::Cast>(ir) => op.operand(ir, 0),
+            None if op.cast(ir).is_some_and(inner_loop_keeps) => op.operand(ir, BOUNDS + index),
+            None => return false,
+        };
+    }
+    true
+}

@@ -148,17 +148,17 @@ patterns!(
         let values = op.cases(rw);
         let regions = op.regions(rw).to_vec();
         let results = gap.receive_results(rw, op.op());
-        // mlir-opt always takes 32 bits, and so confuses cases that differ above those.
-        let width = if values.iter().all(|&value| i32::try_from(value).is_ok()) { 32 } else { 64 };
+        // mlir-opt takes 32 bits, and so confuses indices that differ above those.
+        const WIDTH: u32 = 64;
         let mut enter = |region| gap.take(rw, region).map(|block| Target { block, values: List::new() });
         let cases = values
             .into_iter()
             .zip(regions.iter().skip(1))
-            .map(|(value, &region)| Ok((Int::new(width, value), enter(region)?)));
+            .map(|(value, &region)| Ok((Int::new(WIDTH, value), enter(region)?)));
         let cases = cases.collect::<Matched<Vec<_>>>()?;
         let default = enter(regions[0])?;
         let flag =
-            append(rw, gap.before, IndexCast::of([op.index(rw)]).result(rw.int_type(width))).output(rw);
+            append(rw, gap.before, IndexCast::of([op.index(rw)]).result(rw.int_type(WIDTH))).output(rw);
         rw.create(Switch::new(rw, flag, &default, &cases));
         rw.replace(op, results)
     }
