@@ -15,6 +15,8 @@ const POINTS: Record<string, [RegExp, RegExp?]> = {
   "Ops of unknown dialects": [/constant 16.*"toy\.clear"\(%buffer, %thread\)/s],
   "A dialect of your own": [/cmath\.mul/, /arith\.mulf/],
   "A rewrite that is undone": [/arith\.addi %x, %x/, /toy\./],
+  "A pattern that is wrong": [/arith\.shrsi/, /divsi/],
+  "A use after free": [/scf\.for.*memref\.dealloc/s],
   "Replace a type": [/\(f32, struct<"id", \(i32\)>/],
   "Distinct attributes": [/llvm\.add %ab, %a : i32/],
   "Memref elements": [/llvm\.mlir\.constant\(128 : index\) : i32/],

@@ -11,6 +11,7 @@ import {
   keymap,
 } from "@codemirror/view";
 import type { Meaning } from "../engine/protocol.ts";
+import { shownCall } from "../ui/call.ts";
 import { ask, debounced } from "./ask.ts";
 
 const USES_DELAY_MS = 120;
@@ -25,6 +26,16 @@ function card({ code, summary, syntax }: Meaning): HTMLElement {
   dom.className = "meaning";
   words.append(...summary.split("`").map((part, index) => (index % 2 ? element("code", part) : part)));
   dom.append(element("code", code), summary ? words : "", syntax ? element("pre", syntax) : "");
+  return dom;
+}
+
+/** While a function is being run, the card of a value goes on to say what that last held. */
+function withHeld(dom: HTMLElement, view: EditorView, at: number): HTMLElement {
+  const call = shownCall.peek();
+  if (!call) return dom;
+  void ask(view, "held", (text) => [text, at, call.name, call.arguments]).then((held) => {
+    if (held) dom.append(Object.assign(document.createElement("pre"), { textContent: `Last held: ${held}` }));
+  });
   return dom;
 }
 
@@ -43,7 +54,12 @@ export function assistance(): Extension {
     async (view, at) => {
       const meaning = await lookUp(view, at);
       return meaning
-        ? { pos: meaning.place[0], end: meaning.place[1], above: true, create: () => ({ dom: card(meaning) }) }
+        ? {
+            pos: meaning.place[0],
+            end: meaning.place[1],
+            above: true,
+            create: () => ({ dom: withHeld(card(meaning), view, at) }),
+          }
         : null;
     },
     { hideOnChange: true },

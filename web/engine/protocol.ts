@@ -14,16 +14,21 @@ export type {
   LogRow,
   LoweringAdvice,
   Meaning,
+  MeaningVerdict,
+  Mishap,
   Named,
   Note,
   Options,
   PassInfo,
+  Ran,
   Report,
   Setup,
   Severity,
+  Shown,
   Stage,
   StepInfo,
   Verdict,
+  Witness,
 } from "./generated/irlab.js";
 
 export type Calls = typeof calls;

@@ -20,7 +20,7 @@ const PLAIN = [keys, highlightActiveLine(), highlightActiveLineGutter()];
 const READING = [context, assistance(), folding, PLAIN];
 const WRITING = [READING, completion, formatKey];
 
-export const EDITORS: Record<Input | "output" | "log", Extension> = {
+export const EDITORS: Record<Exclude<Input, "compared"> | "output" | "log", Extension> = {
   program: [WRITING, pointing("input"), placeholder("Paste MLIR, a test or a log of passes, or drop a file.")],
   dialect: [
     WRITING,

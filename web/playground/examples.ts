@@ -46,6 +46,8 @@ export const EXAMPLES = [
   example("Ops of unknown dialects", "foreign", "canonicalize"),
   example("A dialect of your own", "complex", "apply-patterns"),
   example("A rewrite that is undone", "undone", "apply-conversion{illegal=toy}"),
+  example("A pattern that is wrong", "shift", "apply-patterns"),
+  example("A use after free", "freed", "convert-linalg-to-loops"),
   example("Replace a type", "replace", "replace-type{from=f64 to=f32}"),
   example("Distinct attributes", "distinct", "cse"),
   example("Memref elements", "elements", "finalize-memref-to-llvm{use-aligned-alloc}"),

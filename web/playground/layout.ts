@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import type { Input } from "../engine/protocol.ts";
 
 export const COLUMNS = ["Input", "Passes", "Result"] as const;
-export const VIEWS = ["Output", "Changes", "Why not?", "Graphs", "LLVM IR", "Log"] as const;
+export const VIEWS = ["Output", "Changes", "Run", "Why not?", "Graphs", "LLVM IR", "Log"] as const;
 
 export type View = (typeof VIEWS)[number];
 

@@ -1,4 +1,5 @@
 import { render } from "preact";
+import { watchMeaning } from "../explore/meaning.ts";
 import { watchRuns } from "../explore/shown.ts";
 import { applyTheme } from "../ui/theme.ts";
 import { App } from "./App.tsx";
@@ -8,6 +9,7 @@ import { keepOffline } from "./offline.ts";
 applyTheme();
 void start().then(() => {
   watchRuns();
+  watchMeaning();
   render(<App />, document.getElementById("app") as HTMLElement);
 });
 

@@ -88,7 +88,7 @@ export class Session {
 }
 
 export function textsOf({ source, dialect, patterns }: State): Record<Input, string> {
-  return { program: source, dialect, patterns };
+  return { program: source, dialect, patterns, compared: "" };
 }
 
 export function messageOf(error: unknown): string {

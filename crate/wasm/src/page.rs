@@ -5,7 +5,8 @@ use irlab::setup::{Named, Retyped, Setup};
 use irlab_engine::pipeline::renamed::Update;
 use irlab_explore as explore;
 use irlab_explore::{
-    Change, Completions, Diff, Formatting, Graph, LogRow, Meaning, Stage, StepInfo, Verdict,
+    Change, Completions, Diff, Formatting, Graph, LogRow, Meaning, MeaningVerdict, Runnable, Runs, Stage,
+    StepInfo, Verdict,
 };
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -79,6 +80,19 @@ impl Exploration {
         answer!(self.0.verdict(line, is_output))
     }
 
+    pub fn runnables(&mut self) -> Answers<Runnable> {
+        answers!(self.0.runnables())
+    }
+
+    pub fn call(&mut self, part: usize, name: &str, values: &str) -> Answer<Runs> {
+        answer!(self.0.call(part, name, values))
+    }
+
+    #[wasm_bindgen(js_name = checkMeaning)]
+    pub fn check_meaning(&mut self, stage: usize) -> Answer<MeaningVerdict> {
+        answer!(self.0.check_meaning(stage))
+    }
+
     pub fn graph(&mut self, line: usize, of_data: bool) -> Answer<Graph> {
         answer!(self.0.graph(line, of_data))
     }
@@ -102,6 +116,11 @@ impl PassLog {
         answer!(self.0.change(row, symbol.as_deref()).as_ref().map(Change::diff))
     }
 
+    #[wasm_bindgen(js_name = checkMeaning)]
+    pub fn check_meaning(&self, row: usize) -> Answer<MeaningVerdict> {
+        answer!(self.0.check_meaning(engine(), row, &Default::default()))
+    }
+
     /// The IR after a row's pass.
     pub fn text(&self, row: usize, symbol: Option<String>) -> Option<String> {
         self.0.change(row, symbol.as_deref()).map(|change| change.after)
@@ -122,6 +141,10 @@ impl EditedText {
     #[wasm_bindgen(js_name = lookUp)]
     pub fn look_up(&mut self, offset: usize) -> Answer<Meaning> {
         answer!(self.0.look_up(offset))
+    }
+
+    pub fn held(&mut self, offset: usize, name: &str, values: &str) -> Option<String> {
+        self.0.held(offset, name, values)
     }
 
     pub fn complete(&mut self, offset: usize) -> Answer<Completions> {

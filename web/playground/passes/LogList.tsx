@@ -3,10 +3,12 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { LogRow } from "../../engine/protocol.ts";
+import type { LogRow, MeaningVerdict } from "../../engine/protocol.ts";
+import { verdicts } from "../../explore/meaning.ts";
 import { choose } from "../../explore/pointing.ts";
 import { listedRows, logFunction, logRow, logRows, onlyChanges, pickedRow } from "../../explore/shown.ts";
 import { Switch } from "../../ui/Switch.tsx";
+import { MeaningAccount, MeaningMark } from "./Meaning.tsx";
 import { Outcome } from "./Outcome.tsx";
 
 /** So many rows are drawn at once. */
@@ -70,7 +72,17 @@ export function LogList(): JSX.Element {
         <ol class="passes" aria-label="Dumps" ref={list} onKeyDown={onKeyDown}>
           {listed.slice(from, from + PAGE).map((index) => {
             const row = rows[index];
-            return row && <Row key={index} row={row} isCurrent={index === logRow.value} onClick={() => pick(index)} />;
+            return (
+              row && (
+                <Row
+                  key={index}
+                  row={row}
+                  verdict={verdicts.value.get(index)}
+                  isCurrent={index === logRow.value}
+                  onClick={() => pick(index)}
+                />
+              )
+            );
           })}
         </ol>
         {listed.length > from + PAGE && (
@@ -84,16 +96,27 @@ export function LogList(): JSX.Element {
   );
 }
 
-function Row({ row, isCurrent, onClick }: { row: LogRow; isCurrent: boolean; onClick(): void }): JSX.Element {
+interface RowProps {
+  row: LogRow;
+  verdict: MeaningVerdict | undefined;
+  isCurrent: boolean;
+  onClick(): void;
+}
+
+function Row({ row, verdict, isCurrent, onClick }: RowProps): JSX.Element {
   const { name, flag, symbol, functions, isCompared, hasChanged, hasFailed } = row;
   const changed = hasChanged && functions.length > 0 ? `: ${functions.slice(0, 9).join(", ")}` : "";
   return (
     <li class={hasChanged || hasFailed ? "pass" : "pass idle"} aria-current={isCurrent}>
-      <button type="button" class="pass-name" title={name} tabIndex={isCurrent ? 0 : -1} onClick={onClick}>
-        <code>{flag}</code>
-        {isCompared || hasFailed ? <Outcome stages={[row]} /> : <small class="outcome">not compared</small>}
-        <small class="options">{symbol ?? `module${changed}`}</small>
-      </button>
+      <div class="pass-line">
+        <button type="button" class="pass-name" title={name} tabIndex={isCurrent ? 0 : -1} onClick={onClick}>
+          <code>{flag}</code>
+          {isCompared || hasFailed ? <Outcome stages={[row]} /> : <small class="outcome">not compared</small>}
+          <small class="options">{symbol ?? `module${changed}`}</small>
+        </button>
+        <MeaningMark verdict={verdict} />
+      </div>
+      {verdict && (verdict.witness || isCurrent) && <MeaningAccount verdict={verdict} />}
     </li>
   );
 }

@@ -3,10 +3,12 @@
 import { X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { runWitness, showStep, verdictOf } from "../../explore/meaning.ts";
 import { select, selected, stagesOf } from "../../explore/shown.ts";
 import type { Step } from "../../ui/state.ts";
 import { session } from "../document.ts";
 import { IconButton } from "../IconButton.tsx";
+import { MeaningAccount, MeaningMark } from "./Meaning.tsx";
 import { Outcome } from "./Outcome.tsx";
 import { PassDetails } from "./PassDetails.tsx";
 
@@ -65,6 +67,8 @@ function PassRow({ step, index, isLast }: { step: Step; index: number; isLast: b
   const isMissing = session.result.value?.missing.includes(text) ?? false;
   const isSelected = selected.value === step;
   const stages = stagesOf(step);
+  const [stage = 0, verdict] = verdictOf(stages) ?? [];
+  const witness = verdict?.witness;
   const drop = ({ dataTransfer }: DragEvent): void => {
     if (dataTransfer?.types.includes(DRAG_TYPE)) move(Number(dataTransfer.getData(DRAG_TYPE)), index);
   };
@@ -108,8 +112,23 @@ function PassRow({ step, index, isLast }: { step: Step; index: number; isLast: b
           )}
           {detail && <small class="options">{detail}</small>}
         </button>
+        <MeaningMark verdict={verdict} />
         <IconButton label={`Remove ${text}`} icon={<X />} onClick={() => replace(step, [])} />
       </div>
+      {verdict && (witness || isSelected) && (
+        <MeaningAccount verdict={verdict}>
+          {witness && (
+            <>
+              <button type="button" class="soft" onClick={() => showStep(step, stage, witness.step)}>
+                Show the step
+              </button>
+              <button type="button" class="soft" onClick={() => runWitness(step, witness)}>
+                Run this input
+              </button>
+            </>
+          )}
+        </MeaningAccount>
+      )}
       {isSelected && (
         <PassDetails
           {...{ step, name, stages }}

@@ -1,0 +1,133 @@
+// Runs a function of the input and of the output, side by side.
+
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import type { Mishap, Ran, Shown } from "../engine/protocol.ts";
+import { type Call, shownCall } from "../ui/call.ts";
+import { Message } from "../ui/Diagnostics.tsx";
+import { requestOf } from "../ui/state.ts";
+import { Empty } from "./Empty.tsx";
+import { ask, useAnswer } from "./historian.ts";
+import { wantedCall } from "./meaning.ts";
+import { choose } from "./pointing.ts";
+import { shown } from "./shown.ts";
+
+export function Run(): JSX.Element {
+  const { state } = shown.value;
+  const listed = useAnswer(async () => (state ? ask("runnables", [requestOf(state)]) : []), [state]);
+  const functions: Call[] = listed.value ?? [];
+  const wanted = wantedCall.value;
+  const index = functions.findIndex(({ part, name }) => part === wanted?.part && name === wanted.name);
+  const call = index >= 0 ? wanted : (functions.find(({ name }) => name === "main") ?? functions[0]);
+  const runs = useAnswer(
+    async () => state && call && ask("call", [requestOf(state), call.part, call.name, call.arguments]),
+    [state, call?.part, call?.name, call?.arguments],
+  );
+  useEffect(() => {
+    shownCall.value = call;
+    return () => (shownCall.value = undefined);
+  }, [call]);
+  if (!call) return <Empty answer={listed}>There is nothing to run: that takes a valid function with a body.</Empty>;
+
+  const isSplit = functions.some(({ part }) => part > 0);
+  const position = functions.findIndex(({ part, name }) => part === call.part && name === call.name);
+  const sample = functions[position]?.arguments;
+  return (
+    <>
+      <div class="view-bar call">
+        <select
+          aria-label="Function"
+          value={position}
+          onChange={(event) => (wantedCall.value = functions[Number(event.currentTarget.value)])}
+        >
+          {functions.map(({ part, name }, at) => (
+            <option key={at} value={at}>
+              @{name} {isSplit && `in part ${part + 1}`}
+            </option>
+          ))}
+        </select>
+        {(sample || call.arguments) && (
+          <textarea
+            aria-label="Arguments"
+            rows={call.arguments.length > 60 ? 3 : 1}
+            spellcheck={false}
+            autocapitalize="off"
+            placeholder={sample}
+            value={call.arguments}
+            onInput={(event) => (wantedCall.value = { ...call, arguments: event.currentTarget.value })}
+          />
+        )}
+      </div>
+      {runs.value ? (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, by keyboard too
+        <div class="runs" tabIndex={0}>
+          <Side title="Input" ran={runs.value.input} />
+          <Side title="Output" ran={runs.value.output} />
+        </div>
+      ) : (
+        <Empty answer={{ ...runs, isKnown: runs.failure !== undefined }}>{null}</Empty>
+      )}
+    </>
+  );
+}
+
+function Side({ title, ran }: { title: string; ran: Ran | undefined }): JSX.Element {
+  const isSilent = ran && !ran.printed && ran.values.length + ran.mishaps.length === 0;
+  return (
+    <section aria-label={`Run of the ${title.toLowerCase()}`}>
+      <h2>{title}</h2>
+      {ran?.printed && <pre>{ran.printed}</pre>}
+      {ran?.values.map((value) => (
+        <Value key={value.label} {...value} />
+      ))}
+      {ran?.mishaps.map((mishap, at) => (
+        <Said key={at} {...mishap} />
+      ))}
+      {isSilent && <p class="note">It returns, and gives nothing.</p>}
+      {!ran && <p class="note">There is no output, since a pass failed.</p>}
+    </section>
+  );
+}
+
+function Said({ kind, message, line }: Mishap): JSX.Element {
+  return (
+    <p class={kind}>
+      <Message text={message} />{" "}
+      {line !== undefined && (
+        <button type="button" class="place" onClick={() => choose({ side: "input", line })}>
+          line {line}
+        </button>
+      )}
+    </p>
+  );
+}
+
+/** A grid whose rows are the last dimension. A line is drawn where a new plane starts. */
+function Value({ label, ty, shape, cells, differing }: Shown): JSX.Element {
+  const width = Math.max(1, shape.at(-1) ?? 1);
+  const height = shape.at(-2) ?? 1;
+  const rows = Array.from({ length: Math.ceil(cells.length / width) }, (_, row) => row);
+  const marked = new Set(differing);
+  const hidden = shape.reduce((product, size) => product * size, 1) - cells.length;
+  return (
+    <figure>
+      <figcaption>
+        {label} <code>{ty}</code>
+      </figcaption>
+      <table>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={row} class={row > 0 && row % height === 0 ? "plane" : undefined}>
+              {cells.slice(row * width, (row + 1) * width).map((cell, at) => (
+                <td key={at}>
+                  {marked.has(row * width + at) ? <mark title="Differs from the input">{cell}</mark> : cell}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {hidden > 0 && <p class="note">and {hidden} more elements</p>}
+    </figure>
+  );
+}

@@ -1,0 +1,35 @@
+// What the check of meaning has found of a pass.
+
+import { Equal, EqualNot } from "lucide-preact";
+import type { ComponentChildren, JSX } from "preact";
+import type { MeaningVerdict } from "../../engine/protocol.ts";
+import { Message } from "../../ui/Diagnostics.tsx";
+
+const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.?$/, ".")}`;
+
+/** A sign beside the name of a pass. There is none if no function could be compared. */
+export function MeaningMark({ verdict }: { verdict: MeaningVerdict | undefined }): JSX.Element | null {
+  if (!verdict || (!verdict.witness && verdict.compared === 0)) return null;
+  const label = verdict.witness ? "Changes the meaning" : sentence(verdict.summary);
+  const kind = verdict.witness ? "differs" : verdict.reasons.length > 0 ? "partly" : "same";
+  return (
+    <span class={`meaning-mark ${kind}`} role="img" aria-label={label} title={label}>
+      {verdict.witness ? <EqualNot /> : <Equal />}
+    </span>
+  );
+}
+
+/** The verdict in words. The children are what can be done about a difference. */
+export function MeaningAccount(props: { verdict: MeaningVerdict; children?: ComponentChildren }): JSX.Element {
+  const { summary, reasons, witness } = props.verdict;
+  return (
+    <div class={witness ? "meaning-account differs" : "meaning-account"}>
+      {[summary, ...reasons].map((text) => (
+        <p key={text}>
+          <Message text={sentence(text)} />
+        </p>
+      ))}
+      {props.children}
+    </div>
+  );
+}
