@@ -1,7 +1,7 @@
 //! One test for each `.mlir` file under the workspace's `tests/`. It runs the file's `RUN:` lines.
 //!
 //! A line is a pipe of `irlab-opt`, `FileCheck` and `not`, with `<`, `>` and `2>&1`. `%s` is the file, `%S`
-//! its folder and `%t` a scratch file.
+//! its folder and `%t` a scratch file. Each command is also run with `--check-meaning`.
 
 mod check;
 mod self_test;
@@ -74,7 +74,12 @@ fn run_command(mut input: String, words: &[&str]) -> Result<String, Failed> {
     }
     let must_fail = command.first() == Some(&"not");
     let (success, mut output, errors) = match &command[usize::from(must_fail)..] {
-        ["irlab-opt", arguments @ ..] => irlab_opt(arguments, &input)?,
+        ["irlab-opt", arguments @ ..] => {
+            if !must_fail {
+                check_meaning(arguments, &input)?;
+            }
+            irlab_opt(arguments, &input)?
+        }
         ["FileCheck", arguments @ ..] => {
             let failure = file_check(arguments, input)?;
             (failure.is_none(), String::new(), failure.unwrap_or_default())
@@ -91,6 +96,29 @@ fn run_command(mut input: String, words: &[&str]) -> Result<String, Failed> {
         fs::write(target, std::mem::take(&mut output))?;
     }
     Ok(output)
+}
+
+/// The passes of a command must keep the meaning, unless it asks for a change, or for formulas that are known to be inexact.
+fn check_meaning(arguments: &[&str], input: &str) -> Result<(), Failed> {
+    let is_exempt = |word: &&str| {
+        *word == "-o"
+            || [
+                "replace-type",
+                "parallel-reductions",
+                "math-expand-ops",
+                "--patterns",
+                "--run",
+                "--compare",
+                "meaning",
+            ]
+            .iter()
+            .any(|part| word.contains(part))
+    };
+    if arguments.iter().any(is_exempt) {
+        return Ok(());
+    }
+    let (_, _, errors) = irlab_opt(&[&["--check-meaning"], arguments].concat(), input)?;
+    if errors.contains("changes the meaning") { Err(errors.into()) } else { Ok(()) }
 }
 
 fn irlab_opt(arguments: &[&str], input: &str) -> Result<(bool, String, String), Failed> {
