@@ -64,7 +64,7 @@ pub struct Owners<'a> {
 impl Owners<'_> {
     fn visit_function(&mut self, rw: &mut Rewriter) -> Result {
         let function = self.function;
-        for op in function.pre_order(rw).skip(1) {
+        for op in function.post_order(rw) {
             check(rw, op).map_err(|error| error.at(op.span(rw)))?;
         }
         // Inner blocks come first, since an op is made anew once its regions pass flags.
