@@ -5,13 +5,15 @@ mod apply;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use irlab_ir::{Block, Ir, List, Op, OpKind, Region, Span, Symbols, Trait, Type, Value};
 use irlab_ir::builtin::SymbolRefAttr;
+use irlab_ir::{Block, Ir, List, Op, OpKind, Region, Span, Symbols, Trait, Type, Value};
 use rustc_hash::FxHashMap;
 
-use crate::{Datum, Fallible, Form, Forms, Label, Machine, MemRefForm, Purpose, Replacements, Storage, unsupported};
 use crate::compare::Pool;
 use crate::program::Function;
+use crate::{
+    Datum, Fallible, Form, Forms, Label, Machine, MemRefForm, Purpose, Replacements, Storage, unsupported,
+};
 
 /// The interface of an op that can be run. It adds the instructions that do what the op does. It must not call
 /// the op's folds, so that each checks the other.

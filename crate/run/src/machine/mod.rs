@@ -7,12 +7,12 @@ use std::rc::Rc;
 
 use irlab_ir::{List, Span};
 
-use crate::{Cause, Datum, Elements, Fallible, Memory, Program, Slot, Stop, Storage, undefined};
 use crate::compare::World;
 use crate::compiler::Source;
 use crate::datum::Charge;
 use crate::program::Initial;
 use crate::shapes::{MAX_ELEMENTS, each_point, volume};
+use crate::{Cause, Datum, Elements, Fallible, Memory, Program, Slot, Stop, Storage, undefined};
 
 /// How many globals may wait for each other's initializers.
 const MAX_INITIALIZERS: usize = 100;

@@ -171,8 +171,26 @@ fn scale_as(rw: &mut Rewriter, op: Op, ty: Type) -> Matched<Value> {
     let power = rw.float_type(FloatFormat::F8E8M0FNU);
     require(lane_width(rw, ty) > Some(8), "the scale does not fit the wider type")?;
     if lane_width(rw, given) >= Some(16) {
-        scale = float_cast::<TruncF>(rw, op, scale, given.with_element(rw, power).unwrap_or(power));
+        scale = exponent_of(rw, scale)?;
     }
     require(scale.ty(rw).element_or_self(rw) == power, "the scale is a small float other than f8E8M0FNU")?;
     Ok(float_cast::<ExtF>(rw, op, scale, ty))
+}
+
+/// Only the exponent of a wider scale counts. A `truncf` would round it, and give NaN for a negative one.
+fn exponent_of(rw: &mut Rewriter, mut scale: Value) -> Matched<Value> {
+    let given = scale.ty(rw);
+    let [single, power] = [FloatFormat::F32, FloatFormat::F8E8M0FNU].map(|format| rw.float_type(format));
+    let elements = [single, rw.int_type(32), rw.int_type(8), power];
+    let [single, word, byte, power] =
+        elements.map(|element| given.with_element(rw, element).unwrap_or(element));
+    if given != single {
+        require(lane_width(rw, given) == Some(16), "the scale does not fit an f32")?;
+        scale = rw.value(ExtF::of([scale]).result(single));
+    }
+    let bits = rw.value(Bitcast::of([scale]).result(word));
+    let mantissa = splat_constant(rw, word, 23)?;
+    let shifted = rw.value(ShRUI::of([bits, mantissa]));
+    let exponent = rw.value(TruncI::of([shifted]).result(byte));
+    Ok(rw.value(Bitcast::of([exponent]).result(power)))
 }

@@ -3,7 +3,7 @@
 use irlab_ir::number::FloatFormat;
 use irlab_kit::prelude::*;
 
-use super::FloatPredicate::{self, Oge, Ogt, Olt, Une};
+use super::FloatPredicate::{self, Olt, Une};
 use super::IntPredicate::{Eq, Slt, Uge};
 use super::{Bitcast, ExtF, ExtUI, FastMath, TruncF, TruncI};
 use crate::formula::{self, Term, flags_of};
@@ -109,19 +109,19 @@ fn round_to_bf16(x: Term) -> Term {
     is_nan.select(nan, rounded.cast_to_int::<TruncI>(16))
 }
 
-/// There are so few magnitudes that the midpoints between them can be tried in turn.
+/// There are so few magnitudes that the midpoints between them can be tried in turn. NaN passes them all.
 fn round_to_e2m1(x: Term, format: FloatFormat) -> Term {
     let is_negative = x.cast_to_int::<Bitcast>(format.width()).cmpi(Slt, x.int_of(format.width(), 0));
     let magnitude = is_negative.select(-x, x);
     let mut bits = x.int_of(4, 0);
     for (above, midpoint) in (1..).zip([0.25, 0.75, 1.25, 1.75, 2.5, 3.5, 5.0]) {
-        let reaches = if above % 2 == 0 { Oge } else { Ogt };
+        let reaches = if above % 2 == 0 { FloatPredicate::Uge } else { FloatPredicate::Ugt };
         bits = magnitude.cmpf(reaches, x.float(midpoint)).select(bits.int(above), bits);
     }
     is_negative.select(bits | bits.int(-8), bits)
 }
 
-/// Half of the mantissa's range carries into the exponent. What is too large becomes NaN.
+/// Half of the mantissa's range carries into the exponent. What is negative or too large becomes NaN.
 fn round_to_e8m0(x: Term, format: FloatFormat) -> Term {
     let mantissa = i64::from(format.precision()) - 1;
     let bias = (1 << (format.width() - format.precision() - 1)) - 1;
@@ -130,5 +130,6 @@ fn round_to_e8m0(x: Term, format: FloatFormat) -> Term {
     let rebiased = exponent.subi(bits.int(bias - 127)).cast_to_int::<TruncI>(8);
     let is_least = x.cmpf(Olt, x.float(libm::ldexp(1.5, -127)));
     let number = is_least.select(rebiased.int(0), rebiased);
-    x.cmpf(FloatPredicate::Uge, x.float(libm::ldexp(1.5, 127))).select(rebiased.int(-1), number)
+    let is_too_large = x.cmpf(FloatPredicate::Uge, x.float(libm::ldexp(1.5, 127)));
+    (is_too_large | x.cmpf(Olt, x.float(0.0))).select(rebiased.int(-1), number)
 }
