@@ -26,7 +26,7 @@ llvm.mlir.global @ones(dense<1> : tensor<4000000000xi32>) : !llvm.array<40000000
 
 // No pass is named that would leave the op.
 llvm.func @left(%x: f32, %narrow: i8) {
-  // expected-error @below {{`math.erf` has no form in LLVM IR, and no pass of irlab lowers it}}
+  // expected-error @below {{lower it with `--convert-math-to-libm`}}
   %a = math.erf %x : f32
   %y = builtin.unrealized_conversion_cast %narrow : i8 to f8E5M2
   // expected-error @below {{this `math.sqrt` has no form in LLVM IR, and no pass lowers it as it is}}

@@ -26,7 +26,7 @@ pub fn bundle() -> Bundle {
         .with_passes(bufferization::placement::PASSES)
         .with_passes(scf::restate::PASSES)
         .with_passes(&[scf::fuse::PASS, scf::loop_canonicalize::PASS, scf::peel::PASS, scf::tile::PASS])
-        .with_passes(&[memref::expand::PASS, memref::expand::REALLOC_PASS])
+        .with_passes(&[memref::expand::PASS, memref::expand::REALLOC_PASS, vector::math_to_libm::PASS])
         .with_attachments(bufferization::deallocation::ATTACHMENTS)
         .with_attachments(affine::meaning::MEANINGS)
         .with_attachments(bufferization::meaning::MEANINGS)

@@ -300,7 +300,7 @@ mod tests {
             ("--mlir-print-ir-after=replace-type,sce", "at `sce`, which is not a pass"),
             ("--gpu-kernel-outlining", "is a pass of `mlir-opt`, and irlab lacks it"),
             ("--gpu-kernel-outlinig", "`--gpu-kernel-outlining`, and irlab lacks it"),
-            ("--pass-pipeline=builtin.module(convert-math-to-libm)", "and irlab lacks it"),
+            ("--pass-pipeline=builtin.module(convert-math-to-funcs)", "and irlab lacks it"),
             ("--emit-bytecode", "is a flag of `mlir-opt`, and irlab lacks it"),
             ("--fold-memref-subview-ops", "irlab lacks `fold-memref-alias-ops`"),
             ("--nothing-like-any-name", "`--nothing-like-any-name`; see `--help`"),

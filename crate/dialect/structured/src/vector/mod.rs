@@ -9,6 +9,7 @@ mod extract;
 mod former;
 mod insert;
 mod mask;
+pub mod math_to_libm;
 pub mod meaning;
 mod memory;
 mod print;
