@@ -155,8 +155,9 @@ fn check_device(cx: &Context, device: &DeviceSpec) -> Result {
 
 fn check_system(cx: &Context, system: &SystemSpec) -> Result {
     let other = entries(cx, &system.entries).find(|entry| !entry.value.is::<DeviceSpec>(cx));
-    let Some(entry) = other else { return Ok(()) };
-    Err(error!("the value for {} must be a `#dlti.target_device_spec`", entry.key))?;
+    if let Some(entry) = other {
+        bail!("the value for {} must be a `#dlti.target_device_spec`", entry.key);
+    }
     check_entries(cx, &system.entries, false)
 }
 
