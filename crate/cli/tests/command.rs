@@ -102,6 +102,12 @@ fn an_unreadable_input_is_named_with_its_cause() {
 }
 
 #[test]
+fn a_file_of_arguments_cannot_name_itself() {
+    let (code, _, errors) = run(&folder(&[("flags", b"--cse @flags")]), "@flags");
+    assert!(code == 1 && errors.contains("does `flags` name itself?"), "{errors}");
+}
+
+#[test]
 fn a_closed_pipe_is_no_error() {
     let folder = folder(&[]);
     let mut command = command(&folder, "-");

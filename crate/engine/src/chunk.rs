@@ -13,7 +13,7 @@ use crate::log::Log;
 use crate::pipeline::outline;
 use crate::run::Outcome;
 use crate::source::{Chunk, Source};
-use crate::{Host, NoHost, Options, Registry, Severity, execute, meaning, mend, reproducer};
+use crate::{Host, NoHost, Options, Registry, Severity, execute, meaning, mend, reproducer, roundtrip};
 
 type Fallible<T = ()> = Result<T, Vec<Error>>;
 
@@ -59,6 +59,12 @@ pub(crate) fn process(registry: &Registry, chunk: &Chunk, options: &Options, hos
     let Prepared { cx, files, pipeline } = prepare(registry, options);
     let result = pipeline.and_then(|pipeline| {
         let (mut builder, root) = read(registry, &cx, chunk, options, &mut log, &mut remarks)?;
+        if options.verify_roundtrip {
+            roundtrip::verify(registry, &builder, root, options)?;
+        }
+        if options.dump_pipeline {
+            log.write(&pipeline.dump(root.name(&builder)));
+        }
         remarks.diagnostics.extend(compare(registry, &builder, root, files, options)?);
         let first = options.run.as_ref().map(|name| (name, compile(&builder, root)));
         remarks.diagnostics.extend(transform(registry, &mut builder, root, pipeline, options, &mut log)?);

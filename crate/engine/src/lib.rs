@@ -16,6 +16,7 @@ mod options;
 pub mod pipeline;
 mod registry;
 pub mod reproducer;
+mod roundtrip;
 mod run;
 pub mod source;
 pub mod split;

@@ -60,6 +60,22 @@ pub struct Options {
     pub print_local_scope: bool,
     /// Leave out the data of constants that have more elements than this.
     pub elide_elements_above: Option<u64>,
+    /// Print constants that have more elements than this as hex strings. The default is 100.
+    pub hex_elements_above: Option<u64>,
+    /// Leave out the resources whose text is longer than this.
+    pub elide_resources_above: Option<u64>,
+    /// Print each region as `{...}`.
+    pub print_skip_regions: bool,
+    /// Print comments that say who uses each value.
+    pub print_value_users: bool,
+    /// Use no value's number twice.
+    pub print_unique_ids: bool,
+    /// Name values after the names in their locations.
+    pub print_location_names: bool,
+    /// Log the pipeline, with every option of its passes.
+    pub dump_pipeline: bool,
+    /// Check that the input, once printed in generic form, reads back as the same.
+    pub verify_roundtrip: bool,
 
     /// Log the IR before each of these passes.
     pub print_ir_before: Vec<String>,
@@ -127,6 +143,14 @@ impl Default for Options {
             print_debuginfo: false,
             print_local_scope: false,
             elide_elements_above: None,
+            hex_elements_above: None,
+            elide_resources_above: None,
+            print_skip_regions: false,
+            print_value_users: false,
+            print_unique_ids: false,
+            print_location_names: false,
+            dump_pipeline: false,
+            verify_roundtrip: false,
             print_ir_before: Vec::new(),
             print_ir_after: Vec::new(),
             print_ir_before_all: false,
@@ -149,6 +173,12 @@ impl Options {
         print.locations = self.print_debuginfo;
         print.local_scope = self.print_local_scope;
         print.elide_elements_above = self.elide_elements_above;
+        print.hex_elements_above = self.hex_elements_above;
+        print.elide_resources_above = self.elide_resources_above;
+        print.skip_regions = self.print_skip_regions;
+        print.value_users = self.print_value_users;
+        print.unique_ids = self.print_unique_ids;
+        print.names_from_locations = self.print_location_names;
         print
     }
 }

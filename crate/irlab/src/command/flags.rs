@@ -58,7 +58,8 @@ pub(super) const FLAGS: &[Flag] = &[
     valued!(Value "o" = "FILE", |call, file| call.output = (file != "-").then(|| file.into()),
         "Write the result to this file. A failed run leaves it as it was"),
     valued!(Value "pass-pipeline" = "PIPELINE", |call, text| call.options.pipeline = anchored(text)?,
-        "Run these passes, as in `builtin.module(func.func(cse),symbol-dce)`"),
+        "Run these passes, as in `builtin.module(func.func(cse),symbol-dce)`. Also `-p`"),
+    switch!("dump-pass-pipeline", options.dump_pipeline, "Log the pipeline, with every option of its passes"),
     switch!("run-reproducer", options.run_reproducer, "First run the pipeline that the input carries"),
     valued!(Value "irdl-file" = "FILE", |call, file| call.options.dialect_file = only(&call.options.dialect_file, file)?,
         "Load the dialects that this file defines in IRDL"),
@@ -72,6 +73,7 @@ pub(super) const FLAGS: &[Flag] = &[
     switch!("no-implicit-module", options.no_implicit_module, "Do not wrap the top-level ops in a module"),
     switch!("keep-names", options.keep_names, "Keep the source's value and block names through passes"),
     switch!("verify-each", options.verify_each, "Verify the IR after each pass (on by default)"),
+    switch!("verify-roundtrip", options.verify_roundtrip, "Check that the input reads back from its generic form as the same"),
     valued!(OptionalValue "split-input-file" = "MARKER", |call, text| call.options.split_marker = marker(text),
         "Cut the input at `// -----`, and process each chunk by itself"),
     switch!("split-as-pasted", options.split_as_pasted,
@@ -96,6 +98,14 @@ pub(super) const FLAGS: &[Flag] = &[
     valued!(Value "mlir-elide-elementsattrs-if-larger" = "COUNT",
         |call, count| call.options.elide_elements_above = Some(count.parse().or(Err("a whole number"))?),
         "Leave out the data of constants that have more elements"),
+    valued!(Value "mlir-print-elementsattrs-with-hex-if-larger" = "COUNT", |call, count| call.options.hex_elements_above = Some(count_or_never(count)?),
+        "Print constants that have more elements as hex strings; with -1, none"),
+    valued!(Value "mlir-elide-resource-strings-if-larger" = "LENGTH", |call, length| call.options.elide_resources_above = Some(length.parse().or(Err("a whole number"))?),
+        "Leave out the resources whose text is longer"),
+    switch!("mlir-print-skip-regions", options.print_skip_regions, "Print each region as `{...}`"),
+    switch!("mlir-print-value-users", options.print_value_users, "Print comments that say who uses each value"),
+    switch!("mlir-print-unique-ssa-ids", options.print_unique_ids, "Use no value's number twice"),
+    switch!("mlir-use-nameloc-as-prefix", options.print_location_names, "Name values after the names in their locations"),
     valued!(Value "mlir-print-ir-before" = "PASSES", |call, list| call.options.print_ir_before.extend(names(list)),
         "Log the IR before each of these passes"),
     valued!(Value "mlir-print-ir-after" = "PASSES", |call, list| call.options.print_ir_after.extend(names(list)),
@@ -128,6 +138,10 @@ fn anchored(text: &str) -> Result<String, &'static str> {
 
 fn only(earlier: &Option<String>, file: &str) -> Result<Option<String>, &'static str> {
     if earlier.is_none() { Ok(Some(file.into())) } else { Err("one file") }
+}
+
+fn count_or_never(text: &str) -> Result<u64, &'static str> {
+    if text == "-1" { Ok(u64::MAX) } else { text.parse().or(Err("a whole number, or -1")) }
 }
 
 fn marker(text: &str) -> Option<String> {
@@ -172,7 +186,11 @@ pub(super) fn arguments(words: &[String]) -> Vec<Argument<'_>> {
             Some(flag) => {
                 let (name, value) =
                     flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
-                let name = if name == "h" { "help" } else { name };
+                let name = match name {
+                    "h" => "help",
+                    "p" => "pass-pipeline",
+                    _ => name,
+                };
                 arguments.push(match FLAGS.iter().find(|flag| flag.name == name) {
                     Some(flag @ Flag { takes: Takes::Value(..), .. }) => {
                         Argument::Flag(flag, value.or_else(|| words.next()))
@@ -301,6 +319,8 @@ mod tests {
             ("--gpu-kernel-outlining", "is a pass of `mlir-opt`, and irlab lacks it"),
             ("--gpu-kernel-outlinig", "`--gpu-kernel-outlining`, and irlab lacks it"),
             ("--pass-pipeline=builtin.module(convert-math-to-funcs)", "and irlab lacks it"),
+            ("--x86-sse2avx", "is a flag of `mlir-opt`, and irlab lacks it"),
+            ("--print-pipeline-passes", "is a flag of `mlir-opt`, and irlab lacks it"),
             ("--emit-bytecode", "is a flag of `mlir-opt`, and irlab lacks it"),
             ("--fold-memref-subview-ops", "irlab lacks `fold-memref-alias-ops`"),
             ("--nothing-like-any-name", "`--nothing-like-any-name`; see `--help`"),

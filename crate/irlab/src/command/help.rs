@@ -8,6 +8,7 @@ pub(super) fn help(engine: &Engine) -> String {
         "Reads MLIR from FILE or standard input, verifies it, runs passes on it and prints it.\n\n\
          Usage: irlab-opt [FLAGS] [PASSES] [FILE]\n       \
          irlab-opt [FLAGS] --check-docs FILE...\n\n\
+         `@FILE` stands for the arguments in that file.\n\n\
          Flags, with one dash or two:\n",
     );
     for flag in FLAGS {

@@ -4,6 +4,7 @@ mod check_docs;
 mod flags;
 mod help;
 mod pasted;
+mod response;
 pub mod setup;
 mod shell;
 
@@ -31,7 +32,8 @@ pub struct Exit {
 impl Engine {
     /// Like [`command`](crate::command()), with this engine's dialects and passes.
     pub fn command(&self, arguments: &[String], host: &dyn Host) -> Exit {
-        let outcome = Invocation::parse(self, arguments).and_then(|call| execute(self, call, host));
+        let call = response::expand(arguments, host).and_then(|words| Invocation::parse(self, &words));
+        let outcome = call.and_then(|call| execute(self, call, host));
         outcome.unwrap_or_else(|message| Exit {
             errors: format!("irlab-opt: error: {message}\n"),
             ..Exit::default()

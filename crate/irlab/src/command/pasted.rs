@@ -1,5 +1,6 @@
 //! A command line as it stands in a tutorial, read into passes and flags.
 
+use irlab_engine::pipeline::lacking::is_lacking_flag;
 use irlab_engine::pipeline::outline;
 
 use super::flags::{self, Argument};
@@ -14,8 +15,7 @@ const OF_THE_TERMINAL: &[&str] =
 const OTHER_FLAGS: &[&str] = &["mlir-", "debug", "dump-", "emit-", "load-", "log-", "print-ir-", "verify-"];
 
 /// Other names of flags. Most that start with `mlir-` also had their name without it.
-const ALIASES: &[(&str, &str)] =
-    &[("p", "pass-pipeline"), ("passes", "pass-pipeline"), ("pass-timing", "mlir-timing")];
+const ALIASES: &[(&str, &str)] = &[("passes", "pass-pipeline"), ("pass-timing", "mlir-timing")];
 
 /// What a pasted command line, or a pipeline, asks for.
 ///
@@ -184,7 +184,8 @@ fn present_spelling(word: &str) -> String {
 /// No pass has a capital letter, as `-O3` has, or a name of one letter.
 fn is_other_flag(engine: &Engine, name: &str) -> bool {
     let is_odd = name.len() < 2 || name.starts_with(|c: char| c.is_ascii_uppercase());
-    engine.pass(name).is_none() && (is_odd || OTHER_FLAGS.iter().any(|start| name.starts_with(start)))
+    engine.pass(name).is_none()
+        && (is_odd || is_lacking_flag(name) || OTHER_FLAGS.iter().any(|start| name.starts_with(start)))
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Passes, and pipelines of them.
 
+mod dump;
 mod options;
 mod parse;
 mod pipeline;

@@ -59,7 +59,8 @@ impl<'a> Parser<'a> {
         }
         self.count += 1;
         let runner = (def.prepare)(self.cx, &options)?;
-        Ok(Pass { def, number: self.count - 1, statistics: Statistics::default(), runner })
+        let text = super::dump::with_every_option(&def, &options);
+        Ok(Pass { def, text, number: self.count - 1, statistics: Statistics::default(), runner })
     }
 
     /// An option's value: up to a space, or all that is in quotes or braces.

@@ -24,6 +24,8 @@ pub struct Pass {
     pub number: usize,
     pub statistics: Statistics,
     pub(super) runner: Runner,
+    /// With the value of every option.
+    pub(super) text: String,
 }
 
 /// Watches the passes of a pipeline run.
@@ -52,6 +54,11 @@ impl Pipeline {
             steps => steps,
         };
         run_steps(steps, rw, root, observer, self.verify_each)
+    }
+
+    /// The text of the pipeline on an op of this name, with a line for each pass.
+    pub fn dump(&self, root: &str) -> String {
+        super::dump::dump(root, &self.steps)
     }
 
     /// The whole pipeline as the work of one pass, for a pipeline that has a name.

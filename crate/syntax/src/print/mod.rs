@@ -1,10 +1,12 @@
 //! Prints ops, blocks and regions.
 
 mod kept_names;
+mod location_names;
 mod names;
 mod printable;
 mod region;
 mod snapshot;
+mod users;
 
 use std::ops::{Deref, DerefMut};
 
@@ -24,7 +26,7 @@ pub fn print(ir: &Ir, root: Op, options: &PrintOptions) -> Result<String> {
     // An op's values are named as they are in the text of all that they can refer to.
     let is_scope = |op: &Op| op.parent(ir).is_none() || op.has(ir, irlab_ir::Trait::IsolatedFromAbove);
     let scope = root.ancestors(ir).find(is_scope).unwrap_or(root);
-    let mut printer = Printer::new(ir, root, options, Names::new(ir, scope, options.generic, None));
+    let mut printer = Printer::new(ir, root, options, Names::new(ir, scope, options, None));
     printer.operation(root);
     printer.text("\n");
     printer.writer.finish().map(|(text, _)| text)
@@ -156,6 +158,9 @@ impl<'a> Printer<'a> {
         self.bare_op(op);
         if self.options.locations {
             self.text(" ").trailing_location(op.loc(ir).attribute(ir), true);
+        }
+        if self.options.value_users {
+            self.users_of_results(op);
         }
     }
 

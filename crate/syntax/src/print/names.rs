@@ -4,7 +4,8 @@ use irlab_ir::number::write_u64;
 use irlab_ir::{Block, Ir, Name, Op, Region, SideTable, Value};
 
 use super::kept_names::Kept;
-use crate::{ResultNames, Snapshot};
+use super::location_names::name_in_location;
+use crate::{PrintOptions, ResultNames, Snapshot};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub(super) enum Label {
@@ -25,18 +26,20 @@ pub(super) struct Names {
     members: SideTable<Value, Option<u32>>,
     positions: SideTable<Block, Option<u32>>,
     pub block_labels: SideTable<Block, Label>,
+    /// The numbers of the ops without results, for the comments that name users.
+    pub ids: SideTable<Op, u32>,
 }
 
 impl Names {
     /// In generic form ops suggest no names, and no number is used twice.
-    pub fn new(ir: &Ir, root: Op, generic: bool, snapshot: Option<&Snapshot>) -> Self {
+    pub fn new(ir: &Ir, root: Op, options: &PrintOptions, snapshot: Option<&Snapshot>) -> Self {
         let mut names = Self::default();
         let kept = Kept::assign(ir, root, &mut names, snapshot.and_then(|snapshot| snapshot.name));
         let mut namer = Namer {
             ir,
             names,
             kept,
-            generic,
+            options,
             next: Counters::default(),
             taken: Default::default(),
             claims: Default::default(),
@@ -147,7 +150,7 @@ struct Namer<'a> {
     ir: &'a Ir<'a>,
     names: Names,
     kept: Kept,
-    generic: bool,
+    options: &'a PrintOptions,
     next: Counters,
     /// The suggested names in use in this region and those around it, as a set and in order.
     taken: rustc_hash::FxHashSet<Label>,
@@ -163,8 +166,9 @@ impl Namer<'_> {
         self.name_results(root);
         let mut pending: Vec<_> =
             root.regions(ir).iter().map(|&region| (region, self.next, self.claims.len())).collect();
+        self.give_id(root);
         while let Some((region, counters, claims)) = pending.pop() {
-            if !self.generic {
+            if !self.options.generic && !self.options.unique_ids {
                 self.next = counters;
             }
             for label in self.claims.drain(claims..) {
@@ -193,23 +197,13 @@ impl Namer<'_> {
             }
             for &argument in block.argument_slice(ir) {
                 if self.names.labels.get(argument) == Label::Unknown {
-                    let label = match region
-                        .parent(ir)
-                        .filter(|_| !self.generic)
-                        .and_then(|op| Some((op, op.interface(ir)?)))
-                    {
-                        _ if position > 0 => self.next_number(),
-                        Some((op, crate::ArgumentNames(suggest))) => {
-                            self.hint.replace_range(.., suggest(ir, op, argument.position(ir)));
-                            self.claim_hint()
-                        }
-                        None => self.next_argument(),
-                    };
+                    let label = self.name_argument(argument, region, position == 0);
                     self.names.labels.set(argument, label);
                 }
             }
             for op in block.ops(ir) {
                 self.name_results(op);
+                self.give_id(op);
                 for &inner in op.regions(ir).iter() {
                     defer(inner);
                 }
@@ -217,10 +211,51 @@ impl Namer<'_> {
         }
     }
 
+    fn name_argument(&mut self, argument: Value, region: Region, is_entry: bool) -> Label {
+        let ir = self.ir;
+        let parent = region.parent(ir).filter(|_| is_entry && !self.options.generic);
+        if let Some(op) = parent
+            && let Some(crate::ArgumentNames(suggest)) = op.interface(ir)
+        {
+            self.hint.replace_range(.., suggest(ir, op, argument.position(ir)));
+            self.hint_from_location(argument);
+            return self.claim_hint();
+        }
+        // An argument of an entry block uses up its number even if it gets a name.
+        let numbered = is_entry.then(|| self.next_argument());
+        if self.hint_from_location(argument) {
+            return self.claim_hint();
+        }
+        numbered.unwrap_or_else(|| self.next_number())
+    }
+
+    /// Whether the value's location has given the hint.
+    #[inline]
+    fn hint_from_location(&mut self, value: Value) -> bool {
+        if self.options.names_from_locations
+            && let Some(name) = name_in_location(self.ir, value)
+        {
+            self.hint = name;
+            return true;
+        }
+        false
+    }
+
+    #[inline]
+    fn give_id(&mut self, op: Op) {
+        if self.options.value_users
+            && op.results(self.ir).len() == 0
+            && let Label::Number(id) = self.next_number()
+        {
+            self.names.ids.set(op, id);
+        }
+    }
+
     fn name_results(&mut self, op: Op) {
         let ir = self.ir;
-        let suggest = op.interface(ir).filter(|_| !self.generic);
-        if suggest.is_none() && !ir.has_names() && !self.kept.is_given && op.results(ir).len() == 1 {
+        let suggest = op.interface(ir).filter(|_| !self.options.generic);
+        let may_have_name = ir.has_names() || self.kept.is_given || self.options.names_from_locations;
+        if suggest.is_none() && !may_have_name && op.results(ir).len() == 1 {
             let label = self.next_number();
             self.names.labels.set(op.result_at(ir, 0), label);
             return;
@@ -234,6 +269,9 @@ impl Namer<'_> {
             self.hint.clear();
             if let Some(ResultNames(suggest)) = suggest {
                 suggest(ir, op, index, &mut self.hint);
+            }
+            if index == 0 || !self.hint.is_empty() {
+                self.hint_from_location(result);
             }
             let label = if self.hint.is_empty() {
                 group.unwrap_or_else(|| self.next_number())

@@ -19,6 +19,9 @@ pub enum RegionStyle {
 
 impl Printer<'_> {
     pub fn region(&mut self, region: Region, style: RegionStyle) -> &mut Self {
+        if self.options.skip_regions {
+            return self.put("{...}");
+        }
         let ir = self.ir;
         let parent = region.parent(ir);
         let dialect = parent.and_then(|op| op.interface(ir)).map_or("", |DefaultDialect(name)| name);
@@ -37,6 +40,9 @@ impl Printer<'_> {
                 self.block_header(block);
             }
             self.indent += 2;
+            if self.options.value_users {
+                self.users_of_arguments(block);
+            }
             for op in block.ops(ir) {
                 if self.is_full() || op.next(ir).is_none() && self.goes_without_saying(op, implicit) {
                     break;

@@ -29,7 +29,7 @@ pub fn print_snapshot(
     options: &PrintOptions,
     snapshot: &Snapshot,
 ) -> Result<(String, Lines)> {
-    let mut printer = Printer::new(ir, root, options, Names::new(ir, root, options.generic, Some(snapshot)));
+    let mut printer = Printer::new(ir, root, options, Names::new(ir, root, options, Some(snapshot)));
     printer.snapshot = Some(snapshot);
     printer.measured_operation(root);
     printer.text("\n");
@@ -59,7 +59,7 @@ pub struct ValueNames(Names);
 
 impl ValueNames {
     pub fn new(ir: &Ir, root: Op, options: &PrintOptions) -> Self {
-        Self(Names::new(ir, root, options.generic, None))
+        Self(Names::new(ir, root, options, None))
     }
 
     /// The name without its `%`, unless the value is not in the IR.

@@ -7,7 +7,7 @@ use irlab_ir::{Attr, Context, Type};
 use crate::Writer;
 
 /// More numbers than this are written as one hex string.
-const MAX_LISTED: usize = 100;
+const MAX_LISTED: u64 = 100;
 
 const ELIDED: &str = "dense_resource<__elided__>";
 
@@ -78,7 +78,8 @@ impl Writer<'_> {
         } else if let Some(dense) = attr.get::<DenseElementsAttr>(cx) {
             let stored = dense.stored_count(cx);
             let element = dense.ty.element_or_self(cx);
-            if allows_hex && stored > MAX_LISTED {
+            let most = self.options.hex_elements_above.unwrap_or(MAX_LISTED);
+            if allows_hex && stored as u64 > most.max(1) {
                 return self.hex_string(&dense.data, element.int_width(cx) == Some(1));
             }
             let (scalar, scalars) = scalars_of(cx, element);

@@ -143,11 +143,23 @@ impl Writer<'_> {
         let mut seen = rustc_hash::FxHashSet::default();
         let resources = cx.resources().borrow();
         used.retain(|key| resources.blobs.contains_key(key) && seen.insert(*key));
-        let groups = Vec::from_iter(resources.external.iter().filter(|(_, entries)| !entries.is_empty()));
-        if used.is_empty() && groups.is_empty() {
+        if used.is_empty() && resources.external.iter().all(|(_, entries)| entries.is_empty()) {
             return;
         }
+        let limit = self.options.elide_resources_above;
+        used.retain(|key| limit.is_none_or(|limit| blob_length(&resources.blobs[key]) <= limit));
+        let mut groups = Vec::new();
+        for (group, entries) in resources.external.iter() {
+            let mut kept = Vec::from_iter(entries);
+            kept.retain(|(_, resource)| limit.is_none_or(|limit| self.length_of(resource) <= limit));
+            if !kept.is_empty() {
+                groups.push((group, kept));
+            }
+        }
         self.end_line().text("\n{-#");
+        if used.is_empty() && groups.is_empty() {
+            self.text("\n");
+        }
         if !used.is_empty() {
             self.key(1, b"dialect_resources").text("{").key(2, b"builtin").text("{");
             for key in &used {
@@ -175,6 +187,12 @@ impl Writer<'_> {
         self.text(line_break).text(&"  ".repeat(level)).word_or_string(key).text(": ")
     }
 
+    fn length_of(&self, resource: &Resource) -> u64 {
+        let mut writer = Writer::new(self.cx, Default::default());
+        writer.resource(resource);
+        writer.out.len() as u64
+    }
+
     fn resource(&mut self, resource: &Resource) {
         match resource {
             Resource::Bool(value) => self.boolean(*value),
@@ -188,4 +206,9 @@ impl Writer<'_> {
     fn blob(&mut self, blob: &Blob) {
         self.text("\"0x").hex(&blob.alignment.to_le_bytes()).hex(&blob.data).text("\"");
     }
+}
+
+/// The length of a blob's text: its quotes, `0x`, and two digits for each byte of its alignment and its data.
+fn blob_length(blob: &Blob) -> u64 {
+    4 + 2 * (4 + blob.data.len() as u64)
 }

@@ -27,6 +27,18 @@ pub struct PrintOptions {
     /// No aliases.
     pub local_scope: bool,
     pub elide_elements_above: Option<u64>,
+    /// More elements than this are written as a hex string. The default is 100.
+    pub hex_elements_above: Option<u64>,
+    /// A resource whose text is longer is left out.
+    pub elide_resources_above: Option<u64>,
+    /// Each region is `{...}`.
+    pub skip_regions: bool,
+    /// Comments say who uses each value.
+    pub value_users: bool,
+    /// No number is used twice, as in generic form.
+    pub unique_ids: bool,
+    /// A value is named after the name in its location.
+    pub names_from_locations: bool,
 }
 
 /// Writes types and attributes into one text.
