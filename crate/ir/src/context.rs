@@ -63,6 +63,12 @@ impl Context {
         self.is_lenient
     }
 
+    /// Whether this dialect may have ops, types and attributes that the context does not know.
+    pub fn is_open(&self, dialect: &str) -> bool {
+        self.dialect(dialect)
+            .is_none_or(|known| self.is_lenient && known.interfaces.has::<crate::Unfinished>())
+    }
+
     pub fn name(&self, text: impl AsRef<[u8]>) -> Name {
         fn intern(names: &Table<[u8]>, bytes: &[u8]) -> usize {
             names.find(bytes, |name| name == bytes).unwrap_or_else(|| names.add(bytes.into(), |name| name))

@@ -22,6 +22,8 @@ pub enum Code {
     ElementsAreNotNumbers(Type),
     /// The output is past [`MAX_OUTPUT`](crate::MAX_OUTPUT).
     OutputTooLong,
+    /// A program does not do what an earlier one did.
+    ChangedMeaning,
 }
 
 #[derive(Clone, Debug)]

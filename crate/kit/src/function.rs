@@ -235,3 +235,36 @@ fn verify_attributes(ir: &Ir, function: FunctionLike, types: &[Type], is_result:
     }
     Ok(())
 }
+
+/// The type of a function whose `function_type` is a builtin one.
+pub fn signature<'c>(ir: &Ir<'c>, function: Op) -> Option<&'c FunctionType> {
+    function.interface::<IsFunction>(ir)?;
+    Signature::decode(ir.cx(), function.attribute(ir, "function_type")?)
+}
+
+/// Prints what [`parse`] reads.
+pub fn print(p: &mut Printer, ir: &Ir, function: FunctionLike) {
+    if let Some(visibility) = function.sym_visibility(ir) {
+        p.put(" ").put(&*visibility.text(ir));
+    }
+    p.put(" ").symbol_name(function.sym_name(ir));
+    if let Some(FunctionType { inputs, results }) = signature(ir, function.op()) {
+        print_signature(p, ir, function.op(), inputs, results, false);
+    }
+    p.keyword_attr_dict(function.op(), &WRITTEN);
+    if !function.body(ir).is_empty(ir) {
+        p.put(" ").region(function.body(ir), RegionStyle::Declared);
+    }
+}
+
+/// Checks a function whose `function_type` is a builtin one.
+pub fn verify(ir: &Ir, function: FunctionLike) -> Result {
+    if let Some(FunctionType { inputs, results }) = signature(ir, function.op()) {
+        verify_signature(ir, function, inputs, results)?;
+    }
+    if function.body(ir).is_empty(ir) && function.visibility(ir) == Visibility::Public {
+        let error = error!("is a symbol declaration, so it cannot have public visibility");
+        return Err(error.help(message!("write `private` before its name, or give it a body")));
+    }
+    Ok(())
+}

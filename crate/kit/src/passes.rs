@@ -12,6 +12,9 @@ pub const TENSORS: &str = "tensor";
 /// In what a pass consumes, this stands for the ops for which [`is_elementwise_on_tensors`] holds.
 pub const ELEMENTWISE_ON_TENSORS: &str = "elementwise";
 
+/// The name of a step that replaces an op by what the op is defined to mean. Comparing the two checks nothing.
+pub const BY_MEANING: &str = "lower-by-meaning";
+
 /// An option of most lowerings in `mlir-opt`.
 pub const ROLLBACK: OptionDef = OptionDef::new(
     "allow-pattern-rollback",

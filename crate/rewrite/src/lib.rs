@@ -21,7 +21,9 @@ pub use pass::{
     DISABLE_PATTERNS, Observer, OptionDef, OptionKind, Pass, PassDef, PassOptions, Pipeline, Repair, Runner,
     Statistics,
 };
-pub use pattern::{CanonicalPatterns, Matched, Miss, OrMiss, Pattern, PatternSet, miss, require};
+pub use pattern::{
+    CanonicalPatterns, LoadedPatterns, Matched, Miss, OrMiss, Pattern, PatternSet, miss, require,
+};
 pub use rewriter::{Rewrite, Rewriter};
 pub use trace::{Explanation, Fate, Trace, TraceStep};
 

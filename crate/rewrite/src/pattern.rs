@@ -183,6 +183,9 @@ macro_rules! patterns {
 /// They may be rooted at ops of other dialects.
 pub struct CanonicalPatterns(pub &'static [&'static [&'static [Pattern]]]);
 
+/// The interface of a dialect that holds canonical patterns which were made at run time.
+pub struct LoadedPatterns(pub Vec<Pattern>);
+
 /// Patterns by root, each root's by falling benefit and otherwise in the order given.
 #[derive(Default)]
 pub struct PatternSet {
@@ -222,11 +225,18 @@ impl PatternSet {
     }
 
     /// The canonical patterns of all dialects, by the names of those, whichever are loaded.
-    pub fn canonical(cx: &Context) -> impl Iterator<Item = &'static Pattern> {
+    pub fn canonical(cx: &Context) -> impl Iterator<Item = &Pattern> {
         let mut dialects = Vec::from_iter(cx.dialects());
         dialects.sort_by_key(|dialect| &dialect.name);
         let tables = dialects.into_iter().filter_map(|dialect| dialect.interfaces.get::<CanonicalPatterns>());
-        tables.flat_map(|table| table.0).copied().flatten().copied().flatten()
+        let loaded = cx.dialects().filter_map(|dialect| dialect.interfaces.get::<LoadedPatterns>());
+        tables
+            .flat_map(|table| table.0)
+            .copied()
+            .flatten()
+            .copied()
+            .flatten()
+            .chain(loaded.flat_map(|patterns| &patterns.0))
     }
 
     /// The canonical patterns that are [like folds](Pattern::is_fold_like).

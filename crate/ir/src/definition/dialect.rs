@@ -8,6 +8,9 @@ type Loader = Box<dyn FnOnce(&Context, &Dialect)>;
 /// whichever op has one.
 pub struct VerifyAttribute(pub fn(&Ir, Op, &str, Attr) -> Result);
 
+/// Marks a dialect that is still being written. In a lenient context, what it does not define is foreign.
+pub struct Unfinished;
+
 /// A namespace of ops, types and attributes.
 pub struct Dialect {
     pub name: Text,

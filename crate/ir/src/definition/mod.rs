@@ -7,7 +7,7 @@ mod op;
 mod property;
 mod traits;
 
-pub use dialect::{Dialect, VerifyAttribute};
+pub use dialect::{Dialect, Unfinished, VerifyAttribute};
 pub(crate) use field::Outline;
 pub use field::{Arity, Derivation, Field, KnownTypes, Role, Rule, Slot, Solver, TypeRule};
 pub use interface::{Attachment, Attachments, Interfaces};

@@ -205,7 +205,8 @@ impl OpDef {
         self
     }
 
-    fn apply(&mut self, clauses: &[Clause]) {
+    /// Adds all that a family declares.
+    pub fn apply(&mut self, clauses: &[Clause]) {
         for clause in clauses {
             match *clause {
                 Clause::Family(clauses) => self.apply(clauses),

@@ -1,6 +1,7 @@
 //! Turns the ops of a function into instructions, by asking each for its meaning.
 
 mod apply;
+mod inline;
 
 use std::ops::Deref;
 use std::rc::Rc;
@@ -105,17 +106,8 @@ impl<'c> Deref for Compiler<'_, '_, 'c> {
 }
 
 impl<'a, 's, 'c> Compiler<'a, 's, 'c> {
-    pub(crate) fn compile(
-        ir: &'a Ir<'c>,
-        shared: &'a mut Shared<'s, 'c>,
-        function: Op,
-        body: Region,
-        by_value: &[(usize, Type)],
-    ) -> Function {
-        if body.is_empty(ir) {
-            return Function::default();
-        }
-        let mut compiler = Self {
+    fn new(ir: &'a Ir<'c>, shared: &'a mut Shared<'s, 'c>) -> Self {
+        Self {
             ir,
             shared,
             code: Vec::new(),
@@ -130,7 +122,20 @@ impl<'a, 's, 'c> Compiler<'a, 's, 'c> {
             slots: 0,
             site: 0,
             pool: Pool::default(),
-        };
+        }
+    }
+
+    pub(crate) fn compile(
+        ir: &'a Ir<'c>,
+        shared: &'a mut Shared<'s, 'c>,
+        function: Op,
+        body: Region,
+        by_value: &[(usize, Type)],
+    ) -> Function {
+        if body.is_empty(ir) {
+            return Function::default();
+        }
+        let mut compiler = Self::new(ir, shared);
         compiler.number_values(function);
         compiler.set_site(function);
         for &(position, ty) in by_value {

@@ -26,9 +26,8 @@ pub fn check_site<'c>(ir: &Ir<'c>, site: Site, arguments: &[Value]) -> Matched<(
         .interface::<Inlinable>(ir)
         .filter(|how| (how.allows)(ir, site) && !call.has(ir, Trait::Terminator))
         .or_miss("the call or the function does not allow that")?;
-    let is_same =
-        body.entry(ir).is_some_and(|entry| ir.types(entry.argument_slice(ir)) == ir.types(arguments));
-    require(is_same, "the arguments have other types")?;
+    let is_as_many = body.entry(ir).is_some_and(|entry| entry.argument_slice(ir).len() == arguments.len());
+    require(is_as_many, "the function takes another number of arguments")?;
     let host =
         call.parent(ir).filter(|host| host.def(ir).is_registered()).or_miss("it is in an unknown op")?;
     require(
@@ -43,7 +42,10 @@ pub fn check_site<'c>(ir: &Ir<'c>, site: Site, arguments: &[Value]) -> Matched<(
     let mut size = 0;
     let room = MAX_NESTING / 2 - call.ancestors(ir).count().min(MAX_NESTING / 2);
     for op in callee.pre_order(ir).skip(1) {
-        require(op.def(ir).is_registered(), "the body holds an unknown op")?;
+        require(
+            op.def(ir).is_registered() || op.has(ir, Trait::NoMemoryEffect),
+            "the body holds an unknown op",
+        )?;
         require(
             rules(op).is_none_or(|rules| (rules.may_move)(ir, op, site)),
             "the body holds an op that cannot move there",
@@ -93,6 +95,7 @@ pub fn splice(
     }
     (how.adapt)(rw, Site { call, callee }, &mut arguments)?;
     let entry = body.entry(rw).or_miss("the function has no body")?;
+    require(rw.types(entry.argument_slice(rw)) == rw.types(&arguments), "the arguments have other types")?;
     let brought = own_ops(rw, callee.op()).split_off(1);
     let results = if let Some(end) = only_return(rw, body) {
         rw.inline_block(entry, Place::Before(call), &arguments);

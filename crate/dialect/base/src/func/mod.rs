@@ -3,7 +3,6 @@
 mod former;
 pub(crate) mod meaning;
 
-use irlab_ir::Visibility;
 use irlab_kit::calls::{CallOp, Inlinable, Returns};
 use irlab_kit::checks::match_types;
 use irlab_kit::function::{self, FunctionLike};
@@ -34,8 +33,8 @@ ops! {
     /// Defines a function, or without a body declares one.
     Func = "func.func": FunctionLike {
         properties: { function_type: Signature, no_inline: Flag }
-        syntax: (function::parse, print),
-        verify: verify,
+        syntax: (function::parse, function::print),
+        verify: function::verify,
         implements: DefaultDialect("func"),
         implements: Inlinable {
             allows: |ir, site| !site.is_barred(ir),
@@ -155,26 +154,3 @@ patterns!(
         rw.replace_with(call, Call::of(call.arguments(rw)).callee(callee).results(&call.result_types(rw)))
     }
 );
-
-fn print(p: &mut Printer, ir: &Ir, function: Func) {
-    if let Some(visibility) = function.sym_visibility(ir) {
-        p.put(" ").put(&*visibility.text(ir));
-    }
-    p.put(" ").symbol_name(function.sym_name(ir));
-    let FunctionType { inputs, results } = function.function_type(ir);
-    function::print_signature(p, ir, function.op(), inputs, results, false);
-    p.keyword_attr_dict(function.op(), &function::WRITTEN);
-    if !function.body(ir).is_empty(ir) {
-        p.put(" ").region(function.body(ir), RegionStyle::Declared);
-    }
-}
-
-fn verify(ir: &Ir, function: Func) -> Result {
-    let FunctionType { inputs, results } = function.function_type(ir);
-    function::verify_signature(ir, *function, inputs, results)?;
-    if function.body(ir).is_empty(ir) && function.visibility(ir) == Visibility::Public {
-        let error = error!("is a symbol declaration, so it cannot have public visibility");
-        return Err(error.help(message!("write `private` before its name, or give it a body")));
-    }
-    Ok(())
-}
