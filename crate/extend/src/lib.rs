@@ -3,7 +3,9 @@
 //! `load_dialects` registers definitions through the calls that a built-in dialect uses.
 //! `load_patterns` compiles PDLL to `pdl` ops, verifies those, and keeps each pattern as a short
 //! program, which the passes interpret on the ordinary rewriter.
+//! Both kinds of file may hold functions in MLIR, each of which is kept as a `body` to put in the place of an op.
 
+mod body;
 mod dialects;
 mod irdl;
 mod passes;
@@ -15,7 +17,7 @@ use irlab_ir::{Builder, Context, Error, File, Op, TypedOp, verify};
 use irlab_kit::{Bundle, Loader};
 use irlab_syntax::ParseOptions;
 
-pub use passes::{APPLY_ONCE, PASSES, is_loaded, rewrites_for};
+pub use passes::{APPLY_ONCE, PASSES, PATTERN_PASSES, is_loaded, rewrites_for};
 
 type Loaded<T = ()> = Result<T, Vec<Error>>;
 
@@ -37,13 +39,17 @@ fn load_dialects(cx: &Context, file: File, text: &str) -> Loaded {
 
 /// Gives the passes of a context the patterns of a file.
 fn load_patterns(cx: &Context, file: File, text: &str) -> Loaded {
+    let mut functions = body::Functions::of_dialects(cx);
     let module = if pdll::is_pdll(text) {
-        pdll::compile(cx, file, text).map_err(|error| vec![error])?
+        pdll::compile(cx, file, text, &mut functions).map_err(|error| vec![error])?
     } else {
         parse(cx, file, text, true)?
     };
     let (ir, root) = valid(module)?;
-    pattern::load(&ir, root)
+    functions.read(&ir, root).map_err(|error| vec![error])?;
+    pattern::load(&ir, root, &functions)?;
+    passes::join_canonicalize(cx);
+    Ok(())
 }
 
 fn parse<'c>(

@@ -18,6 +18,9 @@ const BUILTIN: &str = "!integer !index !none !complex !tuple !function !opaque !
     #dense_strings=dense_string_elements #sparse_elements #dense_resource=dense_resource_elements \
     #unknown_loc #file_line_range #name_loc #call_site_loc #fused_loc";
 
+/// The attribute of a constraint that is checked anew at each use, and so ties no two types together.
+const INDEPENDENT: &str = "irlab.independent";
+
 pub type Variable = usize;
 
 enum Constraint {
@@ -34,6 +37,8 @@ enum Constraint {
 pub struct Constraints {
     all: Vec<Constraint>,
     by_value: FxHashMap<Value, Variable>,
+    /// For each, whether it is [`INDEPENDENT`].
+    independent: Vec<bool>,
 }
 
 impl Constraints {
@@ -55,6 +60,7 @@ impl Constraints {
             extents.push((depth, size));
             constraints.by_value.insert(op.result_at(ir, 0), constraints.all.len());
             constraints.all.push(constraint);
+            constraints.independent.push(op.attribute(ir, INDEPENDENT).is_some());
         }
         Ok(constraints)
     }
@@ -65,10 +71,14 @@ impl Constraints {
         variables.ok_or_else(|| error!("a constraint must be an `irdl` op of the same definition"))
     }
 
+    pub fn is_independent(&self, variable: Variable) -> bool {
+        self.independent[variable]
+    }
+
     /// Whether `wanted` has only one possible value once those of `given` are known.
     pub fn follows(&self, wanted: Variable, given: impl Iterator<Item = Variable>) -> bool {
         let mut known = vec![false; self.all.len()];
-        for variable in given {
+        for variable in given.filter(|&variable| !self.independent[variable]) {
             known[variable] = true;
         }
         for (variable, constraint) in self.all.iter().enumerate().rev() {
@@ -76,7 +86,7 @@ impl Constraints {
                 (known[variable], constraint)
             {
                 for &part in parts.iter() {
-                    known[part] = true;
+                    known[part] |= !self.independent[part];
                 }
             }
         }
@@ -153,6 +163,7 @@ impl Constraint {
 pub struct Assignment<'a> {
     cx: &'a Context,
     constraints: &'a [Constraint],
+    independent: &'a [bool],
     values: Vec<Option<Attr>>,
     /// The variables that have a value, in order, so that a failed attempt can be undone.
     trail: Vec<Variable>,
@@ -163,6 +174,7 @@ impl<'a> Assignment<'a> {
         Self {
             cx,
             constraints: &constraints.all,
+            independent: &constraints.independent,
             values: vec![None; constraints.all.len()],
             trail: Vec::new(),
         }
@@ -199,7 +211,7 @@ impl<'a> Assignment<'a> {
             Constraint::AnyOf(parts) => parts.iter().any(|&part| self.assign(part, attr)),
             Constraint::AllOf(parts) => parts.iter().all(|&part| self.assign(part, attr)),
         };
-        if fits {
+        if fits && !self.independent[variable] {
             self.values[variable] = Some(attr);
             self.trail.push(variable);
         } else {

@@ -8,6 +8,8 @@ use irlab_ir::{Element, Kind, KindDef, Parameter, Parameters, Sort};
 use irlab_kit::prelude::*;
 
 use super::constraint::{Assignment, Constraints, Variable};
+use super::element_format::ElementFormat;
+use super::representation::{HasRepresentedTypes, Representation};
 use super::{extras, full_name};
 use crate::dialects::irdl::{self, Definition, TypeOp};
 
@@ -91,6 +93,31 @@ pub fn parameters(cx: &Context, element: Element, wanted: Kind) -> Option<&[Attr
     (kind == wanted).then_some(parameters)
 }
 
+/// Where a kind has the parameter of this name.
+pub fn position_of(cx: &Context, kind: Kind, name: &str) -> Result<usize> {
+    let schema = kind.def(cx).interfaces.get::<Schema>();
+    let position =
+        schema.and_then(|schema| schema.parameters.iter().position(|(own, _)| own.text(cx) == name));
+    position.ok_or_else(|| error!("`{}` has no parameter `{}`", &*kind.def(cx).name, name))
+}
+
+pub fn has_parameters(cx: &Context, kind: Kind) -> bool {
+    kind.def(cx).interfaces.get::<Schema>().is_some_and(|schema| !schema.parameters.is_empty())
+}
+
+/// The kind of a type or an attribute that is defined in IRDL.
+pub fn kind_of(cx: &Context, element: Element) -> Option<Kind> {
+    match element {
+        Element::Type(ty) => ty.get::<Instance<Type>>(cx).map(|it| it.kind),
+        Element::Attr(attr) => attr.get::<Instance<Attr>>(cx).map(|it| it.kind),
+    }
+}
+
+pub fn parameter(cx: &Context, element: Element, name: &str) -> Option<Attr> {
+    let kind = kind_of(cx, element)?;
+    Some(parameters(cx, element, kind)?[position_of(cx, kind, name).ok()?])
+}
+
 fn check(cx: &Context, kind: Kind, given: &[Attr]) -> Result {
     let name = &*kind.def(cx).name;
     let Some(Schema { constraints, parameters }) = kind.def(cx).interfaces.get() else {
@@ -101,16 +128,27 @@ fn check(cx: &Context, kind: Kind, given: &[Attr]) -> Result {
     let mut assignment = Assignment::new(cx, constraints);
     parameters.iter().zip(given).try_for_each(|(&(parameter, variable), &attr)| {
         assignment.require(|| message!("the parameter `{}` of `{}`", parameter, name), variable, attr)
-    })
+    })?;
+    match kind.def(cx).interfaces.get::<Representation>() {
+        Some(representation) => representation.with(cx, given).map(drop),
+        None => Ok(()),
+    }
 }
 
 fn read(r: &mut Reader, kind: Kind) -> Result<Element> {
-    let parameters = if r.at("<") { r.nested(|r| r.list("<", ">", |r| r.attr()))? } else { List::new() };
+    let parameters = match kind.def(r.cx).interfaces.get::<ElementFormat>() {
+        Some(format) => r.nested(|r| format.read(r))?,
+        None if r.at("<") => r.nested(|r| r.list("<", ">", |r| r.attr()))?,
+        None => List::new(),
+    };
     instance(r.cx, kind, parameters)
 }
 
 fn write(w: &mut Writer, element: Element, kind: Kind) {
-    if let Some(parameters @ [_, ..]) = parameters(w.cx, element, kind) {
+    let parameters = parameters(w.cx, element, kind).unwrap_or_default();
+    if let Some(format) = kind.def(w.cx).interfaces.get::<ElementFormat>() {
+        format.write(w, parameters);
+    } else if !parameters.is_empty() {
         w.text("<")
             .separated(parameters, |w, &parameter| {
                 w.attr(parameter);
@@ -133,7 +171,15 @@ pub fn declare(ir: &Ir, op: Definition) -> Result {
     let sort = sort(ir, op);
     let name = full_name(ir, op.op());
     ensure!(kind(ir, op).is_err(), "the name `{}` is taken", name);
-    extras::check_names(ir, op, if sort == Sort::Type { &[extras::LAYOUT] } else { &[] })?;
+    extras::check_names(
+        ir,
+        op,
+        if sort == Sort::Type {
+            &[extras::FORMAT, extras::LAYOUT, extras::MEANING]
+        } else {
+            &[extras::FORMAT]
+        },
+    )?;
     let mut def = KindDef::new(sort, name.into(), extras::summary(ir, op)?);
     def.interfaces.declare(match sort {
         Sort::Type => &TypeSyntax {
@@ -157,10 +203,27 @@ pub fn declare(ir: &Ir, op: Definition) -> Result {
 
 pub fn constrain(ir: &Ir, op: Definition, symbols: &mut Symbols) -> Result {
     let constraints = Constraints::read(ir, op, symbols)?;
-    let parameters = match op.child::<irdl::Parameters>(ir) {
+    let parameters: Vec<_> = match op.child::<irdl::Parameters>(ir) {
         Some(list) => list.names(ir).into_iter().zip(constraints.variables(&list.args(ir))?).collect(),
         None => Vec::new(),
     };
-    kind(ir, op)?.def(ir).interfaces.attach(Schema { constraints, parameters });
+    let kind = kind(ir, op)?;
+    let interfaces = &kind.def(ir).interfaces;
+    let count = parameters.len();
+    interfaces.attach(Schema { constraints, parameters });
+    if let Some(text) = extras::text(ir, op, extras::FORMAT)? {
+        let format = ElementFormat::compile(ir, kind, count, &text);
+        interfaces.attach(format.map_err(|error| error.at(extras::place(ir, op, extras::FORMAT)))?);
+    }
+    if let Some(text) = extras::text(ir, op, extras::MEANING)? {
+        let representation = Representation::new(ir, kind, &text);
+        interfaces.attach(representation.map_err(|error| error.at(extras::place(ir, op, extras::MEANING)))?);
+        interfaces.attach(irlab_run::HasForm(|forms, ty| {
+            Some(forms.of(ty.interface::<Representation>(forms.cx)?.of(forms.cx, ty)?))
+        }));
+        if let Some(dialect) = ir.dialect(irlab_ir::namespace(&kind.def(ir).name)) {
+            dialect.interfaces.attach(HasRepresentedTypes);
+        }
+    }
     Ok(())
 }

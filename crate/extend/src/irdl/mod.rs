@@ -1,22 +1,35 @@
 //! Turns the ops of the `irdl` dialect into definitions.
 
+pub mod calls;
+mod constants;
 mod constraint;
-mod element;
+mod effects;
+pub mod element;
+mod element_format;
 mod extras;
+pub mod meaning;
 mod operation;
+pub mod representation;
+pub mod shapes;
+mod traits;
 
 use irlab_ir::{
     Context, Dialect, ImplicitTerminator, Ir, Op, OpDef, Result, Symbols, Trait, View, ensure, error, message,
 };
 
+use crate::body::Functions;
 use crate::dialects::irdl::{AttributeOp, Definition, DialectOp, OperationOp, TypeOp};
 use crate::{Loaded, unless_errors};
 
 /// Marks a dialect that was loaded from IRDL.
 struct Typed;
 
+pub fn is_loaded_dialect(dialect: &Dialect) -> bool {
+    dialect.interfaces.has::<Typed>()
+}
+
 pub fn is_typed(cx: &Context, def: &OpDef) -> bool {
-    cx.dialect(def.dialect()).is_some_and(|dialect| dialect.interfaces.has::<Typed>())
+    def.is_registered() && cx.dialect(def.dialect()).is_some_and(is_loaded_dialect)
 }
 
 pub fn load(ir: &Ir, root: Op, text: &str) -> Loaded {
@@ -31,12 +44,17 @@ pub fn load(ir: &Ir, root: Op, text: &str) -> Loaded {
     let elements = all(&|op| op.is::<TypeOp>(ir) || op.is::<AttributeOp>(ir));
     let ops = all(&|op| op.is::<OperationOp>(ir));
     let mut symbols = Symbols::default();
+    let mut functions = Functions::default();
+    functions.read(ir, root).map_err(|error| vec![error])?;
+    if let Some(irdl) = ir.dialect("irdl") {
+        irdl.interfaces.attach(functions.clone());
+    }
 
     each(&all(&|op| op.is::<DialectOp>(ir)), &mut |dialect| register(ir, dialect))?;
     // Every kind exists before any constraint is read, so that the order of a file does not matter.
     each(&elements, &mut |op| element::declare(ir, op))?;
     each(&elements, &mut |op| element::constrain(ir, op, &mut symbols))?;
-    each(&ops, &mut |op| operation::define(ir, op, &mut symbols))?;
+    each(&ops, &mut |op| operation::define(ir, op, &mut symbols, &functions))?;
     each(&ops, &mut |op| check_terminator(ir, op))
 }
 
@@ -44,6 +62,8 @@ fn register(ir: &Ir, op: Definition) -> Result {
     extras::check_names(ir, op, &[])?;
     let dialect = Dialect::new(op.sym_name(ir).text(ir).into_owned(), extras::summary(ir, op)?, |_, _| {});
     dialect.interfaces.attach(Typed);
+    dialect.interfaces.attach(irlab_ir::Unfinished);
+    dialect.interfaces.attach(irlab_rewrite::Materialize(constants::materialize));
     ir.register(dialect).map_err(|error| error.help(message!("give this dialect another name")))
 }
 

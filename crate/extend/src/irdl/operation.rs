@@ -1,10 +1,11 @@
 //! Ops that are defined in IRDL.
 
-use irlab_ir::{Arity, KnownTypes, OpDef, Role, Rule, Slot, Solver, Stage};
+use irlab_ir::{Arity, AttrRule, KnownTypes, OpDef, Role, Rule, Slot, Solver, Stage};
 use irlab_kit::prelude::*;
 
 use super::constraint::{Assignment, Constraints, Variable};
-use super::{extras, full_name};
+use super::{calls, extras, full_name, meaning, shapes, traits};
+use crate::body::Functions;
 use crate::dialects::irdl::{self, Definition, RegionConstraint, SizedList};
 
 /// How many operands, results, attributes and regions an op may declare.
@@ -21,25 +22,84 @@ struct Schema {
     regions: Vec<RegionSchema>,
 }
 
+/// Each group of operands, results and attributes that have one type.
+#[derive(Clone, Default)]
+struct Matches(Vec<List<Slot>>);
+
 struct RegionSchema {
     blocks: Option<i64>,
     arguments: Option<List<Variable>>,
 }
 
-pub fn define(ir: &Ir, op: Definition, symbols: &mut Symbols) -> Result {
-    extras::check_names(ir, op, &[extras::FORMAT, extras::TRAITS])?;
+pub fn define(ir: &Ir, op: Definition, symbols: &mut Symbols, functions: &Functions) -> Result {
+    use extras::{ATTRIBUTES, FORMAT, MEANING, SHAPE, TRAITS};
+    extras::check_names(ir, op, &[ATTRIBUTES, FORMAT, MEANING, SHAPE, TRAITS])?;
+    let blame = |name: &'static str| move |error: Error| error.at(extras::place(ir, op, name));
+    let traits = traits::written(ir, op)?;
     let mut def = OpDef::new(full_name(ir, op.op()), extras::summary(ir, op)?);
+    if traits.iter().any(|name| name == traits::FUNCTION) {
+        calls::begin_function(&mut def);
+    }
     let mut schema = Schema { constraints: Constraints::read(ir, op, symbols)?, ..Schema::default() };
     for list in op.body(ir).ops(ir) {
         schema.add_list(ir, list, &mut def).map_err(|error| error.at(list.span(ir)))?;
     }
     def.interfaces.attach(schema);
     def.add_check(Stage::Op, check);
+    def.add_check(Stage::Op, check_matches);
     def.add_trait(Trait::PropertiesInDictionary);
-    extras::add_traits(ir, op, &mut def)?;
+    traits::add_attributes(ir, op, &mut def).map_err(blame(ATTRIBUTES))?;
+    shapes::add_maps(ir, op, &mut def).map_err(blame(SHAPE))?;
+    meaning::add(ir, op, &def, functions).map_err(blame(MEANING))?;
+    traits.iter().try_for_each(|name| traits::add_trait(&mut def, name)).map_err(blame(TRAITS))?;
     let def = def.finish();
     extras::add_format(ir, op, &def)?;
     ir.define_op(def);
+    Ok(())
+}
+
+pub fn add_attribute(def: &mut OpDef, name: &str, rule: &'static AttrRule, is_optional: bool) -> Result {
+    let is_size = [irlab_ir::OPERAND_SIZES, irlab_ir::RESULT_SIZES].contains(&name);
+    ensure!(!name.is_empty() && !is_size, "an attribute cannot have the name `{}`", name);
+    ensure!(def.properties.len() < MAX_FIELDS, "an op has at most {} fields", MAX_FIELDS);
+    def.add_property(name.to_owned().into(), rule, is_optional);
+    Ok(())
+}
+
+/// The trait `AllTypesMatch`.
+pub fn match_types(def: &mut OpDef, names: &str) -> Result {
+    let slot = |name: &str| {
+        let slot = def.slot(name).filter(|slot| slot.role != Role::Region);
+        slot.ok_or_else(|| error!("the op has no operand, result or attribute `{}`", name))
+    };
+    let mut all: Matches = def.interfaces.get().cloned().unwrap_or_default();
+    all.0.push(names.split(',').map(|name| slot(name.trim_matches([' ', '"']))).collect::<Result<_>>()?);
+    def.interfaces.attach(all);
+    Ok(())
+}
+
+/// The other fields that have the type of this one.
+fn matched_with(def: &OpDef, slot: Slot) -> impl Iterator<Item = Slot> {
+    let groups = def.interfaces.get().into_iter().flat_map(|Matches(groups)| groups);
+    groups.filter(move |group| group.contains(&slot)).flatten().copied().filter(move |&other| other != slot)
+}
+
+fn check_matches(ir: &Ir, op: Op) -> Result {
+    for group in op.interface(ir).into_iter().flat_map(|Matches(groups)| groups) {
+        let mut types = Vec::new();
+        for &slot in group {
+            match slot.role {
+                Role::Property => types.extend(op.properties(ir)[slot.index].map(|attr| attr.ty(ir))),
+                _ => types.extend(op.field_values(ir, slot).iter().map(|value| Some(value.ty(ir)))),
+            }
+        }
+        let Some(types) = types.into_iter().collect::<Option<Vec<_>>>() else {
+            bail!("needs an attribute that has a type")
+        };
+        if let Some(&other) = types.iter().find(|&&ty| ty != types[0]) {
+            bail!("needs types that match, but has {} and {}", types[0], other);
+        }
+    }
     Ok(())
 }
 
@@ -65,9 +125,7 @@ impl Schema {
                 list.names(ir).into_iter().zip(self.constraints.variables(&list.args(ir))?)
             {
                 let name = text(name);
-                let is_size = [irlab_ir::OPERAND_SIZES, irlab_ir::RESULT_SIZES].contains(&&*name);
-                ensure!(!name.is_empty() && !is_size, "an attribute cannot have the name `{}`", name);
-                def.add_property(name.clone().into(), &AnyAttr::RULE, false);
+                add_attribute(def, &name, &AnyAttr::RULE, false)?;
                 let index = def.property_index(name.as_bytes());
                 self.fields.extend(index.map(|index| (Slot { role: Role::Property, index }, variable)));
             }
@@ -144,6 +202,13 @@ fn check(ir: &Ir, op: Op) -> Result {
 
 fn follows(def: &OpDef, slot: Slot, known: &[Slot]) -> bool {
     let Some(schema) = def.interfaces.get::<Schema>() else { return false };
+    let is_given = |other: Slot| match other.role {
+        Role::Property => !def.properties[other.index].may_be_omitted(),
+        _ => known.contains(&other) && def.field(other).arity == Arity::One,
+    };
+    if matched_with(def, slot).any(is_given) {
+        return true;
+    }
     // A group may be empty, and then tells nothing.
     let known = known.iter().filter(|&&other| def.field(other).arity == Arity::One);
     let given = known.filter_map(|&other| schema.variable(other));
@@ -152,12 +217,15 @@ fn follows(def: &OpDef, slot: Slot, known: &[Slot]) -> bool {
 
 fn solve(cx: &Context, def: &OpDef, slot: Slot, known: KnownTypes) -> Option<Type> {
     let schema = def.interfaces.get::<Schema>()?;
+    if let Some(ty) = matched_with(def, slot).find_map(known) {
+        return Some(ty);
+    }
     let mut assignment = Assignment::new(cx, &schema.constraints);
     let wanted = schema.variable(slot)?;
     for &(other, variable) in schema.fields.iter().filter(|(other, _)| other.role != Role::Property) {
         match known(other) {
             // Even if that type is wrong: the verifier says why.
-            Some(ty) if variable == wanted => return Some(ty),
+            Some(ty) if variable == wanted && !schema.constraints.is_independent(wanted) => return Some(ty),
             Some(ty) => {
                 assignment.assign(variable, as_attr(cx, ty));
             }

@@ -5,14 +5,13 @@ use std::rc::Rc;
 
 use irlab_kit::prelude::*;
 use irlab_rewrite::{
-    Conversion, Legality, Miss, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet, Runner,
-    Target,
+    Conversion, Legality, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet, Runner, Target,
 };
-use irlab_syntax::render;
+
 use rustc_hash::FxHashSet;
 
 use super::type_map::TypeMap;
-use super::{enabled_programs, pattern};
+use super::{by_meaning, enabled_programs, invalid, pattern};
 use crate::irdl::is_typed;
 use crate::pattern::{Program, Stop, check_op_name, find, rewrite};
 
@@ -25,13 +24,13 @@ pub const PASS: PassDef =
             irlab_rewrite::DISABLE_PATTERNS,
             OptionDef {
                 name: "illegal",
-                summary: "The ops and dialects that must go, such as `toy.add,demo`.",
+                summary: "The ops and dialects that must go, such as `my.add,demo`.",
                 kind: OptionKind::Text,
                 default: "",
             },
             OptionDef {
                 name: "types",
-                summary: "What types become, such as `!toy.int=i32,!toy.real=f32`.",
+                summary: "What types become, such as `!my.int=i32,!my.real=f32`.",
                 kind: OptionKind::Text,
                 default: "",
             },
@@ -45,7 +44,14 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
         .list("illegal")
         .map(|name| if name.contains('.') { check_op_name(cx, name) } else { Ok(name.to_owned()) });
     let illegal = illegal.collect::<Result<Rc<[_]>>>()?;
-    let types = TypeMap::read(cx, options.text("types"))?;
+    let mut loaded = enabled_programs(cx, options)?.unwrap_or_default();
+    loaded.retain(|program| !program.is_canonical);
+    converter(cx, illegal, options.text("types"), &loaded)
+}
+
+/// What has no pattern, or none that works, is lowered by its meaning.
+pub fn converter(cx: &Context, illegal: Rc<[String]>, types: &str, loaded: &[Rc<Program>]) -> Result<Runner> {
+    let types = TypeMap::read(cx, types, &illegal)?;
 
     let map = types.clone();
     let target = Target::default()
@@ -58,7 +64,6 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
         })
         .with(Legality::Illegal, illegal.iter().cloned());
     let applied = Rc::<RefCell<Applied>>::default();
-    let loaded = enabled_programs(cx, options)?.unwrap_or_default();
     let mut patterns = PatternSet::from_iter(loaded.iter().map(|program| {
         let illegal = Rc::clone(&illegal);
         let applied = Rc::clone(&applied);
@@ -68,6 +73,9 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
             Ok(())
         })
     }));
+    for pattern in by_meaning::patterns(cx) {
+        patterns.add(pattern);
+    }
     if !types.is_empty() {
         let map = types.clone();
         let mut last =
@@ -84,7 +92,7 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
         }
     }
     Ok(Box::new(move |rw, root, _| {
-        let help = message!("name what must go, as in `apply-conversion{illegal=toy types=!toy.int=i32}`");
+        let help = message!("name what must go, as in `apply-conversion{illegal=my types=!my.int=i32}`");
         if illegal.is_empty() && types.is_empty() {
             return Err(error!("`apply-conversion` has nothing to convert").help(help));
         }
@@ -92,8 +100,7 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
             .with_types(types.clone())
             .apply_partial(rw, root)?;
         let applied = applied.take();
-        let errors = if applied.is_empty() { Vec::new() } else { irlab_ir::verify(rw, root) };
-        match errors.into_iter().next() {
+        match irlab_ir::verify(rw, root).into_iter().next() {
             Some(error) => Err(name_suspects(rw, error, &applied)),
             None => Ok(()),
         }
@@ -116,10 +123,6 @@ fn name_suspects(ir: &Ir, error: Error, applied: &Applied) -> Error {
     suspects.fold(error, |error, (_, program)| {
         error.note(program.span, message!("`{}` was applied", &program.name))
     })
-}
-
-fn invalid(cx: &Context, error: &Error) -> Miss {
-    Miss(["it makes invalid IR: ", &render(cx, &error.message)].concat().into())
 }
 
 /// Whether this is a built-in op, such as a function or a branch, that has a type to be converted.

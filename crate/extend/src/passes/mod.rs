@@ -1,20 +1,25 @@
-//! The passes that run the loaded patterns.
+//! The passes that run the loaded patterns, and those that ask the loaded dialects.
 
+mod by_meaning;
 mod conversion;
 mod greedy;
+mod infer_shapes;
 mod once;
 mod type_map;
 
 use std::rc::Rc;
 
 use irlab_kit::prelude::*;
-use irlab_rewrite::{DISABLE_PATTERNS, PassDef, PassOptions, Pattern};
+use irlab_rewrite::{DISABLE_PATTERNS, LoadedPatterns, Miss, PassDef, PassOptions, Pattern};
 
-use crate::pattern::{Program, Programs};
+use crate::pattern::{Program, Programs, Stop, find, rewrite};
 
 pub use once::{PASS as APPLY_ONCE, rewrites_for};
 
-pub const PASSES: &[PassDef] = &[conversion::PASS, greedy::PASS, once::PASS];
+pub const PASSES: &[PassDef] =
+    &[by_meaning::PASS, conversion::PASS, greedy::PASS, infer_shapes::PASS, once::PASS];
+/// Those of them that apply the loaded patterns.
+pub const PATTERN_PASSES: &[PassDef] = &[conversion::PASS, greedy::PASS, once::PASS];
 
 /// The patterns of the context, if a file of them was loaded.
 pub fn programs(cx: &Context) -> Option<&[Rc<Program>]> {
@@ -50,4 +55,25 @@ fn pattern(
     );
     pattern.benefit = program.benefit;
     pattern
+}
+
+/// A pattern that misses if it would make invalid IR.
+fn forgiving(program: &Rc<Program>) -> Pattern {
+    pattern(program, |rw, op, program| match rewrite(rw, program, find(rw, program, op)?, None) {
+        Ok(_) => Ok(()),
+        Err(Stop::Miss(why)) => Err(why),
+        Err(Stop::Fault(error)) => Err(invalid(rw, &error)),
+    })
+}
+
+fn invalid(cx: &Context, error: &Error) -> Miss {
+    Miss(["it makes invalid IR: ", &irlab_syntax::render(cx, &error.message)].concat().into())
+}
+
+/// Adds the loaded patterns that are marked `canonical` to the canonical ones.
+pub fn join_canonicalize(cx: &Context) {
+    let canonical = programs(cx).unwrap_or_default().iter().filter(|program| program.is_canonical);
+    if let Some(pdl) = cx.dialect("pdl") {
+        pdl.interfaces.attach(LoadedPatterns(canonical.map(forgiving).collect()));
+    }
 }

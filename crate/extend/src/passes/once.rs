@@ -3,8 +3,7 @@
 use irlab_kit::prelude::*;
 use irlab_rewrite::{Miss, OptionDef, OptionKind, PassDef, Pattern, PatternSet};
 
-use super::{pattern, programs};
-use crate::pattern::{Stop, find, rewrite};
+use super::{forgiving, programs};
 
 pub const PASS: PassDef = PassDef::new("apply-once", "Apply one pattern or fold to one op.", |_, options| {
     let name = options.text("pattern").to_owned();
@@ -58,13 +57,8 @@ pub fn rewrites_for(ir: &Ir, op: Op) -> Vec<Pattern> {
             require(irlab_rewrite::fold(rw, op).is_some(), why_no_fold(rw, op))?;
             rw.fold_op(op)
         });
-    let loaded = programs(ir.cx()).unwrap_or_default().iter().map(|program| {
-        pattern(program, |rw, op, program| match rewrite(rw, program, find(rw, program, op)?, None) {
-            Ok(_) => Ok(()),
-            Err(Stop::Miss(why)) => Err(why),
-            Err(Stop::Fault(_)) => miss("it makes invalid IR"),
-        })
-    });
+    let loaded =
+        programs(ir.cx()).unwrap_or_default().iter().filter(|program| !program.is_canonical).map(forgiving);
     let patterns = PatternSet::from_iter(PatternSet::canonical(ir.cx()).cloned().chain(loaded));
     [erase, fold].into_iter().chain(patterns.rooted_at(op.name(ir)).iter().cloned()).collect()
 }

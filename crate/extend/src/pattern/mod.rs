@@ -11,6 +11,7 @@ use irlab_ir::Span;
 use irlab_kit::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::body::{Function, Functions};
 use crate::dialects::pdl::{self, Handle, PatternOp, RewriteOp};
 use crate::{Loaded, unless_errors};
 use native::Native;
@@ -21,6 +22,9 @@ pub use rewriter::{Stop, rewrite};
 /// How many ops a pattern may have. It bounds the matcher's recursion.
 pub const MAX_NODES: usize = 500;
 
+/// The attribute of a pattern that `canonicalize` applies too.
+pub const CANONICAL: &str = "irlab.canonical";
+
 /// The patterns of a context, which its `pdl` dialect holds.
 pub struct Programs(pub Vec<Rc<Program>>);
 
@@ -28,6 +32,7 @@ pub struct Program {
     pub name: String,
     pub span: Option<Span>,
     pub benefit: u16,
+    pub is_canonical: bool,
     /// One for each op: first those that match, and from `first_change` on those that rewrite.
     nodes: Vec<Node>,
     first_change: usize,
@@ -51,6 +56,8 @@ enum Node {
         arguments: List<Var>,
         is_negated: bool,
     },
+    /// The body of a function, on these values and attributes.
+    Expand(Rc<Function>, List<Var>),
     Range(Handle, List<Var>),
     Replace(Var, List<Var>),
     Erase(Var),
@@ -83,12 +90,12 @@ pub enum Entity {
 
 pub type Bindings = Vec<Option<Entity>>;
 
-pub fn load(ir: &Ir, root: Op) -> Loaded {
+pub fn load(ir: &Ir, root: Op, functions: &Functions) -> Loaded {
     let mut programs = Vec::new();
     let mut errors = Vec::new();
     let mut namesakes = FxHashMap::<String, usize>::default();
     for pattern in root.pre_order(ir).filter_map(|op| op.cast(ir)) {
-        match Program::read(ir, pattern) {
+        match Program::read(ir, pattern, functions) {
             Ok(mut program) => {
                 // Options choose a pattern by its name, and several without one may share a line.
                 let number = namesakes.entry(program.name.clone()).or_default();
@@ -117,7 +124,7 @@ impl Program {
         if let Node::Operation(operation) = &self.nodes[var] { Some(operation) } else { None }
     }
 
-    fn read(ir: &Ir, pattern: PatternOp) -> Result<Self> {
+    fn read(ir: &Ir, pattern: PatternOp, functions: &Functions) -> Result<Self> {
         let mut ops: Vec<Op> = pattern.body(ir).ops(ir).collect();
         let Some(end) = ops.pop().and_then(|end| end.cast::<RewriteOp>(ir)) else {
             bail!("this has no rewrite")
@@ -133,7 +140,7 @@ impl Program {
             .enumerate()
             .flat_map(|(var, op)| op.results(ir).map(move |value| (value, var)))
             .collect();
-        let read = |&op: &Op| Node::read(ir, op, &vars).map_err(|error| error.at(op.span(ir)));
+        let read = |&op: &Op| Node::read(ir, op, &vars, functions).map_err(|error| error.at(op.span(ir)));
         let nodes = ops.iter().map(read).collect::<Result<Vec<_>>>()?;
 
         let is_operation = |&var: &Var| matches!(nodes[var], Node::Operation(_));
@@ -147,12 +154,13 @@ impl Program {
             Some(name) => name.text(ir).into_owned(),
             None => format!("pattern on line {}", span.map_or(0, |span| ir.position(span).1)),
         };
-        Ok(Self { name, span, benefit: pattern.benefit(ir), nodes, first_change, root })
+        let is_canonical = pattern.attribute(ir, CANONICAL).is_some();
+        Ok(Self { name, span, benefit: pattern.benefit(ir), is_canonical, nodes, first_change, root })
     }
 }
 
 impl Node {
-    fn read(ir: &Ir, op: Op, vars: &FxHashMap<Value, Var>) -> Result<Self> {
+    fn read(ir: &Ir, op: Op, vars: &FxHashMap<Value, Var>, functions: &Functions) -> Result<Self> {
         let inputs: Option<List<Var>> =
             op.operand_slice(ir).iter().map(|value| vars.get(value).copied()).collect();
         let Some(inputs) = inputs else {
@@ -190,6 +198,13 @@ impl Node {
             Self::Result(inputs[0], op.index(ir) as usize)
         } else if let Some(op) = op.cast::<pdl::ResultsOp>(ir) {
             Self::Results(inputs[0], op.index(ir).map(|index| index as usize), output == Some(Handle::Value))
+        } else if let Some(call) = op.cast::<pdl::NativeRewrite>(ir)
+            && Native::named(&call.callee(ir).text(ir)).is_err()
+            && let Some(function) = functions.get(&call.callee(ir).text(ir))
+        {
+            let handles = |values: List<Value>| Vec::from_iter(values.into_iter().filter_map(handle));
+            check_call(&function, &handles(call.args(ir)), &handles(call.outputs(ir)))?;
+            Self::Expand(function, inputs)
         } else if op.is::<pdl::NativeConstraint>(ir) || op.is::<pdl::NativeRewrite>(ir) {
             let call: pdl::NativeCall = irlab_ir::View::wrap(op);
             let native = Native::named(&call.callee(ir).text(ir))?;
@@ -209,6 +224,27 @@ impl Node {
         };
         Ok(node)
     }
+}
+
+/// Checks what a pattern gives to a function in MLIR, and takes from it.
+pub fn check_call(function: &Function, takes: &[Handle], gives: &[Handle]) -> Result {
+    let name = &function.name;
+    let is_data = |handle: &Handle| matches!(handle, Handle::Value | Handle::Values | Handle::Attr);
+    ensure!(
+        takes.iter().all(is_data),
+        "`@{}` is written in MLIR, so it can be given only values and attributes",
+        name
+    );
+    let fits = takes.len() == function.inputs.len() || takes.contains(&Handle::Values);
+    ensure!(fits, "`@{}` takes {}, not {}", name, count(function.inputs.len(), "argument"), takes.len());
+    let results = function.results.len();
+    ensure!(
+        matches!((gives, results), ([], 0) | ([Handle::Value], 1) | ([Handle::Values], _)),
+        "`@{}` has {}: one is taken as a `Value`, and any number as a `ValueRange`",
+        name,
+        count(results, "result")
+    );
+    Ok(())
 }
 
 /// Refuses a name that no op of a program can have.

@@ -5,6 +5,7 @@ use irlab_kit::prelude::*;
 use irlab_rewrite::Miss;
 
 use super::{Bindings, Entity, Group, Node, Operation, Program, Var, results_of};
+use crate::body::{Expansion, Function, Given, fit};
 use crate::dialects::pdl::{Handle, infers_results};
 use crate::irdl::is_typed;
 
@@ -50,6 +51,7 @@ pub fn rewrite(
         users: Vec::new(),
         retyped: Vec::new(),
         removed: Vec::new(),
+        expanded: Vec::new(),
     };
     for var in program.first_change..program.nodes.len() {
         run.bound[var] = run.step(var)?;
@@ -80,6 +82,8 @@ struct Run<'a, 'c> {
     /// The users that got an operand of another type.
     retyped: Vec<Op>,
     removed: Vec<Op>,
+    /// The results of functions, which may say less of their shapes than what they replace.
+    expanded: Vec<Value>,
 }
 
 impl Run<'_, '_> {
@@ -98,6 +102,7 @@ impl Run<'_, '_> {
             Node::Call { native, arguments, .. } => {
                 native.call(self.rw, arguments.iter().map(|&var| &self.bound[var]))?
             }
+            Node::Expand(function, arguments) => Entity::Values(self.expand(function, arguments)?),
             Node::Range(Handle::Values, parts) => Entity::Values(self.values(parts)?),
             Node::Range(_, parts) => Entity::Types(self.types(parts)?.or_miss("a type is not known")?),
             Node::Replace(old, new) => {
@@ -109,6 +114,30 @@ impl Run<'_, '_> {
                 Entity::Nothing
             }
         }))
+    }
+
+    fn expand(&mut self, function: &Function, arguments: &[Var]) -> Done<List<Value>> {
+        let mut given = Vec::new();
+        for &var in arguments {
+            match self.bound[var] {
+                Some(Entity::Attr(attr)) => given.push(Given::Attr(attr)),
+                _ => given.extend(self.values(&[var])?.into_iter().map(Given::Value)),
+            }
+        }
+        let Expansion { results, made } = function.expand(self.rw, &given)?;
+        self.made.extend(made);
+        self.expanded.extend(&results);
+        Ok(results)
+    }
+
+    /// Casts the results of functions to the types of the results that they replace, where that can be done.
+    fn fit_expanded(&mut self, op: Op, values: &mut [Value]) {
+        for (value, ty) in values.iter_mut().zip(op.result_types(self.rw)) {
+            if self.expanded.contains(value) {
+                let converted = self.rw.converted_types(ty).ok().and_then(|types| types.first().copied());
+                *value = fit(self.rw, *value, converted.unwrap_or(ty)).unwrap_or(*value);
+            }
+        }
     }
 
     fn op(&self, var: Var) -> Result<Op> {
@@ -247,7 +276,8 @@ impl Run<'_, '_> {
 
     fn replace(&mut self, old: Var, new: &[Var]) -> Done {
         let op = self.op(old)?;
-        let values = self.values(new)?;
+        let mut values = self.values(new)?;
+        self.fit_expanded(op, &mut values);
         let name = op.name(self.rw);
         let results = op.count(self.rw, Role::Result);
         if values.len() != results {

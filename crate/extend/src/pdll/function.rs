@@ -9,11 +9,18 @@ use super::expression::Constraints;
 use super::lexer::{Kind, Token};
 use super::{Compiler, Meaning, Scope, Term};
 use crate::dialects::pdl::{Handle, NativeConstraint, NativeRewrite};
+use crate::pattern::check_call;
 use crate::pattern::native::Native;
 
 pub enum Function<'c> {
     Native(&'static Native),
     Written(Written<'c>),
+    /// One in MLIR, under its name among the file's.
+    Mlir {
+        name: String,
+        takes: Vec<Handle>,
+        gives: Vec<Handle>,
+    },
 }
 
 pub struct Written<'c> {
@@ -70,15 +77,33 @@ impl<'c> Compiler<'c> {
             Ok(())
         })?;
         let results = if self.eat("->") { Some(self.results()?) } else { None };
+        let takes = Vec::from_iter(parameters.iter().map(|(_, it)| it.sort));
+        let gives = Vec::from_iter(results.iter().flatten().map(|(_, it)| it.sort));
+        let span = name.unwrap_or(self.token()).span;
+        let written = name.map_or("", |name| name.text);
+        let in_mlir = match self.functions.get(written) {
+            _ if is_rewrite && self.is_at_mlir() => Some(self.mlir_function()?),
+            of_dialect => {
+                of_dialect.filter(|_| is_rewrite && self.is_at(";") && Native::named(written).is_err())
+            }
+        };
+        if let Some(function) = in_mlir {
+            if name.is_some() {
+                self.expect(";")?;
+            }
+            check_call(&function, &takes, &gives).map_err(|error| error.at(span))?;
+            return Ok(Function::Mlir { name: self.functions.add(written, function), takes, gives });
+        }
         if matches!(self.token().kind, Kind::Code | Kind::String) {
-            let help = message!("write its body in PDLL, where it can call the native functions of irlab");
+            let help = message!(
+                "write its body in PDLL, where it can call the native functions of irlab, or as a `func.func`"
+            );
             return Err(
                 error!("this is C++, which cannot run here: it needs a compiler and a build").help(help)
             );
         }
         if let Some(name) = name.filter(|_| self.eat(";")) {
-            let takes = Vec::from_iter(parameters.iter().map(|(_, it)| Some(it.sort)));
-            let gives = Vec::from_iter(results.iter().flatten().map(|(_, it)| Some(it.sort)));
+            let [takes, gives] = [takes, gives].map(|handles| Vec::from_iter(handles.into_iter().map(Some)));
             let native =
                 Native::named(name.text).and_then(|native| native.check(&takes, &gives).map(|()| native));
             return native.map(Function::Native).map_err(|error| error.at(name.span));
@@ -139,12 +164,19 @@ impl<'c> Compiler<'c> {
         let wanted = match function {
             Function::Native(native) => native.takes.len(),
             Function::Written(written) => written.parameters.len(),
+            Function::Mlir { takes, .. } => takes.len(),
         };
         ensure!(arguments.len() == wanted, at span, "this takes {}, not {}", count(wanted, "argument"), arguments.len());
         let can_negate = matches!(function, Function::Native(_)) && !self.in_rewrite;
         ensure!(can_negate || !is_negated, at span, "`not` goes before a native constraint, in a match");
         match function {
-            Function::Native(native) => self.call_native(span, native, arguments, is_negated),
+            Function::Native(native) => {
+                self.call_native(span, (native.name, native.takes, native.gives), arguments, is_negated)
+            }
+            Function::Mlir { name, takes, gives } => {
+                ensure!(self.in_rewrite, at span, "a match cannot call a `Rewrite`");
+                self.call_native(span, (name, takes, gives), arguments, false)
+            }
             Function::Written(written) => {
                 ensure!(written.is_rewrite || !self.in_rewrite, at span, "a rewrite cannot call a `Constraint`");
                 ensure!(!written.is_rewrite || self.in_rewrite, at span, "a match cannot call a `Rewrite`");
@@ -159,23 +191,23 @@ impl<'c> Compiler<'c> {
     fn call_native(
         &mut self,
         span: Span,
-        native: &Native,
+        (callee, takes, gives): (&str, &[Handle], &[Handle]),
         arguments: &[(Span, Term<'c>)],
         is_negated: bool,
     ) -> Result<Term<'c>> {
         let cx = self.cx;
         let mut values = Vec::new();
-        for ((span, term), &wanted) in arguments.iter().zip(native.takes) {
+        for ((span, term), &wanted) in arguments.iter().zip(takes) {
             values.push(self.convert(*span, term, wanted)?.1);
         }
-        let mut properties = vec![("name", cx.string_attr(cx.name(native.name)))];
+        let mut properties = vec![("name", cx.string_attr(cx.name(callee)))];
         if is_negated {
             properties.push(("isNegated", cx.bool_attr(true)));
         }
         let name = if self.in_rewrite { NativeRewrite::NAME } else { NativeConstraint::NAME };
-        let results = Vec::from_iter(native.gives.iter().map(|handle| handle.ty(cx)));
+        let results = Vec::from_iter(gives.iter().map(|handle| handle.ty(cx)));
         let call = self.emit(span, name, &[&values], &properties, &results);
-        Ok(match native.gives {
+        Ok(match gives {
             &[handle] if !is_negated => Term::One(handle, call.result_at(&self.builder, 0)),
             _ => Term::default(),
         })

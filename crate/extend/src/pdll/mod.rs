@@ -6,6 +6,7 @@
 mod expression;
 mod function;
 mod lexer;
+mod mlir;
 mod operation;
 mod statement;
 mod term;
@@ -16,6 +17,7 @@ use irlab_base::builtin::Module;
 use irlab_ir::{Builder, File, Span};
 use irlab_kit::prelude::*;
 
+use crate::body::Functions;
 use crate::dialects::pdl::PatternOp;
 use function::Function;
 use lexer::{Kind, Token};
@@ -32,11 +34,18 @@ const MAX_REREAD: usize = 1_000_000;
 pub fn is_pdll(text: &str) -> bool {
     let text = &text[irlab_syntax::skip_blanks(text, 0)..];
     text.starts_with("#include")
-        || !["pdl.", "module", "builtin.", "\"", "#", "!"].iter().any(|start| text.starts_with(start))
+        || !["pdl.", "func.", "module", "builtin.", "\"", "#", "!"]
+            .iter()
+            .any(|start| text.starts_with(start))
 }
 
-/// Gives a module of patterns, not yet verified.
-pub fn compile<'c>(cx: &'c Context, file: File, text: &'c str) -> Result<(Builder<'c>, Op)> {
+/// Gives a module of patterns, not yet verified, and adds the functions that are written in MLIR.
+pub fn compile<'c>(
+    cx: &'c Context,
+    file: File,
+    text: &'c str,
+    functions: &mut Functions,
+) -> Result<(Builder<'c>, Op)> {
     let tokens = lexer::tokens(file, text)?;
     let mut builder = Builder::new(cx);
     let module = builder.create(Module::draft()).op();
@@ -53,11 +62,13 @@ pub fn compile<'c>(cx: &'c Context, file: File, text: &'c str) -> Result<(Builde
         scope: None,
         block_start: 0,
         in_rewrite: false,
+        functions: std::mem::take(functions),
     };
     while compiler.token().kind != Kind::End {
         compiler.builder.set_place(Place::End(body));
         compiler.declaration().map_err(|error| error.at(compiler.token().span))?;
     }
+    *functions = compiler.functions;
     Ok((compiler.builder, module))
 }
 
@@ -88,6 +99,7 @@ struct Compiler<'c> {
     /// The first of `names` that the innermost block defines.
     block_start: usize,
     in_rewrite: bool,
+    functions: Functions,
 }
 
 impl<'c> Compiler<'c> {
@@ -128,6 +140,7 @@ impl<'c> Compiler<'c> {
             attributes.push(("sym_name", cx.string_attr(cx.name(self.bump().text))));
         }
         let mut benefit = 0;
+        let mut is_canonical = false;
         let mut has_more = self.eat("with");
         while has_more {
             if self.eat("benefit") {
@@ -138,11 +151,14 @@ impl<'c> Compiler<'c> {
                 benefit = number.into();
                 self.bump();
                 self.expect(")")?;
+            } else if self.eat("canonical") {
+                is_canonical = true;
             } else if !self.eat("recursion") {
-                return Err(self.expected("`benefit(…)` or `recursion`"));
+                return Err(self.expected("`benefit(…)`, `canonical` or `recursion`"));
             }
             has_more = self.eat(",");
         }
+        attributes.extend(is_canonical.then(|| (crate::pattern::CANONICAL, UnitAttr {}.intern(cx))));
         attributes.push(("benefit", cx.int_attr(cx.int_type(16), benefit)));
         let pattern = self.emit(start, PatternOp::NAME, &[], &attributes, &[]);
         let body = self.builder.append_block(pattern.regions(&self.builder)[0], &[]);
@@ -218,7 +234,7 @@ impl<'c> Compiler<'c> {
         own.map(|(_, binding)| binding.meaning.clone())
             .or_else(|| Function::of_library(name.text))
             .ok_or_else(|| {
-                let library = crate::pattern::native::LIBRARY.iter().map(|native| native.name);
+                let library = crate::pattern::native::library().map(|native| native.name);
                 let known =
                     self.visible().map(|(_, binding)| binding.name.text).filter(|other| other.len() > 2);
                 error!("undefined reference to `{}`", name.text)

@@ -51,7 +51,7 @@ records! {
 
 /// Whether a step has a pass that applies the user's patterns.
 pub fn uses_patterns(step: &str) -> bool {
-    let is_one = |name: &str| irlab_extend::PASSES.iter().any(|pass| pass.name == name);
+    let is_one = |name: &str| irlab_extend::PATTERN_PASSES.iter().any(|pass| pass.name == name);
     outline::steps(step).iter().any(|pass| is_one(&pass.name))
 }
 

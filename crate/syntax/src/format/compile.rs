@@ -6,7 +6,7 @@ use irlab_ir::{
 
 use super::{ALL, CustomDirectives, Directive, Program, Spaced, infer};
 
-const MAX_GROUP_DEPTH: usize = 16;
+pub const MAX_GROUP_DEPTH: usize = 16;
 
 pub fn compile(def: &OpDef, text: &str) -> Result<Program> {
     let mut compiler = Compiler {
@@ -26,18 +26,18 @@ pub fn compile(def: &OpDef, text: &str) -> Result<Program> {
     })
 }
 
-struct Compiler<'a> {
+pub(super) struct Compiler<'a> {
     def: &'a OpDef,
     rest: &'a str,
     /// The fields, and the types of fields, that are written so far.
-    fields: Vec<Slot>,
+    pub fields: Vec<Slot>,
     typed: Vec<Slot>,
     has_dictionary: bool,
     has_all: bool,
     /// The spaces before the next directive.
     spaces: usize,
-    wants_space: bool,
-    after_punctuation: bool,
+    pub wants_space: bool,
+    pub after_punctuation: bool,
 }
 
 impl<'a> Compiler<'a> {
@@ -69,15 +69,20 @@ impl<'a> Compiler<'a> {
     }
 
     /// The directives up to the end or a `)`, and the field that is marked with `^`.
-    fn sequence(&mut self, depth: usize) -> Result<(Vec<Spaced>, Option<Slot>)> {
+    pub(super) fn sequence(&mut self, depth: usize) -> Result<(Vec<Spaced>, Option<Slot>)> {
         let mut directives = Vec::new();
         let mut anchor = None;
-        while !self.rest.trim_start().is_empty() && !self.at(")") {
+        while !self.rest.trim_start().is_empty() && !self.at(")") && !self.at("|") {
             if self.eat("`") {
                 self.literal(&mut directives)?;
             } else if self.eat("(") {
                 let spaces = std::mem::take(&mut self.spaces);
                 directives.push((spaces, self.group(depth + 1)?));
+            } else if self.eat("oilist(") {
+                let clauses = self.clauses(depth + 1)?;
+                directives.push(self.spaced(clauses));
+            } else if self.eat("regions") {
+                self.regions(&mut directives)?;
             } else if self.eat("custom<") {
                 let custom = self.custom()?;
                 directives.push(self.spaced(custom));
@@ -117,14 +122,34 @@ impl<'a> Compiler<'a> {
         let Some(anchor) = anchor else {
             bail!("an optional group needs a `^` after the field that decides it")
         };
-        let may_lack = match anchor.role {
-            Role::Property => self.def.properties[anchor.index].may_be_omitted(),
-            Role::Region => true,
-            _ if anchor.index == ALL => true,
-            _ => self.def.field(anchor).arity != Arity::One,
-        };
-        ensure!(may_lack, "the field before `^` must be one that can be absent");
+        ensure!(self.may_lack(anchor), "the field before `^` must be one that can be absent");
         Ok(Directive::Optional { anchor, present, absent })
+    }
+
+    pub fn may_lack(&self, slot: Slot) -> bool {
+        match slot.role {
+            Role::Property => self.def.properties[slot.index].may_be_omitted(),
+            Role::Region => true,
+            _ if slot.index == ALL => true,
+            _ => self.def.field(slot).arity != Arity::One,
+        }
+    }
+
+    /// All regions, with commas between them.
+    fn regions(&mut self, directives: &mut Vec<Spaced>) -> Result {
+        for index in 0..self.def.fields(Role::Region).len() {
+            let slot = Slot { role: Role::Region, index };
+            ensure!(!self.fields.contains(&slot), "a field is written twice");
+            self.fields.push(slot);
+            if index > 0 {
+                directives.push((0, Directive::Literal(",".into())));
+            }
+            self.spaces = 0;
+            directives.push((1, Directive::Field(slot)));
+        }
+        self.wants_space = true;
+        self.after_punctuation = false;
+        Ok(())
     }
 
     fn custom(&mut self) -> Result<Directive> {
@@ -213,6 +238,16 @@ impl<'a> Compiler<'a> {
             self.fields.extend([values, integers]);
             self.expect(")")?;
             (Directive::DynamicIndexList(values, integers.index), integers)
+        } else if self.eat("compact-type(") {
+            let inputs = self.typed_field(",")?;
+            let results = self.typed_field(")")?;
+            let is_single =
+                |slot: &Slot| slot.role == Role::Result && self.def.field(*slot).arity == Arity::One;
+            let fits = inputs.role == Role::Operand && self.each_field(results, false)?.iter().all(is_single);
+            ensure!(fits, "`compact-type` takes operands, and then results that are not variadic");
+            let is_early = self.each_field(inputs, false)?.iter().any(|slot| !self.fields.contains(slot));
+            ensure!(!is_early, "`compact-type` must come after its operands");
+            (Directive::CompactSignature(inputs, results), inputs)
         } else if self.eat("functional-type(") {
             let inputs = self.typed_field(",")?;
             (Directive::Signature(inputs, self.typed_field(")")?), inputs)
@@ -284,11 +319,11 @@ impl<'a> Compiler<'a> {
         self.rest.trim_start().starts_with(text)
     }
 
-    fn eat(&mut self, text: &str) -> bool {
+    pub fn eat(&mut self, text: &str) -> bool {
         self.rest.trim_start().strip_prefix(text).map(|rest| self.rest = rest).is_some()
     }
 
-    fn expect(&mut self, text: &str) -> Result {
+    pub fn expect(&mut self, text: &str) -> Result {
         ensure!(self.eat(text), "expected `{}` before `{}`", text, self.rest.trim_start());
         Ok(())
     }

@@ -2,6 +2,7 @@
 //!
 //! The language is MLIR's. A format is compiled when its op is first met, and then interpreted.
 
+mod clauses;
 mod compile;
 mod infer;
 mod parse;
@@ -53,6 +54,13 @@ pub(crate) struct Program {
     latest_typing: RefCell<typing::Typing>,
 }
 
+/// A part of an `oilist`. It is there if one of its fields is.
+struct Clause {
+    keyword: Box<str>,
+    fields: Vec<Slot>,
+    directives: Vec<Spaced>,
+}
+
 /// A directive, and how many spaces are printed before it.
 type Spaced = (usize, Directive);
 
@@ -80,6 +88,10 @@ enum Directive {
     Type(Slot),
     /// `functional-type($inputs, $results)`
     Signature(Slot, Slot),
+    /// `compact-type($inputs, $results)`: one type if they all have it, and else as `functional-type`.
+    CompactSignature(Slot, Slot),
+    /// `oilist( … | … )`
+    Clauses(Vec<Clause>),
     /// `attr-dict` or `attr-dict-with-keyword`
     Dictionary { keyword: bool },
     /// `( … ^ … )?` or `( … ^ … ) : ( … )?`

@@ -4,7 +4,7 @@ use irlab_ir::builtin::DYNAMIC;
 use irlab_ir::{Arity, List, OpDef, OpState, Result, Role, Rule, Slot, ensure};
 
 use super::typing::Written;
-use super::{ALL, Directive, Program, Spaced, property};
+use super::{ALL, Clause, Directive, Program, Spaced, property};
 use crate::{Parser, Token};
 
 /// What has been read of one op. Its parts are put in the order of their fields at the end.
@@ -52,6 +52,8 @@ impl<'c> Reading<'_, 'c> {
                 Directive::Field(slot) => self.items(p, slot, directive)?,
                 Directive::Types(slot) => self.items(p, slot, directive)?,
                 Directive::Signature(inputs, results) => self.signature(p, inputs, results)?,
+                Directive::CompactSignature(inputs, results) => self.compact_signature(p, inputs, results)?,
+                Directive::Clauses(ref clauses) => self.clauses(p, clauses)?,
                 Directive::Dictionary { keyword: false } if p.at("{") => self.dictionary(p)?,
                 Directive::Dictionary { keyword: false } => {}
                 Directive::Dictionary { keyword: true } => p.keyword_attr_dict(self.state)?,
@@ -67,6 +69,31 @@ impl<'c> Reading<'_, 'c> {
                 }
             }
         }
+        Ok(())
+    }
+
+    #[inline(never)] // Keeps the frames of the recursion small.
+    fn clauses(&mut self, p: &mut Parser<'c>, clauses: &[Clause]) -> Result {
+        let mut seen = List::new();
+        while let Some(index) = clauses.iter().position(|clause| p.at(&clause.keyword)) {
+            ensure!(!seen.contains(&index), at p.span(), "the clause `{}` can appear at most once", p.text());
+            seen.push(index);
+            self.run(p, &clauses[index].directives)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)] // Keeps the frames of the recursion small.
+    fn compact_signature(&mut self, p: &mut Parser<'c>, inputs: Slot, results: Slot) -> Result {
+        if p.at("(") {
+            return self.signature(p, inputs, results);
+        }
+        let ty = p.ty()?;
+        let operands =
+            self.written.operands.iter().filter(|(field, _)| inputs.index == ALL || inputs.index == *field);
+        self.written.types.extend(operands.map(|_| (inputs, ty)));
+        let count = if results.index == ALL { self.def.fields(Role::Result).len() } else { 1 };
+        self.written.types.extend(std::iter::repeat_n((results, ty), count));
         Ok(())
     }
 

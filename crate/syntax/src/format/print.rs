@@ -1,6 +1,6 @@
 //! Prints an op by its format.
 
-use irlab_ir::builtin::DYNAMIC;
+use irlab_ir::builtin::{DYNAMIC, FunctionType};
 use irlab_ir::{Ir, List, Op, Role, Slot, Type};
 
 use super::{ALL, Directive, Program, Spaced, property};
@@ -67,6 +67,14 @@ impl Program {
             Directive::Signature(inputs, results) => {
                 p.signature(&types(ir, op, inputs), &types(ir, op, results));
             }
+            Directive::CompactSignature(inputs, results) => compact_signature(p, ir, op, inputs, results),
+            Directive::Clauses(ref clauses) => {
+                for clause in clauses {
+                    if clause.fields.iter().any(|&field| is_present(ir, op, field)) {
+                        self.run(p, ir, op, &clause.directives);
+                    }
+                }
+            }
             Directive::Dictionary { keyword } => {
                 let is_set = |&index: &usize| is_present(ir, op, Slot { role: Role::Property, index });
                 if op.dictionary(ir).is_some() || self.unwritten.iter().any(is_set) {
@@ -113,6 +121,18 @@ fn dynamic_index_list(p: &mut Printer, ir: &Ir, op: Op, values: Slot, property: 
             p.put(integer);
         }
     });
+}
+
+#[inline(never)] // Keeps the frames of the recursion small.
+fn compact_signature(p: &mut Printer, ir: &Ir, op: Op, inputs: Slot, results: Slot) {
+    let inputs = types(ir, op, inputs);
+    let results = types(ir, op, results);
+    let is_shared =
+        |ty: &&Type| !ty.is::<FunctionType>(ir) && inputs.iter().chain(&results).all(|other| other == *ty);
+    match results.first().filter(is_shared) {
+        Some(&ty) => p.ty(ty),
+        None => p.signature(&inputs, &results),
+    };
 }
 
 fn types(ir: &Ir, op: Op, slot: Slot) -> List<Type> {

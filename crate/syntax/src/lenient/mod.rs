@@ -143,7 +143,7 @@ impl<'c> Parser<'c> {
     }
 
     fn is_foreign(&self, dialect: &str) -> bool {
-        !dialect.is_empty() && self.cx.dialect(dialect).is_none()
+        !dialect.is_empty() && self.cx.is_open(dialect)
     }
 
     fn unknown_custom_op(&mut self, results: usize) -> Result<OpState> {
@@ -155,8 +155,14 @@ impl<'c> Parser<'c> {
             return self.known_op_as_text(start, error, results);
         }
         let span = self.span();
-        self.leniency.dialects.entry(dialect).or_insert((span, 0)).1 += 1;
         let name = if word.contains('.') { word.into() } else { [dialect, ".", word].concat() };
+        if self.cx.dialect(dialect).is_none() {
+            self.leniency.dialects.entry(dialect).or_insert((span, 0)).1 += 1;
+        } else if !self.leniency.kinds.contains_key(&(name.clone(), false)) {
+            let excuse =
+                error!("the `{}` dialect does not define `{}`, so it is kept as text", dialect, &name);
+            self.report(warning(excuse.at(span).suggest(&name, self.cx.op_defs().map(|def| &*def.name))));
+        }
         self.foreign_op(&name, results)
     }
 

@@ -24,7 +24,7 @@ impl<'c> Parser<'c> {
         let kind = self.cx.op_kind(name);
         if !kind.def(self.cx).is_registered() {
             let dialect = namespace(name);
-            if dialect != name && self.cx.dialect(dialect).is_some() {
+            if dialect != name && !self.cx.is_open(dialect) {
                 let error =
                     error!("unregistered operation `{}`: the `{}` dialect has no such op", name, dialect);
                 let error = error.at(span).suggest(name, self.cx.op_defs().map(|def| &*def.name));

@@ -15,7 +15,7 @@ impl Reader<'_> {
             return self.type_alias();
         }
         let start = self.span();
-        let ty = if self.at_registered_dialect() {
+        let ty = if self.at_registered_dialect(Sort::Type) {
             self.registered(Sort::Type, |syntax: &TypeSyntax| syntax.read)
         } else {
             self.opaque().and_then(|(dialect, data)| OpaqueType { dialect, data }.checked(self.cx))
@@ -27,7 +27,7 @@ impl Reader<'_> {
         if self.at_alias() {
             return self.attr_alias(false);
         }
-        if !self.at_registered_dialect() {
+        if !self.at_registered_dialect(Sort::Attr) {
             let (dialect, data) = self.opaque()?;
             return OpaqueAttr { dialect, data, ty: self.optional_attr_type(known)? }.checked(self.cx);
         }
@@ -40,8 +40,11 @@ impl Reader<'_> {
         Ok(attr)
     }
 
-    fn at_registered_dialect(&self) -> bool {
-        self.cx.dialect(namespace(&self.text()[1..])).is_some()
+    fn at_registered_dialect(&self, sort: Sort) -> bool {
+        let name = &self.text()[1..];
+        let dialect = namespace(name);
+        let is_known = || name == dialect || self.cx.kind(sort, name).is_some();
+        self.cx.dialect(dialect).is_some() && (!self.cx.is_open(dialect) || is_known())
     }
 
     /// `#dialect.name…` or `#dialect<name…>`, where the kind's syntax `S` reads the rest.
