@@ -1,10 +1,11 @@
 //! `irlab-opt`: files, a clock and a stack around [`irlab::command`].
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::path::Path;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
@@ -12,6 +13,8 @@ use tempfile::NamedTempFile;
 
 struct Native {
     started: Instant,
+    /// The smallest program of a reduction so far. If the process is stopped, the file stays.
+    smallest: OnceCell<Option<NamedTempFile>>,
 }
 
 impl irlab::Host for Native {
@@ -24,6 +27,33 @@ impl irlab::Host for Native {
     fn now(&self) -> Duration {
         self.started.elapsed()
     }
+
+    fn reduced(&self, progress: &irlab::Progress) {
+        let Some(file) = self.smallest.get_or_init(|| scratch_file().ok()) else { return };
+        if fs::write(file, &progress.program).is_ok() && io::stderr().is_terminal() {
+            complain(&format!(
+                "{} after {} tries, kept in {}\n",
+                progress.size,
+                progress.tries,
+                file.path().display()
+            ));
+        }
+    }
+
+    fn test(&self, command: &str, program: &str) -> Result<bool, String> {
+        let run = || {
+            let file = scratch_file()?;
+            fs::write(&file, program)?;
+            let mut shell = Command::new("sh");
+            shell.args(["-c", command, "sh"]).arg(file.path());
+            shell.stdin(file.reopen()?).stdout(Stdio::null()).stderr(Stdio::null()).status()
+        };
+        run().map(|status| status.success()).map_err(|error| format!("cannot run the command: {error}"))
+    }
+}
+
+fn scratch_file() -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix("irlab-").suffix(".mlir").tempfile()
 }
 
 fn main() -> ExitCode {
@@ -43,7 +73,7 @@ fn run() -> Result<bool, String> {
     let arguments: Result<Vec<_>, _> =
         env::args_os().skip(1).map(|argument| argument.into_string()).collect();
     let arguments = arguments.map_err(|argument| format!("the argument {argument:?} is not UTF-8"))?;
-    let exit = irlab::command(&arguments, &Native { started: Instant::now() });
+    let exit = irlab::command(&arguments, &Native { started: Instant::now(), smallest: OnceCell::new() });
 
     complain(&exit.errors);
     let written = match &exit.file {

@@ -101,7 +101,7 @@ pub(crate) fn process(registry: &Registry, chunk: &Chunk, options: &Options, hos
     for problem in &mut problems[..of_parser] {
         problem.is_excuse = cx.is_lenient() && problem.severity != Severity::Error;
     }
-    Outcome { output, problems, log: log.finish(), foreign_dialects, chunks: Vec::new() }
+    Outcome { output, problems, log: log.finish(), foreign_dialects, ..Outcome::default() }
 }
 
 /// Looks at the IR that the passes make of a chunk, unless they fail.

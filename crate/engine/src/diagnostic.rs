@@ -133,6 +133,9 @@ pub struct Diagnostic {
     pub fix: Option<Fix>,
     /// All of it as `irlab-opt` prints it, with the lines quoted.
     pub rendered: String,
+    #[doc(hidden)]
+    #[cfg_attr(feature = "typescript", serde(skip))]
+    pub code: Option<Code>,
 }
 
 /// An edit of the text that a diagnostic is in.
@@ -177,7 +180,7 @@ pub struct Note {
 
 impl Diagnostic {
     pub(crate) fn new(problem: Problem, sources: &Sources) -> Self {
-        let Problem { severity, message, input, range, notes, help, fix, .. } = problem;
+        let Problem { code, severity, message, input, range, notes, help, fix, .. } = problem;
         let fix =
             range.clone().zip(fix).and_then(|(range, fix)| Fix::new(&sources[input as usize], range, fix));
         let mut rendered = String::new();
@@ -191,7 +194,7 @@ impl Diagnostic {
         if let Some(help) = &help {
             rendered += &format!("help: {help}\n");
         }
-        Self { severity, message, input, line, column, from, to, notes, help, fix, rendered }
+        Self { severity, message, input, line, column, from, to, notes, help, fix, rendered, code }
     }
 }
 

@@ -18,6 +18,25 @@ pub trait Host {
 
     /// Hears the name of each pass as it begins.
     fn begin_pass(&self, _name: &str) {}
+    /// Hears of each smaller program that a reduction finds.
+    fn reduced(&self, _progress: &Progress) {}
+    /// Whether a command of the shell exits with 0 on a program, which it gets as `$1` and on its standard input.
+    fn test(&self, _command: &str, _program: &str) -> Result<bool, String> {
+        Err("no command can be run here".into())
+    }
+}
+
+/// The smallest program that a reduction has found so far.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+pub struct Progress {
+    pub program: String,
+    /// The passes that it still needs.
+    pub steps: Vec<String>,
+    /// How large it is, in words: `12 ops`.
+    pub size: String,
+    /// How many programs were tried.
+    pub tries: usize,
 }
 
 /// A host with no files, on which no time passes.

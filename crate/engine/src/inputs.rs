@@ -41,7 +41,7 @@ pub(crate) fn sources<'a>(program: Source<'a>, options: &'a Options) -> Sources<
 }
 
 /// The options, with the text of each file that they only name.
-pub(crate) fn read_files<'a>(options: &'a Options, host: &dyn Host) -> Result<Cow<'a, Options>, String> {
+pub fn read_files<'a>(options: &'a Options, host: &dyn Host) -> Result<Cow<'a, Options>, String> {
     let mut read = Cow::Borrowed(options);
     if let (None, Some(path)) = (&options.dialect, &options.dialect_file) {
         read.to_mut().dialect = Some(read_text(path, host)?.into());

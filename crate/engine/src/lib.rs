@@ -7,6 +7,7 @@ pub mod chunk;
 mod diagnostic;
 pub mod execute;
 mod expected;
+pub mod file_check;
 mod host;
 pub mod inputs;
 pub mod log;
@@ -22,7 +23,8 @@ pub mod source;
 pub mod split;
 
 pub use diagnostic::{Diagnostic, Fix, Note, Severity};
-pub use host::{Host, MAX_INPUT_BYTES, NoHost, STACK_BYTES};
+pub use file_check::{CheckState, CheckedLine};
+pub use host::{Host, MAX_INPUT_BYTES, NoHost, Progress, STACK_BYTES};
 pub use inputs::Input;
 pub use options::{Options, SPLIT_MARKER, VerifyDiagnostics};
 pub use registry::Registry;

@@ -50,6 +50,8 @@ pub struct Options {
     pub compare: Option<String>,
     /// The name of `compare` in diagnostics, and the file to read it from if it is not given.
     pub compare_file: Option<String>,
+    /// Hold the output against the input's lines that have one of these prefixes, such as `CHECK`.
+    pub file_check: Vec<String>,
     /// Print the result as LLVM IR. Every op in it must be of the `llvm` dialect.
     pub print_llvm_ir: bool,
     /// Print every op in generic form.
@@ -138,6 +140,7 @@ impl Default for Options {
             check_meaning: false,
             compare: None,
             compare_file: None,
+            file_check: Vec::new(),
             print_llvm_ir: false,
             print_generic: false,
             print_debuginfo: false,

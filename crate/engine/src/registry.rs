@@ -8,6 +8,7 @@ use irlab_rewrite::{PassDef, Pipeline};
 use irlab_syntax::{ParseOptions, render};
 
 use crate::Options;
+use crate::inputs::Files;
 use crate::pipeline::lacking::is_mlir_pass;
 use crate::pipeline::outline;
 use crate::pipeline::renamed::update_pipeline;
@@ -91,13 +92,19 @@ impl Registry {
     }
 
     /// Checks the dialects, and the syntax of a pipeline, the names of its passes and their options.
-    pub fn check(&self, pipeline: &str) -> Result<(), String> {
+    pub fn check(&self, options: &Options) -> Result<(), String> {
         let words = |cx: &Context, error: Error| match &error.help {
             Some(help) => format!("{}; {}", render(cx, &error.message), render(cx, help)),
             None => render(cx, &error.message),
         };
         let cx = self.context().map_err(|error| words(&Context::default(), error))?;
-        self.pipeline(&cx, pipeline).map_err(|error| words(&cx, error))?;
+        // An option may name a loaded pattern. If those are not read yet, or do not load, the run will tell.
+        let is_unread = options.patterns.is_none() && options.patterns_file.is_some();
+        if !is_unread
+            && (options.patterns.is_none() || Files::add(&cx, options).load(self, &cx, options).is_ok())
+        {
+            self.pipeline(&cx, &options.pipeline).map_err(|error| words(&cx, error))?;
+        }
         Ok(())
     }
 

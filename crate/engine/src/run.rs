@@ -4,6 +4,7 @@ use irlab_ir::{Code, Context, Error, File, MAX_OUTPUT, output_too_long};
 use irlab_syntax::render;
 
 use crate::diagnostic::Problem;
+use crate::file_check::{CheckedLine, file_check};
 use crate::inputs::{self, Files, Input, Sources, check_size};
 use crate::source::{Source, refuse_bytecode};
 use crate::{Diagnostic, Host, Options, Registry, Severity, chunk, expected};
@@ -32,6 +33,8 @@ pub struct Report {
     pub foreign_dialects: Vec<String>,
     /// The chunks, if the input was cut.
     pub chunks: Vec<ChunkInfo>,
+    /// The `CHECK` lines, if the output was held against them. It is only when there is no other error.
+    pub checks: Vec<CheckedLine>,
 }
 
 /// Where a chunk of a split input stands. Lines count from 1.
@@ -57,14 +60,15 @@ pub(crate) struct Outcome {
     pub foreign_dialects: Vec<String>,
     pub log: String,
     pub chunks: Vec<ChunkInfo>,
+    pub checks: Vec<CheckedLine>,
 }
 
 /// Parses, verifies, rewrites and prints a program, which has this name in locations and diagnostics.
 pub fn run(registry: &Registry, name: &str, source: &str, options: &Options, host: &dyn Host) -> Report {
-    let checked = check_size(source.len())
+    let read = check_size(source.len())
         .and(refuse_bytecode(source))
-        .and_then(|()| registry.check(&options.pipeline));
-    let options = &match checked.and_then(|()| inputs::read_files(options, host)) {
+        .and_then(|()| inputs::read_files(options, host));
+    let options = &match read.and_then(|options| registry.check(&options).map(|()| options)) {
         Ok(options) => options,
         Err(message) => return Report::refusal(name, message),
     };
@@ -86,8 +90,23 @@ pub fn run(registry: &Registry, name: &str, source: &str, options: &Options, hos
         }));
     }
     outcome.problems.extend(chunk::pattern_warnings(registry, &source.text, options));
+    if !options.file_check.is_empty()
+        && outcome.problems.iter().all(|problem| problem.severity != Severity::Error)
+    {
+        check_output(&mut outcome, &source, &options.file_check);
+    }
     shorten(&mut outcome.problems);
     Report::new(outcome, &inputs::sources(source, options))
+}
+
+fn check_output(outcome: &mut Outcome, source: &Source, prefixes: &[String]) {
+    let prefixes = Vec::from_iter(prefixes.iter().map(String::as_str));
+    let checked = file_check(&source.text, &prefixes, &[], outcome.output.as_deref().unwrap_or_default());
+    outcome.checks = checked.lines;
+    outcome.problems.extend(checked.failures.into_iter().map(|failure| Problem {
+        notes: Vec::from_iter(failure.note.map(|note| (note, Input::Program, None))),
+        ..Problem::error(failure.message, failure.range)
+    }));
 }
 
 pub(crate) const NOT_UTF8: &str = "these bytes are not UTF-8 text; save the file as UTF-8";
@@ -174,9 +193,12 @@ impl Report {
         Self::new(Outcome { problems, ..Outcome::default() }, &inputs::sources(source, &options))
     }
 
-    fn new(Outcome { output, problems, log, foreign_dialects, chunks }: Outcome, sources: &Sources) -> Self {
+    fn new(
+        Outcome { output, problems, log, foreign_dialects, chunks, checks }: Outcome,
+        sources: &Sources,
+    ) -> Self {
         let success = problems.iter().all(|problem| problem.severity != Severity::Error);
         let diagnostics = problems.into_iter().map(|problem| Diagnostic::new(problem, sources)).collect();
-        Self { success, output, diagnostics, log, foreign_dialects, chunks }
+        Self { success, output, diagnostics, log, foreign_dialects, chunks, checks }
     }
 }

@@ -1,5 +1,5 @@
 //! Questions about a run or a text: the history of the IR, why an op stayed, graphs, what an editor knows, advice on
-//! lowering, and the reference. Each asks the registry that it is given.
+//! lowering, the reference, checks, and reduction. Each asks the registry that it is given.
 //!
 //! Lines count from 1, and offsets are in UTF-16 code units.
 
@@ -15,27 +15,32 @@ macro_rules! records {
 }
 
 mod advice;
+mod catalog;
 mod census;
 mod diff;
 mod editor;
+mod exercise;
 mod graph;
 mod history;
 mod log;
 mod naming;
+pub mod reduce;
 mod reference;
 mod running;
 mod timeline;
 mod why;
+mod write_checks;
 
 pub use advice::{Addition, Leftover, LoweringAdvice, advise_lowering, lowers_to_llvm};
+pub use catalog::{PassInfo, PassOptionInfo, changing_passes, passes};
 pub use census::Count;
 pub use diff::{Change, Diff, Mark, MarkKind};
 pub use editor::{Completion, Completions, Document, Edit, Formatting, Meaning, folds};
+pub use exercise::compare_ends;
 pub use graph::{Edge, Graph, Node};
 pub use log::{LogRow, PassLog};
-pub use reference::{
-    DialectInfo, FieldInfo, OpInfo, PassInfo, PassOptionInfo, PatternInfo, passes, reference,
-};
+pub use reference::{DialectInfo, FieldInfo, OpInfo, PatternInfo, reference};
 pub use running::{MeaningVerdict, Mishap, Ran, Runnable, Runs, Shown, Witness};
 pub use timeline::{Exploration, Stage, StepInfo};
 pub use why::{Attempt, Event, Verdict};
+pub use write_checks::write_checks;

@@ -2,7 +2,7 @@
 
 use irlab_engine::Registry;
 use irlab_ir::{Arity, Dialect, Field, OpDef, Property, Role, Rule, Trait};
-use irlab_rewrite::{Fold, OptionDef, PassDef, Pattern, PatternSet};
+use irlab_rewrite::{Fold, Pattern, PatternSet};
 use irlab_syntax::Format;
 
 /// A dialect.
@@ -115,45 +115,4 @@ fn field(role: Role, field: &Field) -> FieldInfo {
         _ => String::new(),
     };
     FieldInfo { name: field.name.to_string(), kind: [arity, role.noun()].concat(), rule }
-}
-
-/// A pass that a pipeline can name.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
-pub struct PassInfo {
-    /// Its name in a pipeline, which is also its flag.
-    pub name: String,
-    /// What it does.
-    pub summary: String,
-    /// The options that it takes.
-    pub options: Vec<PassOptionInfo>,
-}
-
-/// An option of a pass.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
-pub struct PassOptionInfo {
-    /// Its name.
-    pub name: String,
-    /// What it chooses.
-    pub summary: String,
-    /// Its value when it is not given.
-    pub default: String,
-}
-
-/// The passes of a registry, by name.
-pub fn passes(registry: &Registry) -> Vec<PassInfo> {
-    let option = |def: &OptionDef| PassOptionInfo {
-        name: def.name.into(),
-        summary: def.summary.into(),
-        default: def.default.into(),
-    };
-    let pass = |def: &PassDef| PassInfo {
-        name: def.name.into(),
-        summary: def.summary.into(),
-        options: def.options.iter().map(option).collect(),
-    };
-    registry.pass_defs().iter().map(pass).collect()
 }

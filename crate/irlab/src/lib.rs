@@ -24,8 +24,8 @@ pub use command::setup;
 pub use command::{CommandLine, Exit, Step};
 pub use engine::{Engine, Options};
 pub use irlab_engine::{
-    ChunkInfo, Diagnostic, Fix, Host, Input, MAX_INPUT_BYTES, Note, Options as RunOptions, Report,
-    STACK_BYTES, STDIN_NAME, Severity, VerifyDiagnostics,
+    CheckState, CheckedLine, ChunkInfo, Diagnostic, Fix, Host, Input, MAX_INPUT_BYTES, Note,
+    Options as RunOptions, Progress, Report, STACK_BYTES, STDIN_NAME, Severity, VerifyDiagnostics,
 };
 pub use irlab_explore::{
     Addition, DialectInfo, FieldInfo, Leftover, LoweringAdvice, OpInfo, PassInfo, PassOptionInfo, PatternInfo,

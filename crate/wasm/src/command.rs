@@ -11,7 +11,11 @@ const SHELL: &str = "
 export interface Shell {
   /** The text of a file. It may stop once it has more bytes than `limit`. */
   read(path: string, limit: number): string;
-  /** Ends the command. Without a `file`, the output is for standard output. */
+  /** Whether a command of the shell exits with 0 on a program. */
+    test(command: string, program: string): boolean;
+    /** Hears of each smaller program that a reduction finds. */
+    reduced(program: string, size: string, tries: number): void;
+    /** Ends the command. Without a `file`, the output is for standard output. */
   finish(success: boolean, errors: string, output: Uint8Array, file?: string): void;
 }";
 
@@ -23,6 +27,10 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = read)]
     fn read_text(this: &Shell, path: &str, limit: usize) -> Result<JsString, Error>;
 
+    #[wasm_bindgen(method, catch, js_name = test)]
+    fn run_test(this: &Shell, command: &str, program: &str) -> Result<bool, Error>;
+    #[wasm_bindgen(method, js_name = reduced)]
+    fn tell_reduced(this: &Shell, program: &str, size: &str, tries: usize);
     #[wasm_bindgen(method, catch)]
     fn finish(
         this: &Shell,
@@ -56,6 +64,14 @@ impl irlab::Host for Shell {
 
     fn now(&self) -> Duration {
         super::now()
+    }
+
+    fn reduced(&self, progress: &irlab::Progress) {
+        self.tell_reduced(&progress.program, &progress.size, progress.tries);
+    }
+
+    fn test(&self, command: &str, program: &str) -> Result<bool, String> {
+        self.run_test(command, program).map_err(|error| error.message().into())
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod command;
 mod page;
+mod testing;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,7 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use irlab::{CommandLine, DialectInfo, LoweringAdvice, Options, PassInfo, Report, RunOptions};
+use irlab_engine::file_check::{DEFAULT_PREFIX, find_checks};
 use js_sys::Function;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -25,6 +27,7 @@ extern "C" {
 #[derive(Default)]
 struct Script {
     begin_pass: Option<Function>,
+    reduced: Option<Function>,
 }
 
 impl irlab::Host for Script {
@@ -34,6 +37,12 @@ impl irlab::Host for Script {
 
     fn begin_pass(&self, name: &str) {
         self.begin_pass.iter().for_each(|hear| _ = hear.call1(&JsValue::NULL, &name.into()));
+    }
+
+    fn reduced(&self, progress: &irlab::Progress) {
+        if let (Some(hear), Ok(progress)) = (&self.reduced, progress.into_ts()) {
+            let _ = hear.call1(&JsValue::NULL, &progress.into());
+        }
     }
 
     fn now(&self) -> Duration {
@@ -56,7 +65,7 @@ pub fn run(source: &str, options: Ts<RunOptions>) -> Result<Ts<Report>, JsError>
     report(source, Ok(options.to_rust()?.into()), &Script::default())
 }
 
-/// Like `run`, with the options as the flags of `irlab-opt`.
+/// Like `run`, with the options as the flags of `irlab-opt`. It holds the output against any `CHECK` lines.
 #[wasm_bindgen(js_name = runWithFlags)]
 pub fn run_with_flags(
     source: &str,
@@ -66,14 +75,29 @@ pub fn run_with_flags(
     patterns: String,
     #[wasm_bindgen(unchecked_param_type = "(name: string) => void")] begin_pass: Function,
 ) -> Result<Ts<Report>, JsError> {
-    let pipeline = irlab_engine::pipeline::outline::join(&steps, ",");
-    report(source, options_of(pipeline, &flags, dialect, patterns), &Script { begin_pass: Some(begin_pass) })
+    let mut options = options_with_steps(&steps, &flags, dialect, patterns);
+    if let Ok(options) = &mut options
+        && options.file_check.is_empty()
+        && !find_checks(source, DEFAULT_PREFIX).is_empty()
+    {
+        options.file_check.push(DEFAULT_PREFIX.into());
+    }
+    report(source, options, &Script { begin_pass: Some(begin_pass), ..Script::default() })
 }
 
 /// The report of a run that could not be made.
 #[wasm_bindgen]
 pub fn refusal(message: String) -> Result<Ts<Report>, JsError> {
     report("", Err(message), &Script::default())
+}
+
+fn options_with_steps(
+    steps: &[String],
+    flags: &[String],
+    dialect: String,
+    patterns: String,
+) -> Result<Options, String> {
+    options_of(irlab_engine::pipeline::outline::join(steps, ","), flags, dialect, patterns)
 }
 
 /// A blank dialect, or blank patterns, are none.

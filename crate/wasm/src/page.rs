@@ -33,7 +33,7 @@ thread_local! {
     static ENGINE: &'static Engine = Box::leak(Box::default());
 }
 
-fn engine() -> &'static Engine {
+pub fn engine() -> &'static Engine {
     ENGINE.with(|engine| *engine)
 }
 
@@ -199,4 +199,27 @@ pub fn named_pipelines(source: &str) -> Answers<Named> {
 #[wasm_bindgen(js_name = usesPatterns)]
 pub fn uses_patterns(step: &str) -> bool {
     irlab::setup::uses_patterns(step)
+}
+
+/// The passes that would change the result.
+#[wasm_bindgen(js_name = changingPasses)]
+pub fn changing_passes(
+    source: &str,
+    steps: Vec<String>,
+    flags: Vec<String>,
+    dialect: String,
+    patterns: String,
+) -> Vec<String> {
+    let options = crate::options_with_steps(&steps, &flags, dialect, patterns);
+    options.map(|options| explore::changing_passes(engine(), source, &options)).unwrap_or_default()
+}
+
+#[wasm_bindgen(js_name = optionValue)]
+pub fn option_value(step: &str, name: &str) -> Option<String> {
+    irlab_engine::pipeline::outline::option_value(step, name)
+}
+
+#[wasm_bindgen(js_name = setOption)]
+pub fn set_option(step: &str, name: &str, value: Option<String>) -> String {
+    irlab_engine::pipeline::outline::set_option(step, name, value.as_deref())
 }

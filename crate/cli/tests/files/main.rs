@@ -3,7 +3,6 @@
 //! A line is a pipe of `irlab-opt`, `FileCheck` and `not`, with `<`, `>` and `2>&1`. `%s` is the file, `%S`
 //! its folder and `%t` a scratch file. Each command is also run with `--check-meaning`.
 
-mod check;
 mod self_test;
 
 use std::fs;
@@ -109,6 +108,7 @@ fn check_meaning(arguments: &[&str], input: &str) -> Result<(), Failed> {
                 "--patterns",
                 "--run",
                 "--compare",
+                "--reduce",
                 "meaning",
             ]
             .iter()
@@ -157,6 +157,14 @@ fn file_check(arguments: &[&str], mut input: String) -> Result<Option<String>, F
         prefixes.push("CHECK");
     }
     let checks = fs::read_to_string(file.ok_or("FileCheck needs a file")?)?;
-    let failure = check::verify(&check::read(&checks, &prefixes)?, &never, &input).err();
-    Ok(failure.map(|failure| format!("{failure}\nThe input was:\n{input}")))
+    let failure =
+        irlab_engine::file_check::file_check(&checks, &prefixes, &never, &input).failures.into_iter().next();
+    Ok(failure.map(|failure| {
+        let line = checks[..failure.range.unwrap_or_default().end].lines().count();
+        format!(
+            "line {line}: {}\n{}\nThe input was:\n{input}",
+            failure.message,
+            failure.note.unwrap_or_default()
+        )
+    }))
 }

@@ -46,7 +46,7 @@ impl<'a> Change<'a> {
     }
 
     pub fn error(self, cause: &str) -> Error {
-        let error = error!("{}", self.words(cause)).at(self.span);
+        let error = error!("{}", self.words(cause)).at(self.span).code(irlab_ir::Code::ChangedMeaning);
         match &self.difference.stop {
             Some(stop) => error.note(stop.span(), message!("afterwards, {}", stop.words())),
             None => error,

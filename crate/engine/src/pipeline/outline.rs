@@ -79,8 +79,44 @@ pub fn add_option(step: &str, name: &str, value: &str) -> String {
     }
 }
 
+/// A step of one pass, cut into what stands before its options, each of those as it is written, and the rest.
+fn split_options(step: &str) -> (&str, Vec<&str>, &str) {
+    let Some((open, close)) = step.find('{').zip(step.rfind('}')).filter(|(open, close)| open < close) else {
+        let pass = step.trim_end_matches([')', ' ']);
+        return (pass, Vec::new(), &step[pass.len()..]);
+    };
+    let inside = &step[open + 1..close];
+    let mut options = Vec::new();
+    let mut start = 0;
+    for (at, _) in outermost(inside).filter(|(_, c)| c.is_ascii_whitespace()).chain([(inside.len(), ' ')]) {
+        options.extend(Some(&inside[start..at]).filter(|option| !option.is_empty()));
+        start = at + 1;
+    }
+    (&step[..open], options, &step[close + 1..])
+}
+
+fn name_and_value(option: &str) -> (&str, &str) {
+    let (name, value) = option.split_once('=').unwrap_or((option, "true"));
+    let inside = |(open, close)| value.strip_prefix(open)?.strip_suffix(close);
+    (name, [('"', '"'), ('\'', '\''), ('{', '}')].into_iter().find_map(inside).unwrap_or(value))
+}
+
+/// The value that a step of one pass gives an option. Several mentions are one list.
+pub fn option_value(step: &str, name: &str) -> Option<String> {
+    let mentions = split_options(step).1.into_iter().map(name_and_value).filter(|(other, _)| *other == name);
+    mentions.map(|(_, value)| value.to_owned()).reduce(|all, value| format!("{all},{value}"))
+}
+
+/// A step of one pass with an option set, or without it.
+pub fn set_option(step: &str, name: &str, value: Option<&str>) -> String {
+    let (before, mut options, after) = split_options(step);
+    options.retain(|option| name_and_value(option).0 != name);
+    let without = with_options(before, &options.join(" ")) + after;
+    value.map_or(without.clone(), |value| add_option(&without, name, value))
+}
+
 fn quoted(value: &str) -> String {
-    if value.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)) {
+    if !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)) {
         value.into()
     } else if value.contains('"') {
         format!("'{value}'")
@@ -124,4 +160,20 @@ pub fn within(pass: &str, anchors: &[&str]) -> String {
 /// The name of the pass or of the anchor that an item of a list starts with.
 pub fn name_of(item: &str) -> &str {
     item.split(['{', '(']).next().unwrap_or_default().trim()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_are_read_and_set() {
+        let step = "func.func(p{a=1 flag list={x, y} list='z'})";
+        assert_eq!(
+            ["a", "flag", "list", "b"].map(|name| option_value(step, name).unwrap_or_default()),
+            ["1", "true", "x, y,z", ""]
+        );
+        assert_eq!(set_option(step, "list", Some("u v")), "func.func(p{a=1 flag list=\"u v\"})");
+        assert_eq!(set_option("func.func(p{a=1})", "a", None), "func.func(p)");
+    }
 }

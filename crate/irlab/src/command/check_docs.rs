@@ -44,6 +44,17 @@ pub(super) fn check(
         }
         // The empty lines make diagnostics count lines as the Markdown file does.
         let text = "\n".repeat(block.line) + &block.text;
+        // A definition that several pages share may stand in a file.
+        let text = match block.setting("file").map(|file| beside(name, file)) {
+            None => text,
+            Some(path) => match irlab_engine::inputs::read_text(&path, host) {
+                Ok(text) => text.into(),
+                Err(message) => {
+                    fail(block.line, &message);
+                    continue;
+                }
+            },
+        };
         if block.says("irdl") {
             shared.dialect = Some(text);
             shared.dialect_file = Some(name.into());
@@ -56,7 +67,7 @@ pub(super) fn check(
         }
         count += 1;
         let mut options = shared.clone();
-        options.pipeline = block.pipeline().unwrap_or(&call.options.pipeline).into();
+        options.pipeline = block.setting("pipeline").unwrap_or(&call.options.pipeline).into();
         let report = engine.run_file(name, &text, &options, host);
         match (report.success, block.says("invalid"), stated) {
             (true, true, _) => fail(block.line, "this example is marked `invalid`, but it is accepted"),
@@ -78,6 +89,11 @@ pub(super) fn check(
     count
 }
 
+/// The path of a file that a document names.
+fn beside(document: &str, file: &str) -> String {
+    std::path::Path::new(document).with_file_name("").join(file).to_string_lossy().into()
+}
+
 /// The index of the first line that differs by more than space at its end.
 fn first_difference(stated: &str, actual: &str) -> Option<usize> {
     let [stated, actual] =
@@ -94,8 +110,8 @@ impl Block<'_> {
         self.words().any(|said| said == word)
     }
 
-    fn pipeline(&self) -> Option<&str> {
-        let value = self.info.split_once("pipeline=")?.1;
+    fn setting(&self, name: &str) -> Option<&str> {
+        let value = self.info.split_once(&format!("{name}="))?.1;
         match value.chars().next() {
             Some(quote @ ('"' | '\'')) => value[1..].split(quote).next(),
             _ => value.split_whitespace().next(),
@@ -144,6 +160,6 @@ mod tests {
         let found: Vec<_> =
             blocks.iter().map(|block| (block.line, block.text.as_str(), block.is_adjacent)).collect();
         assert_eq!(found, [(1, "```mlir\n```\n", false), (6, "x\n y\n", false), (11, "z\n", true)]);
-        assert_eq!(blocks[1].pipeline(), Some("a{b=1 c=2},d"));
+        assert_eq!(blocks[1].setting("pipeline"), Some("a{b=1 c=2},d"));
     }
 }

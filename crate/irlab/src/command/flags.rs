@@ -1,6 +1,7 @@
 //! The flags of `irlab-opt`, and the one place where they are read.
 
 use irlab_engine::SPLIT_MARKER;
+use irlab_engine::file_check::DEFAULT_PREFIX;
 use irlab_engine::pipeline::lacking::{is_lacking_flag, is_mlir_pass, mlir_passes};
 use irlab_engine::pipeline::outline;
 use irlab_engine::pipeline::renamed::update_pipeline;
@@ -18,6 +19,10 @@ pub(super) struct Invocation {
     pub list_passes: bool,
     pub show_dialects: bool,
     pub check_docs: bool,
+    /// The prefix of the checks to write.
+    pub write_checks: Option<String>,
+    /// The command that must go on succeeding, or the empty one.
+    pub reduce: Option<String>,
 }
 
 pub(super) struct Flag {
@@ -91,6 +96,12 @@ pub(super) const FLAGS: &[Flag] = &[
         "Compare what the program does before and after each pass, or in the stages of a log"),
     valued!(Value "compare" = "FILE", |call, file| call.options.compare_file = only(&call.options.compare_file, file)?,
         "Compare what the input does with what the program in this file does"),
+    valued!(OptionalValue "file-check" = "PREFIXES", |call, list| call.options.file_check.extend(prefixes(list)?),
+        "Hold the result against the input's `CHECK` lines, or those with these prefixes"),
+    valued!(OptionalValue "write-checks" = "PREFIX", |call, prefix| call.write_checks = prefixes(prefix)?.into_iter().next(),
+        "Print the input, with `CHECK` lines that are made from the result"),
+    valued!(OptionalValue "reduce" = "COMMAND", |call, command| call.reduce = Some(command.into()),
+        "Print a small program that fails in the same way, or on which this command, given it as `$1`, exits with 0"),
     switch!("mlir-to-llvmir", options.print_llvm_ir, "Print the result as LLVM IR"),
     switch!("mlir-print-op-generic", options.print_generic, "Print every op in generic form"),
     switch!("mlir-print-debuginfo", options.print_debuginfo, "Print locations"),
@@ -158,6 +169,14 @@ fn verification(text: &str) -> Result<Option<VerifyDiagnostics>, &'static str> {
 
 fn names(list: &str) -> impl Iterator<Item = String> {
     list.split(',').map(|name| name.trim().into())
+}
+
+fn prefixes(list: &str) -> Result<Vec<String>, &'static str> {
+    let all = Vec::from_iter(names(if list.is_empty() { DEFAULT_PREFIX } else { list }));
+    let is_valid = |prefix: &String| {
+        !prefix.is_empty() && prefix.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+    };
+    if all.iter().all(is_valid) { Ok(all) } else { Err("prefixes of letters, digits, `-` and `_`") }
 }
 
 fn boolean(text: &str) -> Option<bool> {
@@ -255,7 +274,10 @@ impl Invocation {
                 "the IR cannot be logged at `{name}`, which is not a pass of irlab; see `--list-passes`"
             ));
         }
-        engine.check(&options.pipeline)?;
+        if call.write_checks.is_some() && (call.reduce.is_some() || !options.file_check.is_empty()) {
+            return Err("`--write-checks` cannot be used with `--reduce` or `--file-check`".into());
+        }
+        engine.check(options)?;
         Ok(call)
     }
 }

@@ -12,7 +12,7 @@ pub use pasted::{CommandLine, Step};
 
 use irlab_engine::inputs::{display_name, read_text};
 
-use crate::{Engine, Host, Options};
+use crate::{Engine, Host, Options, Progress};
 use flags::Invocation;
 
 /// What a shell must do to end a command.
@@ -71,11 +71,44 @@ fn optimize(engine: &Engine, call: Invocation, host: &dyn Host) -> Result<Exit, 
             return Err(format!("there can be one input, but `{first}` and `{second}` are given"));
         }
     };
-    let report = engine.run_file(display_name(path), &read_text(path, host)?, &call.options, host);
+    let source = read_text(path, host)?;
+    if let Some(command) = &call.reduce {
+        return reduce(
+            engine,
+            &source,
+            &call,
+            Some(command.as_str()).filter(|command| !command.is_empty()),
+            host,
+        );
+    }
+    let mut report = engine.run_file(display_name(path), &source, &call.options, host);
+    if let Some(prefix) = &call.write_checks {
+        let output = report.output.filter(|_| report.success);
+        report.output = output.map(|output| irlab_explore::write_checks(&source, &output, prefix));
+    }
     let mut errors = report.log;
     errors.extend(report.diagnostics.into_iter().map(|diagnostic| diagnostic.rendered));
     let output = report.output.filter(|_| report.success || call.output.is_none()).unwrap_or_default();
     Ok(Exit { success: report.success, errors, output, file: call.output.filter(|_| report.success) })
+}
+
+fn reduce(
+    engine: &Engine,
+    source: &str,
+    call: &Invocation,
+    command: Option<&str>,
+    host: &dyn Host,
+) -> Result<Exit, String> {
+    let Progress { mut program, steps, size, tries } =
+        irlab_explore::reduce::reduce(engine, source, &call.options, command, host)?;
+    if command.is_none() && !call.options.pipeline.is_empty() {
+        program.insert_str(
+            0,
+            &format!("// --pass-pipeline='builtin.module({})'\n", steps.join(",").replace('\n', " ")),
+        );
+    }
+    let errors = format!("irlab-opt: reduced to {size}, in {tries} tries\n");
+    Ok(Exit { success: true, errors, output: program, file: call.output.clone() })
 }
 
 fn check_documents(engine: &Engine, call: &Invocation, host: &dyn Host) -> Result<Exit, String> {

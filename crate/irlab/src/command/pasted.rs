@@ -8,8 +8,18 @@ use super::shell;
 use crate::Engine;
 
 /// Flags that say where text comes from and goes to, and so mean nothing away from a terminal.
-const OF_THE_TERMINAL: &[&str] =
-    &["o", "irdl-file", "patterns", "help", "version", "list-passes", "show-dialects", "check-docs"];
+const OF_THE_TERMINAL: &[&str] = &[
+    "o",
+    "irdl-file",
+    "patterns",
+    "help",
+    "version",
+    "list-passes",
+    "show-dialects",
+    "check-docs",
+    "reduce",
+    "write-checks",
+];
 
 /// How those flags of `mlir-opt` begin that irlab lacks and that are not passes.
 const OTHER_FLAGS: &[&str] = &["mlir-", "debug", "dump-", "emit-", "load-", "log-", "print-ir-", "verify-"];
@@ -89,6 +99,9 @@ impl CommandLine {
                 }
                 continue;
             }
+            if self.is_whole && words[0].contains("FileCheck") {
+                self.add_prefixes(&words);
+            }
             let tool = words.iter().position(|word| shell::is_opt_tool(word)).filter(|_| words.len() > 1);
             let tool = tool.or_else(|| names_a_pass(engine, &words).then_some(0));
             takes_flags = tool.is_some();
@@ -96,6 +109,17 @@ impl CommandLine {
                 self.is_whole = true;
                 self.add_arguments(engine, after_launcher(&words[tool + 1..]));
             }
+        }
+    }
+
+    /// The page looks for the default prefix anyway.
+    fn add_prefixes(&mut self, words: &[String]) {
+        let words = Vec::from_iter(words.iter().flat_map(|word| word.splitn(2, '=')));
+        let given =
+            words.windows(2).filter(|pair| pair[0].trim_start_matches('-').starts_with("check-prefix"));
+        let prefixes = Vec::from_iter(given.map(|pair| pair[1]));
+        if !prefixes.is_empty() {
+            self.flags.push(format!("--file-check={}", prefixes.join(",")));
         }
     }
 
