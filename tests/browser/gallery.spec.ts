@@ -16,6 +16,8 @@ const POINTS: Record<string, [RegExp, RegExp?]> = {
   "A dialect of your own": [/cmath\.mul/, /arith\.mulf/],
   "A rewrite that is undone": [/arith\.addi %x, %x/, /toy\./],
   "A pattern that is wrong": [/arith\.shrsi/, /divsi/],
+  "Toy, from calls to linalg": [/linalg\.transpose.*arith\.mulf.*tensor<2x3xf64>/s, /toy\.|tensor<\*/],
+  "Polynomials, down to loops": [/dense<\[1, 2, 1, 0\]>.*scf\.for/s, /poly\./],
   "A use after free": [/scf\.for.*memref\.dealloc/s],
   "Replace a type": [/\(f32, struct<"id", \(i32\)>/],
   "Distinct attributes": [/llvm\.add %ab, %a : i32/],

@@ -82,6 +82,32 @@ function finish(success: boolean, errors: string, output: Uint8Array, file?: str
   else replace(file, output);
 }
 
+let scratch: string | undefined;
+
+/** A file in a folder of this run. If the process is stopped, the folder stays. */
+function scratchFile(name: string, text: string): string {
+  scratch ??= fs.mkdtempSync(`${process.getBuiltinModule("node:os").tmpdir()}/irlab-`);
+  fs.writeFileSync(`${scratch}/${name}`, text);
+  return `${scratch}/${name}`;
+}
+
+function test(shellCommand: string, program: string): boolean {
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const path = scratchFile("candidate.mlir", program);
+  const input = fs.openSync(path, "r");
+  const { status, error } = spawnSync("sh", ["-c", shellCommand, "sh", path], { stdio: [input, "ignore", "ignore"] });
+  fs.closeSync(input);
+  if (error) throw new Error(`cannot run the command: ${error.message}`);
+  return status === 0;
+}
+
+function reduced(program: string, size: string, tries: number): void {
+  succeeds(() => {
+    const path = scratchFile("smallest.mlir", program);
+    if (process.stderr.isTTY) fs.writeSync(2, `${size} after ${tries} tries, kept in ${path}\n`);
+  });
+}
+
 function fail(error: NodeJS.ErrnoException): void {
   // A reader such as `head` may leave early.
   if (error.code === "EPIPE") return;
@@ -93,7 +119,9 @@ try {
   // A run is short, so V8 should check only the code that it calls, and optimise only what is very hot.
   v8.setFlagsFromString("--wasm-lazy-validation --wasm-tiering-budget=5000000 --wasm-num-compilation-tasks=1");
   initSync({ module: fs.readFileSync(new URL("../engine/generated/irlab_bg.wasm", import.meta.url)) });
-  command(process.argv.slice(2), { read, finish });
+  command(process.argv.slice(2), { read, test, reduced, finish });
 } catch (error) {
   fail(error as Error);
+} finally {
+  if (scratch) fs.rmSync(scratch, { recursive: true, force: true });
 }

@@ -3,17 +3,20 @@ import { useEffect, useState } from "preact/hooks";
 import { toFragment } from "../ui/link.ts";
 import { PipelineField } from "../ui/PipelineField.tsx";
 import type { Session } from "../ui/session.ts";
+import { type Answer, Verdict } from "./Verdict.tsx";
 import { Workbench } from "./Workbench.tsx";
 
 interface Props {
   session: Session;
   readonly: boolean;
+  /** In an exercise, all else is fixed. */
+  answer: Answer | undefined;
   /** The address of the full playground. */
   playground: string | undefined;
   onReset(): void;
 }
 
-export function Example({ session, readonly, playground, onReset }: Props): JSX.Element {
+export function Example({ session, readonly, answer, playground, onReset }: Props): JSX.Element {
   const state = session.state.value;
   const [fragment, setFragment] = useState<string | undefined>(undefined);
   useEffect(() => {
@@ -30,7 +33,7 @@ export function Example({ session, readonly, playground, onReset }: Props): JSX.
     <div class="example">
       <div class="toolbar">
         <span class="caption">Passes</span>
-        <PipelineField session={session} readonly={readonly} />
+        <PipelineField session={session} readonly={readonly || (answer ?? "passes") !== "passes"} />
         {!readonly && (
           <button type="button" onClick={onReset}>
             Reset
@@ -42,7 +45,8 @@ export function Example({ session, readonly, playground, onReset }: Props): JSX.
           </a>
         )}
       </div>
-      <Workbench session={session} readonly={readonly} />
+      <Workbench {...{ session, readonly, answer }} />
+      {answer && <Verdict session={session} />}
     </div>
   );
 }

@@ -9,15 +9,23 @@ import { Editor } from "../ui/Editor.tsx";
 import { useProblems } from "../ui/problems.ts";
 import { ExactSwitch } from "../ui/Switch.tsx";
 import type { Session } from "../ui/session.ts";
+import type { Answer } from "./Verdict.tsx";
 
-export function Workbench({ session, readonly }: { session: Session; readonly: boolean }): JSX.Element {
+interface Props {
+  session: Session;
+  readonly: boolean;
+  answer: Answer | undefined;
+}
+
+export function Workbench({ session, readonly, answer }: Props): JSX.Element {
+  const isFixed = (input: Input): boolean => readonly || (answer !== undefined && answer !== input);
   const problems = useProblems(session);
   const state = session.state.value;
   const stale = session.stale.value;
   const log = session.result.value?.log;
   // An editor that has had text stays when the reader empties it.
   const used = useRef(new Set<Input>()).current;
-  for (const { input } of DEFINITIONS) if (state[input].trim()) used.add(input);
+  for (const { input } of DEFINITIONS) if (state[input].trim() || input === answer) used.add(input);
   const definitions = DEFINITIONS.filter(({ input }) => used.has(input));
 
   return (
@@ -29,7 +37,7 @@ export function Workbench({ session, readonly }: { session: Session; readonly: b
         <Editor
           label="Input IR"
           text={state.source}
-          onChange={readonly ? undefined : (source) => session.update({ source })}
+          onChange={isFixed("program") ? undefined : (source) => session.update({ source })}
           onView={(view) => problems.setView("program", view)}
         />
       </div>
@@ -38,7 +46,7 @@ export function Workbench({ session, readonly }: { session: Session; readonly: b
           <span class="caption">
             Output {stale && session.output.value && <span class="badge">last good result</span>}
           </span>
-          <ExactSwitch session={session} />
+          {!answer && <ExactSwitch session={session} />}
         </div>
         <Editor label="Output IR" text={session.output.value.trimEnd()} />
       </div>
@@ -49,12 +57,13 @@ export function Workbench({ session, readonly }: { session: Session; readonly: b
               <div class="pane-bar">
                 <span class="caption">
                   {label} <span class="format">{format}</span>
+                  {input === answer && <span class="badge">your answer</span>}
                 </span>
               </div>
               <Editor
                 {...{ label, language }}
                 text={state[input]}
-                onChange={readonly ? undefined : (text) => session.update({ [input]: text })}
+                onChange={isFixed(input) ? undefined : (text) => session.update({ [input]: text })}
                 onView={(view) => problems.setView(input, view)}
               />
             </div>
@@ -69,7 +78,11 @@ export function Workbench({ session, readonly }: { session: Session; readonly: b
           <Editor label="Log" text={log.trimEnd()} />
         </div>
       )}
-      <Diagnostics session={session} onReveal={problems.reveal} onFix={readonly ? undefined : problems.mend} />
+      <Diagnostics
+        session={session}
+        onReveal={problems.reveal}
+        onFix={readonly ? undefined : (diagnostic) => isFixed(diagnostic.input) || problems.mend(diagnostic)}
+      />
     </div>
   );
 }

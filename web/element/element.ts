@@ -9,7 +9,7 @@ BASE.replaceSync(`
 
 /** Shows its own content until it comes into view, and a live example from then on. */
 export class PlaygroundElement extends HTMLElement {
-  static observedAttributes = ["src", "pipeline", "readonly", "theme", "height", "playground"];
+  static observedAttributes = ["src", "pipeline", "readonly", "exercise", "theme", "height", "playground"];
   /** Where "Open in playground" leads, unless the `playground` attribute says otherwise. */
   static playground: string | undefined;
 

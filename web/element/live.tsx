@@ -7,6 +7,7 @@ import { BLANK, cleanText } from "../ui/state.ts";
 import { Example } from "./Example.tsx";
 import styles from "./element.css?inline";
 import { isOnDark, keepTypingInside } from "./host.ts";
+import { answerOf } from "./Verdict.tsx";
 
 const SHEET = new CSSStyleSheet();
 SHEET.replaceSync(styles);
@@ -63,6 +64,7 @@ export class Live {
           <Example
             session={this.#session}
             readonly={this.#host.hasAttribute("readonly")}
+            answer={answerOf(this.#attribute("exercise"))}
             playground={this.#attribute("playground") ?? this.#playground}
             onReset={() => this.reset()}
           />

@@ -1,6 +1,6 @@
 // A queue of calls in front of one worker, which is replaced when it traps or takes too long.
 
-import { type Calls, type Message, type Reply, type Request, TOO_DEEP } from "./protocol.ts";
+import { type Calls, type Message, type Progress, type Reply, type Request, TOO_DEEP } from "./protocol.ts";
 
 export interface Thread {
   send(request: Request): void;
@@ -18,6 +18,7 @@ export interface Limits {
   /** How long the call may run. Only a call that has this limit makes way for others. */
   seconds?: number;
   onPass?(name: string): void;
+  onReduced?(progress: Progress): void;
 }
 
 interface Job extends Limits {
@@ -117,6 +118,7 @@ export class Engine {
     const thread = this.#platform.spawn((message) => {
       if (thread !== this.#thread) return;
       if ("pass" in message) this.#running?.onPass?.(message.pass);
+      else if ("reduced" in message) this.#running?.onReduced?.(message.reduced);
       else
         this.#finish(
           "failure" in message ? { ...message, failure: `The engine stopped (${message.failure}).` } : message,

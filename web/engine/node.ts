@@ -17,7 +17,7 @@ export const node: Platform = {
     worker.on("error", (error) => onMessage({ failure: String(error) }));
     worker.on("message", (message: Message) => {
       // An idle worker does not keep the process alive.
-      if (!("pass" in message)) worker.unref();
+      if ("value" in message || "failure" in message) worker.unref();
       onMessage(message);
     });
     return {

@@ -1,9 +1,11 @@
 // What crosses between a page and the engine's worker.
 
+import type { Progress } from "./generated/irlab.js";
 import type { calls } from "./serve.ts";
 
 export type {
   Attempt,
+  CheckedLine,
   ChunkInfo,
   Count,
   Diagnostic,
@@ -20,6 +22,8 @@ export type {
   Note,
   Options,
   PassInfo,
+  PassOptionInfo,
+  Progress,
   Ran,
   Report,
   Setup,
@@ -43,8 +47,8 @@ export interface Request<Name extends keyof Calls = keyof Calls> {
 /** After a failure the worker is not used again: a trap spoils its instance. */
 export type Reply = { value: unknown } | { failure: string; isTooDeep?: boolean };
 
-/** Before its reply, a run names each pass that it begins. */
-export type Message = Reply | { pass: string };
+/** Before its reply, a run names each pass that it begins, and a reduction gives each smaller program. */
+export type Message = Reply | { pass: string } | { reduced: Progress };
 
 /** The program, the passes, the flags, the dialect and the patterns. */
 export type Run = [string, string[], string[], string, string];

@@ -2,22 +2,28 @@
 
 import init, {
   adviseLowering,
+  changingPasses,
   EditedText,
   Exploration,
   folds,
   joinSteps,
+  judgeAnswer,
   lowersToLlvm,
   namedPipelines,
+  optionValue,
   PassLog,
   passes,
   readCommandLine,
+  reduce,
   refusal,
   retype,
   run,
   runWithFlags,
+  setOption,
   updatePipeline,
   usesPatterns,
   withoutPattern,
+  writeChecks,
 } from "./generated/irlab.js";
 import { isStackOverflow, type Message, type Request, type Run, type Text } from "./protocol.ts";
 
@@ -33,6 +39,8 @@ function play(...[source, steps, flags, dialect, patterns, idle = []]: [...Run, 
     ...report,
     milliseconds,
     missing,
+    /** Whether all went well up to the checks. */
+    hasRun: report.success || report.checks.length > 0,
     lowersToLlvm: steps.some(lowersToLlvm),
     usesPatterns: steps.some(usesPatterns),
   };
@@ -66,6 +74,9 @@ function stepped([source, steps, flags, dialect, patterns]: Run): Exploration {
 export const calls = {
   ...{ adviseLowering, passes, play, refusal, run },
   ...{ joinSteps, namedPipelines, retype, updatePipeline, withoutPattern },
+  ...{ changingPasses, judgeAnswer, setOption, writeChecks },
+  optionValues: (step: string, names: string[]) => names.map((name) => optionValue(step, name)),
+  reduce: (run: Run) => reduce(...run, (reduced) => send({ reduced })),
   folds,
   lookUp: (text: Text, offset: number) => edited(text).lookUp(offset),
   complete: (text: Text, offset: number) => edited(text).complete(offset),

@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Mishap, Ran, Shown } from "../engine/protocol.ts";
+import { reduce } from "../playground/Testing.tsx";
 import { type Call, shownCall } from "../ui/call.ts";
 import { Message } from "../ui/Diagnostics.tsx";
 import { requestOf } from "../ui/state.ts";
@@ -62,7 +63,11 @@ export function Run(): JSX.Element {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, by keyboard too
         <div class="runs" tabIndex={0}>
           <Side title="Input" ran={runs.value.input} />
-          <Side title="Output" ran={runs.value.output} />
+          <Side
+            title="Output"
+            ran={runs.value.output}
+            onReduce={() => reduce([`--run=${call.name}`, ...(call.arguments ? [`--args=${call.arguments}`] : [])])}
+          />
         </div>
       ) : (
         <Empty answer={{ ...runs, isKnown: runs.failure !== undefined }}>{null}</Empty>
@@ -71,7 +76,7 @@ export function Run(): JSX.Element {
   );
 }
 
-function Side({ title, ran }: { title: string; ran: Ran | undefined }): JSX.Element {
+function Side({ title, ran, onReduce }: { title: string; ran: Ran | undefined; onReduce?(): void }): JSX.Element {
   const isSilent = ran && !ran.printed && ran.values.length + ran.mishaps.length === 0;
   return (
     <section aria-label={`Run of the ${title.toLowerCase()}`}>
@@ -83,6 +88,11 @@ function Side({ title, ran }: { title: string; ran: Ran | undefined }): JSX.Elem
       {ran?.mishaps.map((mishap, at) => (
         <Said key={at} {...mishap} />
       ))}
+      {onReduce && ran?.mishaps.some(({ kind }) => kind === "error") && (
+        <button type="button" class="soft" onClick={onReduce}>
+          Reduce
+        </button>
+      )}
       {isSilent && <p class="note">It returns, and gives nothing.</p>}
       {!ran && <p class="note">There is no output, since a pass failed.</p>}
     </section>

@@ -16,6 +16,8 @@ const titleOf = ({ markdown, name }: Page): string =>
 /** The same as the playground's. */
 const POLICY = /default-src[^"]*/.exec(readFileSync(new URL("../index.html", import.meta.url), "utf8"))?.[0];
 
+const DOCS = new URL("../../docs/", import.meta.url);
+
 const INPUTS: Record<string, string> = { irdl: "dialect", pdll: "patterns" };
 /** The last dialect and the last patterns of the page so far, as the element takes them. */
 const definitions = new Map<string, string>();
@@ -31,15 +33,21 @@ const marked = new Marked({
     /** The fences mean what they mean to `irlab-opt --check-docs`. */
     code({ text, lang = "" }) {
       const [words, pre] = [lang.split(/[\s,]+/), `<pre tabindex="0">${toHtml(text)}</pre>`];
+      const setting = (name: string): string | undefined => new RegExp(`${name}="([^"]*)"`).exec(lang)?.[1];
       const input = INPUTS[words[0] ?? ""];
       if (input && !words.includes("ignore")) {
-        definitions.set(input, `<pre tabindex="0" data-input="${input}">${toHtml(text)}</pre>`);
+        const file = setting("file");
+        const whole = file ? readFileSync(new URL(file, DOCS), "utf8") : text;
+        definitions.set(input, `<pre tabindex="0" data-input="${input}">${toHtml(whole)}</pre>`);
         return "";
       }
       if (words[0] !== "mlir" || words.includes("ignore")) return pre;
       if (words.includes("output")) return `<noscript>${pre}</noscript>`;
-      const pipeline = /pipeline="([^"]*)"/.exec(lang)?.[1] ?? "";
-      return `<irlab-playground pipeline="${toHtml(pipeline)}">${[...definitions.values(), pre].join("")}</irlab-playground>`;
+      const attributes = ["pipeline", "exercise"].flatMap((name) => {
+        const value = setting(name);
+        return value === undefined ? [] : ` ${name}="${toHtml(value)}"`;
+      });
+      return `<irlab-playground${attributes.join("")}>${[...definitions.values(), pre].join("")}</irlab-playground>`;
     },
     heading({ tokens, depth, text }) {
       const id = text

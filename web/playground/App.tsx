@@ -11,6 +11,7 @@ import { dismiss, notice } from "./notice.ts";
 import { OfferLine } from "./OfferLine.tsx";
 import { PassesPane } from "./passes/PassesPane.tsx";
 import { ResultPane } from "./ResultPane.tsx";
+import { ReductionBar } from "./Testing.tsx";
 
 export function App(): JSX.Element {
   const isDragging = useSignal(false);
@@ -42,6 +43,7 @@ export function App(): JSX.Element {
         </Columns>
       </main>
       {isDragging.value && <div class="drop">Drop the file to open it</div>}
+      <ReductionBar />
       <NoticeBar />
     </div>
   );

@@ -17,6 +17,7 @@ import { current, openFile, session } from "./document.ts";
 import { EDITORS } from "./editors.ts";
 import { editor, showEditor } from "./layout.ts";
 import { Panel, Tabs } from "./Tabs.tsx";
+import { TestMenu } from "./Testing.tsx";
 
 const TEXTS = [{ input: "program", label: "Program", language: mlir } as const, ...DEFINITIONS];
 
@@ -61,6 +62,7 @@ export function InputPane(): JSX.Element {
           <ListIndentIncrease />
           <span class="label">Format</span>
         </button>
+        <TestMenu />
         <OpenButton />
       </div>
       <div class="panels input">

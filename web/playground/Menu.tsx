@@ -29,7 +29,8 @@ export function Menu({ label, icon, class: kind = "", children }: Props): JSX.El
 
   const moveFocus = (event: KeyboardEvent): void => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!step || !open) return;
+    // A list of choices and a number have their own use for the arrows.
+    if (!step || !open || (event.target as Element).matches("select, [type=number]")) return;
     event.preventDefault();
     const items = [...(popover.current?.querySelectorAll<HTMLElement>("input, .item") ?? [])];
     items.at((items.indexOf(event.target as HTMLElement) + step) % items.length)?.focus();

@@ -93,6 +93,13 @@ export function openExample({ state }: Example): void {
   void open(() => new Document(state), true);
 }
 
+/** Opens a draft that the page has made. */
+export function openState(state: State): Promise<void> {
+  const draft = new Document(state);
+  draft.change(state);
+  return open(() => draft, true);
+}
+
 export function openBlank(): void {
   void open(() => new Document({ ...BLANK, steps: FIRST_EXAMPLE.state.steps }), true);
 }

@@ -67,8 +67,8 @@ export const namedPipelines: Finder = async ({ state }, signal) => {
   return { label, text: `This file names ${named.length} pipelines of its own.`, choices: named.map(choice) };
 };
 
-export const renamedPasses: Finder = async ({ state, success }, signal) => {
-  const update = success ? undefined : await engine.call("updatePipeline", [passesOf(state)], { signal });
+export const renamedPasses: Finder = async ({ state, hasRun }, signal) => {
+  const update = hasRun ? undefined : await engine.call("updatePipeline", [passesOf(state)], { signal });
   if (!update) return undefined;
   const pipeline = await engine.call("joinSteps", [update.steps, ","], { signal });
   const { setup } = await engine.call("retype", [{ steps: state.steps, flags: [] }, pipeline], { signal });
@@ -83,12 +83,12 @@ export const idlePatterns: Finder = async ({ state, usesPatterns }) => {
 };
 
 /** Offered only if it would change the output. */
-export const assumedPurity: Finder = async ({ state, success, output, foreignDialects }, signal) => {
-  if (!success || foreignDialects.length === 0 || passesOf(state).length === 0) return undefined;
+export const assumedPurity: Finder = async ({ state, hasRun, output, foreignDialects }, signal) => {
+  if (!hasRun || foreignDialects.length === 0 || passesOf(state).length === 0) return undefined;
   const flag = `--assume-pure=${foreignDialects.join(",")}`;
   const change = { flags: [...state.flags.filter((other) => !other.startsWith("--assume-pure")), flag] };
   const tried = await engine.call("play", requestOf({ ...state, ...change }), { signal, seconds: LIMIT_SECONDS });
-  if (!tried.success || tried.output === output) return undefined;
+  if (!tried.hasRun || tried.output === output) return undefined;
   const text = `Ops of unknown dialects were left alone, as they may have effects. Taking them as pure
     removes more, but may merge two loads across a store.`;
   return { label: "Unknown ops", text, choices: [{ label: "Assume that they are pure", change }] };

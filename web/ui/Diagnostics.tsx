@@ -127,6 +127,10 @@ function summary(result: Result | undefined): string {
     const count = result.diagnostics.filter(({ severity }) => severity === kind).length;
     return count === 0 ? [] : `${count} ${kind}${count === 1 ? "" : "s"}`;
   });
+  const { checks } = result;
+  const passed = checks.filter(({ state }) => state === "passed").length;
+  if (checks.length > 0)
+    counts.push(`${passed} of ${checks.length} ${checks.length === 1 ? "check passes" : "checks pass"}`);
   return counts.join(", ") || "No problems";
 }
 

@@ -4,6 +4,7 @@ import { Annotation, Compartment, EditorState, type Extension } from "@codemirro
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { checkMarks } from "./checks.ts";
 import { beginning, type Memory, ownSteps, remember, stateFor } from "./memory.ts";
 import { mlir } from "./mlir.ts";
 
@@ -46,7 +47,7 @@ export function Editor(props: Props): JSX.Element {
       latest.current.onChange?.(shown.current);
     });
     const all = [
-      [lineNumbers(), extensions],
+      [lineNumbers(), checkMarks, extensions],
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       [language, bracketMatching(), highlightSpecialChars(), keymap.of(standardKeymap)],
       [access.of(editable ? EDITABLE : READ_ONLY), report],

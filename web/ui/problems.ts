@@ -3,6 +3,7 @@
 import type { EditorView } from "@codemirror/view";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Diagnostic, Input, Note } from "../engine/protocol.ts";
+import { markChecks } from "./checks.ts";
 import { type Session, textsOf } from "./session.ts";
 
 export interface Problems {
@@ -23,6 +24,7 @@ export function useProblems(session: Session, show?: (input: Input) => Promise<v
       const own = result?.diagnostics.filter((diagnostic) => diagnostic.input === input) ?? [];
       if (view && isFresh(input)) void underline(view, own);
     }
+    if (views.program && isFresh("program")) markChecks(views.program, result?.checks ?? []);
   }, [views, result]);
 
   const select = async (input: Input, anchor: number, head: number): Promise<void> => {

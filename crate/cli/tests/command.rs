@@ -107,6 +107,24 @@ fn a_file_of_arguments_cannot_name_itself() {
     assert!(code == 1 && errors.contains("does `flags` name itself?"), "{errors}");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_reduction_keeps_what_a_command_needs() {
+    let program =
+        "func.func @a() { return }\nfunc.func @b(%x: i1) { \"x.wanted\"(%x) {gone} : (i1) -> () return }";
+    let folder = folder(&[("f", program.as_bytes())]);
+    let reduce =
+        |test: &str| command(&folder, "f --lenient").arg(format!("--reduce={test}")).output().unwrap();
+    for test in ["grep -q x.wanted", "grep -q x.wanted \"$1\" </dev/null"] {
+        let output = String::from_utf8(reduce(test).stdout).unwrap();
+        assert_eq!(
+            output,
+            "module {\n  func.func @b() {\n    \"x.wanted\"() : () -> ()\n    return\n  }\n}\n"
+        );
+    }
+    assert!(!reduce("grep -q absent").status.success());
+}
+
 #[test]
 fn a_closed_pipe_is_no_error() {
     let folder = folder(&[]);

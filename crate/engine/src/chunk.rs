@@ -70,14 +70,10 @@ pub(crate) fn process(registry: &Registry, chunk: &Chunk, options: &Options, hos
         remarks.diagnostics.extend(transform(registry, &mut builder, root, pipeline, options, &mut log)?);
         let output = match first {
             Some((name, first)) => {
-                let finished = execute::call(
-                    &cx,
-                    &compile(&builder, root),
-                    &first,
-                    name,
-                    &options.args,
-                    Limits::default(),
-                );
+                let mut limits = Limits::default();
+                limits.steps = options.max_steps.map_or(limits.steps, |steps| steps.min(i64::MAX as u64));
+                let finished =
+                    execute::call(&cx, &compile(&builder, root), &first, name, &options.args, limits);
                 let (printed, diagnostics) = execute::report(finished);
                 remarks.diagnostics.extend(diagnostics);
                 Ok(printed)

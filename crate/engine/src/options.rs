@@ -44,6 +44,8 @@ pub struct Options {
     pub run: Option<String>,
     /// The arguments for `run`, as attributes with commas.
     pub args: String,
+    /// How many steps `run` may take, if that is not the usual limit.
+    pub max_steps: Option<u64>,
     /// Compare what the program does before and after each pass, or in the stages of a log.
     pub check_meaning: bool,
     /// A program that should do what the input does.
@@ -137,6 +139,7 @@ impl Default for Options {
             verify_diagnostics: None,
             run: None,
             args: String::new(),
+            max_steps: None,
             check_meaning: false,
             compare: None,
             compare_file: None,

@@ -11,10 +11,10 @@ const SHELL: &str = "
 export interface Shell {
   /** The text of a file. It may stop once it has more bytes than `limit`. */
   read(path: string, limit: number): string;
-  /** Whether a command of the shell exits with 0 on a program. */
-    test(command: string, program: string): boolean;
+  /** Whether a command of the shell exits with 0 on a program. Only `--reduce` needs this and the next. */
+    test?(command: string, program: string): boolean;
     /** Hears of each smaller program that a reduction finds. */
-    reduced(program: string, size: string, tries: number): void;
+    reduced?(program: string, size: string, tries: number): void;
     /** Ends the command. Without a `file`, the output is for standard output. */
   finish(success: boolean, errors: string, output: Uint8Array, file?: string): void;
 }";

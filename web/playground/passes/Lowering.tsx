@@ -49,8 +49,8 @@ function named(left: LoweringAdvice["left"]): string {
 }
 
 /** Offered only when a pipeline that lowers to LLVM has left other ops behind. */
-export const leftToLower: Finder = async ({ state, success, lowersToLlvm }, signal) => {
-  const advice = success && lowersToLlvm ? await advise(state, signal) : undefined;
+export const leftToLower: Finder = async ({ state, hasRun, lowersToLlvm }, signal) => {
+  const advice = hasRun && lowersToLlvm ? await advise(state, signal) : undefined;
   if (!advice?.left.length) return undefined;
 
   const steps = withAdditions(state.steps, advice);

@@ -11,6 +11,7 @@ import type { Step } from "../../ui/state.ts";
 import { IconButton } from "../IconButton.tsx";
 import { column, view } from "../layout.ts";
 import { complain } from "../notice.ts";
+import { PassOptions } from "./PassOptions.tsx";
 import { loadPasses, passes } from "./PassPicker.tsx";
 
 interface Props {
@@ -78,19 +79,12 @@ export function PassDetails({ step, name, stages, onReplace, onEarlier, onLater 
       </div>
       {info && info.options.length > 0 && (
         <details>
-          <summary>Its options, as in {"{name=value}"}</summary>
-          <dl>
-            {info.options.map((option) => [
-              <dt key={option.name}>
-                <code>
-                  {option.name}={option.default}
-                </code>
-              </dt>,
-              <dd key={`${option.name}=`}>
-                <Message text={option.summary} />
-              </dd>,
-            ])}
-          </dl>
+          <summary>Its options</summary>
+          <PassOptions
+            text={step.text}
+            options={info.options}
+            onChange={(change) => change(step.text).then((text) => onReplace([{ ...step, text }]), complain)}
+          />
         </details>
       )}
       <div class="pass-tools">

@@ -8,6 +8,7 @@ import { select, selected, stagesOf } from "../../explore/shown.ts";
 import type { Step } from "../../ui/state.ts";
 import { session } from "../document.ts";
 import { IconButton } from "../IconButton.tsx";
+import { reduce } from "../Testing.tsx";
 import { MeaningAccount, MeaningMark } from "./Meaning.tsx";
 import { Outcome } from "./Outcome.tsx";
 import { PassDetails } from "./PassDetails.tsx";
@@ -124,6 +125,9 @@ function PassRow({ step, index, isLast }: { step: Step; index: number; isLast: b
               </button>
               <button type="button" class="soft" onClick={() => runWitness(step, witness)}>
                 Run this input
+              </button>
+              <button type="button" class="soft" onClick={() => reduce()}>
+                Reduce
               </button>
             </>
           )}

@@ -43,8 +43,23 @@ impl<'a> Failure<'a> {
             Some(error) if error.input != Input::Program => {
                 Err(format!("the error is not in the program: {}", error.message))
             }
-            Some(error) => Ok(Self::Error(gist(&error.message))),
+            Some(error) => {
+                let failure = Self::Error(gist(&error.message));
+                if options.run.is_some() {
+                    failure.limit_steps(registry, program, options);
+                }
+                Ok(failure)
+            }
         }
+    }
+
+    /// An edit may make a loop endless, so a run gets only about ten times the steps that the first one needs.
+    fn limit_steps(&self, registry: &Registry, program: &str, options: &mut Options) {
+        let is_enough = |&steps: &u64| {
+            let limited = Options { max_steps: Some(steps), ..options.clone() };
+            self.is_shown_by(registry, program, &limited, &NoHost)
+        };
+        options.max_steps = (4..8).map(|digits| 10_u64.pow(digits)).find(is_enough).map(|steps| 10 * steps);
     }
 
     pub fn is_shown_by(

@@ -58,7 +58,7 @@ pub fn inferred(ir: &Ir, op: Op) -> Option<List<i64>> {
     }
 }
 
-fn check(ir: &Ir, op: Op) -> Result {
+pub fn check(ir: &Ir, op: Op) -> Result {
     let Some(wanted) = inferred(ir, op) else { return Ok(()) };
     let is_alike = matches!(op.interface(ir), Some(ShapeRule::Alike));
     let operands = op.operand_slice(ir).iter().copied().filter(|_| is_alike);

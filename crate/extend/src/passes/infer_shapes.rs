@@ -33,6 +33,9 @@ fn run(rw: &mut Rewriter, root: Op) -> Result {
         if !is_touched || is_typed(rw, op.def(rw)) && verify(rw, op).is_empty() {
             continue;
         }
+        if let Err(clash) = shapes::check(rw, op) {
+            bail!(at op.span(rw), "with the shapes that are inferred, this `{}` {}", op.name(rw), clash.message);
+        }
         rw.step("cast-back", |rw| {
             rw.focus(op);
             for (index, operand) in op.operands(rw).into_iter().enumerate() {

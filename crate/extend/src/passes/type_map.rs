@@ -32,7 +32,14 @@ impl TypeMap {
             if to.contains('$') {
                 // The pipeline is also read before its dialects are loaded.
                 families.extend(kind.map(|kind| Representation::new(cx, kind, to)).transpose()?);
-                ensure!(!from.contains('<'), "`$` needs a type without its parameters on the left");
+                let is_unloaded =
+                    cx.dialect(irlab_ir::namespace(from.trim().trim_start_matches('!'))).is_none()
+                        && from.contains('.');
+                ensure!(
+                    kind.is_some() || is_unloaded,
+                    "`$` needs the name of a loaded type on the left, not `{}`",
+                    from
+                );
                 return Ok(());
             }
             let mut r = Reader::new(cx, cx.add_file("types", entry, (1, 1)), entry, true);

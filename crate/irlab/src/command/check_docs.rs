@@ -1,7 +1,9 @@
 //! `--check-docs`: runs the examples of a Markdown file.
 
-use super::flags::Invocation;
-use crate::{Engine, Host};
+use irlab_engine::pipeline::outline;
+
+use super::flags::{self, Argument, Invocation};
+use crate::{CommandLine, Engine, Host, Options};
 
 /// A fenced block of code.
 struct Block<'a> {
@@ -66,8 +68,13 @@ pub(super) fn check(
             continue;
         }
         count += 1;
-        let mut options = shared.clone();
-        options.pipeline = block.setting("pipeline").unwrap_or(&call.options.pipeline).into();
+        let options = match options_of(engine, &block, &shared) {
+            Ok(options) => options,
+            Err(message) => {
+                fail(block.line, &message);
+                continue;
+            }
+        };
         let report = engine.run_file(name, &text, &options, host);
         match (report.success, block.says("invalid"), stated) {
             (true, true, _) => fail(block.line, "this example is marked `invalid`, but it is accepted"),
@@ -87,6 +94,24 @@ pub(super) fn check(
         }
     }
     count
+}
+
+/// The options of the command, with the definitions so far, and with the passes and the flags of the block's fence.
+fn options_of(engine: &Engine, block: &Block, shared: &Options) -> Result<Options, String> {
+    let mut own = Invocation { options: shared.clone(), ..Invocation::default() };
+    let Some(pipeline) = block.setting("pipeline") else { return Ok(own.options) };
+    let line = CommandLine::read_for(engine, pipeline);
+    own.options.pipeline = if line.is_command {
+        outline::join(&Vec::from_iter(line.steps.into_iter().map(|step| step.text)), ",")
+    } else {
+        pipeline.into()
+    };
+    for argument in flags::arguments(&line.flags) {
+        if let Argument::Flag(flag, value) = argument {
+            flag.apply(&mut own, value)?;
+        }
+    }
+    Ok(own.options)
 }
 
 /// The path of a file that a document names.

@@ -228,7 +228,7 @@ impl Flag {
         format!("{}{}", if self.name.len() == 1 { "-" } else { "--" }, self.name)
     }
 
-    fn apply(&self, call: &mut Invocation, value: Option<&str>) -> Result<(), String> {
+    pub fn apply(&self, call: &mut Invocation, value: Option<&str>) -> Result<(), String> {
         let text = value.unwrap_or_default();
         let outcome = match self.takes {
             Takes::Switch(set) => boolean(text).map(|on| set(call, on)).ok_or("`true` or `false`"),
