@@ -89,7 +89,7 @@ test("a trap is reduced from its run, and a good program is not reduced", async 
   await press(page, "Examples", "A use after free");
   await tab(page, "Run");
   await press(page.getByRole("region", { name: "Run of the output" }), "Reduce");
-  await expect(page.getByRole("alert")).toContainText(/Reduced to \d ops/);
+  await expect(page.getByRole("alert")).toContainText("Reduced to 10 ops");
   await expect(diagnostics(page)).toContainText("freed");
 });
 
@@ -144,6 +144,15 @@ test("the answer to an exercise may be passes", async ({ page, site, host }) => 
   await expect(verdict(page.locator("irlab-playground"))).toContainText("Not yet");
   await pipeline(page).fill("canonicalize");
   await expect(verdict(page.locator("irlab-playground"))).toContainText("Solved");
+});
+
+test("patterns that join canonicalize are not reported as idle", async ({ page, site }) => {
+  await open(page, site.url);
+  await press(page, "Examples", "Toy, from calls");
+  await typePasses(page, "cse");
+  await expect(page.getByText("No pass applies your patterns")).toBeVisible();
+  await typePasses(page, "canonicalize");
+  await expect(page.getByText("No pass applies your patterns")).toBeHidden();
 });
 
 test("passes are offered by group, those that matter first, with their options", async ({ page, site }) => {

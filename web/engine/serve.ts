@@ -42,7 +42,7 @@ function play(...[source, steps, flags, dialect, patterns, idle = []]: [...Run, 
     /** Whether all went well up to the checks. */
     hasRun: report.success || report.checks.length > 0,
     lowersToLlvm: steps.some(lowersToLlvm),
-    usesPatterns: steps.some(usesPatterns),
+    usesPatterns: patterns.trim() !== "" && usesPatterns(steps, dialect, patterns),
   };
 }
 

@@ -197,8 +197,9 @@ pub fn named_pipelines(source: &str) -> Answers<Named> {
 }
 
 #[wasm_bindgen(js_name = usesPatterns)]
-pub fn uses_patterns(step: &str) -> bool {
-    irlab::setup::uses_patterns(step)
+pub fn uses_patterns(steps: Vec<String>, dialect: String, patterns: String) -> bool {
+    crate::options_with_steps(&steps, &[], dialect, patterns)
+        .is_ok_and(|options| irlab::setup::uses_patterns(engine(), &options))
 }
 
 /// The passes that would change the result.

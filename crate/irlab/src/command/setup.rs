@@ -5,7 +5,7 @@ use irlab_engine::pipeline::outline;
 use irlab_engine::pipeline::renamed::update_pipeline;
 use irlab_engine::reproducer::carried_pipeline;
 use irlab_explore::records;
-use irlab_rewrite::DISABLE_PATTERNS;
+use irlab_rewrite::{DISABLE_PATTERNS, PatternSet};
 
 use crate::{CommandLine, Engine, Options};
 
@@ -49,10 +49,19 @@ records! {
     }
 }
 
-/// Whether a step has a pass that applies the user's patterns.
-pub fn uses_patterns(step: &str) -> bool {
-    let is_one = |name: &str| irlab_extend::PATTERN_PASSES.iter().any(|pass| pass.name == name);
-    outline::steps(step).iter().any(|pass| is_one(&pass.name))
+/// Whether the pipeline of the options has a pass that applies the user's patterns, or those that are canonical.
+pub fn uses_patterns(engine: &Engine, options: &Options) -> bool {
+    let steps = outline::steps(&options.pipeline);
+    if steps.iter().any(|step| irlab_extend::PATTERN_PASSES.iter().any(|pass| pass.name == step.name)) {
+        return true;
+    }
+    let cx = chunk::prepare(engine, options).cx;
+    // A pass can do without a pattern only if it has it.
+    let has = |step: &str, pattern: &str| {
+        engine.pipeline(&cx, &outline::add_option(step, DISABLE_PATTERNS.name, pattern)).is_ok()
+    };
+    let canonical = PatternSet::canonical(&cx).find(|pattern| irlab_extend::is_loaded(&cx, &pattern.name));
+    canonical.is_some_and(|pattern| steps.iter().any(|step| has(&step.text, &pattern.name)))
 }
 
 impl Setup {
