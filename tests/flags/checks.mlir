@@ -3,7 +3,9 @@
 // RUN: irlab-opt %s --cse --write-checks > %t
 // RUN: irlab-opt %t --cse --file-check
 // RUN: not irlab-opt %t --file-check
-// RUN: irlab-opt %s --cse --write-checks=NEW | irlab-opt --cse --file-check=NEW,CHECK
+// RUN: irlab-opt %s --cse --write-checks=NEW > %t
+// RUN: irlab-opt %t --cse --file-check=NEW
+// RUN: irlab-opt %t --cse --file-check
 
 // FAILS: :[[@LINE+4]]:4: error: this `{{CHECK}}-NEXT` is not on the line after the previous match
 // FAILS: note: it is found on line {{.*}} of the output: `return %cst, %cst_0

@@ -1,4 +1,8 @@
 // RUN: irlab-opt %s @%S/pipeline.txt 2>&1 | FileCheck %s
+// RUN: irlab-opt %s --dump-pass-pipeline --affine-scalrep 2>&1 | FileCheck %s --check-prefix=FLAG
+
+// FLAG:      func.func(
+// FLAG-NEXT:   affine-scalrep
 
 // CHECK:      Pass Manager with 2 passes:
 // CHECK-NEXT: builtin.module(

@@ -10,7 +10,7 @@ use irlab_syntax::Parsed;
 use crate::diagnostic::Problem;
 use crate::inputs::Files;
 use crate::log::Log;
-use crate::pipeline::outline;
+use crate::pipeline::{lacking, outline};
 use crate::run::Outcome;
 use crate::source::{Chunk, Source};
 use crate::{Host, NoHost, Options, Registry, Severity, execute, meaning, mend, reproducer, roundtrip};
@@ -63,7 +63,7 @@ pub(crate) fn process(registry: &Registry, chunk: &Chunk, options: &Options, hos
             roundtrip::verify(registry, &builder, root, options)?;
         }
         if options.dump_pipeline {
-            log.write(&pipeline.dump(root.name(&builder)));
+            log.write(&pipeline.dump(root.name(&builder), lacking::mlir_anchor));
         }
         remarks.diagnostics.extend(compare(registry, &builder, root, files, options)?);
         let first = options.run.as_ref().map(|name| (name, compile(&builder, root)));

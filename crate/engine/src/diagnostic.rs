@@ -263,8 +263,8 @@ mod tests {
             help: Some("mend it".into()),
             ..Problem::error("wrong".into(), Some(6..9))
         };
-        let sources =
-            [("f", "a\n\té %xy z\n"), ("d", "a"), ("p", "")].map(|(name, text)| Source::new(name, text));
+        let sources = [("f", "a\n\té %xy z\n"), ("d", "a"), ("p", ""), ("c", "")]
+            .map(|(name, text)| Source::new(name, text));
         let rendered = Diagnostic::new(problem, &sources).rendered;
         let lines = ["f:2:5: error: wrong", "\té %xy z", "\t  ^~~", "d:1:1: note: here", "a", "^"];
         assert_eq!(rendered, lines.join("\n") + "\nf: note: nowhere\nhelp: mend it\n");

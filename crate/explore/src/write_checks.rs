@@ -15,7 +15,9 @@ pub fn write_checks(source: &str, output: &str, prefix: &str) -> String {
     let old = FxHashMap::from_iter(find_checks(source, prefix));
     let mut lines = Vec::new();
     for (number, (offset, line)) in (1..).zip(lines_with_offsets(source)) {
-        let Some(start) = old.get(&number).map(|start| start - offset) else {
+        let Some(start) =
+            old.get(&number).map(|start| start - offset).filter(|&start| line[..start].contains("//"))
+        else {
             lines.push(line.trim_end_matches('\n'));
             continue;
         };

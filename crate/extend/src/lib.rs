@@ -46,7 +46,7 @@ fn load_patterns(cx: &Context, file: File, text: &str) -> Loaded {
         parse(cx, file, text, true)?
     };
     let (ir, root) = valid(module)?;
-    functions.read(&ir, root).map_err(|error| vec![error])?;
+    functions.read(&ir, root);
     pattern::load(&ir, root, &functions)?;
     passes::join_canonicalize(cx);
     Ok(())

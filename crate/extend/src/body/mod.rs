@@ -23,9 +23,9 @@ const MAX_OPS: usize = 10_000;
 /// How deep its regions and its calls may nest.
 const MAX_DEPTH: usize = 32;
 
-/// The functions of the loaded files, by name.
+/// The functions of the loaded files, by name. What is wrong with one matters only once it is used.
 #[derive(Clone, Default)]
-pub struct Functions(FxHashMap<String, Rc<Function>>);
+pub struct Functions(FxHashMap<String, Result<Rc<Function>>>);
 
 pub struct Function {
     pub name: String,
@@ -69,26 +69,26 @@ impl Functions {
     }
 
     /// Adds the functions at the top of a valid file, and gives the last.
-    pub fn read(&mut self, ir: &Ir, root: Op) -> Result<Option<Rc<Function>>> {
+    pub fn read(&mut self, ir: &Ir, root: Op) -> Option<Result<Rc<Function>>> {
         let mut last = None;
         let ops = root.regions(ir).iter().flat_map(|region| region.ops(ir));
         for op in ops.filter_map(|op| op.cast::<Func>(ir)).filter(|op| !op.body(ir).is_empty(ir)) {
-            let function = Rc::new(Function::read(ir, op, self).map_err(|error| error.at(op.span(ir)))?);
-            self.0.insert(function.name.clone(), Rc::clone(&function));
+            let function = Function::read(ir, op, self).map(Rc::new).map_err(|error| error.at(op.span(ir)));
+            self.0.insert(op.sym_name(ir).text(ir).into_owned(), function.clone());
             last = Some(function);
         }
-        Ok(last)
+        last
     }
 
     /// Adds a function under a name like this one that no other has, and gives that name.
     pub fn add(&mut self, name: &str, function: Rc<Function>) -> String {
         let name = format!("{name} #{}", self.0.len());
-        self.0.insert(name.clone(), function);
+        self.0.insert(name.clone(), Ok(function));
         name
     }
 
-    pub fn get(&self, name: &str) -> Option<Rc<Function>> {
-        self.0.get(name).cloned()
+    pub fn get(&self, name: &str) -> Result<Option<Rc<Function>>> {
+        self.0.get(name).cloned().transpose()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -198,7 +198,10 @@ impl BodyReader<'_> {
 
     fn callee(&self, op: Op) -> Result<Option<Rc<Function>>> {
         let ir = self.ir;
-        let callee = op.cast::<Call>(ir).and_then(|call| self.known.get(&call.callee(ir).root.text(ir)));
+        let callee = match op.cast::<Call>(ir) {
+            Some(call) => self.known.get(&call.callee(ir).root.text(ir))?,
+            None => None,
+        };
         ensure!(
             callee.is_some() || op.interface::<VerifySymbolUses>(ir).is_none(),
             "this `{}` names a symbol that the program would lack: only a function with a body, further up, can be called",

@@ -15,8 +15,7 @@ pub fn items(cx: &Context, list: Attr) -> Option<Vec<Attr>> {
         return (0..count).map(|position| dense.value(cx, position)).collect();
     }
     let element = list.get::<DenseArrayAttr>(cx)?.element;
-    let width =
-        element.signless_width(cx).filter(|&width| width >= 8 && width <= 64 && width.is_power_of_two())?;
+    let width = element.signless_width(cx).filter(|width| [8, 16, 32, 64].contains(width))?;
     Some(list.int_array(cx, width)?.map(|value| cx.int_attr(element, value)).collect())
 }
 

@@ -31,7 +31,7 @@ pub fn add(ir: &Ir, op: Definition, def: &OpDef, functions: &Functions) -> Resul
                 attr
             )
         };
-        let Some(function) = functions.get(&name) else {
+        let Some(function) = functions.get(&name)? else {
             let error = error!("the file has no `func.func @{}` with a body", &*name);
             return Err(error.suggest(&name, functions.names()));
         };

@@ -45,7 +45,7 @@ pub fn load(ir: &Ir, root: Op, text: &str) -> Loaded {
     let ops = all(&|op| op.is::<OperationOp>(ir));
     let mut symbols = Symbols::default();
     let mut functions = Functions::default();
-    functions.read(ir, root).map_err(|error| vec![error])?;
+    functions.read(ir, root);
     if let Some(irdl) = ir.dialect("irdl") {
         irdl.interfaces.attach(functions.clone());
     }

@@ -1,5 +1,6 @@
 //! A `pdl.pattern` as plain data, and its interpreter.
 
+mod create;
 mod matcher;
 pub mod native;
 mod rewriter;
@@ -200,7 +201,7 @@ impl Node {
             Self::Results(inputs[0], op.index(ir).map(|index| index as usize), output == Some(Handle::Value))
         } else if let Some(call) = op.cast::<pdl::NativeRewrite>(ir)
             && Native::named(&call.callee(ir).text(ir)).is_err()
-            && let Some(function) = functions.get(&call.callee(ir).text(ir))
+            && let Some(function) = functions.get(&call.callee(ir).text(ir))?
         {
             let handles = |values: List<Value>| Vec::from_iter(values.into_iter().filter_map(handle));
             check_call(&function, &handles(call.args(ir)), &handles(call.outputs(ir)))?;

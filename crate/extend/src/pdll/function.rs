@@ -81,11 +81,12 @@ impl<'c> Compiler<'c> {
         let gives = Vec::from_iter(results.iter().flatten().map(|(_, it)| it.sort));
         let span = name.unwrap_or(self.token()).span;
         let written = name.map_or("", |name| name.text);
-        let in_mlir = match self.functions.get(written) {
-            _ if is_rewrite && self.is_at_mlir() => Some(self.mlir_function()?),
-            of_dialect => {
-                of_dialect.filter(|_| is_rewrite && self.is_at(";") && Native::named(written).is_err())
-            }
+        let in_mlir = if is_rewrite && self.is_at_mlir() {
+            Some(self.mlir_function()?)
+        } else if is_rewrite && self.is_at(";") && Native::named(written).is_err() {
+            self.functions.get(written)?
+        } else {
+            None
         };
         if let Some(function) = in_mlir {
             if name.is_some() {

@@ -31,7 +31,7 @@ impl Compiler<'_> {
         let (ir, root) =
             parsed.map_err(|errors| errors.into_iter().next().unwrap_or(error!("this code is not valid")))?;
         Functions::default()
-            .read(&ir, root)?
-            .ok_or_else(|| error!("this code has no function with a body").at(token.span))
+            .read(&ir, root)
+            .unwrap_or_else(|| bail!(at token.span, "this code has no function with a body"))
     }
 }

@@ -2,7 +2,8 @@
 
 use irlab_engine::pipeline::outline;
 
-use super::flags::{self, Argument, Invocation};
+use super::flags::{self, Argument};
+use super::invocation::Invocation;
 use crate::{CommandLine, Engine, Host, Options};
 
 /// A fenced block of code.

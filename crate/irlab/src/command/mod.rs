@@ -3,6 +3,7 @@
 mod check_docs;
 mod flags;
 mod help;
+mod invocation;
 mod pasted;
 mod response;
 pub mod setup;
@@ -13,7 +14,7 @@ pub use pasted::{CommandLine, Step};
 use irlab_engine::inputs::{display_name, read_text};
 
 use crate::{Engine, Host, Options, Progress};
-use flags::Invocation;
+use invocation::Invocation;
 
 /// What a shell must do to end a command.
 #[derive(Clone, Debug, Default)]

@@ -3,21 +3,30 @@
 use super::pipeline::Step;
 use crate::{OptionDef, OptionKind, PassDef, PassOptions};
 
-pub fn dump(root: &str, steps: &[Step]) -> String {
+pub fn dump(root: &str, steps: &[Step], anchor_of: fn(&str) -> Option<&'static str>) -> String {
     let steps = match steps {
         [Step::Nested(anchor, steps)] if anchor == root || anchor == "any" => steps,
         steps => steps,
     };
-    format!("Pass Manager with {} passes:\n{}\n\n", steps.len(), nested(root, steps, ""))
+    let lines = steps.iter().map(|step| match step {
+        Step::Pass(pass) if let Some(anchor) = anchor_of(pass.def.name) => {
+            nest(anchor, [pass.text.clone()].into_iter())
+        }
+        _ => text_of(step),
+    });
+    format!("Pass Manager with {} passes:\n{}\n\n", steps.len(), nest(root, lines))
 }
 
-fn nested(anchor: &str, steps: &[Step], indent: &str) -> String {
-    let inner = format!("{indent}  ");
-    let lines = Vec::from_iter(steps.iter().map(|step| match step {
-        Step::Pass(pass) => format!("{inner}{}", pass.text),
-        Step::Nested(anchor, steps) => nested(anchor, steps, &inner),
-    }));
-    format!("{indent}{anchor}(\n{}\n{indent})", lines.join(",\n"))
+fn text_of(step: &Step) -> String {
+    match step {
+        Step::Pass(pass) => pass.text.clone(),
+        Step::Nested(anchor, steps) => nest(anchor, steps.iter().map(text_of)),
+    }
+}
+
+fn nest(anchor: &str, items: impl Iterator<Item = String>) -> String {
+    let indented = Vec::from_iter(items.map(|item| format!("  {}", item.replace('\n', "\n  "))));
+    format!("{anchor}(\n{}\n)", indented.join(",\n"))
 }
 
 /// The pass with all its options, in the order of their names.

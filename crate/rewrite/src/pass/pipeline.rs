@@ -56,9 +56,10 @@ impl Pipeline {
         run_steps(steps, rw, root, observer, self.verify_each)
     }
 
-    /// The text of the pipeline on an op of this name, with a line for each pass.
-    pub fn dump(&self, root: &str) -> String {
-        super::dump::dump(root, &self.steps)
+    /// The text of the pipeline on an op of this name, with a line for each pass. A pass that stands
+    /// directly in it is shown inside the op that `anchor_of` gives for its name.
+    pub fn dump(&self, root: &str, anchor_of: fn(&str) -> Option<&'static str>) -> String {
+        super::dump::dump(root, &self.steps, anchor_of)
     }
 
     /// The whole pipeline as the work of one pass, for a pipeline that has a name.
