@@ -38,15 +38,34 @@ pub enum Traversal {
     BottomUp,
 }
 
+/// Patterns as a pass of MLIR applies them: with all folds, until nothing changes.
+pub struct Greedy {
+    patterns: PatternSet,
+    config: GreedyConfig,
+}
+
+impl Greedy {
+    pub fn new(cx: &Context, patterns: impl IntoIterator<Item = Pattern>, traversal: Traversal) -> Self {
+        let mut config = GreedyConfig::default();
+        config.top_down = traversal == Traversal::TopDown;
+        config.simplify = Simplify::Aggressive;
+        config.is_sure_to_settle = true;
+        Self { patterns: patterns.into_iter().chain(PatternSet::fold_like(cx)).collect(), config }
+    }
+
+    pub fn apply(&self, rw: &mut Rewriter, root: Op) {
+        apply_greedily(rw, root, &self.patterns, &self.config);
+    }
+
+    pub fn into_runner(self) -> Result<Runner> {
+        Ok(Box::new(move |rw, root, _| {
+            self.apply(rw, root);
+            Ok(())
+        }))
+    }
+}
+
 /// A pass that folds and applies these patterns until nothing changes.
 pub fn greedily(cx: &Context, patterns: &[&[Pattern]], traversal: Traversal) -> Result<Runner> {
-    let own = patterns.iter().copied().flatten().cloned();
-    let patterns: PatternSet = own.chain(PatternSet::fold_like(cx)).collect();
-    let mut config = GreedyConfig::default();
-    config.top_down = traversal == Traversal::TopDown;
-    config.simplify = Simplify::Aggressive;
-    Ok(Box::new(move |rw, root, _| {
-        apply_greedily(rw, root, &patterns, &config);
-        Ok(())
-    }))
+    Greedy::new(cx, patterns.concat(), traversal).into_runner()
 }

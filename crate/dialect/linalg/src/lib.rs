@@ -9,6 +9,7 @@ pub fn bundle() -> Bundle {
     Bundle::default()
         .with_dialect(linalg::dialect)
         .with_passes(passes::PASSES)
+        .with_passes(passes::resolve_dims::PASSES)
         .with_attachments(linalg::meaning::MEANINGS)
         .with_attachments(passes::decompose::ATTACHMENTS)
 }

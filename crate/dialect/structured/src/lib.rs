@@ -25,6 +25,7 @@ pub fn bundle() -> Bundle {
         .with_passes(bufferization::deallocation::PASSES)
         .with_passes(bufferization::placement::PASSES)
         .with_passes(scf::restate::PASSES)
+        .with_passes(vector::lower::PASSES)
         .with_passes(&[scf::fuse::PASS, scf::loop_canonicalize::PASS, scf::peel::PASS, scf::tile::PASS])
         .with_passes(&[memref::expand::PASS, memref::expand::REALLOC_PASS, vector::math_to_libm::PASS])
         .with_attachments(bufferization::deallocation::ATTACHMENTS)
@@ -40,5 +41,6 @@ pub fn bundle() -> Bundle {
         .with_attachments(memref::meaning::DEFINITIONS)
         .with_attachments(bufferization::models::ATTACHMENTS)
         .with_attachments(tensor::bufferize::ATTACHMENTS)
+        .with_attachments(tensor::reify::ATTACHMENTS)
         .with_attachments(vector::bufferize::ATTACHMENTS)
 }

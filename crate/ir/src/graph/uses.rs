@@ -8,7 +8,7 @@ ids! {
 }
 
 /// An operand or a successor of an op.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Use {
     pub op: Op,
     pub index: usize,

@@ -30,11 +30,19 @@ pub struct GreedyConfig {
     pub max_iterations: Option<u64>,
     /// How many patterns are applied in one iteration, at most.
     pub max_rewrites: Option<u64>,
+    /// Whether the patterns are known to settle, however many rewrites that takes, as those of a lowering are.
+    pub is_sure_to_settle: bool,
 }
 
 impl Default for GreedyConfig {
     fn default() -> Self {
-        Self { top_down: true, simplify: Simplify::Normal, max_iterations: Some(10), max_rewrites: None }
+        Self {
+            top_down: true,
+            simplify: Simplify::Normal,
+            max_iterations: Some(10),
+            max_rewrites: None,
+            is_sure_to_settle: false,
+        }
     }
 }
 
@@ -78,7 +86,12 @@ impl<'a> Driver<'a> {
         for iteration in 0..self.config.max_iterations.unwrap_or(u64::MAX) {
             let branching = self.seed(rw);
             if iteration == 0 {
-                self.fuel = (self.worklist.len() as u64 + 1000) * REWRITES_PER_OP;
+                let allowance = (self.worklist.len() as u64 + 1000) * REWRITES_PER_OP;
+                self.fuel = if self.config.is_sure_to_settle {
+                    allowance.max(irlab_ir::MAX_OPS as u64)
+                } else {
+                    allowance
+                };
             }
             let before = rw.revision();
             simplify::erase_unreachable_blocks(rw, &branching);

@@ -39,6 +39,7 @@ families! {
         implements: EARLY_WITH_CONTENTS,
         implements: Precondition(sizes_must_agree),
         implements: bufferize::STRUCTURED,
+        implements: crate::passes::resolve_dims::OF_STRUCTURED,
         implements: irlab_run::Meaning(super::meaning::structured),
     }
 

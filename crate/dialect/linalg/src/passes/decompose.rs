@@ -1,44 +1,71 @@
-//! States the ops that make tensors by `linalg` ops that write to an empty one, for bufferization.
+//! States the ops that make tensors by a `linalg.map` into a new one, for bufferization.
 
-use irlab_ir::affine::AffineMap;
+use irlab_base::arith::ToValue;
+use irlab_ir::View;
 use irlab_kit::prelude::*;
-use irlab_structured::bufferization::Decompose;
-use irlab_structured::tensor::{Empty, Generate, Pad, Splat};
+use irlab_kit::slice::Slice;
+use irlab_structured::affine::compute;
+use irlab_structured::bufferization::{AllocTensor, Bufferizable};
+use irlab_structured::tensor::{self, Generate, InsertSlice, Pad, Splat};
 
-use super::to_linalg::DECOMPOSE_PAD;
-use crate::linalg::{self, Fill, Generic, Indexing, LoopIndex};
+use crate::linalg::{self, LoopIndex, MapElements};
 
 pub const ATTACHMENTS: &[Attachment] = &[
-    Attachment::to_op::<Generate>(&Decompose::by(DECOMPOSE_GENERATE)),
-    // It may become a `tensor.generate`.
-    Attachment::to_op::<Pad>(&Decompose { pattern: DECOMPOSE_PAD, comes_first: true }),
-    Attachment::to_op::<Splat>(&Decompose::by(DECOMPOSE_SPLAT)),
+    Attachment::to_op::<Generate>(&Bufferizable::decomposing(decompose_generate)),
+    Attachment::to_op::<Pad>(&Bufferizable::decomposing(decompose_pad)),
+    Attachment::to_op::<Splat>(&Bufferizable::decomposing(decompose_splat)),
 ];
 
-patterns!(
-    /// splat(x)  =>  fill(x, empty)
-    #[export(DECOMPOSE_SPLAT)]
-    fn decompose_splat(rw: &mut Rewriter, op: Splat) -> Matched {
-        let empty = rw.value(Empty::of(op.sizes(rw)).result(op.result(rw).ty(rw)));
-        let fill = Fill::build(rw, op.input(rw), empty)?;
-        rw.replace(op, fill.results(rw))
-    }
+/// A new tensor of the type of an op's result, with the elements that `element` makes.
+fn map_into_new(
+    rw: &mut Rewriter,
+    op: Op,
+    sizes: &[Value],
+    element: &dyn Fn(&mut Rewriter) -> Matched<List<Value>>,
+) -> Matched<Value> {
+    let ty = op.result_at(rw, 0).ty(rw);
+    let blank = rw.value(AllocTensor::draft().sizes(sizes).result(ty));
+    let map = rw.create(MapElements::draft().init(blank).result(ty));
+    map.start_body(rw);
+    let element = element(rw)?;
+    rw.create(linalg::Yield::of(element));
+    rw.set_place(Place::Before(op));
+    Ok(map.result_at(rw, 0))
+}
 
-    /// generate(f)  =>  a `linalg.generic` of f into an empty tensor
-    #[export(DECOMPOSE_GENERATE)]
-    fn decompose_generate(rw: &mut Rewriter, op: Generate) -> Matched {
-        let empty = rw.value(Empty::of(op.sizes(rw)).result(op.result(rw).ty(rw)));
-        let rank = shape_of(rw, op.result(rw)).len();
-        let generic = Generic::build(
-            rw,
-            &[],
-            &[empty],
-            &Indexing::reducing_to_last(vec![AffineMap::picking(rank, 0..rank)]),
-        );
-        generic.start_body(rw);
+/// The same with the region of the op, which takes the indices of an element.
+fn generate(rw: &mut Rewriter, op: Op, sizes: &[Value]) -> Matched<Value> {
+    map_into_new(rw, op, sizes, &|rw| {
+        let rank = shape_of(rw, op.result_at(rw, 0)).len();
         let indices: List<Value> = (0..rank).map(|at| rw.value(LoopIndex::new(rw, at))).collect();
-        let element = body_of(rw, op.body(rw))?.inline(rw, rw.place(), &indices);
-        rw.create(linalg::Yield::of(element));
-        rw.replace(op, generic.results(rw))
+        Ok(body_of(rw, op.regions(rw)[0])?.inline(rw, rw.place(), &indices))
+    })
+}
+
+fn decompose_splat(rw: &mut Rewriter, op: Op) -> Matched {
+    let splat = Splat::wrap(op);
+    let filled = map_into_new(rw, op, &splat.sizes(rw), &|rw| Ok(List::from_slice(&[splat.input(rw)])))?;
+    rw.replace(op, [filled])
+}
+
+fn decompose_generate(rw: &mut Rewriter, op: Op) -> Matched {
+    let generated = generate(rw, op, &op.operands(rw))?;
+    rw.replace(op, [generated])
+}
+
+fn decompose_pad(rw: &mut Rewriter, op: Op) -> Matched {
+    let pad = Pad::wrap(op);
+    let source = pad.source(rw);
+    let [low, high] = pad.padding(rw);
+    let mut terms = Vec::new();
+    for (at, _) in shape_of(rw, pad.result(rw)).iter().enumerate().filter(|&(_, &size)| size == DYNAMIC) {
+        terms.push([tensor::size(rw, source, at), low[at], high[at]]);
     }
-);
+    let sum = |terms: [OpFoldResult; 3]| {
+        compute(rw, &terms, &|s| s[0].clone() + s[1].clone() + s[2].clone()).value(rw)
+    };
+    let sizes: List<Value> = terms.into_iter().map(sum).collect();
+    let background = generate(rw, op, &sizes)?;
+    let slice = Slice::dense(low, tensor::sizes(rw, source));
+    rw.replace_with(op, slice.draft_after::<InsertSlice>(&[source, background]))
+}

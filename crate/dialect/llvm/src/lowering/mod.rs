@@ -24,8 +24,7 @@ use std::collections::BTreeMap;
 use irlab_base::builtin::UnrealizedCast;
 use irlab_kit::prelude::*;
 use irlab_rewrite::{
-    Conversion, GreedyConfig, Legality, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet,
-    Runner, Target, apply_greedily,
+    Conversion, Legality, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet, Runner, Target,
 };
 
 use types::LlvmTypes;
@@ -51,8 +50,20 @@ pub const ATTACHMENTS: &[Attachment] = &[
     Attachment::to_dialect("vector", &ConvertToLlvm(vector::TABLES)),
 ];
 
-pub const PASSES: &[PassDef] =
-    &[ALL, ARITH, CF, FUNC, INDEX, MATH, MEMREF, UB, VECTOR, c_wrappers::PASS, complex::PASS, pipeline::PASS];
+pub const PASSES: &[PassDef] = &[
+    ALL,
+    ARITH,
+    CF,
+    FUNC,
+    INDEX,
+    MATH,
+    MEMREF,
+    UB,
+    vector::PASS,
+    c_wrappers::PASS,
+    complex::PASS,
+    pipeline::PASS,
+];
 
 /// The dialects that can be lowered, by name.
 fn lowerable(cx: &Context) -> BTreeMap<&str, &ConvertToLlvm> {
@@ -152,47 +163,6 @@ pub const UB: PassDef = PassDef::new(
 .with_options(&[INDEX_WIDTH])
 .lowering(&["ub"], LLVM);
 
-const FOR_ONE_TARGET: &str = "Use the ops of one target.";
-const NO_EFFECT: &str = "It has no effect: irlab has one lowering, with the same meaning.";
-
-const fn strategy(name: &'static str, choices: &'static [&'static str]) -> OptionDef {
-    OptionDef { name, summary: NO_EFFECT, kind: OptionKind::Choice(choices), default: choices[0] }
-}
-
-pub const VECTOR: PassDef = PassDef::new(
-    "convert-vector-to-llvm",
-    "Lower vector ops to the LLVM dialect, row by row.",
-    prepare_vectors,
-)
-.titled("ConvertVectorToLLVMPass")
-.with_options(&[
-    OptionDef::switch(
-        "reassociate-fp-reductions",
-        "Let LLVM sum and multiply the lanes of floats in any order.",
-    ),
-    OptionDef::switch("force-32bit-vector-indices", NO_EFFECT),
-    OptionDef::switch("use-vector-alignment", NO_EFFECT),
-    strategy("vector-contract-lowering", &["dot", "llvmintr", "outerproduct", "parallelarith"]),
-    strategy("vector-transpose-lowering", &["eltwise", "llvmintr", "shuffle1d", "shuffle16x16"]),
-    OptionDef::lacking("enable-amx", FOR_ONE_TARGET),
-    OptionDef::lacking("enable-arm-bf16", FOR_ONE_TARGET),
-    OptionDef::lacking("enable-arm-i8mm", FOR_ONE_TARGET),
-    OptionDef::lacking("enable-arm-neon", FOR_ONE_TARGET),
-    OptionDef::lacking("enable-arm-sve", FOR_ONE_TARGET),
-    OptionDef::lacking("enable-x86vector", FOR_ONE_TARGET),
-])
-.lowering(&["vector"], LLVM);
-
-/// Folds afterwards, so that a row that one op puts into an array and the next takes out is passed directly.
-fn prepare_vectors(cx: &Context, options: &PassOptions) -> Result<Runner> {
-    let convert = prepare(cx, options, &["vector"])?;
-    Ok(Box::new(move |rw, root, statistics| {
-        convert(rw, root, statistics)?;
-        apply_greedily(rw, root, &PatternSet::default(), &GreedyConfig::default());
-        Ok(())
-    }))
-}
-
 pub const ALL: PassDef = PassDef::new(
     "convert-to-llvm",
     "Lower arith, cf, complex, func, index, math, memref, ub and vector to the LLVM dialect at once.",
@@ -217,16 +187,28 @@ fn prepare_all(cx: &Context, options: &PassOptions) -> Result<Runner> {
     if let Some(&unknown) = chosen.iter().find(|name| !known.contains(name)) {
         bail!("`convert-to-llvm` lowers `{}`, and not `{}`", known.join("`, `"), unknown);
     }
-    prepare(cx, options, if chosen.is_empty() { &known } else { &chosen })
+    let dialects = if chosen.is_empty() { known } else { chosen };
+    let convert = prepare(cx, options, &dialects)?;
+    Ok(if dialects.contains(&"vector") { vector::with_second_round(cx, options, convert) } else { convert })
 }
 
 fn prepare(cx: &Context, options: &PassOptions, dialects: &[&str]) -> Result<Runner> {
+    conversion(cx, options, dialects, &[])
+}
+
+/// The conversion of some dialects, whose patterns may also make ops of those that are `tolerated`.
+fn conversion(
+    cx: &Context,
+    options: &PassOptions,
+    dialects: &[&str],
+    tolerated: &[&'static str],
+) -> Result<Runner> {
     let chosen = lowerable(cx).into_iter().filter(|(name, _)| dialects.contains(name));
     let tables = chosen.flat_map(|(_, ConvertToLlvm(tables))| tables.iter().copied());
     let patterns = PatternSet::of(&tables.collect::<Vec<_>>());
     // A cast that is not called legal folds on the way, as it does in that one pass of MLIR.
     let legal = if dialects == ["index"] { &LLVM[..1] } else { LLVM };
-    let mut target = Target::default().with(Legality::Legal, legal.iter().copied());
+    let mut target = Target::default().with(Legality::Legal, legal.iter().chain(tolerated).copied());
     // The others let the ops that they pass fold, as they do in MLIR.
     if dialects == ["cf"] {
         target = target.with_others(Legality::Legal).with(Legality::Illegal, ["cf"]);

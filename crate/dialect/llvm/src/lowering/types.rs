@@ -21,6 +21,8 @@ pub struct Settings {
     pub generic_functions: bool,
     pub reassociate: bool,
     pub approximate_log1p: bool,
+    pub narrow_indices: bool,
+    pub vector_alignment: bool,
 }
 
 impl Settings {
@@ -35,6 +37,8 @@ impl Settings {
             generic_functions: options.switch("use-generic-functions"),
             reassociate: options.switch("reassociate-fp-reductions"),
             approximate_log1p: options.switch("approximate-log1p"),
+            narrow_indices: options.switch(super::vector::NARROW_INDICES.name),
+            vector_alignment: options.switch(super::vector::VECTOR_ALIGNMENT.name),
         })
     }
 }

@@ -3,22 +3,31 @@
 use irlab_kit::destination::destinations;
 use irlab_kit::prelude::*;
 use irlab_kit::slice::Slice;
-use irlab_rewrite::Pattern;
 
 /// The interface of an op that `one-shot-bufferize` can take to buffers.
 #[non_exhaustive]
 pub struct Bufferizable {
     /// What it does with the buffer of a tensor operand.
     pub access: fn(&Ir, Use) -> Access,
-    /// Makes the ops on buffers. It gets the op's operands with a buffer for each tensor, which it may
-    /// write as `access` says, and gives the op's results in the same way.
-    pub rewrite: fn(&mut Rewriter, Op, &[Value]) -> Matched<List<Value>>,
+
+    pub rewrite: Rewriting,
+    /// Whether it needs a new buffer for its result. That then follows the operands which it gets.
+    pub allocates: bool,
     /// Whether that can be done for this very op.
     pub applies: fn(&Ir, Op) -> bool,
     /// What is in the buffers of the results that are not in an operand's.
     pub contents: fn(&Ir, Op) -> Contents,
     /// Whether it is done with each element of one of these operands before it writes that of the other.
     pub is_elementwise_on: fn(&Ir, Op, [usize; 2]) -> bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Rewriting {
+    /// Makes the ops on buffers. It gets the op's operands with a buffer for each tensor, which it may
+    /// write as `access` says, and gives the op's results in the same way.
+    OnBuffers(fn(&mut Rewriter, Op, &[Value]) -> Matched<List<Value>>),
+    /// Replaces the op by others on tensors, which write only to new ones.
+    Decompose(fn(&mut Rewriter, Op) -> Matched),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,13 +44,27 @@ impl Bufferizable {
         access: fn(&Ir, Use) -> Access,
         rewrite: fn(&mut Rewriter, Op, &[Value]) -> Matched<List<Value>>,
     ) -> Self {
+        Self::with_rewriting(access, Rewriting::OnBuffers(rewrite))
+    }
+
+    /// For an op that only reads its operands, and is stated by simpler ones.
+    pub const fn decomposing(decompose: fn(&mut Rewriter, Op) -> Matched) -> Self {
+        Self::with_rewriting(|_, _| Access::READ, Rewriting::Decompose(decompose))
+    }
+
+    const fn with_rewriting(access: fn(&Ir, Use) -> Access, rewrite: Rewriting) -> Self {
         Self {
             access,
             rewrite,
+            allocates: false,
             applies: |_, _| true,
             contents: |_, _| Contents::Writable,
             is_elementwise_on: |_, _, _| false,
         }
+    }
+
+    pub const fn allocating(self) -> Self {
+        Self { allocates: true, ..self }
     }
 
     pub const fn only_if(self, applies: fn(&Ir, Op) -> bool) -> Self {
@@ -58,19 +81,6 @@ impl Bufferizable {
 
     pub fn of<'c>(ir: &Ir<'c>, op: Op) -> Option<&'c Self> {
         op.interface::<Self>(ir).filter(|model| (model.applies)(ir, op))
-    }
-}
-
-/// The interface of an op that is stated by simpler ones before it is bufferized.
-pub struct Decompose {
-    pub pattern: &'static [Pattern],
-    /// Whether the pattern may make ops that are decomposed in turn.
-    pub comes_first: bool,
-}
-
-impl Decompose {
-    pub const fn by(pattern: &'static [Pattern]) -> Self {
-        Self { pattern, comes_first: false }
     }
 }
 
@@ -92,7 +102,7 @@ pub struct Access {
 #[derive(Clone)]
 #[non_exhaustive]
 pub enum Part {
-    /// All of it, with each element at the same indices.
+    /// All of it.
     Whole,
     Slice(Box<Slice>),
     /// Some of it, or perhaps another buffer.

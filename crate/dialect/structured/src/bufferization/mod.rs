@@ -3,6 +3,7 @@
 mod bridge;
 pub mod buffers;
 pub mod deallocation;
+pub mod eliminate_empty;
 mod empty;
 mod former;
 mod interface;
@@ -19,7 +20,7 @@ use irlab_kit::prelude::*;
 
 pub use {bridge::*, interface::*, ownership::*};
 
-pub const PASSES: &[irlab_rewrite::PassDef] = &[empty::PASS, one_shot::PASS];
+pub const PASSES: &[irlab_rewrite::PassDef] = &[eliminate_empty::PASS, empty::PASS, one_shot::PASS];
 
 pub const OPS: &[&[irlab_ir::OpSpec]] = &[bridge::OPS, ownership::OPS];
 

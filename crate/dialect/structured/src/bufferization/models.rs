@@ -6,7 +6,7 @@ use irlab_kit::destination::destinations;
 use irlab_kit::flow::remake;
 use irlab_kit::prelude::*;
 
-use super::buffers::{buffer_type, cast, common_type, duplicate};
+use super::buffers::{cast, common_type, duplicate};
 use super::{
     Access, AllocTensor, Bufferizable, Contents, DeallocTensor, MaterializeInDestination, Part, ToBuffer,
     ToTensor, cast_or_copy,
@@ -19,12 +19,14 @@ pub const ATTACHMENTS: &[Attachment] = &[
     Attachment::to_op::<MaterializeInDestination>(&MATERIALIZE),
     Attachment::to_op::<ToBuffer>(&Bufferizable::new(to_buffer_access, to_buffer)),
     Attachment::to_op::<ToTensor>(&TO_TENSOR),
+    Attachment::to_op::<arith::Constant>(&CONSTANT),
     Attachment::to_op::<arith::Select>(&SELECT),
 ];
 
-const ALLOC_TENSOR: Bufferizable = Bufferizable::new(|_, _| Access::READ, allocate).making(|ir, op| {
-    if AllocTensor::wrap(op).copy(ir).is_some() { Contents::Writable } else { Contents::Undefined }
-});
+const ALLOC_TENSOR: Bufferizable =
+    Bufferizable::new(|_, _| Access::READ, start_as_copy).allocating().making(|ir, op| {
+        if AllocTensor::wrap(op).copy(ir).is_some() { Contents::Writable } else { Contents::Undefined }
+    });
 
 const MATERIALIZE: Bufferizable = Bufferizable::new(
     |ir, found| Access { must_be_in_place: true, ..overwrite_access(ir, found) },
@@ -34,13 +36,16 @@ const MATERIALIZE: Bufferizable = Bufferizable::new(
 
 const TO_TENSOR: Bufferizable = Bufferizable::new(|_, _| Access::NONE, to_tensor).making(|ir, op| {
     let op = ToTensor::wrap(op);
-    // Without `restrict`, it gets a copy.
-    if op.restrict(ir) && !op.writable(ir) {
-        Contents::ReadOnly("it is not marked `writable`")
-    } else {
+    if op.restrict(ir) && op.writable(ir) {
         Contents::Writable
+    } else {
+        Contents::ReadOnly("it is not marked `restrict writable`")
     }
 });
+
+/// The pass makes its global, since it knows which there are already.
+const CONSTANT: Bufferizable = Bufferizable::new(|_, _| Access::NONE, |_, _, _| miss("it needs a global"))
+    .making(|_, _| Contents::ReadOnly("it is a constant"));
 
 /// A tensor of conditions chooses element by element, which no choice of a buffer does.
 const SELECT: Bufferizable = Bufferizable::new(|_, _| Access::view(Part::Whole), select)
@@ -80,16 +85,12 @@ pub fn same_op(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Made {
     Ok(if new.results(rw).len() == op.results(rw).len() { new.results(rw).collect() } else { written })
 }
 
-pub fn allocate(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Made {
-    let given = op.cast::<AllocTensor>(rw);
-    let memory_space = op.attribute(rw, "memory_space");
-    if given.is_some_and(|op| op.copy(rw).is_some()) {
-        return one(duplicate(rw, operands[0], memory_space)?);
+fn start_as_copy(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Made {
+    let buffer = operands[operands.len() - 1];
+    if AllocTensor::wrap(op).copy(rw).is_some() {
+        rw.create(memref::Copy::of([operands[0], buffer]));
     }
-    require(result_type(rw, op).is::<TensorType>(rw), "no buffer of unknown rank can be made")?;
-    let sizes = given.map_or(operands.into(), |op| op.sizes(rw));
-    let ty = buffer_type(rw, result_type(rw, op), None, memory_space)?;
-    one(rw.value(memref::Alloc::draft().sizes(&sizes).result(ty)))
+    one(buffer)
 }
 
 fn to_buffer_access(ir: &Ir, found: Use) -> Access {
@@ -108,17 +109,9 @@ fn select(rw: &mut Rewriter, _: Op, operands: &[Value]) -> Made {
     one(rw.value(arith::Select::of(operands)))
 }
 
-/// Without `restrict`, something else may write to the buffer while the tensor is in use.
-fn to_tensor(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Made {
-    let from = operands[0].ty(rw);
-    let ty = buffer_type(
-        rw,
-        result_type(rw, op),
-        from.get::<MemRefType>(rw).and_then(|from| from.layout),
-        memref::memory_space(rw, from),
-    )?;
-    let buffer = cast(rw, operands[0], ty)?;
-    one(if ToTensor::wrap(op).restrict(rw) { buffer } else { duplicate(rw, buffer, None)? })
+/// It is asked for only where something else may write to the buffer while the tensor is in use.
+fn to_tensor(rw: &mut Rewriter, _: Op, operands: &[Value]) -> Made {
+    one(duplicate(rw, operands[0], None)?)
 }
 
 fn to_buffer(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Made {

@@ -64,3 +64,50 @@ pub fn accumulate(
     fill_region(rw, op.body(rw), &types, |rw, arguments| [body(rw, arguments[0], arguments[1])]);
     op.result_at(rw, 0)
 }
+
+/// Makes what one region yields, and may miss.
+type Yielded = Matched<List<Value>>;
+
+fn try_fill(
+    rw: &mut Rewriter,
+    region: Region,
+    arguments: &[Type],
+    fill: impl FnOnce(&mut Rewriter, &[Value]) -> Yielded,
+) -> Matched {
+    let mut outcome = Ok(());
+    fill_region(rw, region, arguments, |rw, arguments| {
+        fill(rw, arguments).unwrap_or_else(|reason| {
+            outcome = Err(reason);
+            List::new()
+        })
+    });
+    outcome
+}
+
+/// An `scf.for` that carries any values. `body` gets its variable and those, and gives the next.
+pub fn repeat_with(
+    rw: &mut Rewriter,
+    bounds: [Value; 3],
+    initial: &[Value],
+    body: &mut dyn FnMut(&mut Rewriter, Value, &[Value]) -> Yielded,
+) -> Yielded {
+    let types = rw.types(&[&bounds[..1], initial].concat());
+    let op = rw.create(For::of(bounds).initial(initial).results(&types[1..]));
+    try_fill(rw, op.body(rw), &types, |rw, arguments| body(rw, arguments[0], &arguments[1..]))?;
+    Ok(op.results(rw))
+}
+
+/// An `scf.if` whose results are of the types of `like`. Without a condition, just what `side` makes for `true`.
+pub fn either(
+    rw: &mut Rewriter,
+    condition: Option<Value>,
+    like: &[Value],
+    side: &mut dyn FnMut(&mut Rewriter, bool) -> Yielded,
+) -> Yielded {
+    let Some(condition) = condition else { return side(rw, true) };
+    let op = rw.create(If::of([condition]).results(&rw.types(like)));
+    for holds in [true, false] {
+        try_fill(rw, op.side(rw, holds), &[], |rw, _| side(rw, holds))?;
+    }
+    Ok(op.results(rw))
+}

@@ -25,7 +25,7 @@ use irlab_kit::prelude::*;
 pub use conditional::If;
 pub use for_loop::For;
 pub use forall::{Forall, InParallel};
-pub use iteration::{Bounds, Carried, parse_induction_variables};
+pub use iteration::{Bounds, Carried, Trips, parse_induction_variables};
 pub use parallel::{Parallel, Reduce, ReduceReturn};
 pub use regions::{ExecuteRegion, IndexSwitch};
 pub use while_loop::{Condition, While};

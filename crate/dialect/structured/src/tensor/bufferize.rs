@@ -1,34 +1,39 @@
 //! How the ops on tensors become ops on buffers.
 
+use irlab_base::arith::index_constant;
 use irlab_kit::prelude::*;
 use irlab_kit::slice::Slice;
 
-use super::decompose::{DECOMPOSE_CONCAT, DECOMPOSE_ELEMENTS};
+use crate::affine::compute;
 use crate::bufferization::buffers::{buffer_type, cast, duplicate, general_type, is_contiguous, is_plain};
-use crate::bufferization::models::{Made, allocate, one, overwrite_access, result_type};
-use crate::bufferization::{Access, Bufferizable, Contents, Decompose, Part};
+use crate::bufferization::models::{Made, one, overwrite_access, result_type};
+use crate::bufferization::{Access, Bufferizable, Contents, Part};
 use crate::reshapes::{Collapse, Expansion};
 use crate::{memref, tensor};
 
 pub const ATTACHMENTS: &[Attachment] = &[
     Attachment::to_op::<tensor::Cast>(&Bufferizable::new(|_, _| Access::view(Part::Whole), retype)),
     Attachment::to_op::<tensor::CollapseShape>(&RESHAPE),
-    Attachment::to_op::<tensor::Concat>(&Decompose::by(DECOMPOSE_CONCAT)),
+    Attachment::to_op::<tensor::Concat>(&Bufferizable::new(|_, _| Access::READ, concatenate).allocating()),
     Attachment::to_op::<tensor::Dim>(&Bufferizable::new(|_, _| Access::NONE, query::<memref::Dim>)),
     Attachment::to_op::<tensor::Empty>(&EMPTY),
     Attachment::to_op::<tensor::ExpandShape>(&RESHAPE),
     Attachment::to_op::<tensor::Extract>(&Bufferizable::new(|_, _| Access::READ, query::<memref::Load>)),
     Attachment::to_op::<tensor::ExtractSlice>(&Bufferizable::new(extraction_access, extract_slice)),
-    Attachment::to_op::<tensor::FromElements>(&Decompose::by(DECOMPOSE_ELEMENTS)),
+    Attachment::to_op::<tensor::FromElements>(
+        &Bufferizable::new(|_, _| Access::READ, store_elements).allocating(),
+    ),
     Attachment::to_op::<tensor::Insert>(&Bufferizable::new(Access::in_destination_style, store)),
     Attachment::to_op::<tensor::InsertSlice>(&Bufferizable::new(insertion_access, insert_slice)),
-    Attachment::to_op::<tensor::ParallelInsertSlice>(&Bufferizable::new(|_, _| Access::READ, insert_slice)),
+    Attachment::to_op::<tensor::ParallelInsertSlice>(&Bufferizable::new(parallel_access, insert_slice)),
     Attachment::to_op::<tensor::Rank>(&Bufferizable::new(|_, _| Access::NONE, query::<memref::Rank>)),
     Attachment::to_op::<tensor::Reshape>(&RESHAPE),
 ];
 
 const EMPTY: Bufferizable =
-    Bufferizable::new(|_, _| Access::READ, allocate).making(|_, _| Contents::Undefined);
+    Bufferizable::new(|_, _| Access::READ, |_, _, operands| one(operands[operands.len() - 1]))
+        .allocating()
+        .making(|_, _| Contents::Undefined);
 const RESHAPE: Bufferizable = Bufferizable::new(reshape_access, reshape);
 
 fn extraction_access(ir: &Ir, found: Use) -> Access {
@@ -42,8 +47,47 @@ fn insertion_access(ir: &Ir, found: Use) -> Access {
     if is_whole { overwrite_access(ir, found) } else { Access::in_destination_style(ir, found) }
 }
 
-fn reshape_access(_: &Ir, found: Use) -> Access {
-    if found.index == 0 { Access::view(Part::Unknown) } else { Access::READ }
+/// Several threads write to the destination at once, so a copy of it would be of no use.
+fn parallel_access(_: &Ir, found: Use) -> Access {
+    if found.index == 0 {
+        Access::READ
+    } else {
+        Access { must_be_in_place: true, ..Access::new(false, true, None) }
+    }
+}
+
+/// All but an expansion may have to copy the source.
+fn reshape_access(ir: &Ir, found: Use) -> Access {
+    let may_copy = !found.op.is::<tensor::ExpandShape>(ir);
+    Access::new(may_copy, false, (found.index == 0).then_some((0, Part::Whole)))
+}
+
+fn store_elements(rw: &mut Rewriter, _: Op, operands: &[Value]) -> Made {
+    let (&buffer, elements) = operands.split_last().or_miss("it has no buffer")?;
+    let shape = shape_of(rw, buffer);
+    let longest = shape.iter().copied().max().unwrap_or(0).min(elements.len() as i64);
+    let numbers: Vec<Value> = (0..longest).map(|number| index_constant(rw, number)).collect();
+    for (number, &element) in (0..).zip(elements) {
+        let position = crate::vector::position_of(number, shape);
+        let indices: List<Value> = position.into_iter().map(|index| numbers[index as usize]).collect();
+        rw.create(memref::Store::of([element, buffer]).indices(&indices));
+    }
+    one(buffer)
+}
+
+fn concatenate(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Made {
+    let (&buffer, inputs) = operands.split_last().or_miss("it has no buffer")?;
+    let along = op.cast::<tensor::Concat>(rw).or_miss("it is no concatenation")?.dim(rw) as usize;
+    let sizes = tensor::sizes(rw, buffer);
+    let mut slice = Slice::dense(List::from_elem(OpFoldResult::Static(0), sizes.len()), sizes);
+    for &input in inputs {
+        slice.sizes[along] = tensor::size(rw, input, along);
+        let slot = rw.value(memref::SubView::new(rw, buffer, &slice, &vec![true; slice.sizes.len()])?);
+        rw.create(memref::Copy::of([input, slot]));
+        let ends = [slice.offsets[along], slice.sizes[along]];
+        slice.offsets[along] = compute(rw, &ends, &|ends| ends[0].clone() + ends[1].clone());
+    }
+    one(buffer)
 }
 
 /// Asks the buffer the same, by an op of the kind `T`.

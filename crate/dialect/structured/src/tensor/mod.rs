@@ -4,12 +4,12 @@ pub mod bufferize;
 mod cast;
 mod concat;
 mod create;
-mod decompose;
 mod element;
 mod former;
 pub(crate) mod meaning;
 mod pad;
 mod query;
+pub mod reify;
 mod reshape;
 mod slice;
 

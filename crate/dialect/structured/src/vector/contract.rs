@@ -59,6 +59,22 @@ pub(super) const READS_BY_KIND: ReadsIntegers =
     });
 
 impl Contract {
+    /// A sum of products, with the loop of each dimension of each operand.
+    pub fn new(
+        ir: &Ir,
+        operands: [Value; 3],
+        picked: &[List<usize>],
+        iterations: &[Iteration],
+    ) -> Draft<Self> {
+        let map =
+            |picked: &List<usize>| irlab_ir::affine::AffineMap::picking(iterations.len(), picked.clone());
+        let maps = picked.iter().map(|picked| map(picked).into_attr(ir)).collect();
+        let iterations = iterations.iter().map(|iteration| iteration.into_attr(ir)).collect();
+        Self::of(operands)
+            .indexing_maps(ArrayAttr { elements: maps }.intern(ir))
+            .iterator_types(ArrayAttr { elements: iterations }.intern(ir))
+    }
+
     /// The size of each loop, and for each operand the loop of each of its dimensions.
     pub fn loops(self, ir: &Ir) -> Result<(List<Dim>, List<List<usize>>)> {
         let maps = self.indexing_maps(ir);

@@ -54,6 +54,20 @@ impl Mask {
         self.body(ir).entry(ir).and_then(|block| block.last(ir)).or_miss("its region is empty")
     }
 
+    /// Puts an op under a mask if there is one, and gives its results.
+    pub fn wrap_around(rw: &mut Rewriter, op: Op, mask: Option<Value>) -> List<Value> {
+        let results: List<Value> = op.results(rw).collect();
+        let Some(mask) = mask else { return results };
+        let place = rw.place();
+        let around = rw.create(Self::of([mask]).results(&op.result_types(rw)));
+        let block = rw.append_block(around.body(rw), &[]);
+        rw.move_op(op, Place::End(block));
+        rw.set_place(Place::End(block));
+        rw.create(Yield::of(results));
+        rw.set_place(place);
+        around.values(rw)
+    }
+
     /// The op that masks `op`.
     pub fn around(ir: &Ir, op: Op) -> Option<Mask> {
         op.parent(ir)?.cast(ir)
@@ -225,6 +239,7 @@ fn vscale_factor(ir: &Ir, value: Value) -> Option<i64> {
 
 patterns!(
     /// create_mask of constants  =>  constant_mask
+    #[export(FIX_MASK_BOUNDS)]
     fn fix_mask_bounds(rw: &mut Rewriter, op: CreateMask) -> Matched {
         let fix = |(bound, (size, is_scalable)): (Value, Dim)| match bound.constant_int(rw) {
             Some(bound) => (!is_scalable || bound < 0).then(|| OpFoldResult::Static(bound.clamp(0, size))),
@@ -238,6 +253,7 @@ patterns!(
     }
 
     /// mask(all set) { op }  =>  op, and a mask around no op  =>  what it yields
+    #[export(REMOVE_MASK)]
     fn remove_mask(rw: &mut Rewriter, op: Mask) -> Matched {
         let mut values = op.end(rw)?.operands(rw);
         if let Some(masked) = op.masked(rw) {

@@ -175,6 +175,7 @@ fn counts_up(ir: &Ir, offsets: Value) -> bool {
 patterns!(
     /// An access whose mask sets no lane  =>  nothing
     #[roots(MaskedLoad, MaskedStore, ExpandLoad, CompressStore, Gather, Scatter)]
+    #[export(ACCESS_NO_LANE)]
     fn access_no_lane(rw: &mut Rewriter, op: Op) -> Matched {
         let [base, .., mask, vector] = *op.operand_slice(rw) else { return miss("it has no mask") };
         require(
@@ -187,6 +188,7 @@ patterns!(
 
     /// An access whose mask sets every lane  =>  a plain load or store
     #[roots(MaskedLoad, MaskedStore, ExpandLoad, CompressStore)]
+    #[export(ACCESS_EVERY_LANE)]
     fn access_every_lane(rw: &mut Rewriter, op: Op) -> Matched {
         let operands = op.operands(rw);
         let [ref place @ .., mask, vector] = operands[..] else { return miss("it has no mask") };

@@ -8,6 +8,7 @@ mod elements;
 mod extract;
 mod former;
 mod insert;
+pub mod lower;
 mod mask;
 pub mod math_to_libm;
 pub mod meaning;

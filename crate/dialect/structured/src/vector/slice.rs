@@ -62,7 +62,7 @@ fn numbers(cx: &Context, numbers: &[i64]) -> Attr {
 }
 
 impl ExtractStridedSlice {
-    fn new(ir: &Ir, source: Value, offsets: &[i64], lengths: &[i64]) -> Draft<Self> {
+    pub fn new(ir: &Ir, source: Value, offsets: &[i64], lengths: &[i64]) -> Draft<Self> {
         let mut dims = dims_of(ir, source);
         for (dim, &length) in dims.iter_mut().zip(lengths) {
             dim.0 = length;
@@ -143,6 +143,11 @@ fn verify_insert(ir: &Ir, op: InsertStridedSlice) -> Result {
 }
 
 impl InsertStridedSlice {
+    pub fn new(ir: &Ir, value: Value, dest: Value, offsets: &[i64]) -> Draft<Self> {
+        let strides = vec![1; sizes(ir, value).len()];
+        Self::of([value, dest]).offsets(numbers(ir, offsets)).strides(numbers(ir, &strides))
+    }
+
     /// The sizes of the box in all dimensions of the destination.
     pub fn lengths(self, ir: &Ir) -> List<i64> {
         let own = sizes(ir, self.value(ir));
@@ -236,6 +241,7 @@ patterns!(
     }
 
     /// extract_strided_slice(create_mask(n))  =>  create_mask(max(n, 0) - offset)
+    #[export(SLICE_MASK)]
     fn slice_mask(rw: &mut Rewriter, op: ExtractStridedSlice) -> Matched {
         let mut bounds = mask_bounds(rw, op.source(rw)).or_miss("the operand is not made from bounds")?;
         for ((bound, offset), length) in bounds.iter_mut().zip(op.offsets(rw)).zip(op.sizes(rw)) {

@@ -78,6 +78,11 @@ impl Transfer {
         self.permutation_map(ir).results.iter().map(AffineExpr::as_dim).collect()
     }
 
+    /// Whether its lanes are the elements of its memref or tensor.
+    pub fn moves_elements(self, ir: &Ir) -> bool {
+        self.base(ir).ty(ir).element_or_self(ir) == scalar(ir, self.vector(ir).ty(ir))
+    }
+
     /// Whether it takes no index on trust to be in bounds.
     fn checks_every_index(self, ir: &Ir) -> bool {
         !self.in_bounds(ir).contains(&true)
@@ -86,6 +91,51 @@ impl Transfer {
 
     fn mask_dims(self, ir: &Ir) -> List<Dim> {
         mask_dims(self.permutation_map(ir), &dims_of(ir, self.vector(ir)))
+    }
+}
+
+/// All that a transfer says but its vector, from which another is made.
+#[derive(Clone)]
+pub struct TransferParts {
+    pub base: Value,
+    pub indices: List<Value>,
+    pub axes: Axes,
+    pub in_bounds: List<bool>,
+    pub mask: Option<Value>,
+}
+
+impl TransferParts {
+    pub fn of(ir: &Ir, op: Transfer) -> Self {
+        Self {
+            base: op.base(ir),
+            indices: op.indices(ir),
+            axes: op.axes(ir),
+            in_bounds: op.in_bounds(ir),
+            mask: op.mask(ir),
+        }
+    }
+
+    fn finish<T: TypedOp>(&self, cx: &Context, draft: Draft<T>) -> Draft<T> {
+        let result = |axis: &Option<usize>| axis.map_or(0.into(), |axis| AffineExpr::dim(axis as u32));
+        let map = AffineMap {
+            dims: self.indices.len() as u32,
+            symbols: 0,
+            results: self.axes.iter().map(result).collect(),
+        };
+        draft.with("permutation_map", map).with("in_bounds", truths(cx, &self.in_bounds))
+    }
+
+    pub fn read(&self, rw: &mut Rewriter, ty: Type, padding: Value) -> Value {
+        let draft =
+            TransferRead::of([self.base]).source_indices(&self.indices).padding(padding).read_mask(self.mask);
+        rw.value(self.finish(rw, draft.result(ty)))
+    }
+
+    /// Gives the new tensor, if it writes to one.
+    pub fn write(&self, rw: &mut Rewriter, vector: Value) -> Option<Value> {
+        let draft = TransferWrite::of([vector, self.base]).dest_indices(&self.indices).write_mask(self.mask);
+        let results = irlab_kit::destination::result_types(rw, &[self.base]);
+        rw.create(self.finish(rw, draft.results(&results))).result(rw)
     }
 }
 

@@ -34,7 +34,16 @@ impl Transfer {
         extents
     }
 
-    fn is_disjoint(self, ir: &Ir, other: Transfer) -> bool {
+    /// Whether it is sure to reach each element of its base.
+    pub fn covers_base(self, ir: &Ir) -> bool {
+        let mut extents = self.extents(ir).into_iter().zip(sizes(ir, self.base(ir)));
+        let is_at_origin = self.indices(ir).iter().all(|index| index.constant_int(ir) == Some(0));
+        self.is_unmasked(ir)
+            && is_at_origin
+            && extents.all(|(extent, &size)| size != DYNAMIC && extent.0 >= size)
+    }
+
+    pub fn is_disjoint(self, ir: &Ir, other: Transfer) -> bool {
         let spans =
             |op: Transfer| op.indices(ir).into_iter().map(|index| index.constant_int(ir)).zip(op.extents(ir));
         let ends_before = |(start, (size, is_scalable)): (Option<i64>, Dim), next: Option<i64>| {

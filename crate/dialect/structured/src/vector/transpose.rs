@@ -10,7 +10,7 @@ ops! {
     }
 }
 
-fn permuted<T: Copy>(items: &[T], order: &[i64]) -> List<T> {
+pub fn permuted<T: Copy>(items: &[T], order: &[i64]) -> List<T> {
     order.iter().map(|&index| items[index as usize]).collect()
 }
 
@@ -81,6 +81,7 @@ patterns!(
     }
 
     /// transpose(transpose(x))  =>  transpose(x)
+    #[export(MERGE_TRANSPOSES)]
     fn merge_transposes(rw: &mut Rewriter, op: Transpose) -> Matched {
         let inner: Transpose = rw.producer(op.source(rw), "the operand is not transposed")?;
         rw.replace_with(

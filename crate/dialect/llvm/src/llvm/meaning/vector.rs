@@ -26,19 +26,27 @@ meanings! { |c, op|
     ["llvm.intr.vector.interleave2"] => c.interleave(op);
     ["llvm.intr.vector.deinterleave2"] => c.view(op, |m, x| Ok(Datum::list(m.deinterleave(&x[0])?.into())));
 
-    ["llvm.intr.vector.reduce.add", "llvm.intr.vector.reduce.fadd"] => reduce(c, op, Operation::Add);
-    ["llvm.intr.vector.reduce.mul", "llvm.intr.vector.reduce.fmul"] => reduce(c, op, Operation::Mul);
-    ["llvm.intr.vector.reduce.and"] => reduce(c, op, Operation::And);
-    ["llvm.intr.vector.reduce.or"] => reduce(c, op, Operation::Or);
-    ["llvm.intr.vector.reduce.xor"] => reduce(c, op, Operation::Xor);
-    ["llvm.intr.vector.reduce.smax"] => reduce(c, op, Operation::Max(Signed));
-    ["llvm.intr.vector.reduce.smin"] => reduce(c, op, Operation::Min(Signed));
-    ["llvm.intr.vector.reduce.umax"] => reduce(c, op, Operation::Max(Unsigned));
-    ["llvm.intr.vector.reduce.umin"] => reduce(c, op, Operation::Min(Unsigned));
-    ["llvm.intr.vector.reduce.fmax"] => reduce(c, op, Operation::MaxNum);
-    ["llvm.intr.vector.reduce.fmin"] => reduce(c, op, Operation::MinNum);
+    ["llvm.intr.vector.reduce.add", "llvm.intr.vp.reduce.add"] => reduce(c, op, Operation::Add);
+    ["llvm.intr.vector.reduce.fadd", "llvm.intr.vp.reduce.fadd"] => reduce(c, op, Operation::Add);
+    ["llvm.intr.vector.reduce.mul", "llvm.intr.vp.reduce.mul"] => reduce(c, op, Operation::Mul);
+    ["llvm.intr.vector.reduce.fmul", "llvm.intr.vp.reduce.fmul"] => reduce(c, op, Operation::Mul);
+    ["llvm.intr.vector.reduce.and", "llvm.intr.vp.reduce.and"] => reduce(c, op, Operation::And);
+    ["llvm.intr.vector.reduce.or", "llvm.intr.vp.reduce.or"] => reduce(c, op, Operation::Or);
+    ["llvm.intr.vector.reduce.xor", "llvm.intr.vp.reduce.xor"] => reduce(c, op, Operation::Xor);
+    ["llvm.intr.vector.reduce.smax", "llvm.intr.vp.reduce.smax"] => reduce(c, op, Operation::Max(Signed));
+    ["llvm.intr.vector.reduce.smin", "llvm.intr.vp.reduce.smin"] => reduce(c, op, Operation::Min(Signed));
+    ["llvm.intr.vector.reduce.umax", "llvm.intr.vp.reduce.umax"] => reduce(c, op, Operation::Max(Unsigned));
+    ["llvm.intr.vector.reduce.umin", "llvm.intr.vp.reduce.umin"] => reduce(c, op, Operation::Min(Unsigned));
+    ["llvm.intr.vector.reduce.fmax", "llvm.intr.vp.reduce.fmax"] => reduce(c, op, Operation::MaxNum);
+    ["llvm.intr.vector.reduce.fmin", "llvm.intr.vp.reduce.fmin"] => reduce(c, op, Operation::MinNum);
     ["llvm.intr.vector.reduce.fmaximum"] => reduce(c, op, Operation::Maximum);
     ["llvm.intr.vector.reduce.fminimum"] => reduce(c, op, Operation::Minimum);
+
+    ["llvm.intr.matrix.transpose"] => {
+        let [rows, columns] = ["rows", "columns"].map(|name| setting(c, op, name).max(1));
+        c.each_lane(op, move |_, x, point| x[0].lane(&[point[0] % columns * rows + point[0] / columns]))
+    };
+    ["llvm.intr.matrix.multiply"] => multiply_matrices(c, op);
 
     ["llvm.intr.masked.load"] => read(c, op, Spread::InPlace);
     ["llvm.intr.masked.expandload"] => read(c, op, Spread::Packed);
@@ -73,7 +81,23 @@ fn shuffle(c: &mut Compiler, op: ShuffleVector) -> Fallible {
     })
 }
 
-/// The vector is the last operand. One before it is where the reduction starts.
+/// The matrices are in column-major order.
+fn multiply_matrices(c: &mut Compiler, op: Op) -> Fallible {
+    let [rows, terms] = ["lhs_rows", "lhs_columns"].map(|name| setting(c, op, name).max(1));
+    let form = c.lane(op.result_at(c, 0));
+    let promises = promises(c, op);
+    c.leave_room();
+    c.each_lane(op, move |_, x, point| {
+        let product = |term: i64| {
+            let lhs = x[0].lane(&[term * rows + point[0] % rows])?;
+            Operation::Mul.apply(&form, promises, &lhs, &x[1].lane(&[point[0] / rows * terms + term])?)
+        };
+        (1..terms)
+            .try_fold(product(0)?, |sum, term| Operation::Add.apply(&form, promises, &sum, &product(term)?))
+    })
+}
+
+/// An operand before the vector is where the reduction starts. Two after it are a mask and a number of lanes.
 fn reduce(c: &mut Compiler, op: Op, operation: Operation) -> Fallible {
     let form = c.result_form(op);
     let promises = promises(c, op);
@@ -81,8 +105,14 @@ fn reduce(c: &mut Compiler, op: Op, operation: Operation) -> Fallible {
         c.leave_room();
     }
     c.view(op, move |_, x| {
-        let (start, vector) = x.split_at(x.len() - 1);
-        let mut terms = start.iter().chain(vector[0].items()?);
+        let (start, rest) = x.split_at(usize::from(x.len() > 1));
+        let mut terms: Vec<&Datum> = start.iter().collect();
+        for (lane, term) in (0..).zip(rest[0].items()?) {
+            if rest.len() == 1 || lane < rest[2].number()? && rest[1].lane(&[lane])?.truth()? {
+                terms.push(term);
+            }
+        }
+        let mut terms = terms.into_iter();
         let first = terms.next().cloned().unwrap_or_default();
         terms.try_fold(first, |total, term| operation.apply(&form, promises, &total, term))
     })

@@ -1,153 +1,150 @@
 //! Parts of a vector by position, and the vectors that follow from positions alone.
 
+use irlab_base::arith::{CmpI, IndexCast, IntPredicate};
 use irlab_kit::prelude::*;
 use irlab_structured::vector::*;
 
-use super::rows::{length, positions};
-use crate::llvm::{self, ArrayType};
+use super::require_one_row;
+use crate::llvm;
 use crate::lowering::emit::Emitter;
-
-/// The rows of an array can be indexed only by constants, so a value chooses among all of them.
-fn candidates(e: &mut Emitter, whole: Value, index: Value) -> Matched<Vec<(i64, Value)>> {
-    let count = whole.ty(e).get::<ArrayType>(e).map_or(1, |array| array.count);
-    let index = e.operand(index)?;
-    let candidate = |position: List<i64>| {
-        let number = e.number(position[0]);
-        (position[0], e.make(llvm::ICmp::new(llvm::IntPredicate::Eq, index, number)))
-    };
-    Ok(positions(&[count as i64])?.into_iter().map(candidate).collect())
-}
+use crate::lowering::types::LlvmTypes;
 
 /// LLVM's back ends address a lane in bytes, so lanes of other widths are widened around a dynamic index.
-fn addressable(e: &mut Emitter, value: Value) -> Value {
+fn addressable(e: &mut Emitter, value: Value, lane: OpFoldResult) -> Value {
     let cx = e.cx();
     let ty = value.ty(e);
     let width = scalar(cx, ty).int_width(cx).filter(|width| !width.is_power_of_two() || *width < 8);
-    let wide = width.map(|width| cx.int_type(width.next_power_of_two().max(8)));
-    wide.map_or(value, |wide| {
-        e.make(llvm::ZExt::of([value]).result(vector_or_scalar(cx, &dims(cx, ty), wide)))
-    })
+    let Some(width) = width.filter(|_| lane.size() == DYNAMIC) else { return value };
+    let wide = cx.int_type(width.next_power_of_two().clamp(8, IntegerType::MAX_WIDTH));
+    e.make(llvm::ZExt::of([value]).result(vector_or_scalar(cx, &dims(cx, ty), wide)))
 }
 
 fn narrowed(e: &mut Emitter, value: Value, ty: Type) -> Value {
     if value.ty(e) == ty { value } else { e.make(llvm::Trunc::of([value]).result(ty)) }
 }
 
-fn part(e: &mut Emitter, whole: Value, index: OpFoldResult) -> Matched<Value> {
-    Ok(match (index, is_vector(e, whole)) {
-        (OpFoldResult::Static(lane), true) => e.element((whole, lane)),
-        (OpFoldResult::Static(row), false) => e.extract(whole, &[row]),
-        (OpFoldResult::Dynamic(lane), true) => {
-            let operands = [addressable(e, whole), e.operand(lane)?];
-            let element = e.make(llvm::ExtractElement::of(operands));
-            narrowed(e, element, scalar(e, whole.ty(e)))
-        }
-        (OpFoldResult::Dynamic(row), false) => {
-            let first = e.extract(whole, &[0]);
-            candidates(e, whole, row)?.into_iter().skip(1).fold(first, |found, (row, is_it)| {
-                let row = e.extract(whole, &[row]);
-                e.choose(is_it, row, found)
-            })
-        }
-    })
-}
-
-fn with_part(e: &mut Emitter, mut whole: Value, index: OpFoldResult, part: Value) -> Matched<Value> {
-    match (index, is_vector(e, whole)) {
-        (OpFoldResult::Static(lane), true) => whole = e.with_element(whole, lane, part),
-        (OpFoldResult::Static(row), false) => e.insert(&mut whole, &[row], part),
-        (OpFoldResult::Dynamic(lane), true) => {
-            let operands = [addressable(e, whole), addressable(e, part), e.operand(lane)?];
-            let row = e.make(llvm::InsertElement::of(operands));
-            whole = narrowed(e, row, whole.ty(e));
-        }
-        (OpFoldResult::Dynamic(row), false) => {
-            let original = whole;
-            for (row, is_it) in candidates(e, whole, row)? {
-                let old = e.extract(original, &[row]);
-                let new = e.choose(is_it, part, old);
-                e.insert(&mut whole, &[row], new);
-            }
+impl Emitter<'_, '_> {
+    fn lane_number(&mut self, lane: OpFoldResult) -> Matched<Value> {
+        match lane {
+            OpFoldResult::Static(lane) => self.constant(self.int_type(64), lane),
+            OpFoldResult::Dynamic(lane) => self.operand(lane),
         }
     }
-    Ok(whole)
+
+    pub(super) fn lane(&mut self, row: Value, lane: OpFoldResult) -> Matched<Value> {
+        let operands = [addressable(self, row, lane), self.lane_number(lane)?];
+        let element = self.make(llvm::ExtractElement::of(operands));
+        Ok(narrowed(self, element, scalar(self, row.ty(self))))
+    }
+
+    pub(super) fn with_lane(&mut self, row: Value, lane: OpFoldResult, element: Value) -> Matched<Value> {
+        let operands =
+            [addressable(self, row, lane), addressable(self, element, lane), self.lane_number(lane)?];
+        let wide = self.make(llvm::InsertElement::of(operands));
+        Ok(narrowed(self, wide, row.ty(self)))
+    }
 }
 
-/// The way from a vector to a part of it. One of rank 0 has become a row of one lane.
-fn path(ir: &Ir, vector: Value, position: List<OpFoldResult>, part: Value) -> Matched<List<OpFoldResult>> {
-    require(!position.contains(&OpFoldResult::Static(-1)), "the position is poison")?;
-    let is_lone = sizes(ir, vector).is_empty() && !is_vector(ir, part);
-    Ok(if is_lone { List::from_slice(&[OpFoldResult::Static(0)]) } else { position })
+/// The way to the row of a vector that a position is in, and the lane there if it names one.
+fn path(
+    ir: &Ir,
+    vector: Value,
+    mut position: List<OpFoldResult>,
+) -> Matched<(List<i64>, Option<OpFoldResult>)> {
+    require(!position.contains(&OpFoldResult::Static(POISON)), "the position is poison")?;
+    // A vector of rank 0 has become a row of one lane.
+    let lane = (position.len() == sizes(ir, vector).len())
+        .then(|| position.pop().unwrap_or(OpFoldResult::Static(0)));
+    let (rows, values) = OpFoldResult::split(&position);
+    require(values.is_empty(), "the rows of an LLVM array can be picked only by constants")?;
+    Ok((rows, lane))
 }
 
 patterns!(
     /// extract  =>  extractvalue for the row, and extractelement for the lane
     fn lower_extract(rw: &mut Rewriter, op: Extract) -> Matched {
         let e = &mut Emitter::new(rw)?;
-        let whole = e.operand(op.source(e))?;
+        let (rows, lane) = path(e, op.source(e), op.position(e))?;
         let ty = e.type_of(op.result(e))?;
-        let value = match path(e, op.source(e), op.position(e), op.result(e)) {
-            Ok(path) => path.into_iter().try_fold(whole, |whole, index| part(e, whole, index))?,
-            Err(_) => e.poison(ty),
-        };
-        let value = if value.ty(e) == ty { value } else { e.splat(ty, value) };
-        rw.replace(op, [value])
+        let mut part = e.operand(op.source(e))?;
+        if !rows.is_empty() {
+            part = e.extract(part, &rows);
+        }
+        if let Some(lane) = lane {
+            part = e.lane(part, lane)?;
+        }
+        if part.ty(e) != ty {
+            part = e.splat(ty, part)?;
+        }
+        rw.replace(op, [part])
     }
 
     /// insert  =>  insertelement for the lane, and insertvalue for the row
     fn lower_insert(rw: &mut Rewriter, op: Insert) -> Matched {
         let e = &mut Emitter::new(rw)?;
-        let mut wholes = vec![e.operand(op.dest(e))?];
-        let mut value = e.operand(op.value(e))?;
-        let Ok(path) = path(e, op.dest(e), op.position(e), op.value(e)) else {
-            let poison = e.poison(wholes[0].ty(e));
-            return rw.replace(op, [poison]);
-        };
-        for depth in 1..path.len() {
-            wholes.push(part(e, wholes[depth - 1], path[depth - 1])?);
+        let (rows, lane) = path(e, op.dest(e), op.position(e))?;
+        let mut part = e.operand(op.value(e))?;
+        let mut whole = e.operand(op.dest(e))?;
+        if let Some(lane) = lane {
+            let row = if rows.is_empty() { whole } else { e.extract(whole, &rows) };
+            part = e.with_lane(row, lane, part)?;
         }
-        for (whole, index) in wholes.into_iter().zip(path).rev() {
-            value = if is_vector(e, whole) { e.element((value, 0)) } else { value };
-            value = with_part(e, whole, index, value)?;
+        if rows.is_empty() {
+            return rw.replace(op, [part]);
         }
-        rw.replace(op, [value])
+        e.insert(&mut whole, &rows, part);
+        rw.replace(op, [whole])
     }
 
-    /// create_mask  =>  a comparison of each position with the bounds
-    fn lower_mask(rw: &mut Rewriter, op: CreateMask) -> Matched {
+    /// from_elements  =>  an insertelement for each
+    fn lower_from_elements(rw: &mut Rewriter, op: FromElements) -> Matched {
+        require_one_row(rw, op.result(rw))?;
         let e = &mut Emitter::new(rw)?;
-        let bounds = e.operands(&op.bounds(e))?;
-        let ty = e.row_type(result_type(e, op))?;
-        let set = e.lanes_below(length(e, ty), bounds[bounds.len() - 1])?;
-        let clear = e.constant(ty, 0)?;
-        let value = e.of_rows(op.result(e), &mut |e, _, position| {
-            Ok(position.iter().zip(&bounds).fold(set, |row, (&index, &bound)| {
-                let index = e.number(index);
-                let is_inside = e.is_less(index, bound);
-                e.choose(is_inside, row, clear)
-            }))
-        })?;
-        rw.replace(op, [value])
+        let elements = e.operands(&op.elements(e))?;
+        let ty = e.type_of(op.result(e))?;
+        let mut row = e.poison(ty);
+        for (lane, element) in (0..).zip(elements) {
+            row = e.with_lane(row, OpFoldResult::Static(lane), element)?;
+        }
+        rw.replace(op, [row])
     }
 
-    /// constant_mask  =>  constant rows
-    fn lower_constant_mask(rw: &mut Rewriter, op: ConstantMask) -> Matched {
+    /// to_elements  =>  an extractelement for each that is used
+    fn lower_to_elements(rw: &mut Rewriter, op: ToElements) -> Matched {
+        require_one_row(rw, op.source(rw))?;
         let e = &mut Emitter::new(rw)?;
-        let bounds = op.mask_dim_sizes(e);
-        let ty = e.row_type(result_type(e, op))?;
-        let value = e.of_rows(op.result(e), &mut |e, _, position| {
-            let is_inside = position.iter().zip(&bounds).all(|(index, bound)| index < bound);
-            let bit = |lane| Int::from_bool(is_inside && lane < bounds[bounds.len() - 1]);
-            e.constant_row(ty, (0..length(e, ty).0).map(bit).collect())
-        })?;
-        rw.replace(op, [value])
+        let row = e.operand(op.source(e))?;
+        let mut elements = Vec::new();
+        for (lane, old) in (0..).zip(op.elements(e)) {
+            let is_used = old.is_used(e);
+            elements
+                .push(List::from_iter(is_used.then(|| e.lane(row, OpFoldResult::Static(lane))).transpose()?));
+        }
+        rw.replace_each(op.op(), elements)
     }
 
-    /// step  =>  a constant, or stepvector
-    fn lower_step(rw: &mut Rewriter, op: Step) -> Matched {
+    /// create_mask of a scalable row  =>  stepvector < broadcast(bound)
+    fn lower_scalable_mask(rw: &mut Rewriter, op: CreateMask) -> Matched {
+        let dims = dims_of(rw, op.result(rw));
+        require(matches!(dims[..], [(_, true)]), "it is not of one scalable row")?;
+        let is_narrow = rw.converter::<LlvmTypes>()?.settings.narrow_indices;
+        let index = rw.int_type(if is_narrow { 32 } else { 64 });
         let e = &mut Emitter::new(rw)?;
-        let value = e.of_rows(op.result(e), &mut |e, _, _| e.steps(length(e, result_type(e, op))))?;
-        rw.replace(op, [value])
+        let ty = vector_of(e, &dims, index);
+
+        let steps = e.named("llvm.intr.stepvector", &[], ty, &[]);
+        let bound = e.make(IndexCast::of([op.operand(e, 0)]).result(index));
+        let bounds = e.make(Broadcast::of([bound]).result(ty));
+        rw.replace_with(op, CmpI::new(IntPredicate::Slt, steps, bounds))
+    }
+
+    /// step of a scalable length  =>  stepvector
+    fn lower_scalable_step(rw: &mut Rewriter, op: Step) -> Matched {
+        require(!is_fixed(rw, result_type(rw, op)), "its length is fixed")?;
+        let e = &mut Emitter::new(rw)?;
+        let ty = e.type_of(op.result(e))?;
+        let steps = e.named("llvm.intr.stepvector", &[], ty, &[]);
+        rw.replace(op, [steps])
     }
 
     /// vscale  =>  the intrinsic

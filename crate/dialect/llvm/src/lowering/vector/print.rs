@@ -1,5 +1,6 @@
 //! Printing, through the functions of MLIR's `mlir_c_runner_utils`.
 
+use irlab_base::arith::{ExtSI, ExtUI};
 use irlab_ir::number::FloatFormat;
 use irlab_kit::prelude::*;
 use irlab_structured::vector::{Print, Punctuation};
@@ -24,7 +25,7 @@ fn printer(e: &mut Emitter, scalar: Value) -> Matched<(&'static str, Value)> {
     let width = value.ty(e).int_width(e).or_miss("it prints a vector: run `convert-vector-to-scf` first")?;
     require(width <= 64, "the runtime cannot print more than 64 bits")?;
     let is_unsigned = ty.get::<IntegerType>(e).is_none_or(|int| int.signedness == Signedness::Unsigned);
-    let extension = if is_unsigned || width == 1 { llvm::ZExt::NAME } else { llvm::SExt::NAME };
+    let extension = if is_unsigned || width == 1 { ExtUI::NAME } else { ExtSI::NAME };
     let wide = if width == 64 { value } else { e.named(extension, &[value], e.int_type(64), &[]) };
     Ok((if is_unsigned { "printU64" } else { "printI64" }, wide))
 }

@@ -1,184 +1,152 @@
-//! The ops that only move lanes. Each says where a lane of its result comes from.
+//! The ops that only move lanes.
 
 use irlab_kit::prelude::*;
+use irlab_structured::vector::lower::{positions, unrolled};
 use irlab_structured::vector::*;
 
-use super::rows::{Lane, length};
-use crate::llvm::{self, StructType};
-use crate::lowering::elementwise::by_rows;
+use super::require_one_row;
+use crate::llvm::{self, ShuffleVector, StructType};
 use crate::lowering::emit::Emitter;
 
-fn rearrange(rw: &mut Rewriter, op: Op, origin: &dyn Fn(&[i64]) -> Option<Lane>) -> Matched {
-    let result = op.result_at(rw, 0);
-    let value = Emitter::new(rw)?.of_lanes(result, origin)?;
-    rw.replace(op, [value])
+impl Emitter<'_, '_> {
+    /// A row of this type with `element` in its first lane, and the poison that its other lanes come from.
+    fn in_first_lane(&mut self, ty: Type, element: Value) -> Matched<[Value; 2]> {
+        let blank = self.poison(ty);
+        let zero = self.constant(self.int_type(32), 0)?;
+        Ok([self.make(llvm::InsertElement::of([blank, element, zero])), blank])
+    }
+
+    fn repeat_first_lane(&mut self, [first, other]: [Value; 2]) -> Matched<Value> {
+        let lanes = unrolled((sizes(self, first)[0], false))?;
+        Ok(self.make(ShuffleVector::new(self, first, other, &vec![0; lanes.end as usize])))
+    }
+
+    pub(super) fn splat(&mut self, ty: Type, element: Value) -> Matched<Value> {
+        let rows = self.in_first_lane(ty, element)?;
+        self.repeat_first_lane(rows)
+    }
 }
 
 /// `llvm.intr.vector.extract` of one operand, or `llvm.intr.vector.insert` of the second into the first.
-fn run_at(e: &mut Emitter, operands: &[Value], ty: Type, start: i64) -> Value {
-    let name = if operands.len() == 1 { "llvm.intr.vector.extract" } else { "llvm.intr.vector.insert" };
-    e.named(name, operands, ty, &[("pos", e.int_attr(e.int_type(64), start))])
-}
-
-/// Cuts the rows of a scalable vector into the longest runs that fit those of the result too.
-fn reshape_scalable(e: &mut Emitter, source: Value, result: Value) -> Matched<Value> {
-    let rows = e.rows(source)?;
-    let ty = e.row_type(result.ty(e))?;
-    let from = length(e, source.ty(e)).0;
-    let to = length(e, ty).0;
-    let run = (1..=from.min(to)).rfind(|run| from % run == 0 && to % run == 0).unwrap_or(1);
-    e.of_rows(result, &mut |e, number, _| {
-        let mut row = e.poison(ty);
-        for start in (0..to).step_by(run as usize) {
-            let (whole, lane) = rows.numbered(number as i64 * to + start);
-            let part = run_at(e, &[whole], vector_of(e, &[(run, true)], ty), lane);
-            row = run_at(e, &[row, part], ty, start);
-        }
-        Ok(row)
-    })
+fn lower_run(rw: &mut Rewriter, op: Op, name: &str, start: i64) -> Matched {
+    let e = &mut Emitter::new(rw)?;
+    let mut operands = e.operands(&op.operands(e))?;
+    operands.reverse();
+    let ty = e.type_of(op.result_at(e, 0))?;
+    let value = e.named(name, &operands, ty, &[("pos", e.int_attr(e.int_type(64), start))]);
+    rw.replace(op, [value])
 }
 
 patterns!(
-    /// broadcast  =>  a splat, or the same rows several times
-    fn lower_broadcast(rw: &mut Rewriter, op: Broadcast) -> Matched {
+    /// broadcast of a scalar  =>  a splat, in each row
+    fn lower_splat(rw: &mut Rewriter, op: Broadcast) -> Matched {
+        require(!is_vector(rw, op.source(rw)), "it broadcasts a vector")?;
         let e = &mut Emitter::new(rw)?;
-        let source = e.rows(op.source(e))?;
-        let ty = e.row_type(result_type(e, op))?;
-        let stretch = |&row: &Value| {
-            let is_whole = row.ty(e) == ty;
-            e.pick(ty, &|lane| Some((row, lane * i64::from(is_whole))))
+        let ty = e.type_of(op.result(e))?;
+        let element = e.operand(op.source(e))?;
+        let dims = dims_of(e, op.result(e));
+        let value = match dims.split_last() {
+            None => e.in_first_lane(ty, element)?[0],
+            Some((_, [])) => e.splat(ty, element)?,
+            Some((&last, outer)) => {
+                let mut whole = e.poison(ty);
+                let [first, _] = e.in_first_lane(vector_of(e, &[last], element.ty(e)), element)?;
+                let row = e.repeat_first_lane([first, first])?;
+                for position in positions(outer)? {
+                    e.insert(&mut whole, &position, row);
+                }
+                whole
+            }
         };
-        let rows: Vec<Value> = source.rows.iter().map(stretch).collect::<Matched<_>>()?;
-        let outer = &source.shape[..source.shape.len().saturating_sub(1)];
-        let value = e.of_rows(op.result(e), &mut |_, _, position| {
-            let own = position[position.len() - outer.len()..].iter().zip(outer);
-            let own: List<i64> = own.map(|(index, size)| index % size).collect();
-            Ok(rows[linear(&own, outer) as usize])
-        })?;
         rw.replace(op, [value])
     }
 
-    /// shape_cast  =>  shuffles of the rows
-    fn lower_shape_cast(rw: &mut Rewriter, op: ShapeCast) -> Matched {
-        let e = &mut Emitter::new(rw)?;
-        let source = op.source(e);
-        let result = op.result(e);
-        if !is_fixed(e, source.ty(e)) && length(e, source.ty(e)) != length(e, result.ty(e)) {
-            let value = reshape_scalable(e, source, result)?;
-            return rw.replace(op, [value]);
-        }
-        let source = e.rows(source)?;
-        let shape = sizes(e, result);
-        rearrange(rw, op.op(), &|position| Some(source.numbered(linear(position, shape))))
-    }
-
-    /// transpose  =>  shuffles of the rows
-    fn lower_transpose(rw: &mut Rewriter, op: Transpose) -> Matched {
-        let source = op.source(rw);
-        let order = op.permutation(rw);
-        let source = Emitter::new(rw)?.rows(source)?;
-        rearrange(rw, op.op(), &|position| {
-            let mut own = List::from_slice(position);
-            for (&axis, &index) in order.iter().zip(position) {
-                own[axis as usize] = index;
-            }
-            Some(source.at(&own))
-        })
-    }
-
-    /// extract_strided_slice  =>  shuffles of the rows
-    fn lower_slice(rw: &mut Rewriter, op: ExtractStridedSlice) -> Matched {
-        let source = op.source(rw);
-        let corner = op.corner(rw);
-        let source = Emitter::new(rw)?.rows(source)?;
-        rearrange(rw, op.op(), &|position| {
-            Some(source.at(&position.iter().zip(&corner).map(|(a, b)| a + b).collect::<List<_>>()))
-        })
-    }
-
-    /// insert_strided_slice  =>  shuffles of the rows
-    fn lower_slice_insertion(rw: &mut Rewriter, op: InsertStridedSlice) -> Matched {
-        let e = &mut Emitter::new(rw)?;
-        let part = e.rows(op.value(e))?;
-        let dest = e.rows(op.dest(e))?;
-        let corner = op.offsets(e);
-        let lengths = op.lengths(e);
-        rearrange(rw, op.op(), &|position| {
-            let own: List<i64> = position.iter().zip(&corner).map(|(a, b)| a - b).collect();
-            let is_inside = own.iter().zip(&lengths).all(|(index, &length)| (0..length).contains(index));
-            Some(if is_inside { part.numbered(linear(&own, &lengths)) } else { dest.at(position) })
-        })
-    }
-
-    /// shuffle  =>  shufflevector, or a choice of rows
+    /// shuffle  =>  shufflevector, or a move of each part
     fn lower_shuffle(rw: &mut Rewriter, op: Shuffle) -> Matched {
         let e = &mut Emitter::new(rw)?;
-        let first = e.rows(op.v1(e))?;
-        let second = e.rows(op.v2(e))?;
+        let sources = e.operands(&op.operands(e))?;
         let mask = op.mask(e);
-        if first.shape.len() < 2 && first.shape == second.shape {
-            let shuffle = llvm::ShuffleVector::new(e, first.rows[0], second.rows[0], &mask);
+        let ty = e.type_of(op.result(e))?;
+        let is_row = ty.is::<VectorType>(e);
+        if is_row && op.v1(e).ty(e) == op.v2(e).ty(e) {
+            let shuffle = ShuffleVector::new(e, sources[0], sources[1], &mask);
             return rw.replace_with(op, shuffle);
         }
-        let length = first.shape[0];
-        rearrange(rw, op.op(), &|position| {
-            let chosen = mask[position[0] as usize];
-            let (source, index) = if chosen < length { (&first, chosen) } else { (&second, chosen - length) };
-            (index >= 0).then(|| source.at(&[&[index], &position[1..]].concat()))
-        })
+        let length = sizes(e, op.v1(e))[0];
+        let mut whole = e.poison(ty);
+        for (place, chosen) in (0..).zip(mask).filter(|&(_, chosen)| chosen != POISON) {
+            let (source, index) =
+                if chosen < length { (sources[0], chosen) } else { (sources[1], chosen - length) };
+            if is_row {
+                let index = e.number(index);
+                let element = e.make(llvm::ExtractElement::of([source, index]));
+                let place = e.number(place);
+                whole = e.make(llvm::InsertElement::of([whole, element, place]));
+            } else {
+                let part = e.extract(source, &[index]);
+                e.insert(&mut whole, &[place], part);
+            }
+        }
+        rw.replace(op, [whole])
     }
 
-    /// interleave  =>  vector.interleave2 of each pair of rows
+    /// interleave  =>  shufflevector, or vector.interleave2 for scalable rows
     fn lower_interleave(rw: &mut Rewriter, op: Interleave) -> Matched {
-        by_rows(&mut Emitter::new(rw)?, op.op(), &mut |e, rows, ty| {
-            Ok(e.named("llvm.intr.vector.interleave2", &rows, ty, &[]))
-        })
+        require_one_row(rw, op.result(rw))?;
+        let e = &mut Emitter::new(rw)?;
+        let rows = e.operands(&op.operands(e))?;
+        let ty = e.type_of(op.result(e))?;
+        let value = if is_fixed(e, ty) {
+            let lanes = unrolled(dims(e, ty)[0])?;
+            let mask: Vec<i64> = lanes.clone().map(|lane| lane / 2 + lane % 2 * lanes.end / 2).collect();
+            e.make(ShuffleVector::new(e, rows[0], rows[1], &mask))
+        } else {
+            e.named("llvm.intr.vector.interleave2", &rows, ty, &[])
+        };
+        rw.replace(op, [value])
     }
 
-    /// deinterleave  =>  vector.deinterleave2 of each row
+    /// deinterleave  =>  two shufflevectors, or vector.deinterleave2 for a scalable row
     fn lower_deinterleave(rw: &mut Rewriter, op: Deinterleave) -> Matched {
+        require_one_row(rw, op.source(rw))?;
         let e = &mut Emitter::new(rw)?;
-        let source = e.rows(op.source(e))?;
-        let half = op.res1(e);
-        let pair = StructType::literal([e.row_type(half.ty(e))?; 2]).intern(e);
-        let split = |row| e.named("llvm.intr.vector.deinterleave2", &[row], pair, &[]);
-        let pairs: Vec<Value> = source.rows.into_iter().map(split).collect();
-        let [even, odd] =
-            [0, 1].map(|side| e.of_rows(half, &mut |e, row, _| Ok(e.extract(pairs[row], &[side]))));
-        rw.replace(op, [even?, odd?])
+        let row = e.operand(op.source(e))?;
+        let half = e.type_of(op.res1(e))?;
+        let halves = if is_fixed(e, half) {
+            let lanes = unrolled(dims(e, half)[0])?;
+            let blank = e.poison(row.ty(e));
+            [0, 1].map(|parity| {
+                let mask: Vec<i64> = lanes.clone().map(|lane| 2 * lane + parity).collect();
+                e.make(ShuffleVector::new(e, row, blank, &mask))
+            })
+        } else {
+            let pair = e.named(
+                "llvm.intr.vector.deinterleave2",
+                &[row],
+                StructType::literal([half; 2]).intern(e),
+                &[],
+            );
+            [0, 1].map(|side| e.extract(pair, &[side]))
+        };
+        rw.replace(op, halves)
     }
 
-    /// from_elements  =>  an insertelement for each
-    fn lower_from_elements(rw: &mut Rewriter, op: FromElements) -> Matched {
-        let elements = op.elements(rw);
-        let shape = sizes(rw, op.result(rw));
-        let elements = Emitter::new(rw)?.operands(&elements)?;
-        rearrange(rw, op.op(), &|position| Some((elements[linear(position, shape) as usize], 0)))
-    }
-
-    /// to_elements  =>  an extractelement for each
-    fn lower_to_elements(rw: &mut Rewriter, op: ToElements) -> Matched {
-        let e = &mut Emitter::new(rw)?;
-        let source = e.rows(op.source(e))?;
-        let elements: Vec<Value> =
-            (0..volume(source.shape)).map(|lane| e.element(source.numbered(lane))).collect();
-        rw.replace(op, elements)
-    }
-
-    /// bitcast  =>  llvm.bitcast of each row
+    /// bitcast  =>  llvm.bitcast
     fn lower_bitcast(rw: &mut Rewriter, op: BitCast) -> Matched {
-        by_rows(&mut Emitter::new(rw)?, op.op(), &mut |e, row, ty| {
-            Ok(e.make(llvm::Bitcast::of(row).result(ty)))
-        })
+        require_one_row(rw, op.result(rw))?;
+        let e = &mut Emitter::new(rw)?;
+        let row = e.operand(op.source(e))?;
+        let ty = e.type_of(op.result(e))?;
+        rw.replace_with(op, llvm::Bitcast::of([row]).result(ty))
     }
 
-    /// scalable.extract or scalable.insert  =>  the intrinsic of that name
-    #[roots(ScalableExtract, ScalableInsert)]
-    fn lower_run(rw: &mut Rewriter, op: Op) -> Matched {
-        let start = op.attribute(rw, "pos").and_then(|start| start.int(rw)?.to_i64()).unwrap_or(0);
-        by_rows(&mut Emitter::new(rw)?, op, &mut |e, mut operands, ty| {
-            operands.reverse();
-            Ok(run_at(e, &operands, ty, start))
-        })
+    /// scalable.extract  =>  the intrinsic
+    fn lower_run_extraction(rw: &mut Rewriter, op: ScalableExtract) -> Matched {
+        lower_run(rw, op.op(), "llvm.intr.vector.extract", op.pos(rw))
+    }
+
+    /// scalable.insert  =>  the intrinsic
+    fn lower_run_insertion(rw: &mut Rewriter, op: ScalableInsert) -> Matched {
+        lower_run(rw, op.op(), "llvm.intr.vector.insert", op.pos(rw))
     }
 );

@@ -1,103 +1,55 @@
 //! `one-shot-bufferize`: gives each tensor a buffer, and writes in place unless an old value is still to be read.
 //!
-//! Each function goes through three stages, after those that it calls. `decompose` states the ops that make
-//! tensors by simpler ones. `analysis` decides where a write needs a copy, and puts a
-//! `bufferization.alloc_tensor` there. After that every write may be in place, and `rewrite` replaces op by op.
+//! Each function goes through these stages, after those that it calls:
+//!
+//! 1. `facts` gathers what each op does with each of its tensors.
+//! 2. `analysis` decides for each operand whether it can use the buffer of its tensor, in MLIR's order.
+//! 3. `copies` gives each that cannot a `bufferization.alloc_tensor`, after which every write may be in place.
+//! 4. `rewrite` replaces op by op.
 
-mod analysis;
+pub(super) mod analysis;
+mod annotate;
+pub(super) mod conflicts;
+mod copies;
+mod equivalence;
+pub(super) mod facts;
+mod options;
 mod rewrite;
+mod sets;
+mod summary;
 mod timeline;
 
 use irlab_base::func::{Call, Func};
 use irlab_kit::prelude::*;
-use irlab_rewrite::{OptionDef, OptionKind, PassDef, PassOptions, Runner};
+use irlab_rewrite::PassDef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Decompose;
 use crate::scf::InParallel;
 use crate::vector::Mask;
-use analysis::Summary;
+use analysis::Analysis;
+use facts::Facts;
+use summary::Summary;
+
+pub use options::{DefaultSpace, Heuristic, Options};
 
 pub const PASS: PassDef = PassDef::new(
     "one-shot-bufferize",
     "Give each tensor a buffer, and write in place where no old value is still read.",
-    prepare,
+    |_, given| {
+        let options = Options::of(given)?;
+        Ok(Box::new(move |rw, root, _| bufferize(rw, root, &options)))
+    },
 )
 .titled("OneShotBufferizePass")
-.with_options(OPTIONS)
+.with_options(options::OPTIONS)
 .lowering(
     &[irlab_kit::passes::TENSORS, "bufferization"],
     &["arith", "linalg", "memref.alloc", "memref.subview"],
 )
 .needing("bufferize-function-boundaries");
 
-const LAYOUTS: OptionKind =
-    OptionKind::Choice(&["infer-layout-map", "identity-layout-map", "fully-dynamic-layout-map"]);
-
-#[rustfmt::skip]
-const OPTIONS: &[OptionDef] = &[
-    OptionDef::new("allow-return-allocs-from-loops", OptionKind::Switch, "false", "Whether a loop may yield a new buffer, as in irlab it always may."),
-    OptionDef::new("allow-unknown-ops", OptionKind::Switch, "false", "Leave the ops that cannot be bufferized on tensors, rather than fail."),
-    OptionDef::new("analysis-fuzzer-seed", OptionKind::Lacking, "0", "Decide in a random order, for tests."),
-    OptionDef::new("analysis-heuristic", OptionKind::Text, "bottom-up", "Has no effect: irlab decides from the first op down."),
-    OptionDef::new("buffer-alignment", OptionKind::Integer, "64", "The alignment of new buffers in bytes, or 0 for none."),
-    OptionDef::new("bufferize-function-boundaries", OptionKind::Switch, "false", "Also turn the arguments and results of functions into buffers."),
-    OptionDef::new("check-parallel-regions", OptionKind::Lacking, "true", "Whether a write in a parallel loop to an outer tensor gets a copy, as in irlab it always does."),
-    OptionDef::new("copy-before-write", OptionKind::Switch, "false", "Copy before every write."),
-    OptionDef::new("dump-alias-sets", OptionKind::Lacking, "false", "Mark each tensor with those that share its buffer."),
-    OptionDef::new("function-boundary-type-conversion", LAYOUTS, "infer-layout-map", "The layout of the buffers in signatures."),
-    OptionDef::new("must-infer-memory-space", OptionKind::Lacking, "false", "Fail where a buffer's memory space is not given."),
-    OptionDef::new("print-conflicts", OptionKind::Lacking, "false", "Mark the reads and writes that force a copy."),
-    OptionDef::new("test-analysis-only", OptionKind::Lacking, "false", "Only mark the writes that could be in place."),
-    OptionDef::new("unknown-type-conversion", LAYOUTS, "fully-dynamic-layout-map", "The layout of the buffers of ops that stay on tensors."),
-    OptionDef::new("use-encoding-for-memory-space", OptionKind::Lacking, "false", "Take a tensor's encoding as its memory space."),
-];
-
-/// How to bufferize. The default is that of the pass.
-#[derive(Clone)]
-pub struct Options {
-    /// Whether ops that cannot be bufferized stay on tensors, rather than being an error.
-    pub allows_unknown: bool,
-    /// Of new buffers, in bytes: a power of two, or 0 for none.
-    pub alignment: i64,
-    /// Whether the arguments and results of functions become buffers too.
-    pub crosses_functions: bool,
-    /// Whether every write gets a copy.
-    pub always_copies: bool,
-    /// Whether the buffers in signatures have the identity layout, rather than any.
-    pub has_plain_signatures: bool,
-    /// Whether a function returns its buffers with the types that they have.
-    pub infers_results: bool,
-    /// Whether the buffers of ops that stay on tensors have the identity layout, rather than any.
-    pub has_plain_unknowns: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            allows_unknown: false,
-            alignment: 64,
-            crosses_functions: false,
-            always_copies: false,
-            has_plain_signatures: false,
-            infers_results: true,
-            has_plain_unknowns: false,
-        }
-    }
-}
-
-impl Options {
-    fn check(&self) -> Result {
-        ensure!(
-            self.alignment == 0 || self.alignment > 0 && self.alignment.count_ones() == 1,
-            "`buffer-alignment` must be a power of two, or 0"
-        );
-        Ok(())
-    }
-}
-
 /// What is known of all functions while one is worked on.
-struct Program<'a> {
+pub(super) struct Program<'a> {
     options: &'a Options,
     /// The function of each call.
     callees: FxHashMap<Op, Func>,
@@ -107,27 +59,32 @@ struct Program<'a> {
     globals: super::buffers::Globals,
 }
 
-fn prepare(_: &Context, given: &PassOptions) -> Result<Runner> {
-    let options = Options {
-        allows_unknown: given.switch("allow-unknown-ops"),
-        alignment: given.integer("buffer-alignment"),
-        crosses_functions: given.switch("bufferize-function-boundaries"),
-        always_copies: given.switch("copy-before-write"),
-        has_plain_signatures: given.text("function-boundary-type-conversion") == "identity-layout-map",
-        infers_results: given.text("function-boundary-type-conversion") == "infer-layout-map",
-        has_plain_unknowns: given.text("unknown-type-conversion") == "identity-layout-map",
-    };
-    options.check()?;
-    Ok(Box::new(move |rw, root, _| bufferize(rw, root, &options)))
-}
-
 /// Gives a buffer to each tensor under `root`. If it fails, it has changed nothing.
 pub fn bufferize(rw: &mut Rewriter, root: Op, options: &Options) -> Result {
     options.check()?;
-    rw.transaction("bufferize", |rw| run(rw, root, options))
+    if options.crosses_functions && !options.only_annotates {
+        Program::check_other_uses(rw, root)?;
+    }
+    let mut marks = annotate::Marks::default();
+    rw.transaction("bufferize", |rw| {
+        analyze(rw, root, options, &mut |rw, analysis, program| {
+            if !options.allows_loop_allocations {
+                analysis.verify_loops(rw)?;
+            }
+            if options.only_annotates {
+                marks.annotate(rw, analysis, program);
+                return Ok(());
+            }
+            copies::insert(rw, analysis, options)?;
+            rewrite::run(rw, analysis.facts.scope, program)
+        })
+    })
 }
 
-fn run(rw: &mut Rewriter, root: Op, options: &Options) -> Result {
+type Visit<'a> = dyn FnMut(&mut Rewriter, &mut Analysis, &mut Program) -> Result + 'a;
+
+/// Analyses each function under `root`, and then what is outside all of them.
+pub(super) fn analyze(rw: &mut Rewriter, root: Op, options: &Options, visit: &mut Visit) -> Result {
     let mut program = Program {
         options,
         callees: Default::default(),
@@ -135,19 +92,22 @@ fn run(rw: &mut Rewriter, root: Op, options: &Options) -> Result {
         recursive: Default::default(),
         globals: Default::default(),
     };
-    decompose(rw, root);
     let mut scopes = program.callees_first(rw, root);
     if !root.is::<Func>(rw) {
         scopes.push(root);
     }
-    if options.crosses_functions {
-        Program::check_other_uses(rw, root)?;
-    }
     for scope in scopes {
-        let timeline = timeline::Timeline::of(rw, scope);
-        let (summary, facts) = analysis::run(rw, scope, &timeline, &program)?;
-        program.summaries.insert(scope, summary);
-        rewrite::run(rw, scope, &facts, &mut program)?;
+        let mut analysis = Analysis::new(rw, Facts::gather(rw, scope, &program));
+        let is_named = |name: &String| scope.symbol_name(rw) == Some(rw.name(name));
+        if options.always_copies || options.copying_functions.iter().any(is_named) {
+            analysis.copy_before_each_write(rw);
+        } else {
+            analysis.decide(rw, options)?;
+            if let Some(function) = scope.cast(rw) {
+                program.summaries.insert(scope, Summary::of(rw, function, &analysis));
+            }
+        }
+        visit(rw, &mut analysis, &mut program)?;
     }
     Ok(())
 }
@@ -233,20 +193,4 @@ fn tensor_uses(ir: &Ir, op: Op) -> List<Use> {
         .filter(|&index| has_tensor_type(ir, op.operand(ir, index)))
         .map(|index| Use { op, index })
         .collect()
-}
-
-/// States the ops that make tensors by simpler ones, so that the analysis sees their writes.
-fn decompose(rw: &mut Rewriter, root: Op) {
-    for is_first_round in [true, false] {
-        let ops: Vec<(Op, &Decompose)> =
-            root.post_order(rw).filter_map(|op| Some((op, op.interface(rw)?))).collect();
-        for (op, how) in ops.into_iter().filter(|(_, how)| how.comes_first == is_first_round) {
-            // An op that stays is reported when its turn comes.
-            for pattern in how.pattern {
-                if pattern.apply(rw, op).is_ok() {
-                    break;
-                }
-            }
-        }
-    }
 }

@@ -6,6 +6,8 @@ use irlab_kit::flow::{Edge, RegionBranch};
 use irlab_kit::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::has_tensor_type;
+use crate::scf::Forall;
 use crate::vector::Mask;
 
 #[derive(Clone, Copy)]
@@ -20,12 +22,15 @@ pub struct Timeline {
     pub events: Vec<Event>,
     /// The times at which each op is entered and left.
     spans: FxHashMap<Op, (usize, usize)>,
+    starts: FxHashMap<Block, usize>,
 }
 
 impl Timeline {
+    /// The events of `scope`, which may be any op.
     pub fn of(ir: &Ir, scope: Op) -> Self {
         let mut events = Vec::new();
         let mut spans = FxHashMap::<Op, (usize, usize)>::default();
+        let mut starts = FxHashMap::default();
         let mut dominance = Dominance::default();
         let mut pending = vec![Event::Enter(scope)];
         while let Some(event) = pending.pop() {
@@ -48,13 +53,16 @@ impl Timeline {
                     }
                     pending.push(Event::Exit(op));
                 }
-                Event::Start(block) => pending.extend(block.ops(ir).map(Event::Enter)),
+                Event::Start(block) => {
+                    starts.insert(block, events.len());
+                    pending.extend(block.ops(ir).map(Event::Enter));
+                }
                 Event::Exit(op) => spans.entry(op).or_default().1 = events.len(),
             }
             pending[first..].reverse();
             events.push(event);
         }
-        Self { events, spans }
+        Self { events, spans, starts }
     }
 
     /// When an op is entered and left.
@@ -62,18 +70,28 @@ impl Timeline {
         self.spans.get(&op).copied().unwrap_or_default()
     }
 
-    /// The time over which a use needs a value: that of the op, or of the outermost loop around it
-    /// that does not define the value anew.
-    pub fn need(&self, ir: &Ir, value: Value, user: Op) -> (usize, usize) {
-        let home = value.block(ir).and_then(|block| block.parent(ir));
-        let around = || user.ancestors(ir).skip(1).take_while(|&op| Some(op) != home);
-        let Some(outermost) = around().filter(|&op| !is_choice(ir, op)).last() else {
-            return (self.span(user).0, self.span(user).0);
+    /// Whether `inner` lies inside another op.
+    pub fn is_inside(&self, inner: Op, outer: Op) -> bool {
+        let (start, end) = self.span(outer);
+        (start + 1..end).contains(&self.span(inner).0)
+    }
+
+    /// The time from which a value is there.
+    pub fn birth(&self, ir: &Ir, value: Value) -> usize {
+        match value.defining_op(ir) {
+            Some(op) => self.span(op).1,
+            None => value.block(ir).and_then(|block| self.starts.get(&block)).copied().unwrap_or(0),
+        }
+    }
+
+    /// The ops with tensors, each after those inside it.
+    pub fn post_order(&self, ir: &Ir) -> Vec<Op> {
+        let has_tensors = |op: &Op| {
+            op.operands(ir).into_iter().chain(op.results(ir)).any(|value| has_tensor_type(ir, value))
         };
-        let (start, end) = self.span(outermost);
-        // An unknown op may keep its region, and run it at any later time.
-        let is_kept = around().any(|op| !op.def(ir).is_registered());
-        (start, if is_kept { usize::MAX } else { end })
+        let exits =
+            self.events.iter().filter_map(|event| if let Event::Exit(op) = *event { Some(op) } else { None });
+        exits.filter(has_tensors).collect()
     }
 
     /// Whether two ops are in different branches of one op.
@@ -99,13 +117,32 @@ pub fn edges(ir: &Ir, op: Op) -> Option<Vec<Edge>> {
 }
 
 /// Whether an op runs one of its regions once. Any other may run them again and again.
-fn is_choice(ir: &Ir, op: Op) -> bool {
+pub fn is_choice(ir: &Ir, op: Op) -> bool {
     edges(ir, op).is_some_and(|edges| edges.iter().all(|edge| edge.source != op))
 }
 
 /// The arguments in which a loop carries its operands from `first` on.
 pub fn carried(ir: &Ir, op: Op) -> Option<Edge> {
+    if let Some(forall) = op.cast::<Forall>(ir) {
+        let shared = entry_arguments(ir, forall.body(ir)).into_iter().skip(forall.static_step(ir).len());
+        return Some(Edge::new(op, op.operand_slice(ir).len() - op.results(ir).len(), shared));
+    }
     edges(ir, op)?.into_iter().find(|edge| edge.source == op)
+}
+
+/// For each region of a loop, what its terminator passes on, and the arguments in which the region got that.
+pub fn rounds(ir: &Ir, op: Op) -> Vec<(Edge, List<Value>)> {
+    let mut rounds = Vec::new();
+    let all = edges(ir, op).unwrap_or_default();
+    for body in op.regions(ir).iter().filter_map(|&region| Body::of(ir, region)) {
+        let own = all
+            .iter()
+            .find(|edge| edge.inputs.first().is_some_and(|input| input.block(ir) == Some(body.block)));
+        rounds.extend(
+            passed_on(ir, body.end).map(|edge| (edge, own.map(|own| own.inputs.clone()).unwrap_or_default())),
+        );
+    }
+    rounds
 }
 
 /// For each result of an op, the operands that may become it.
@@ -133,4 +170,11 @@ pub fn is_in_flow(ir: &Ir, op: Op) -> bool {
             .parent(ir)
             .and_then(|parent| edges(ir, parent))
             .is_some_and(|edges| edges.iter().any(|edge| edge.source == op))
+}
+
+/// Whether an op is a `scf.forall` of one point.
+pub fn runs_once(ir: &Ir, op: Op) -> bool {
+    let is_one =
+        |bounds: &crate::scf::Bounds| bounds.trips(ir, Reading::Signed) == Some(crate::scf::Trips::Once);
+    op.cast::<Forall>(ir).is_some_and(|forall| forall.bounds(ir).iter().all(is_one))
 }

@@ -1,15 +1,15 @@
-//! Gives the arguments of blocks, and the results of functions and of ops with regions, their buffers.
+//! Gives the arguments of blocks, and the results of ops with regions, their buffers.
 
-use irlab_base::func::{Func, Return};
+use irlab_base::func::Func;
 use irlab_ir::OPERAND_SIZES;
 use irlab_kit::flow::{Edge, rebuild};
 use irlab_kit::prelude::*;
 
-use super::Rewriting;
-use crate::bufferization::buffers::{buffer_type, cast, common_type, general_type, is_plain};
-use crate::bufferization::one_shot::analysis::argument_attribute;
+use super::Bufferizer;
+use crate::bufferization::buffers::{cast, common_type, general_type, general_type_in};
+use crate::bufferization::cast_or_copy;
 use crate::bufferization::one_shot::{has_tensor_type, timeline};
-use crate::bufferization::{LAYOUT, cast_or_copy};
+use crate::memref;
 use crate::scf::Forall;
 use crate::vector::Mask;
 
@@ -18,44 +18,38 @@ pub fn is_branched_to(ir: &Ir, block: Block) -> bool {
     !block.is_entry(ir) && block.uses(ir).all(|branch| branch.op.forwarded(ir, branch.index).is_some())
 }
 
-impl Rewriting<'_, '_> {
-    /// The types of the arguments of a function on buffers, and of its results unless those are inferred.
-    pub(super) fn signature(&self, ir: &Ir, function: Func) -> Matched<FunctionType> {
-        let convert = |ty: Type, layout: Option<Attr>| match layout {
-            _ if !is_tensor(ir, ty) => Ok(ty),
-            Some(_) => buffer_type(ir, ty, layout, None),
-            None => general_type(ir, ty, self.program.options.has_plain_signatures),
-        };
-        let FunctionType { inputs, results } = function.function_type(ir);
-        let inputs = inputs
-            .iter()
-            .enumerate()
-            .map(|(index, &ty)| convert(ty, argument_attribute(ir, function, index, LAYOUT)));
-        Ok(FunctionType {
-            inputs: inputs.collect::<Matched<_>>()?,
-            results: results.iter().map(|&ty| convert(ty, None)).collect::<Matched<_>>()?,
-        })
-    }
-
-    /// A loop, or the end of one of its regions, passes tensors to a block.
+impl Bufferizer<'_, '_> {
+    /// A loop, the end of one of its regions, or a branch passes tensors to a block.
     pub(super) fn carry(&mut self, rw: &mut Rewriter, Edge { source, first, inputs }: Edge) -> Matched {
         for (index, argument) in (first..).zip(inputs) {
             if !has_tensor_type(rw, source.operand(rw, index)) {
                 continue;
             }
             let buffer = self.pass(rw, Use { op: source, index }, None)?;
-            let is_changing = self.facts.changing.contains(&argument);
+            let ty = buffer.ty(rw);
+            let is_general = self.general.as_ref().is_none_or(|general| general.contains(&argument));
             if has_tensor_type(rw, argument) {
-                let ty = buffer.ty(rw);
-                self.retype(
-                    rw,
-                    argument,
-                    if is_changing { general_type(rw, ty, is_plain(rw, ty))? } else { ty },
-                );
+                self.retype(rw, argument, if is_general { general_type(rw, ty, false)? } else { ty });
             }
-            let convert = if is_changing { cast_or_copy } else { cast };
-            let buffer = convert(rw, buffer, argument.ty(rw))?;
+            let wanted = argument.ty(rw);
+            let is_same_space = memref::memory_space(rw, ty) == memref::memory_space(rw, wanted);
+            require(is_same_space, "init_arg and yielded value bufferize to inconsistent memory spaces")?;
+            if let Some(general) =
+                self.general.as_mut().filter(|_| general_type(rw, ty, false) != Ok(wanted) && ty != wanted)
+            {
+                self.is_stale |= general.insert(argument);
+                continue;
+            }
+            let buffer = cast(rw, buffer, wanted)?;
             rw.set_operand(source, index, buffer);
+        }
+        Ok(())
+    }
+
+    pub(super) fn branch(&mut self, rw: &mut Rewriter, op: Op) -> Matched {
+        for (successor, block) in List::from_slice(op.successors(rw)).into_iter().enumerate() {
+            let first = op.forwarded(rw, successor).or_miss("it is not known what it passes")?.start;
+            self.carry(rw, Edge::new(op, first, block.arguments(rw)))?;
         }
         Ok(())
     }
@@ -90,30 +84,24 @@ impl Rewriting<'_, '_> {
     }
 
     pub(super) fn start(&mut self, rw: &mut Rewriter, block: Block) -> Matched {
-        let function = block
-            .parent(rw)
-            .and_then(|op| op.cast::<Func>(rw))
-            .filter(|_| self.program.options.crosses_functions && block.is_entry(rw));
-        let inputs = function
-            .map(|function| self.signature(rw, function))
-            .transpose()?
-            .map(|signature| signature.inputs);
-        if inputs.is_none() && !is_branched_to(rw, block) {
-            return Ok(());
+        let Some(parent) = block.parent(rw) else { return Ok(()) };
+        if let Some(function) = parent.cast::<Func>(rw).filter(|_| block.is_entry(rw)) {
+            return self.start_function(rw, function, block);
         }
-        for (index, argument) in block.arguments(rw).into_iter().enumerate() {
+        // A block that cannot be reached may come before the branches to it, or have none.
+        let takes_buffers = is_branched_to(rw, block)
+            && block.uses(rw).all(|branch| self.program.is_bufferizable(rw, branch.op));
+        for argument in block.arguments(rw).into_iter().filter(|_| takes_buffers) {
             if has_tensor_type(rw, argument) {
-                let ty = inputs
-                    .as_ref()
-                    .map_or_else(|| general_type(rw, argument.ty(rw), false), |inputs| Ok(inputs[index]))?;
-                self.retype(rw, argument, ty);
+                let memory_space = self.program.options.memory_space(rw, argument.ty(rw))?;
+                self.retype(rw, argument, general_type_in(rw, argument.ty(rw), false, memory_space)?);
             }
         }
         Ok(())
     }
 
     /// Casts the buffers that some uses have to one type, which is this one if there is any.
-    fn unify(&self, rw: &mut Rewriter, uses: &[Use], ty: Option<Type>) -> Matched<Type> {
+    pub(super) fn unify(&self, rw: &mut Rewriter, uses: &[Use], ty: Option<Type>) -> Matched<Type> {
         let buffers: List<Value> = uses.iter().map(|found| found.op.operand(rw, found.index)).collect();
         let ty = match ty {
             Some(ty) => ty,
@@ -122,9 +110,25 @@ impl Rewriting<'_, '_> {
         for (&Use { op, index }, buffer) in uses.iter().zip(buffers) {
             rw.focus(op);
             let buffer = cast_or_copy(rw, buffer, ty)?;
+            self.align_copy(rw, op, buffer);
             rw.set_operand(op, index, buffer);
         }
         Ok(ty)
+    }
+
+    /// Gives a buffer its alignment, if it has just been allocated for a copy before `op`.
+    fn align_copy(&self, rw: &mut Rewriter, op: Op, buffer: Value) {
+        let copy = op.previous(rw).filter(|copy| copy.is::<memref::Copy>(rw));
+        if let Some(allocation) = buffer
+            .defining_op(rw)
+            .filter(|made| made.is::<memref::Alloc>(rw) && copy.is_some() && made.next(rw) == copy)
+        {
+            rw.set_attribute(
+                allocation,
+                "alignment",
+                allocation.attribute(rw, "alignment").or(self.alignment(rw)),
+            );
+        }
     }
 
     /// A masked write to a buffer has no result.
@@ -140,27 +144,23 @@ impl Rewriting<'_, '_> {
     }
 
     pub(super) fn exit(&mut self, rw: &mut Rewriter, op: Op) -> Matched {
+        if !self.program.is_bufferizable(rw, op) {
+            return Ok(());
+        }
         if op.is::<Mask>(rw) && op.results(rw).len() == 1 {
             return self.drop_masked_result(rw, op);
         }
-        if let Some(function) = op.cast::<Func>(rw).filter(|_| self.program.options.crosses_functions) {
-            let mut signature = self.signature(rw, function)?;
-            let returns: Vec<Return> =
-                function.body(rw).blocks(rw).filter_map(|block| block.last(rw)?.cast(rw)).collect();
-            let is_inferred = self.program.options.infers_results
-                && !returns.is_empty()
-                && !self.program.recursive.contains(&op);
-            for (index, ty) in signature.results.iter_mut().enumerate() {
-                let uses: List<Use> = returns.iter().map(|end| Use { op: end.op(), index }).collect();
-                *ty = self.unify(rw, &uses, (!is_inferred).then_some(*ty))?;
-            }
-            rw.set_attribute(op, "function_type", Some(TypeAttr { value: signature.intern(rw) }.intern(rw)));
+        if let Some(function) = op.cast::<Func>(rw) {
+            return self.finish_function(rw, function);
         }
+        let mut types = Vec::new();
         for (result, sources) in op.results(rw).zip(timeline::sources(rw, op)) {
             if has_tensor_type(rw, result) && timeline::edges(rw, op).is_some() {
-                let ty = self.unify(rw, &sources, None)?;
-                self.retype(rw, result, ty);
+                types.push((result, self.unify(rw, &sources, None)?));
             }
+        }
+        for (result, ty) in types.into_iter().rev() {
+            self.retype(rw, result, ty);
         }
         Ok(())
     }
