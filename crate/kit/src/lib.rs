@@ -20,6 +20,7 @@ pub mod numbers;
 pub mod op_fold_result;
 pub mod passes;
 pub mod properties;
+pub mod ranges;
 pub mod reassociation;
 pub mod shapes;
 pub mod slice;

@@ -6,6 +6,9 @@ use crate::prelude::*;
 /// Marks an attribute that stands for poison.
 pub struct PoisonLike;
 
+/// The interface of the dialect that can make poison of any type.
+pub struct MakePoison(pub fn(&mut Rewriter, Type) -> Value);
+
 fn is_poison(cx: &Context, attr: Attr) -> bool {
     attr.interface::<PoisonLike>(cx).is_some()
 }

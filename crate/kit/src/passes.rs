@@ -69,3 +69,46 @@ impl Greedy {
 pub fn greedily(cx: &Context, patterns: &[&[Pattern]], traversal: Traversal) -> Result<Runner> {
     Greedy::new(cx, patterns.concat(), traversal).into_runner()
 }
+
+/// Folds and applies patterns to just the ops under `root` that `is_chosen` picks, until nothing changes.
+pub fn apply_to_ops(rw: &mut Rewriter, root: Op, patterns: &PatternSet, is_chosen: &dyn Fn(&Ir, Op) -> bool) {
+    const MAX_ROUNDS: usize = 16;
+    for _ in 0..MAX_ROUNDS {
+        let before = rw.revision();
+        let ops: Vec<Op> = root.post_order(rw).filter(|&op| op != root && is_chosen(rw, op)).collect();
+        for op in ops.into_iter().rev() {
+            if !op.is_alive(rw) {
+                continue;
+            }
+            if op.is_dead(rw) {
+                rw.erase_dead_op(op);
+            } else if rw.fold_op(op).is_err() {
+                patterns.rooted_at(op.name(rw)).iter().any(|pattern| pattern.apply(rw, op).is_ok());
+            }
+        }
+        if rw.revision() == before {
+            break;
+        }
+    }
+}
+
+/// A pass that tries a transformation on each op that `chosen` lists, as a step of this name, and explains each miss.
+pub fn for_each_op(
+    step: &'static str,
+    refusal: &'static str,
+    chosen: fn(&Ir, Op) -> Vec<Op>,
+    transform: impl Fn(&mut Rewriter, Op) -> Matched + 'static,
+) -> Result<Runner> {
+    Ok(Box::new(move |rw, root, _| {
+        for op in chosen(rw, root) {
+            if op.is_alive(rw) {
+                rw.focus(op);
+                if let Err(reason) = rw.transaction(step, |rw| transform(rw, op)) {
+                    reason.explain(rw, &[op], refusal);
+                }
+                rw.check_limits()?;
+            }
+        }
+        Ok(())
+    }))
+}

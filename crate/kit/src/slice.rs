@@ -175,3 +175,19 @@ impl Insertion {
         op.interface(ir).map(|SubsetInsertion(describe)| describe(ir, op))
     }
 }
+
+/// Marks an op that replaces all elements of its second operand by those of its first.
+pub struct CopiesToDestination;
+
+/// The interface of an op that takes a part out of a tensor or puts one in, as MLIR's `SubsetOpInterface`.
+pub struct SubsetOp(pub fn(&Ir, Op) -> Option<Subset>);
+
+pub struct Subset {
+    /// The position of the operand that has the part.
+    pub container: usize,
+    /// The position of the operand that replaces the part, unless the op takes it out.
+    pub source: Option<usize>,
+    pub slice: Slice,
+    /// What else must be the same for two ops to see the same elements in the same places.
+    pub arrangement: Option<Attr>,
+}

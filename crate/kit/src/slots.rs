@@ -1,4 +1,4 @@
-//! What `mem2reg` asks of an allocation.
+//! What `mem2reg` and `sroa` ask of an allocation.
 
 use crate::prelude::*;
 
@@ -35,3 +35,6 @@ pub struct PromotableAllocation {
     /// Does that to the value that it holds now, and gives what is read or written.
     pub apply: fn(&mut Rewriter, Slot, Op, Value) -> Matched<Option<Value>>,
 }
+
+/// The interface of an allocation that may be split into one for each of its members. It gives the new allocations.
+pub struct Destructurable(pub fn(&mut Rewriter, Op) -> Matched<Vec<Op>>);

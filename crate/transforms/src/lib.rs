@@ -3,14 +3,19 @@
 pub mod call_graph;
 mod canonicalize;
 mod cse;
+pub mod dataflow;
+mod dead_values;
 pub mod inline;
+pub mod int_ranges;
 pub mod licm;
 mod mem2reg;
 mod replace_type;
 mod sccp;
 mod sink;
+mod sroa;
 mod strip_debuginfo;
 mod symbol_dce;
+mod symbols;
 
 use irlab_kit::Bundle;
 
@@ -28,5 +33,9 @@ pub fn bundle() -> Bundle {
         sink::PASS,
         strip_debuginfo::PASS,
         symbol_dce::PASS,
+        dead_values::PASS,
+        sroa::PASS,
+        symbols::DEDUPLICATE,
+        symbols::PRIVATIZE,
     ])
 }

@@ -12,4 +12,5 @@ pub fn bundle() -> Bundle {
         .with_passes(passes::resolve_dims::PASSES)
         .with_attachments(linalg::meaning::MEANINGS)
         .with_attachments(passes::decompose::ATTACHMENTS)
+        .with_attachments(passes::resolve_dims::ATTACHMENTS)
 }

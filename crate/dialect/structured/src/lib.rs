@@ -3,6 +3,7 @@
 pub mod affine;
 pub mod bufferization;
 pub mod memref;
+mod ranges;
 pub mod reshapes;
 pub mod scf;
 pub mod sizes;
@@ -26,6 +27,10 @@ pub fn bundle() -> Bundle {
         .with_passes(bufferization::placement::PASSES)
         .with_passes(scf::restate::PASSES)
         .with_passes(vector::lower::PASSES)
+        .with_passes(&[memref::fold_aliases::PASS, memref::normalize::PASS, tensor::fold_subsets::PASS])
+        .with_passes(&[scf::coalesce::PASS, scf::hoist_subsets::PASS, vector::math_to_funcs::PASS])
+        .with_attachments(ranges::ATTACHMENTS)
+        .with_attachments(scf::hoist_subsets::ATTACHMENTS)
         .with_passes(&[scf::fuse::PASS, scf::loop_canonicalize::PASS, scf::peel::PASS, scf::tile::PASS])
         .with_passes(&[memref::expand::PASS, memref::expand::REALLOC_PASS, vector::math_to_libm::PASS])
         .with_attachments(bufferization::deallocation::ATTACHMENTS)

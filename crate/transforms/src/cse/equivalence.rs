@@ -1,8 +1,8 @@
-//! Whether two ops compute the same, whatever their locations.
+//! Whether two ops compute the same, whatever their locations, and the names of the symbols that they define.
 
 use std::hash::{Hash, Hasher};
 
-use irlab_ir::{Ir, List, Op, Trait, Value};
+use irlab_ir::{Ir, List, Op, SYMBOL_NAME, Trait, Value};
 use rustc_hash::{FxHashMap, FxHasher};
 
 /// How many of the ops inside an op go into its digest.
@@ -31,6 +31,15 @@ pub fn digest(ir: &Ir, op: Op) -> u64 {
                 value.hash(&mut hasher);
             }
         }
+    }
+    hasher.finish()
+}
+
+/// The same for an op that uses no value from outside, from all the ops inside it.
+pub fn whole_digest(ir: &Ir, root: Op) -> u64 {
+    let mut hasher = FxHasher::default();
+    for op in root.pre_order(ir) {
+        outline(ir, op).hash(&mut hasher);
     }
     hasher.finish()
 }
@@ -82,9 +91,16 @@ fn normal(ir: &Ir, op: Op, mut operands: List<Value>) -> List<Value> {
     operands
 }
 
+fn outline(ir: &Ir, op: Op) -> impl Hash + Eq {
+    let mut properties = List::from_slice(op.properties(ir));
+    if op.interface::<irlab_kit::function::IsFunction>(ir).is_some()
+        && let Some(name) = op.def(ir).property_index(SYMBOL_NAME.as_bytes())
+    {
+        properties[name] = None;
+    }
+    (op.kind(ir), properties, op.dictionary(ir), op.result_types(ir), op.regions(ir).len())
+}
+
 fn have_one_outline(ir: &Ir, first: Op, second: Op) -> bool {
-    let outline = |op: Op| {
-        (op.kind(ir), op.properties(ir), op.dictionary(ir), op.result_types(ir), op.regions(ir).len())
-    };
-    outline(first) == outline(second)
+    outline(ir, first) == outline(ir, second)
 }

@@ -1,6 +1,6 @@
 //! Merges each op into an earlier one that computes the same and dominates it.
 
-mod equivalence;
+pub(crate) mod equivalence;
 
 use hashbrown::HashTable;
 use irlab_ir::{Block, Dominance, EffectKind, Ir, List, MemoryEffects, Op, Region, Result, SideTable, Trait};

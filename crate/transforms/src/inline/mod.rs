@@ -1,16 +1,16 @@
 //! Puts the bodies of functions in the place of their calls, callees first, and simplifies on the way.
 
+mod simplifier;
 mod splice;
 
 use irlab_ir::{Step, Walk};
 use irlab_kit::calls::{Inlinable, Site};
 use irlab_kit::prelude::*;
-use irlab_rewrite::{
-    GreedyConfig, OptionDef, OptionKind, PassDef, PassOptions, PatternSet, Runner, apply_greedily,
-};
+use irlab_rewrite::{OptionDef, OptionKind, PassDef, PassOptions, Runner};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::call_graph::{callee, cycles, definition, is_hidden, named_by};
+use simplifier::Simplifier;
 use splice::{Take, check_site, only_return, splice};
 
 pub use splice::inline_call;
@@ -20,8 +20,8 @@ pub const PASS: PassDef = PassDef::new("inline", "Replace calls by the bodies of
     .with_options(&[
         OptionDef {
             name: "default-pipeline",
-            summary: "What simplifies each function on the way: `canonicalize`, or nothing.",
-            kind: OptionKind::Choice(&["canonicalize", ""]),
+            summary: "The passes that simplify each function on the way.",
+            kind: OptionKind::Text,
             default: "canonicalize",
         },
         irlab_rewrite::DISABLE_PATTERNS,
@@ -39,8 +39,8 @@ pub const PASS: PassDef = PassDef::new("inline", "Replace calls by the bodies of
         },
         OptionDef {
             name: "op-pipelines",
-            summary: "Pipelines for particular ops.",
-            kind: OptionKind::Lacking,
+            summary: "Other passes for some kinds of function, as in `func.func(canonicalize,cse)`.",
+            kind: OptionKind::Text,
             default: "",
         },
     ]);
@@ -56,8 +56,7 @@ const MAX_HISTORY: usize = 256;
 const MAX_TAIL: usize = 256;
 
 fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
-    let simplifies = !options.text("default-pipeline").is_empty();
-    let patterns = if simplifies { Some(crate::canonicalize::chosen_patterns(cx, options)?) } else { None };
+    let simplifier = Simplifier::new(cx, options)?;
     let rounds = options.integer("max-iterations");
     let threshold = u32::try_from(options.integer("inlining-threshold")).unwrap_or(u32::MAX);
     Ok(Box::new(move |rw, root, _| {
@@ -69,12 +68,12 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
         let mut inliner = Inliner::new(rw, root, threshold);
         let mut waiting = Vec::new();
         for cycle in cycles(&inliner.functions, &inliner.callees) {
-            inliner.settle(rw, cycle.clone(), patterns.as_ref(), rounds);
+            inliner.settle(rw, cycle.clone(), &simplifier, rounds)?;
             waiting.extend(cycle.into_iter().filter(|&function| inliner.waits(function)));
         }
         inliner.is_final = true;
         for function in waiting.into_iter().rev() {
-            inliner.settle(rw, vec![function], patterns.as_ref(), rounds);
+            inliner.settle(rw, vec![function], &simplifier, rounds)?;
         }
         for function in inliner.functions.into_iter().filter(|function| inliner.dead.contains(function)) {
             if function.is_alive(rw) {
@@ -167,13 +166,19 @@ impl Inliner {
     }
 
     /// Simplifies and inlines in some functions, until there is no call left to inline.
-    fn settle(&mut self, rw: &mut Rewriter, mut cycle: Vec<Op>, patterns: Option<&PatternSet>, rounds: i64) {
+    fn settle(
+        &mut self,
+        rw: &mut Rewriter,
+        mut cycle: Vec<Op>,
+        simplifier: &Simplifier,
+        rounds: i64,
+    ) -> Result {
         for _ in 0..rounds.max(1) {
             cycle.retain(|&function| !self.dead.contains(&function) && !self.waits(function));
             for &function in &cycle {
                 let is_innermost = function.pre_order(rw).skip(1).all(|op| definition(rw, op).is_none());
-                if let Some(patterns) = patterns.filter(|_| is_innermost) {
-                    apply_greedily(rw, function, patterns, &GreedyConfig::default());
+                if is_innermost {
+                    simplifier.apply(rw, function)?;
                 }
                 self.recount(rw, function);
             }
@@ -181,6 +186,7 @@ impl Inliner {
                 break;
             }
         }
+        Ok(())
     }
 
     /// Says whether it inlined any.

@@ -10,6 +10,8 @@ mod float_cast;
 mod former;
 mod integer;
 pub mod meaning;
+pub mod range_passes;
+pub mod ranges;
 mod reassociate;
 mod select;
 mod small_floats;

@@ -3,6 +3,7 @@
 pub mod expand;
 mod former;
 pub(crate) mod meaning;
+pub mod uplift;
 
 use irlab_ir::number::{FloatFormat, Rounding};
 use irlab_kit::prelude::*;

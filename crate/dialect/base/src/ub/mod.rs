@@ -6,7 +6,13 @@ use irlab_kit::prelude::*;
 
 pub fn dialect() -> Dialect {
     let summary = "Values and places of undefined behaviour.";
-    dialect_of("ub", summary, &[OPS], &[PoisonAttr::define], &[&Materialize(materialize)])
+    dialect_of(
+        "ub",
+        summary,
+        &[OPS],
+        &[PoisonAttr::define],
+        &[&Materialize(materialize), &MakePoison(|rw, ty| rw.value(Poison::draft().result(ty)))],
+    )
 }
 
 attributes! {

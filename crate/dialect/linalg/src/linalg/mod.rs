@@ -16,6 +16,7 @@ mod patterns;
 mod primitive;
 mod primitive_syntax;
 mod recipe;
+pub mod specialize;
 mod structured;
 mod syntax;
 mod table;
@@ -33,6 +34,8 @@ pub use pack_patterns::RELAYOUT_BEFORE_CAST;
 pub use patterns::{AnyLinalgOp, CAST_DESTINATION, ERASE_EMPTY_NEST, SHARE_STATIC_SIZES};
 pub use primitive::{Broadcast, MapElements, Reduce, Transpose};
 pub use structured::{Indexing, Structured, element};
+
+pub(crate) use fill::PATTERNS as FILL_PATTERNS;
 
 pub const PATTERNS: CanonicalPatterns = CanonicalPatterns(&[
     patterns::PATTERNS,

@@ -5,12 +5,14 @@ use irlab_ir::View;
 use irlab_kit::prelude::*;
 use irlab_kit::slice::Slice;
 use irlab_structured::affine::compute;
-use irlab_structured::bufferization::{AllocTensor, Bufferizable};
+use irlab_structured::bufferization::{AllocTensor, Bufferizable, ToTensor};
+use irlab_structured::memref::memory_space;
 use irlab_structured::tensor::{self, Generate, InsertSlice, Pad, Splat};
 
 use crate::linalg::{self, LoopIndex, MapElements};
 
 pub const ATTACHMENTS: &[Attachment] = &[
+    Attachment::to_op::<linalg::Copy>(&irlab_kit::slice::CopiesToDestination),
     Attachment::to_op::<Generate>(&Bufferizable::decomposing(decompose_generate)),
     Attachment::to_op::<Pad>(&Bufferizable::decomposing(decompose_pad)),
     Attachment::to_op::<Splat>(&Bufferizable::decomposing(decompose_splat)),
@@ -24,8 +26,15 @@ fn map_into_new(
     element: &dyn Fn(&mut Rewriter) -> Matched<List<Value>>,
 ) -> Matched<Value> {
     let ty = op.result_at(rw, 0).ty(rw);
-    let blank = rw.value(AllocTensor::draft().sizes(sizes).result(ty));
-    let map = rw.create(MapElements::draft().init(blank).result(ty));
+    let blank = rw.create(AllocTensor::draft().sizes(sizes).result(ty));
+    // A padded tensor stays in the memory space of its source.
+    let source = op.operand_slice(rw).first().and_then(|source| source.producer::<ToTensor>(rw));
+    rw.set_attribute(
+        blank.op(),
+        "memory_space",
+        source.and_then(|source| memory_space(rw, source.buffer(rw).ty(rw))),
+    );
+    let map = rw.create(MapElements::draft().init(blank.result(rw)).result(ty));
     map.start_body(rw);
     let element = element(rw)?;
     rw.create(linalg::Yield::of(element));

@@ -7,6 +7,7 @@ mod fuse_reshapes;
 pub mod resolve_dims;
 pub mod to_linalg;
 pub mod to_loops;
+pub mod unit_dims;
 
 use irlab_rewrite::PassDef;
 
@@ -17,4 +18,7 @@ pub const PASSES: &[PassDef] = &[
     to_loops::GENERALIZE,
     to_loops::TO_AFFINE,
     to_loops::TO_SCF,
+    to_loops::TO_PARALLEL,
+    unit_dims::PASS,
+    crate::linalg::specialize::PASS,
 ];

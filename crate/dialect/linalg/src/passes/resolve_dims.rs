@@ -2,9 +2,11 @@
 
 use irlab_base::arith::ToValue;
 use irlab_ir::View;
+use irlab_ir::affine::{AffineExpr, AffineMap};
 use irlab_kit::passes::{Traversal, greedily};
 use irlab_kit::prelude::*;
 use irlab_rewrite::{OptionDef, OptionKind, PassDef};
+use irlab_structured::affine::Applied;
 
 use irlab_structured::tensor::reify::{ComputeResultShape, reify};
 use irlab_structured::{memref, scf, tensor};
@@ -37,6 +39,11 @@ pub const PASSES: &[PassDef] = &[
 
 pub const OF_STRUCTURED: ComputeResultShape = ComputeResultShape(structured_sizes);
 
+pub const ATTACHMENTS: &[Attachment] =
+    &[Attachment::to_op::<crate::linalg::Softmax>(&ComputeResultShape(|rw, op, _| {
+        Ok(tensor::sizes(rw, op.operand(rw, 0)))
+    }))];
+
 /// A size follows from the inputs if those give all its loops their extents, and is otherwise that of the output.
 fn structured_sizes(rw: &mut Rewriter, op: Op, result: Value) -> Matched<List<OpFoldResult>> {
     let op = Structured::wrap(op);
@@ -47,11 +54,19 @@ fn structured_sizes(rw: &mut Rewriter, op: Op, result: Value) -> Matched<List<Op
     let map = &indexing.maps[output];
     let mut sizes = List::new();
     for (dimension, index) in map.results.iter().enumerate() {
-        let from_input = index.as_dim().filter(|&position| origins[position].0 < op.inputs(rw).len());
-        sizes.push(from_input.map_or_else(
-            || tensor::size(rw, op.operand(rw, output), dimension),
-            |position| extents[position],
-        ));
+        let mut is_from_inputs = true;
+        index.each_variable(&mut |variable| {
+            is_from_inputs &= origins[map.position(variable)].0 < op.inputs(rw).len()
+        });
+        // The last index that the loops reach is one less than the size.
+        let last = index.substitute(&|variable| AffineExpr::variable(variable) - 1);
+        sizes.push(match index.as_dim() {
+            Some(position) if is_from_inputs => extents[position],
+            None if is_from_inputs && op.covers(rw, output) => {
+                Applied::of_mixed(&AffineMap { results: vec![last + 1], ..*map }, &extents).build(rw)
+            }
+            _ => tensor::size(rw, op.operand(rw, output), dimension),
+        });
     }
     Ok(sizes)
 }

@@ -31,6 +31,13 @@ pub const TO_AFFINE: PassDef = PassDef::new(
 )
 .titled("ConvertLinalgToAffineLoopsPass");
 
+pub const TO_PARALLEL: PassDef = PassDef::new(
+    "convert-linalg-to-parallel-loops",
+    "Lower linalg ops on buffers to `scf.parallel`, with `scf.for` for reductions.",
+    |cx, _| greedily(cx, &[&[LOWER_TO_PARALLEL_LOOPS], TIDY].concat(), Traversal::BottomUp),
+)
+.titled("ConvertLinalgToParallelLoopsPass");
+
 /// The canonical patterns that tidy up what the lowering makes.
 const TIDY: &[&[irlab_rewrite::Pattern]] = &[
     affine::COMPOSE_MAPS,
@@ -53,6 +60,14 @@ patterns!(
     #[export(LOWER_TO_LOOPS)]
     fn lower_to_loops(rw: &mut Rewriter, op: Op) -> Matched {
         lower(rw, Structured::of(rw, op).or_miss("it is not a structured op")?, LoopKind::Scf)?;
+        Ok(())
+    }
+
+    /// A structured op on buffers  =>  `scf.parallel` and `scf.for` loops that load, compute and store
+    #[roots(AnyLinalgOp)]
+    #[export(LOWER_TO_PARALLEL_LOOPS)]
+    fn lower_to_parallel_loops(rw: &mut Rewriter, op: Op) -> Matched {
+        lower(rw, Structured::of(rw, op).or_miss("it is not a structured op")?, LoopKind::Parallel)?;
         Ok(())
     }
 
@@ -81,6 +96,8 @@ pub fn generalize_named(rw: &mut Rewriter, op: Structured) -> Matched<Generic> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LoopKind {
     Scf,
+    /// The same, but one `scf.parallel` for each run of loops that are no reductions.
+    Parallel,
     Affine,
 }
 
@@ -97,10 +114,12 @@ pub fn lower(rw: &mut Rewriter, op: Structured, kind: LoopKind) -> Matched<Vec<O
     let body = body_of(rw, op.body(rw))?;
     let extents = op.extents(rw, &indexing)?;
     let nest = match kind {
-        LoopKind::Scf => scf_nest(rw, &extents)?,
+        LoopKind::Scf => scf_nest(rw, &extents, &vec![true; extents.len()])?,
+        LoopKind::Parallel => scf_nest(rw, &extents, &indexing.reduces)?,
         LoopKind::Affine => affine_nest(rw, &extents)?,
     };
-    let (loops, variables): (Vec<Op>, List<Value>) = nest.into_iter().unzip();
+    let (mut loops, variables): (Vec<Op>, List<Value>) = nest.into_iter().unzip();
+    loops.dedup();
     let subscripts = |rw: &mut Rewriter, operand: usize| -> List<Value> {
         let all = Applied::new(&indexing.maps[operand], &variables);
         all.map
@@ -115,7 +134,7 @@ pub fn lower(rw: &mut Rewriter, op: Structured, kind: LoopKind) -> Matched<Vec<O
         let indices = subscripts(rw, position);
         let element = match kind {
             _ if !is_buffer(rw, operand) => operand,
-            LoopKind::Scf => rw.value(memref::Load::of([operand]).indices(&indices)),
+            LoopKind::Scf | LoopKind::Parallel => rw.value(memref::Load::of([operand]).indices(&indices)),
             LoopKind::Affine => rw.value(affine::Load::new(operand, Applied::of_dims(&indices))),
         };
         mapping.insert(argument, element);
@@ -142,19 +161,31 @@ pub fn lower(rw: &mut Rewriter, op: Structured, kind: LoopKind) -> Matched<Vec<O
 }
 
 /// Makes loops from zero to these extents, and gives each with its variable. New ops go into the innermost.
-fn scf_nest(rw: &mut Rewriter, extents: &[OpFoldResult]) -> Matched<Vec<(Op, Value)>> {
-    let bounds: Vec<_> = extents
-        .iter()
-        .map(|extent| [index_constant(rw, 0), extent.value(rw), index_constant(rw, 1)])
-        .collect();
-    let enter = |bounds| {
-        let op = rw.create(scf::For::of(bounds).results(&[]));
-        let block = rw.append_block(op.body(rw), &[rw.index_type()]);
-        rw.ensure_terminator(op.kind(rw), op.body(rw));
-        rw.set_place(Place::Before(body_of(rw, op.body(rw))?.end));
-        Ok((op.op(), block.argument(rw, 0)))
-    };
-    bounds.into_iter().map(enter).collect()
+fn scf_nest(
+    rw: &mut Rewriter,
+    extents: &[OpFoldResult],
+    is_sequential: &[bool],
+) -> Matched<Vec<(Op, Value)>> {
+    let bounds =
+        extents.iter().map(|extent| [index_constant(rw, 0), extent.value(rw), index_constant(rw, 1)]);
+    let loops: Vec<([Value; 3], bool)> = bounds.zip(is_sequential.iter().copied()).collect();
+    let mut nest = Vec::new();
+    for run in loops.chunk_by(|a, b| !a.1 && !b.1) {
+        let op = match *run {
+            [(bounds, true)] => rw.create(scf::For::of(bounds).results(&[])).op(),
+            _ => {
+                let bounds: Vec<scf::Bounds> =
+                    run.iter().map(|&(bounds, _)| scf::Bounds::of_values(bounds)).collect();
+                rw.create(scf::Parallel::new(&bounds, &[]).results(&[])).op()
+            }
+        };
+        let region = op.regions(rw)[0];
+        let block = rw.append_block(region, &vec![rw.index_type(); run.len()]);
+        rw.ensure_terminator(op.kind(rw), region);
+        rw.set_place(Place::Before(body_of(rw, region)?.end));
+        nest.extend(block.arguments(rw).into_iter().map(|variable| (op, variable)));
+    }
+    Ok(nest)
 }
 
 fn affine_nest(rw: &mut Rewriter, extents: &[OpFoldResult]) -> Matched<Vec<(Op, Value)>> {

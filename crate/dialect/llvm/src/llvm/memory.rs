@@ -80,6 +80,7 @@ ops! {
         verify_local: verify_alloca,
         effects: |ir, op: Alloca| List::from_slice(&[Effect { kind: EffectKind::Allocate, on: Some(op.res(ir)) }]),
         implements: super::promotion::PROMOTABLE,
+        implements: super::destructure::DESTRUCTURABLE,
         implements: irlab_kit::stack::ALWAYS_ON_STACK,
     }
 

@@ -11,6 +11,7 @@ mod call;
 mod cast;
 mod constant;
 mod debug_info;
+mod destructure;
 mod former;
 mod function;
 mod global;

@@ -22,7 +22,7 @@ pub const PROMOTABLE: PromotableAllocation = PromotableAllocation {
 };
 
 /// The name of an intrinsic without its prefix, or else nothing.
-fn intrinsic<'c>(ir: &Ir<'c>, op: Op) -> &'c str {
+pub(super) fn intrinsic<'c>(ir: &Ir<'c>, op: Op) -> &'c str {
     op.name(ir).strip_prefix("llvm.intr.").unwrap_or_default()
 }
 

@@ -46,6 +46,12 @@ pub const ATTACHMENTS: &[Attachment] = &[
     Attachment::to_dialect("index", &ConvertToLlvm(&[index::PATTERNS, elementwise::of_index::PATTERNS])),
     Attachment::to_dialect("math", &ConvertToLlvm(&[math::PATTERNS, near_zero::PATTERNS])),
     Attachment::to_dialect("memref", &ConvertToLlvm(memref::PATTERNS)),
+    Attachment::to_dialect(
+        "llvm",
+        &irlab_structured::vector::math_to_funcs::MarkShared(|rw, function| {
+            rw.set_attribute(function, "llvm.linkage", Some(crate::llvm::linkage(rw, "linkonce_odr")));
+        }),
+    ),
     Attachment::to_dialect("ub", &ConvertToLlvm(&[PATTERNS])),
     Attachment::to_dialect("vector", &ConvertToLlvm(vector::TABLES)),
 ];

@@ -139,7 +139,8 @@ impl Globals {
             .entry(table)
             .or_insert_with(|| (body.ops(rw).filter_map(|op| op.symbol_name(rw)).collect(), 0));
         let plain = buffer_type(rw, ty, None, None)?.show(rw.cx()).unwrap_or_default();
-        let text = plain.replacen("memref", "__constant_", 1).replace(['<', '>'], "");
+        let prefix = if ty.shape(rw) == Some(&[]) { "__constant_x" } else { "__constant_" };
+        let text = plain.replacen("memref", prefix, 1).replace(['<', '>'], "");
         // One that was made and undone has left its name free.
         let undone = self.by_value.get(&(table, value)).map(|global| global.sym_name(rw));
         let mut name = undone.unwrap_or(rw.name(&text));

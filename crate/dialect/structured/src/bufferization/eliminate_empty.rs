@@ -2,13 +2,14 @@
 
 use irlab_ir::Dominance;
 use irlab_kit::prelude::*;
-use irlab_kit::slice::Insertion;
+use irlab_kit::slice::{CopiesToDestination, Insertion};
 use irlab_rewrite::PassDef;
+use rustc_hash::FxHashSet;
 
+use super::ToTensor;
 use super::one_shot::analysis::Analysis;
-use super::one_shot::conflicts::same_buffer_before;
+use super::one_shot::conflicts::same_buffers_before;
 use super::one_shot::{Options, analyze};
-use super::{MaterializeInDestination, ToTensor};
 use crate::tensor::{self, Empty, ExtractSlice};
 
 pub const PASS: PassDef = PassDef::new(
@@ -25,28 +26,64 @@ pub fn eliminate_empty_tensors(rw: &mut Rewriter, root: Op) -> Result {
     let mut dominance = Dominance::default();
     analyze(rw, root, &options, &mut |rw, analysis, _| {
         for &op in &analysis.facts.ops {
-            if Insertion::of(rw, op).is_none() && !op.is::<MaterializeInDestination>(rw) {
+            if Insertion::of(rw, op).is_none() && op.interface::<CopiesToDestination>(rw).is_none() {
                 continue;
             }
             let source = Insertion::of(rw, op).map_or(Use { op, index: 0 }, |insertion| insertion.source);
-            let Some(start) = use_of_empty(rw, analysis, source) else { continue };
-            if let Err(reason) = rw.lawful_transaction("eliminate-empty-tensor", LAW, |rw| {
-                eliminate(rw, op, start, &mut dominance)
-            }) {
-                reason.explain(rw, &[start.op, op], "{0} does not write to the destination of {1}");
+            for start in uses_of_empty(rw, analysis, source) {
+                let done = rw.lawful_transaction("eliminate-empty-tensor", LAW, |rw| {
+                    eliminate(rw, op, start, &mut dominance)
+                });
+                if let Err(reason) = done {
+                    reason.explain(rw, &[start.op, op], "{0} does not write to the destination of {1}");
+                }
             }
         }
         Ok(())
     })
 }
 
-/// The use of a `tensor.empty` in whose buffer the source of an insertion is computed.
-fn use_of_empty(ir: &Ir, analysis: &Analysis, source: Use) -> Option<Use> {
-    let tensor = |found: &Use| found.op.operand(ir, found.index);
-    let chain =
-        std::iter::successors(Some(source), |found| same_buffer_before(ir, &analysis.facts, tensor(found)));
-    let last = chain.take(analysis.facts.ops.len() + 1).last()?;
-    (analysis.is_in_place(source) && tensor(&last).producer::<Empty>(ir).is_some()).then_some(last)
+/// The uses of a `tensor.empty` in whose buffer the source of an insertion may be computed.
+fn uses_of_empty(ir: &Ir, analysis: &Analysis, source: Use) -> Vec<Use> {
+    let mut uses = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut pending = Vec::from_iter(analysis.is_in_place(source).then_some(source));
+    while let Some(found) = pending.pop() {
+        let tensor = found.op.operand(ir, found.index);
+        if tensor.producer::<Empty>(ir).is_some() {
+            uses.push(found);
+        } else if seen.insert(tensor) {
+            pending.extend(same_buffers_before(ir, &analysis.facts, tensor));
+        }
+    }
+    uses
+}
+
+/// Moves the ops that compute some values before `user`, where they come after it in its block.
+fn move_definitions(rw: &mut Rewriter, values: &[Value], user: Op, dominance: &mut Dominance) -> Matched {
+    const MAX_MOVED: usize = 64;
+    let mut moved = Vec::new();
+    let mut pending = values.to_vec();
+    while let Some(value) = pending.pop() {
+        if dominance.is_available(rw, value, user) {
+            continue;
+        }
+        let is_movable = |&op: &Op| op != user && op.block(rw) == user.block(rw) && op.is_effect_free(rw);
+        let op = value.defining_op(rw).filter(is_movable).filter(|_| moved.len() < MAX_MOVED);
+        let op = op.or_miss("the destination is not there yet")?;
+        if !moved.contains(&op) {
+            moved.push(op);
+            let used = op.pre_order(rw).flat_map(|inner| inner.operands(rw));
+            pending.extend(used.filter(|&value| irlab_kit::flow::is_outside(rw, value, op)));
+        }
+    }
+    moved.sort_by(|a, b| {
+        if a == b { std::cmp::Ordering::Equal } else { b.is_before(rw, *a).cmp(&a.is_before(rw, *b)) }
+    });
+    for op in moved {
+        rw.move_op(op, Place::Before(user));
+    }
+    Ok(())
 }
 
 fn eliminate(rw: &mut Rewriter, op: Op, start: Use, dominance: &mut Dominance) -> Matched {
@@ -68,7 +105,10 @@ fn eliminate(rw: &mut Rewriter, op: Op, start: Use, dominance: &mut Dominance) -
         let is_own = Some(place) == empty.defining_op(rw);
         (is_own || reaches_user) && needed.iter().all(|&value| dominance.is_available(rw, value, place))
     });
-    rw.focus(place.or_miss("the destination is not there yet")?);
+    if place.is_none() {
+        move_definitions(rw, &needed, start.op, dominance)?;
+    }
+    rw.focus(place.unwrap_or(start.op));
     rw.use_loc(empty.loc(rw));
 
     let mut part = match insertion {

@@ -17,6 +17,7 @@ pub const ATTACHMENTS: &[Attachment] = &[
     Attachment::to_op::<AllocTensor>(&ALLOC_TENSOR),
     Attachment::to_op::<DeallocTensor>(&Bufferizable::new(|_, _| Access::NONE, free)),
     Attachment::to_op::<MaterializeInDestination>(&MATERIALIZE),
+    Attachment::to_op::<MaterializeInDestination>(&irlab_kit::slice::CopiesToDestination),
     Attachment::to_op::<ToBuffer>(&Bufferizable::new(to_buffer_access, to_buffer)),
     Attachment::to_op::<ToTensor>(&TO_TENSOR),
     Attachment::to_op::<arith::Constant>(&CONSTANT),

@@ -31,6 +31,7 @@ ops! {
         verify: is_in_scope,
         names: named("alloca"),
         implements: super::promotion::PROMOTABLE,
+        implements: super::promotion::DESTRUCTURABLE,
         implements: irlab_kit::stack::ALWAYS_ON_STACK,
     }
 

@@ -84,16 +84,32 @@ impl Facts {
         Some(())
     }
 
+    /// Whether a range that starts at `start`, and has so many elements, is known to end at or before `limit`.
+    pub fn ends_before(ir: &Ir, start: OpFoldResult, length: OpFoldResult, limit: OpFoldResult) -> bool {
+        let mut facts = Self::default();
+        let [start, length, limit] = [start, length, limit].map(|term| facts.term(ir, term));
+        facts.look_into_all(ir);
+        let excess = sum(&start, 1, &length, 1).and_then(|end| sum(&sum(&end, 1, &limit, -1)?, 1, &[1], -1));
+        excess.is_some_and(|excess| {
+            facts.bounds.push(excess);
+            is_impossible(facts.zeros, facts.bounds, facts.variables.len())
+        })
+    }
+
+    fn look_into_all(&mut self, ir: &Ir) {
+        for position in 0..MAX_VALUES {
+            if let Some(&Some(value)) = self.variables.get(position) {
+                self.look_into(ir, value);
+            }
+        }
+    }
+
     /// Replaces an `affine.min` or an `affine.max` by the result that always wins.
     pub fn decide(mut self, rw: &mut Rewriter, op: Evaluation) -> Matched {
         let applied = op.applied(rw);
         require(applied.map.results.len() <= MAX_RESULTS, "it has too many results")?;
         let rows = self.results(rw, &applied).or_miss("a result is not linear")?;
-        for position in 0..MAX_VALUES {
-            if let Some(&Some(value)) = self.variables.get(position) {
-                self.look_into(rw, value);
-            }
-        }
+        self.look_into_all(rw);
         let sign = if op.is::<Max>(rw) { -1 } else { 1 };
         let never_loses = |own: &Row, other: &Row| {
             let gap = sum(own, sign, other, -sign).and_then(|gap| sum(&gap, 1, &[1], -1));

@@ -1,6 +1,7 @@
 //! Structured control flow: conditionals and loops, as ops with regions.
 
 pub mod build;
+pub mod coalesce;
 mod conditional;
 mod conditional_patterns;
 mod facts;
@@ -8,6 +9,7 @@ mod for_loop;
 mod forall;
 mod former;
 pub mod fuse;
+pub mod hoist_subsets;
 mod iteration;
 pub mod loop_canonicalize;
 pub(crate) mod meaning;

@@ -111,7 +111,11 @@ fn retype(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Made {
 
 /// The view of a buffer that the slice of an op picks, with the dimensions that the tensor `part` has.
 fn subview(rw: &mut Rewriter, op: Op, buffer: Value, part: Value) -> Matched<Value> {
-    Ok(rw.value(memref::SubView::new(rw, buffer, &Slice::of(rw, op), &tensor::kept(rw, op, part)?)?))
+    // Of dimensions that could equally be dropped, MLIR keeps the first here.
+    let mut wanted = shape_of(rw, part).iter().peekable();
+    let is_kept: List<bool> =
+        Slice::of(rw, op).sizes.iter().map(|size| wanted.next_if_eq(&&size.size()).is_some()).collect();
+    Ok(rw.value(memref::SubView::new(rw, buffer, &Slice::of(rw, op), &is_kept)?))
 }
 
 fn extract_slice(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Made {

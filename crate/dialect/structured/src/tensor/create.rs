@@ -143,6 +143,7 @@ fn fold_splat(f: &Folder, op: Splat) -> Option<Folded> {
 
 patterns!(
     /// cast(empty(n))  =>  empty(), where the cast asserts n
+    #[export(MAKE_EMPTY_AS_CAST)]
     fn make_empty_as_cast(rw: &mut Rewriter, cast: Cast) -> Matched {
         let empty: Empty = rw.producer(cast.source(rw), "the source is not an empty tensor")?;
         let ty = asserted_type(rw, cast)?;

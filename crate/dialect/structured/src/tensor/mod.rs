@@ -5,6 +5,8 @@ mod cast;
 mod concat;
 mod create;
 mod element;
+pub mod fold_empty;
+pub mod fold_subsets;
 mod former;
 pub(crate) mod meaning;
 mod pad;

@@ -5,6 +5,7 @@ use irlab_kit::shapes::{ResultShape, reify_shape};
 
 use super::{CollapseShape, Concat, ExpandShape, ExtractSlice, Pad};
 use crate::affine::compute;
+use crate::memref;
 
 /// The interface of an op that can work out the sizes of a result with new ops. One that merely knows them has
 /// [`ReifyResultShapes`](irlab_kit::shapes::ReifyResultShapes).
@@ -14,6 +15,9 @@ pub const ATTACHMENTS: &[Attachment] = &[
     Attachment::to_op::<CollapseShape>(&ComputeResultShape(collapsed_sizes)),
     Attachment::to_op::<Concat>(&ComputeResultShape(concatenated_sizes)),
     Attachment::to_op::<ExpandShape>(&ComputeResultShape(|rw, op, _| Ok(view::<ExpandShape>(op).sizes(rw)))),
+    Attachment::to_op::<memref::ExpandShape>(&ComputeResultShape(|rw, op, _| {
+        Ok(view::<memref::ExpandShape>(op).sizes(rw))
+    })),
     Attachment::to_op::<ExtractSlice>(&ComputeResultShape(|rw, op, result| {
         Ok(irlab_kit::slice::keep(&view::<ExtractSlice>(op).slice(rw).sizes, &super::kept(rw, op, result)?))
     })),

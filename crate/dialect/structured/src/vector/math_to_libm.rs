@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use irlab_base::arith::{Constant, ExtF, TruncF};
+use irlab_base::arith::{ExtF, TruncF};
 use irlab_base::builtin::expand;
 use irlab_base::func::{Call, Func};
 use irlab_base::math::*;
@@ -12,7 +12,7 @@ use irlab_kit::prelude::*;
 use irlab_rewrite::{Legality, PassDef, Pattern, PatternSet, Target};
 use rustc_hash::FxHashMap;
 
-use super::{Extract, Insert};
+use super::lower::unroll::for_each_lane;
 
 pub const PASS: PassDef = PassDef::new(
     "convert-math-to-libm",
@@ -63,9 +63,6 @@ const FUNCTIONS: &[(&str, &str)] = &[
     (Trunc::NAME, "trunc"),
 ];
 
-/// The most elements of a vector that get a call each.
-const MAX_ELEMENTS: i64 = 1 << 16;
-
 /// The symbols that were there before the pass, and the declarations that it has added.
 #[derive(Default)]
 struct Library {
@@ -96,14 +93,7 @@ fn replace_by_calls(rw: &mut Rewriter, op: Op, function: &str, root: Op, library
     };
     let callee = Callee { name: rw.name([function, suffix].concat()), ty: rw.float_type(format) };
     let operands = op.operands(rw);
-    let result = if ty == element {
-        callee.call(rw, operands)
-    } else {
-        let vector = ty.get::<VectorType>(rw.cx()).or_miss("only scalars and vectors become calls")?;
-        require(!vector.scalable.contains(&true), "the length of a scalable vector is not known")?;
-        let count = ty.element_count(rw).filter(|&count| count <= MAX_ELEMENTS);
-        callee.call_for_each(rw, &operands, &vector.shape, count.or_miss("the vector is too long")?)?
-    };
+    let result = for_each_lane(rw, &operands, &mut |rw, scalars| callee.call(rw, scalars))?;
     let table = Symbols::nearest_table(rw, op).filter(|&table| root.contains(rw, table));
     library.declare(rw, table.or_miss("only a pass on the module can declare a function")?, &callee, op)?;
     rw.replace(op, [result])
@@ -126,31 +116,6 @@ impl Callee {
         let symbol = SymbolRefAttr { root: self.name, nested: List::new() }.intern(rw);
         let result = rw.value(Call::of(arguments).callee(symbol).result(self.ty));
         if given == self.ty { result } else { rw.value(TruncF::of([result]).result(given)) }
-    }
-
-    fn call_for_each(
-        &self,
-        rw: &mut Rewriter,
-        vectors: &[Value],
-        shape: &[i64],
-        count: i64,
-    ) -> Matched<Value> {
-        let ty = vectors[0].ty(rw);
-        let zero =
-            lane_width(rw, ty).and_then(|width| from_lanes(rw, ty, List::from_iter([Int::new(width, 0)])));
-        let mut result = rw.value(Constant::new(zero.or_miss("the vector has no zero")?));
-        for mut rest in 0..count {
-            let mut position = List::<i64>::from_elem(0, shape.len());
-            for (index, size) in position.iter_mut().zip(shape).rev() {
-                *index = rest % size;
-                rest /= size;
-            }
-            let arguments =
-                vectors.iter().map(|&vector| rw.value(Extract::at(rw, vector, &position))).collect();
-            let element = self.call(rw, arguments);
-            result = rw.value(Insert::at(element, result, &position));
-        }
-        Ok(result)
     }
 }
 

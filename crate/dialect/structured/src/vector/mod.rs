@@ -10,6 +10,7 @@ mod former;
 mod insert;
 pub mod lower;
 mod mask;
+pub mod math_to_funcs;
 pub mod math_to_libm;
 pub mod meaning;
 mod memory;

@@ -80,6 +80,14 @@ impl Combiner {
         if name.is_empty() { None } else { Some(name) }
     }
 
+    /// The kind that combines as an op of `arith` does.
+    pub fn of_op(ir: &Ir, op: Op) -> Option<Self> {
+        use Combiner::*;
+        let element = scalar(ir, op.results(ir).next()?.ty(ir));
+        let all = [Add, Mul, MinUI, MinSI, MinNumF, MaxUI, MaxSI, MaxNumF, And, Or, Xor, MaximumF, MinimumF];
+        all.into_iter().find(|kind| kind.op_name(ir, element) == Some(op.name(ir)))
+    }
+
     /// Whether it can combine values of this element type.
     pub fn fits(self, cx: &Context, element: Type) -> bool {
         self.op_name(cx, element).is_some()

@@ -24,7 +24,7 @@ impl Transfer {
     }
 
     /// How far it reaches in each dimension of its base.
-    fn extents(self, ir: &Ir) -> List<Dim> {
+    pub fn extents(self, ir: &Ir) -> List<Dim> {
         let mut extents: List<Dim> = sizes(ir, self.base(ir)).iter().map(|_| UNIT).collect();
         for (axis, dim) in self.axes(ir).into_iter().zip(dims_of(ir, self.vector(ir))) {
             if let Some(axis) = axis {

@@ -91,6 +91,13 @@ impl Aliases {
         }
     }
 
+    /// A pair by which a later iteration of a loop may depend on an earlier one.
+    pub fn carried_by(&mut self, ir: &Ir, op: For) -> Option<Obstacle> {
+        let accesses = self.accesses(ir, op.op());
+        let later = [vec![(op.variable(ir), Ordering::Less, op.variable(ir))]];
+        self.obstacle(ir, [&accesses; 2], Some(op.op()), &later)
+    }
+
     /// A pair that may depend on each other, with the first at one moment of `root` and the second at another,
     /// where those moments are in any of the `orders`. Without a root, sharing a buffer is enough.
     pub fn obstacle(

@@ -5,9 +5,17 @@ use irlab_base::arith::{
 };
 use irlab_kit::flow::is_outside;
 use irlab_kit::loops::LoopLike;
+use irlab_kit::passes::{Traversal, greedily};
 use irlab_kit::prelude::*;
 
 use crate::affine::{Delinearize, Linearize};
+
+pub const PASS: irlab_rewrite::PassDef = irlab_rewrite::PassDef::new(
+    "affine-expand-index-ops",
+    "Lower `affine.delinearize_index` and `affine.linearize_index` to `arith`.",
+    |cx, _| greedily(cx, PATTERNS, Traversal::BottomUp),
+)
+.titled("AffineExpandIndexOps");
 
 /// What one step of each digit but the last is worth.
 fn strides(rw: &mut Rewriter, digits: &[(Value, Option<OpFoldResult>)], is_unsigned: bool) -> List<Value> {

@@ -18,10 +18,14 @@ pub mod parallelize;
 mod recompute;
 mod refusal;
 mod scalrep;
+mod separate;
+mod simplify;
 pub(crate) mod solver;
 mod space;
 pub mod tile;
 pub mod unroll;
+pub mod unroll_jam;
+pub mod vectorize;
 
 use std::cell::RefCell;
 
@@ -42,6 +46,10 @@ pub const PASSES: &[PassDef] = &[
     scalrep::PASS,
     tile::PASS,
     unroll::PASS,
+    expand_indices::PASS,
+    simplify::PASS,
+    unroll_jam::PASS,
+    vectorize::PASS,
 ];
 
 /// A pass with the analysis.

@@ -1,7 +1,5 @@
 //! Turns loops whose iterations are independent into `affine.parallel`.
 
-use std::cmp::Ordering;
-
 use irlab_ir::EffectKind;
 use irlab_kit::prelude::*;
 use irlab_rewrite::{OptionDef, OptionKind, PassDef};
@@ -56,16 +54,14 @@ pub fn parallelize(
 ) -> Result<Parallel, Refusal> {
     let old = body_of(rw, op.body(rw))?;
     let initial = op.initial(rw);
-    let variable = op.variable(rw);
+
     require(
         reductions == Reductions::Reorder || initial.is_empty(),
         "it carries values, and `parallel-reductions` is off",
     )?;
     let reductions: Option<Vec<_>> = (0..initial.len()).map(|at| reduction(rw, old, at)).collect();
     let reductions = reductions.or_miss("it carries a value that is no plain reduction")?;
-    let accesses = aliases.accesses(rw, op.op());
-    let later = [vec![(variable, Ordering::Less, variable)]];
-    if let Some(obstacle) = aliases.obstacle(rw, [&accesses; 2], Some(op.op()), &later) {
+    if let Some(obstacle) = aliases.carried_by(rw, op) {
         return Err(obstacle.into());
     }
     let is_affine = op.has_only_effects(rw, &|inner, effect| {
@@ -96,7 +92,7 @@ pub fn parallelize(
 }
 
 /// How a carried value is combined, by which op, and with what, if nothing else looks at it.
-fn reduction(ir: &Ir, body: Body, at: usize) -> Option<(AtomicKind, Op, Value)> {
+pub(super) fn reduction(ir: &Ir, body: Body, at: usize) -> Option<(AtomicKind, Op, Value)> {
     let carried = body.block.argument(ir, at + 1);
     let next = body.end.operand(ir, at);
     let combiner = next.defining_op(ir).filter(|_| carried.has_one_use(ir) && next.has_one_use(ir))?;

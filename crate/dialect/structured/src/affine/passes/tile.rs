@@ -19,7 +19,7 @@ pub const PASS: PassDef =
 #[rustfmt::skip]
 const OPTIONS: &[OptionDef] = &[
     OptionDef::new("cache-size", OptionKind::Integer, "512", "Without tile sizes, choose them for a cache of so many KiB."),
-    OptionDef::new("separate", OptionKind::Lacking, "false", "Give full and partial tiles their own loops."),
+    OptionDef::switch("separate", "Give full and partial tiles their own loops."),
     OptionDef::new("tile-size", OptionKind::Integer, "0", "The tile size for all loops."),
     OptionDef::new("tile-sizes", OptionKind::Text, "", "The tile size for each loop of a nest, from the outermost; 4 for the rest."),
 ];
@@ -33,6 +33,7 @@ const LAW: &str = "for i, j  =>  for each tile { for i, j in the tile }";
 fn prepare(_: &Context, options: &PassOptions) -> Result<Runner> {
     let all = options.integer("tile-size");
     let cache = options.integer("cache-size");
+    let separates = options.switch("separate");
     let given: List<i64> = options.list("tile-sizes").map(|size| size.parse().unwrap_or(0)).collect();
     ensure!(
         all >= 0 && cache >= 0 && given.iter().all(|&size| size > 0),
@@ -48,10 +49,10 @@ fn prepare(_: &Context, options: &PassOptions) -> Result<Runner> {
                 } else {
                     fit(rw, &band, cache)
                 };
-                rw.lawful_step("tile-loops", LAW, |rw| {
-                    if let Err(reason) = tile(rw, aliases, &band, &sizes) {
-                        reason.explain(rw, &[outermost.op()], "{0} is not tiled");
-                    }
+                rw.lawful_step("tile-loops", LAW, |rw| match tile(rw, aliases, &band, &sizes) {
+                    Ok(tiled) if separates => super::separate::separate_full_tiles(rw, &tiled.point_loops),
+                    Ok(_) => {}
+                    Err(reason) => reason.explain(rw, &[outermost.op()], "{0} is not tiled"),
                 });
             }
         }

@@ -156,7 +156,7 @@ fn repeat_body(rw: &mut Rewriter, op: For, body: Body, factor: i64, step: i64) {
 }
 
 /// Leaves a loop a multiple of `factor` iterations, and makes another for the rest.
-fn split_off_rest(rw: &mut Rewriter, op: For, factor: i64) -> Matched<For> {
+pub(super) fn split_off_rest(rw: &mut Rewriter, op: For, factor: i64) -> Matched<For> {
     let lower = op.lower(rw);
     let upper = op.upper(rw);
     let step = op.step(rw);

@@ -122,7 +122,8 @@ impl Analysis {
             return Ok(());
         }
         let tensor = found.op.operand(ir, found.index);
-        let first = tensor.users(ir).min_by_key(|&user| self.facts.timeline.span(user).1).unwrap_or(found.op);
+        let users = tensor.users(ir).chain(self.facts.origins(tensor).iter().map(|(origin, _)| origin.op));
+        let first = users.min_by_key(|&user| self.facts.timeline.span(user).1).unwrap_or(found.op);
         let error = |op: Op, cause: &str| {
             error!("`{}` is not bufferizable under the given constraints: {}", op.name(ir), cause)
                 .at(op.span(ir))

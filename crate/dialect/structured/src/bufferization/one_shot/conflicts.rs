@@ -217,7 +217,10 @@ fn may_reach(ir: &Ir, from: Block, to: Block, avoided: Option<Block>) -> bool {
 fn is_elementwise(ir: &Ir, facts: &Facts, read: Use, write: Use) -> bool {
     let model = Bufferizable::of(ir, read.op).filter(|_| read.op == write.op);
     let comes_from = |later: Use, earlier: Use| {
-        let back = |&value: &Value| same_buffer_before(ir, facts, value).map(|found| tensor_of(ir, found));
+        let back = |&value: &Value| match same_buffers_before(ir, facts, value)[..] {
+            [found] => Some(tensor_of(ir, found)),
+            _ => None,
+        };
         std::iter::successors(Some(tensor_of(ir, later)), back)
             .take(REACH)
             .any(|value| value == tensor_of(ir, earlier))
@@ -226,8 +229,12 @@ fn is_elementwise(ir: &Ir, facts: &Facts, read: Use, write: Use) -> bool {
         && (comes_from(read, write) || comes_from(write, read))
 }
 
-/// The operand in whose buffer a value has each element at the same indices.
-pub fn same_buffer_before(ir: &Ir, facts: &Facts, value: Value) -> Option<Use> {
-    let [(found, Relation::Equivalent)] = *facts.origins(value) else { return None };
-    (tensor_of(ir, found).ty(ir) == value.ty(ir) || found.op.is::<tensor::Cast>(ir)).then_some(found)
+/// The operands in whose buffer a value may be, if it then has each element at the same indices.
+pub fn same_buffers_before(ir: &Ir, facts: &Facts, value: Value) -> List<Use> {
+    let is_same = |&(found, relation): &(Use, Relation)| {
+        relation == Relation::Equivalent
+            && (tensor_of(ir, found).ty(ir) == value.ty(ir) || found.op.is::<tensor::Cast>(ir))
+    };
+    let origins = facts.origins(value);
+    origins.iter().filter(|_| origins.iter().all(is_same)).map(|&(found, _)| found).collect()
 }

@@ -81,6 +81,7 @@ impl Copier<'_> {
                 let is_local = |member: &Value| {
                     let owner = member.defining_op(ir).or_else(|| member.block(ir)?.parent(ir));
                     arguments.get(position) == Some(member)
+                        || round > 0 && arguments.contains(member)
                         || owner.is_some_and(|owner| facts.timeline.is_inside(owner, op))
                 };
                 let set = sets.get(tensor);

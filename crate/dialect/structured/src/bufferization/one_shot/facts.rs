@@ -150,7 +150,9 @@ impl Facts {
             let contents = match callee {
                 _ if !is_known => Contents::ReadOnly(FOREIGN),
                 Some(Some(summary)) if summary.is_read_only[position] => Contents::ReadOnly(FOREIGN),
-                Some(None) => Contents::ReadOnly("its function is not analysed"),
+                Some(None) if may_give_foreign(ir, program, op) => {
+                    Contents::ReadOnly("its function is not analysed")
+                }
                 _ => Bufferizable::of(ir, op).map_or(Contents::Writable, |model| (model.contents)(ir, op)),
             };
             match contents {
@@ -253,6 +255,17 @@ impl Facts {
             self.definitions.insert(result, all.filter(|all| all.len() <= MAX_DEFINITIONS));
         }
     }
+}
+
+/// Whether the function of a call makes any tensor whose buffer must not be written, or calls another that could.
+fn may_give_foreign(ir: &Ir, program: &Program, call: Op) -> bool {
+    let callee = program.callees[&call];
+    let is_foreign = |op: Op| match (program.callees.get(&op), Bufferizable::of(ir, op)) {
+        (Some(&other), _) => other != callee,
+        (_, Some(model)) => matches!((model.contents)(ir, op), Contents::ReadOnly(_)),
+        _ => !program.is_bufferizable(ir, op),
+    };
+    callee.pre_order(ir).any(|op| op.results(ir).any(|result| has_tensor_type(ir, result)) && is_foreign(op))
 }
 
 impl Program<'_> {

@@ -37,6 +37,24 @@ pub(super) fn unroll(rw: &mut Rewriter, op: Op, depth: usize, start: Value) -> M
     rw.replace(op, results)
 }
 
+/// What `compute` makes of scalars, or of each lane of vectors. That has the type of the first of them.
+pub fn for_each_lane(
+    rw: &mut Rewriter,
+    operands: &[Value],
+    compute: &mut dyn FnMut(&mut Rewriter, List<Value>) -> Value,
+) -> Matched<Value> {
+    let ty = operands[0].ty(rw);
+    if !ty.is::<VectorType>(rw) {
+        require(!is_tensor(rw, ty), "only scalars and vectors become calls")?;
+        return Ok(compute(rw, operands.into()));
+    }
+    let start = zeros(rw, ty);
+    assemble(rw, start, dims(rw, ty).len(), &mut |rw, position| {
+        let scalars = operands.iter().map(|&vector| part_at(rw, vector, position)).collect();
+        Ok(compute(rw, scalars))
+    })
+}
+
 /// The first index of a position that is a value, unless that is in the last dimension of its vector.
 fn dynamic_outer_index(ir: &Ir, vector: Value, position: &[OpFoldResult]) -> Matched<(usize, Value)> {
     let outer = position.iter().take(sizes(ir, vector).len().saturating_sub(1)).enumerate();

@@ -90,6 +90,7 @@ impl Bufferizer<'_, '_> {
         }
         // A block that cannot be reached may come before the branches to it, or have none.
         let takes_buffers = is_branched_to(rw, block)
+            && self.program.options.allows(rw, parent)
             && block.uses(rw).all(|branch| self.program.is_bufferizable(rw, branch.op));
         for argument in block.arguments(rw).into_iter().filter(|_| takes_buffers) {
             if has_tensor_type(rw, argument) {

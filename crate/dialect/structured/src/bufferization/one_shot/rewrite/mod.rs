@@ -191,13 +191,12 @@ impl Bufferizer<'_, '_> {
 
     fn replace(&mut self, rw: &mut Rewriter, op: Op, buffers: &[Value]) -> Matched {
         let mut values = List::new();
-        for (result, &buffer) in op.results(rw).zip(buffers) {
+        for (result, &buffer) in op.results(rw).zip(buffers).rev() {
             rw.inherit(result, buffer);
-            values.push(if has_tensor_type(rw, result) {
-                self.stand_in(rw, buffer, result.ty(rw))
-            } else {
-                buffer
-            });
+            values.insert(
+                0,
+                if has_tensor_type(rw, result) { self.stand_in(rw, buffer, result.ty(rw)) } else { buffer },
+            );
         }
         rw.replace(op, values)
     }
@@ -217,7 +216,8 @@ impl Bufferizer<'_, '_> {
             return Ok(());
         }
         if !self.program.is_bufferizable(rw, op) && !op.is::<ToBuffer>(rw) {
-            let may_stay = options.allows_unknown || !options.allows(rw, op) || op.is_dead(rw);
+            let may_stay =
+                options.allows_unknown || !options.allows(rw, op) || !op.is_used(rw) && op.is_effect_free(rw);
             return require(may_stay, "irlab knows no way to do that");
         }
         if let Some(constant) = op.cast::<Constant>(rw) {
@@ -243,7 +243,12 @@ impl Bufferizer<'_, '_> {
                 .into_iter()
                 .try_for_each(|found| self.pass(rw, found, None).map(drop));
         }
-        self.branch(rw, op)
+        // The blocks of an op that stays on tensors do so too.
+        if op.parent(rw).is_some_and(|parent| options.allows(rw, parent)) {
+            self.branch(rw, op)
+        } else {
+            Ok(())
+        }
     }
 
     fn apply(&mut self, rw: &mut Rewriter, op: Op, model: &Bufferizable) -> Matched {
