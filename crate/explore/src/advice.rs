@@ -10,11 +10,14 @@ use irlab_engine::pipeline::outline;
 use irlab_engine::source::Source;
 use irlab_engine::{Options, Registry, STDIN_NAME, chunk};
 use irlab_ir::{Ir, Op, TypedOp, namespace};
-use irlab_kit::passes::{ELEMENTWISE_ON_TENSORS, TENSORS, is_elementwise_on_tensors};
+use irlab_kit::passes::{ELEMENTWISE_ON_TENSORS, TENSORS, UNFREED_BUFFERS, is_elementwise_on_tensors};
 use irlab_kit::prelude::is_tensor;
 use irlab_rewrite::PassDef;
 
 const GOAL: &str = "llvm";
+
+/// A pass may make ops that it does not declare, so a plan is run and then added to, up to so many times.
+const MAX_ROUNDS: usize = 4;
 
 /// The name of an op, and the other names under which a pass may consume it.
 fn kinds_of<'c>(ir: &Ir<'c>, op: Op) -> impl Iterator<Item = &'c str> {
@@ -83,22 +86,22 @@ pub fn advise_lowering(
         options.pipeline = outline::join(&plan.steps, ",");
         leftovers(registry, source, &options)
     };
-    let mut best = Plan { registry, steps: steps.to_vec(), additions: Vec::new() };
+    let mut best = Plan { registry, steps: steps.to_vec(), additions: Vec::new(), frees: true };
     let found = leftovers(&best)?;
     let mut remaining = found.clone();
-    // A pass that has had its turn may get further on what later ones made, so the second round puts it last.
-    for is_retry in [false, true] {
-        let mut plan = best.clone();
-        let start = if is_retry { best.steps.len() } else { 0 };
-        for kind in remaining.keys() {
-            plan.lower(kind, start);
-        }
-        if plan.steps.len() > best.steps.len()
-            && let Some(left) = leftovers(&plan)
-            && remaining.keys().any(|kind| !left.contains_key(kind))
-        {
-            best = plan;
-            remaining = left;
+    for round in 0..MAX_ROUNDS {
+        // A pass that has had its turn may get further on what later ones made, so later rounds put it last.
+        let start = if round == 0 { 0 } else { best.steps.len() };
+        // Buffers cannot be freed in a program that frees some itself.
+        let extended = [true, false].into_iter().find_map(|frees| {
+            let mut plan = Plan { frees, ..best.clone() };
+            remaining.keys().for_each(|kind| plan.lower(kind, start));
+            (plan.steps.len() > best.steps.len()).then(|| leftovers(&plan)).flatten().map(|left| (plan, left))
+        });
+        match extended.filter(|(_, left)| remaining.keys().any(|kind| !left.contains_key(kind))) {
+            Some(better) => (best, remaining) = better,
+            None if round > 0 => break,
+            None => {}
         }
     }
     let left = found
@@ -134,43 +137,86 @@ fn covers(list: &[&str], name: &str) -> bool {
     list.contains(&name) || list.contains(&namespace(name))
 }
 
+/// The passes that lower an op. One that names it knows better than those that take its whole dialect.
+fn consumers<'a>(registry: &'a Registry, name: &'a str) -> impl Iterator<Item = &'a PassDef> {
+    let is_named = registry.pass_defs().iter().any(|pass| pass.consumes.contains(&name));
+    let consumes = move |kinds: &[&str]| if is_named { kinds.contains(&name) } else { covers(kinds, name) };
+    registry.pass_defs().iter().filter(move |pass| consumes(pass.consumes))
+}
+
+/// What a pass produces, and what the lowering of that does, and so on.
+fn eventual_products(registry: &Registry, pass: &PassDef) -> Vec<&'static str> {
+    let mut found = Vec::new();
+    let mut pending = pass.produces.to_vec();
+    while let Some(name) = pending.pop() {
+        if !found.contains(&name) {
+            found.push(name);
+            let next = consumers(registry, name).min_by_key(|pass| pass.consumes.len());
+            pending.extend(next.iter().flat_map(|pass| pass.produces));
+        }
+    }
+    found
+}
+
+/// The parts of the way to LLVM, in their order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    OnTensors,
+    Bufferizing,
+    Freeing,
+    OnBuffers,
+    ToLlvm,
+}
+
+/// `None` for a pass that can come at any point.
+fn stage(pass: &PassDef) -> Option<Stage> {
+    let stages = [
+        (pass.produces, TENSORS, Stage::OnTensors),
+        (pass.consumes, TENSORS, Stage::Bufferizing),
+        (pass.consumes, UNFREED_BUFFERS, Stage::Freeing),
+        (pass.produces, GOAL, Stage::ToLlvm),
+    ];
+    let found = stages.into_iter().find(|(kinds, kind, _)| kinds.contains(kind));
+    (!pass.produces.is_empty()).then(|| found.map_or(Stage::OnBuffers, |(.., stage)| stage))
+}
+
 #[derive(Clone)]
 struct Plan<'a> {
     registry: &'a Registry,
     steps: Vec<String>,
     additions: Vec<Addition>,
+    /// Whether the buffers that its passes allocate are to be freed.
+    frees: bool,
 }
 
 impl Plan<'_> {
     /// Sees to it that some step from `start` on consumes `name`, after all that produce it, and does
     /// the same for what that step produces.
     fn lower(&mut self, name: &str, start: usize) {
+        if name == UNFREED_BUFFERS && !self.frees {
+            return;
+        }
         let any = |step: &String, test: &dyn Fn(&PassDef) -> bool| passes_in(self.registry, step).any(test);
-        let producer = self.steps.iter().rposition(|step| any(step, &|pass| covers(pass.produces, name)));
-        let earliest = start.max(producer.map_or(0, |producer| producer + 1));
-        let later = &self.steps[earliest..];
-        // A pass that names an op knows better than those that take its whole dialect.
-        let is_named = self.registry.pass_defs().iter().any(|pass| pass.consumes.contains(&name));
-        let consumes = |pass: &PassDef| {
-            if is_named { pass.consumes.contains(&name) } else { covers(pass.consumes, name) }
-        };
-        let Some(pass) = self
-            .registry
-            .pass_defs()
-            .iter()
-            .filter(|pass| consumes(pass))
-            .min_by_key(|pass| pass.consumes.len())
-        else {
+        let Some(pass) = consumers(self.registry, name).min_by_key(|pass| pass.consumes.len()) else {
             return;
         };
+        let consumes = |other: &PassDef| consumers(self.registry, name).any(|pass| pass.name == other.name);
+
+        // Tensors become buffers, and those are freed, while the ops around them are still structured.
+        let must_precede = |other: &PassDef| {
+            let is_sooner = |other: Stage| other <= Stage::Freeing && Some(other) < stage(pass);
+            covers(other.produces, name) || stage(other).is_some_and(is_sooner)
+        };
+        let last = self.steps.iter().rposition(|step| any(step, &must_precede));
+        let earliest = start.max(last.map_or(0, |last| last + 1));
+        let later = &self.steps[earliest..];
         if later.iter().any(|step| any(step, &consumes)) {
             return;
         }
-        // What does not reach the goal in one step goes before all that do.
-        let is_early = !pass.produces.is_empty() && !pass.produces.contains(&GOAL);
+        let made = eventual_products(self.registry, pass);
         let must_follow = |other: &PassDef| {
-            pass.produces.iter().any(|made| covers(other.consumes, made))
-                || is_early && other.produces.contains(&GOAL)
+            made.iter().any(|made| covers(other.consumes, made))
+                || stage(pass).is_some() && stage(other) > stage(pass)
         };
         let position =
             earliest + later.iter().position(|step| any(step, &must_follow)).unwrap_or(later.len());

@@ -38,10 +38,9 @@ fn from_tensors() {
       return %r : tensor<2x4xf32>
     }";
     let steps = completed(source, &[]);
-    assert_eq!(
-        steps[..2],
-        ["convert-elementwise-to-linalg", "one-shot-bufferize{bufferize-function-boundaries}"]
-    );
+    let bufferize = "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops}";
+    assert_eq!(steps[..3], ["convert-elementwise-to-linalg", bufferize, "buffer-deallocation-pipeline"]);
+
     completed(source, &["canonicalize", "convert-linalg-to-loops", "convert-to-llvm"]);
 }
 
@@ -60,4 +59,50 @@ fn from_vectors() {
     }";
     assert_eq!(completed(source, &[])[0], "convert-vector-to-scf");
     completed("func.func @f(%x: f32) { vector.print %x : f32 return }", &[]);
+}
+
+#[test]
+fn frees_what_it_allocates() {
+    let source = "func.func @main() -> f32 {
+      %zero = arith.constant 0 : index
+      %one = arith.constant 1 : index
+      %nine = arith.constant 9 : index
+      %start = arith.constant dense<1.0> : tensor<4xf32>
+      %end = scf.for %i = %zero to %nine step %one iter_args(%t = %start) -> tensor<4xf32> {
+        %empty = tensor.empty() : tensor<4xf32>
+        %sum = linalg.add ins(%t, %t : tensor<4xf32>, tensor<4xf32>) outs(%empty : tensor<4xf32>) -> tensor<4xf32>
+        scf.yield %sum : tensor<4xf32>
+      }
+      %first = tensor.extract %end[%zero] : tensor<4xf32>
+      return %first : f32
+    }";
+    let mut options = Options::default();
+    options.pipeline = completed(source, &[]).join(",");
+    options.run = Some("main".into());
+    let report = irlab::run(source, &options);
+    assert_eq!(report.output.unwrap().trim(), "5.120000e+02");
+    assert!(report.diagnostics.is_empty(), "{:?}", report.diagnostics);
+}
+
+#[test]
+fn from_a_program_that_frees_a_buffer_itself() {
+    let source = "func.func @f(%m: memref<4xf32>, %x: f32) -> tensor<4xf32> {
+      memref.dealloc %m : memref<4xf32>
+      %t = tensor.splat %x : tensor<4xf32>
+      return %t : tensor<4xf32>
+    }";
+    completed(source, &[]);
+}
+
+#[test]
+fn from_ops_that_llvm_has_no_instruction_for() {
+    let source = "func.func @f(%x: f32, %n: i32, %z: complex<f32>) -> (f32, i32, complex<f32>) {
+      %a = math.erf %x : f32
+      %b = math.cbrt %a : f32
+      %p = math.ipowi %n, %n : i32
+      %s = complex.mul %z, %z : complex<f32>
+      %e = complex.exp %s : complex<f32>
+      return %b, %p, %e : f32, i32, complex<f32>
+    }";
+    completed(source, &[]);
 }

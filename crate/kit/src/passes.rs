@@ -15,6 +15,9 @@ pub const ELEMENTWISE_ON_TENSORS: &str = "elementwise";
 /// The name of a step that replaces an op by what the op is defined to mean. Comparing the two checks nothing.
 pub const BY_MEANING: &str = "lower-by-meaning";
 
+/// What a pass produces that allocates buffers and does not free them.
+pub const UNFREED_BUFFERS: &str = "unfreed buffers";
+
 /// An option of most lowerings in `mlir-opt`.
 pub const ROLLBACK: OptionDef = OptionDef::new(
     "allow-pattern-rollback",
@@ -70,24 +73,30 @@ pub fn greedily(cx: &Context, patterns: &[&[Pattern]], traversal: Traversal) -> 
     Greedy::new(cx, patterns.concat(), traversal).into_runner()
 }
 
-/// Folds and applies patterns to just the ops under `root` that `is_chosen` picks, until nothing changes.
+/// Folds and applies patterns to just the ops under `root` that `is_chosen` picks, and to what they become.
 pub fn apply_to_ops(rw: &mut Rewriter, root: Op, patterns: &PatternSet, is_chosen: &dyn Fn(&Ir, Op) -> bool) {
-    const MAX_ROUNDS: usize = 16;
-    for _ in 0..MAX_ROUNDS {
-        let before = rw.revision();
-        let ops: Vec<Op> = root.post_order(rw).filter(|&op| op != root && is_chosen(rw, op)).collect();
-        for op in ops.into_iter().rev() {
-            if !op.is_alive(rw) {
-                continue;
-            }
-            if op.is_dead(rw) {
-                rw.erase_dead_op(op);
-            } else if rw.fold_op(op).is_err() {
-                patterns.rooted_at(op.name(rw)).iter().any(|pattern| pattern.apply(rw, op).is_ok());
-            }
+    const MAX_VISITS: usize = 64;
+    let mut pending: Vec<Op> = root.post_order(rw).filter(|&op| op != root && is_chosen(rw, op)).collect();
+    let mut budget = pending.len() * MAX_VISITS;
+    while let Some(op) = pending.pop().filter(|_| budget > 0) {
+        let Some(block) = op.is_alive(rw).then(|| op.block(rw)).flatten() else { continue };
+        let (previous, next) = (op.previous(rw), op.next(rw));
+        let definers = op.operand_slice(rw).iter().filter_map(|operand| operand.defining_op(rw));
+        let users = op.results(rw).flat_map(|result| result.users(rw));
+        let neighbours: Vec<Op> = definers.chain(users).filter(|&other| is_chosen(rw, other)).collect();
+        if op.is_dead(rw) {
+            rw.erase_dead_op(op);
+        } else if rw.fold_op(op).is_err()
+            && !patterns.rooted_at(op.name(rw)).iter().any(|pattern| pattern.apply(rw, op).is_ok())
+        {
+            continue;
         }
-        if rw.revision() == before {
-            break;
+        budget -= 1;
+        pending.extend(neighbours);
+        let is_in_place = |op: &Op| op.is_alive(rw) && op.block(rw) == Some(block);
+        if previous.iter().chain(&next).all(is_in_place) {
+            let first = previous.map_or_else(|| block.first(rw), |previous| previous.next(rw));
+            pending.extend(std::iter::successors(first, |op| op.next(rw)).take_while(|&op| Some(op) != next));
         }
     }
 }

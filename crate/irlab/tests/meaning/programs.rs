@@ -12,6 +12,9 @@ const STATEMENTS: &[Statement] = &[
     ("int", "arith.select $truth , $int , $int : i32"),
     ("int", "arith.index_cast $index : index to i32"),
     ("int", "func.call @helper( $int , $buffer ) : (i32, BUFFER) -> i32"),
+        ("int", "math.ctlz $int : i32"),
+    ("int", "math.ipowi $int , $int-positive : i32"),
+    ("float", "[arith.mulf|arith.addf] $float , $float fastmath<contract> : f32"),
     ("truth", "arith.cmpi [eq|ne|slt|uge] , $int , $int : i32"),
     ("truth", "arith.cmpf [oeq|ult|oge] , $float , $float : f32"),
     ("float", "[arith.addf|arith.subf|arith.mulf|arith.maximumf] $float , $float : f32"),
@@ -26,6 +29,11 @@ const STATEMENTS: &[Statement] = &[
     ("int", "scf.execute_region -> i32 { << cf.cond_br $truth , ^a, ^b( $int : i32) ^a: << ... cf.br ^b( $int : i32) >> ^b( +int : i32): scf.yield $int : i32 >> }"),
     ("", "affine.for << +index-affine = [0|0|1] to [4|4|3] { ... affine.store $int , $buffer [ $index-affine , $index-affine ] : BUFFER >> }"),
     ("", "affine.for << %i# = 0 to 4 { +int = affine.load $buffer [%i#, $index-affine ] : BUFFER affine.store $int , $buffer [ [%i#|3~-~%i#] , $index-affine ] : BUFFER >> }"),
+
+        ("int", "scf.for << %i# = $index to $index step %one iter_args(%a# = $int ) -> i32 { %r# = scf.for %j# = %one to $index-affine step %one iter_args(%b# = %a# ) -> i32 { +index = arith.minui %i#, %j# : index +int = arith.ori %b#, %b# : i32 ... scf.yield $int : i32 } scf.yield %r# : i32 >> }"),
+    ("", "affine.for << +index-affine = 0 to [4|3] { affine.for +index-affine = 0 to [4|3] { +int = affine.load $buffer [ $index-affine , $index-affine ] : BUFFER affine.store $int , $buffer [ $index-affine , $index-affine ] : BUFFER >> } }"),
+    ("", "scf.forall << ( +index ) in (4) { +int = memref.load $row [ $index ] : ROW >> }"),
+    ("index-affine index-affine", "affine.delinearize_index $index-affine into (2, 2) : index, index"),
 
     ("int", "memref.load $buffer [ $index , $index ] : BUFFER"),
     ("", "memref.store $int , $buffer [ $index , $index ] : BUFFER"),
@@ -50,6 +58,12 @@ const STATEMENTS: &[Statement] = &[
     ("tensor", "linalg.transpose ins( $tensor : TENSOR) outs( $tensor : TENSOR) permutation = [1, 0]"),
     ("tensor", "arith.subi $tensor , $tensor : TENSOR"),
     ("tensor", "scf.if $truth -> TENSOR { << ... scf.yield $tensor : TENSOR >> } else { scf.yield $tensor : TENSOR }"),
+
+        ("tensor", "scf.for << %i# = $index to $index step %one iter_args(%t# = $tensor ) -> TENSOR { %s# = tensor.extract_slice %t#[1, 0] [2, 2] [1, 1] : TENSOR to SLICE +slice = arith.addi %s#, %s# : SLICE ... %u# = tensor.insert_slice $slice into %t#[ [1|1|0] , 0] [2, 2] [1, 1] : SLICE into TENSOR scf.yield %u# : TENSOR >> }"),
+    ("slice", "linalg.add ins( $slice , $slice : SLICE, SLICE) outs(%blank : SLICE) -> SLICE"),
+    ("line", "tensor.extract_slice $tensor [ $index , 0] [1, 4] [1, 1] : TENSOR to LINE"),
+    ("line", "linalg.mul ins( $line , $line : LINE, LINE) outs( $line : LINE) -> LINE"),
+    ("tensor", "tensor.insert_slice $line into $tensor [ $index , 0] [1, 4] [1, 1] : LINE into TENSOR"),
 
     ("vector", "vector.broadcast $int : i32 to VECTOR"),
     ("vector", "[arith.addi|arith.muli] $vector , $vector : VECTOR"),
@@ -78,11 +92,14 @@ func.func @f( << +int : i32, +truth : i1, +float : f32, +buffer : BUFFER, +tenso
  +float = arith.constant [0.0|-0.0|1.0] : f32
  +tensor = arith.constant dense<2> : TENSOR
  +row = memref.subview $buffer [ $index , 0] [1, 4] [1, 1] : BUFFER to ROW
+  +line = tensor.extract_slice $tensor [0, 0] [1, 4] [1, 1] : TENSOR to LINE
+ %blank = tensor.empty() : SLICE
  +cell = memref.alloca() : memref<i32> memref.store $int , $cell [] : memref<i32>
  %own = memref.alloc() : BUFFER linalg.fill ins( $int : i32) outs(%own : BUFFER)
  +buffer = memref.cast %own : BUFFER to BUFFER ... return $int , $float , $tensor , $vector : i32, f32, TENSOR, VECTOR >> }";
 
-const TYPES: [(&str, &str); 5] = [
+const TYPES: [(&str, &str); 6] = [
+    ("LINE", "tensor<1x4xi32>"),
     ("BUFFER", "memref<4x4xi32>"),
     ("ROW", "memref<4xi32, strided<[1], offset: ?>>"),
     ("TENSOR", "tensor<4x4xi32>"),
@@ -94,19 +111,27 @@ const TYPES: [(&str, &str); 5] = [
 const OPTIMIZATIONS: &str = "canonicalize canonicalize cse sccp inline mem2reg loop-invariant-code-motion control-flow-sink \
     symbol-dce linalg-generalize-named-ops linalg-fuse-elementwise-ops affine-loop-fusion affine-scalrep affine-parallelize \
     affine-loop-normalize affine-loop-unroll affine-loop-tile{tile-size=2} affine-loop-invariant-code-motion \
-    arith-expand memref-expand scf-for-loop-peeling scf-for-loop-canonicalization";
+    arith-expand memref-expand scf-for-loop-peeling scf-for-loop-canonicalization \
+    int-range-optimizations arith-unsigned-when-equivalent remove-dead-values sroa symbol-privatize{exclude=f} \
+    duplicate-function-elimination math-uplift-to-fma convert-math-to-funcs{convert-ctlz} convert-math-to-libm \
+    fold-memref-alias-ops normalize-memrefs fold-tensor-subset-ops loop-invariant-subset-hoisting \
+    affine-loop-coalescing affine-expand-index-ops affine-simplify-structures affine-loop-unroll-jam{unroll-jam-factor=2} \
+    affine-loop-tile{tile-size=3~separate} linalg-fold-unit-extent-dims linalg-specialize-generic-ops \
+    eliminate-empty-tensors resolve-shaped-type-result-dims resolve-ranked-shaped-type-result-dims \
+    lower-vector-mask lower-vector-multi-reduction expand-realloc scf-forall-to-for scf-forall-to-parallel";
 
+/// Each step is one of the choices between bars.
 const LOWERING: &[&str] = &[
     "convert-elementwise-to-linalg",
-    "one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map}",
-    "buffer-hoisting,buffer-loop-hoisting,promote-buffers-to-stack",
-    "convert-linalg-to-affine-loops",
-    "convert-vector-to-scf",
+    "empty-tensor-to-alloc-tensor,one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map}",
+    "buffer-hoisting,buffer-loop-hoisting,promote-buffers-to-stack|buffer-deallocation-pipeline,convert-bufferization-to-memref",
+    "convert-linalg-to-affine-loops|convert-linalg-to-parallel-loops|convert-linalg-to-affine-loops,affine-super-vectorize{virtual-vector-size=4}",
+    "convert-vector-to-scf|convert-vector-to-scf{full-unroll}",
     "expand-strided-metadata",
     "lower-affine",
     "scf-parallel-loop-fusion,scf-parallel-loop-tiling{parallel-loop-tile-sizes=3},scf-for-to-while,lower-affine",
     "convert-scf-to-cf",
-    "convert-vector-to-llvm,convert-to-llvm,reconcile-unrealized-casts",
+    "convert-math-to-funcs,convert-vector-to-llvm,convert-to-llvm,reconcile-unrealized-casts",
 ];
 
 fn pipeline(rng: &mut Rng) -> String {
@@ -115,9 +140,9 @@ fn pipeline(rng: &mut Rng) -> String {
         for _ in 0..rng.usize(..3) {
             passes.extend(rng.choice(Vec::from_iter(OPTIMIZATIONS.split_whitespace())));
         }
-        passes.push(lowering);
+        passes.extend(rng.choice(Vec::from_iter(lowering.split('|'))));
     }
-    passes.join(",")
+    passes.join(",").replace('~', " ")
 }
 
 #[test]

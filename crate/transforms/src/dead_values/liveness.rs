@@ -25,10 +25,9 @@ impl Liveness {
         let mut sources = FxHashMap::<Value, Vec<Value>>::default();
         let mut inputs = FxHashMap::<Op, Vec<Value>>::default();
         for op in root.pre_order(ir) {
-            // What decides where a terminator goes is needed if the op around it is.
+            // What a terminator gives to the op around it is needed if that op is.
             let ends_region = op.has(ir, Trait::Terminator) && op.successors(ir).is_empty();
-            let owner =
-                op.parent(ir).filter(|parent| ends_region && parent.interface::<RegionBranch>(ir).is_some());
+            let owner = op.parent(ir).filter(|_| ends_region);
             for (index, &operand) in op.operand_slice(ir).iter().enumerate() {
                 match liveness.targets.get(&Use { op, index }) {
                     Some(targets) => {

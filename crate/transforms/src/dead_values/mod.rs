@@ -8,6 +8,8 @@ use irlab_kit::prelude::*;
 use irlab_kit::slice::keep;
 use irlab_rewrite::{OptionDef, OptionKind, PassDef, PassOptions, PatternSet, Runner};
 
+use rustc_hash::FxHashSet;
+
 use liveness::{Liveness, can_change, returns};
 
 pub const PASS: PassDef = PassDef::new(
@@ -41,12 +43,14 @@ fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
 fn remove(rw: &mut Rewriter, root: Op, liveness: &Liveness, poison: fn(&mut Rewriter, Type) -> Value) {
     let is_dead = |op: &Op| {
         let has_dead_operand = op.operand_slice(rw).iter().any(|&operand| !liveness.is_live(operand));
-        let is_idle = op.is_removable(rw) && (has_dead_operand || op.is_effect_free(rw));
+        let is_idle =
+            op.is_removable(rw) && (has_dead_operand || op.is_effect_free(rw) || !op.regions(rw).is_empty());
         *op != root && is_idle && !op.results(rw).any(|result| liveness.is_live(result))
     };
     let ops: Vec<Op> = root.post_order(rw).collect();
     let dead: Vec<Op> = ops.iter().copied().filter(is_dead).collect();
-    for &op in &ops {
+    let is_doomed: FxHashSet<Op> = dead.iter().copied().collect();
+    for &op in ops.iter().filter(|op| !is_doomed.contains(op)) {
         let is_in_region_flow = |op: Op| op.interface::<RegionBranch>(rw).is_some();
         if is_in_region_flow(op)
             || op.successors(rw).is_empty()

@@ -16,6 +16,8 @@ pub const PASS: PassDef = PassDef::new(
     |_, options| Ok(prepare(options)),
 )
 .titled("ArithExpandOpsPass")
+.lowering(&[ScalingExtF::NAME, ScalingTruncF::NAME], &[Bitcast::NAME])
+.needing("include-f4e2m1 include-f8e8m0")
 .with_options(&[
     OptionDef::switch("include-bf16", "Also expand casts between `bf16` and `f32`."),
     OptionDef::switch("include-f4e2m1", "Also expand casts from and to `f4E2M1FN`."),

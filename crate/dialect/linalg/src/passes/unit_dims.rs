@@ -211,8 +211,10 @@ fn drop_unpadded_units(rw: &mut Rewriter, op: Pad, strategy: Strategy) -> Matche
         "it has no unpadded dimension of size 1 that can go",
     )?;
     let collapsed = collapse(rw, source, &is_kept, strategy)?;
-    let [(static_low, low), (static_high, high)] =
-        [low, high].map(|side| OpFoldResult::split(&keep(&side, &is_kept)));
+    let folded = |amount: OpFoldResult| amount.constant(rw).map_or(amount, OpFoldResult::Static);
+    let [(static_low, low), (static_high, high)] = [low, high]
+        .map(|side| OpFoldResult::split(&List::from_iter(keep(&side, &is_kept).into_iter().map(folded))));
+
     let mut draft = Pad::of([collapsed]).low(&low).high(&high).static_low(Integers(static_low));
     let shape = keep(shape_of(rw, op.result(rw)), &is_kept);
     let pad = rw.create(draft.static_high(Integers(static_high)).result(tensor::with_shape(rw, ty, &shape)));

@@ -87,8 +87,11 @@ fn advice(op: &str, pass: Option<&PassDef>, is_stuck: bool) -> Error {
         None => error!("`{}` has no form in LLVM IR, and no pass of irlab lowers it", op),
         Some(_) if is_stuck => error!("this `{}` has no form in LLVM IR, and no pass lowers it as it is", op),
         Some(pass) => {
-            let separator = if pass.needed_options.is_empty() { "" } else { "=" };
-            let flag = [pass.name, separator, pass.needed_options].concat();
+            let flag = match pass.needed_options {
+                "" => pass.name.into(),
+                options => format!("{}='{options}'", pass.name),
+            };
+
             error!("`{}` is not in the `llvm` dialect: lower it with `--{}`", op, flag)
         }
     }

@@ -24,7 +24,7 @@ struct Member {
 enum Access {
     /// It reaches only this member, from so many bytes on.
     Within(usize, u64),
-    /// It fills or copies so many bytes from the start.
+    /// It fills or copies so many bytes from the start, or copies from them.
     Block(u64),
     Mention,
 }
@@ -69,7 +69,22 @@ fn byte_offset(layout: &DataLayout, ir: &Ir, op: GetElementPtr) -> Option<u64> {
 }
 
 fn is_mention(ir: &Ir, op: Op) -> bool {
-    matches!(intrinsic(ir, op), "lifetime.start" | "lifetime.end")
+    let is_ended_plainly = |token: Value| token.users(ir).all(|end| intrinsic(ir, end) == "invariant.end");
+    matches!(intrinsic(ir, op), "lifetime.start" | "lifetime.end" | "invariant.start" | "invariant.end")
+        && op.results(ir).all(is_ended_plainly)
+}
+
+fn is_copied_from(ir: &Ir, Use { op, index }: Use) -> bool {
+    index == 1 && matches!(intrinsic(ir, op), "memcpy" | "memcpy.inline" | "memmove")
+}
+
+/// Erases a hint about the life of memory, with the one that ends it.
+fn erase_mention(rw: &mut Rewriter, op: Op) {
+    if !op.is_alive(rw) {
+        return;
+    }
+    let ends: Vec<Op> = op.results(rw).flat_map(|token| token.users(rw)).collect();
+    ends.into_iter().chain([op]).for_each(|op| rw.erase(op));
 }
 
 /// How many bytes a plain load, store, fill or copy touches from an address on.
@@ -93,7 +108,10 @@ fn stays_within(layout: &DataLayout, ir: &Ir, pointer: Value, room: u64) -> bool
             let address = found.op.cast::<GetElementPtr>(ir).filter(|address| address.res(ir) != pointer);
             match address.and_then(|address| byte_offset(layout, ir, address)) {
                 Some(offset) if offset < room => pending.push((found.op.result_at(ir, 0), room - offset)),
+                _ if is_mention(ir, found.op) => {}
+                _ if is_copied_from(ir, found) => return false,
                 _ if extent(layout, ir, found).is_some_and(|bytes| bytes <= room) => {}
+
                 _ => return false,
             }
         }
@@ -141,11 +159,11 @@ fn split(rw: &mut Rewriter, op: Op) -> Matched<Vec<Op>> {
     let mut parts = BTreeMap::new();
     let mut made = Vec::new();
     rw.set_place(Place::After(op));
-    for (_, access) in &accesses {
+    for (found, access) in &accesses {
         let used = match *access {
             Access::Within(index, _) => index..index + 1,
-            Access::Block(_) => 0..members.len(),
-            Access::Mention => 0..0,
+            Access::Block(_) if is_copied_from(rw, *found) => 0..members.len(),
+            Access::Block(_) | Access::Mention => 0..0,
         };
         for index in used {
             parts.entry(index).or_insert_with(|| {
@@ -156,6 +174,9 @@ fn split(rw: &mut Rewriter, op: Op) -> Matched<Vec<Op>> {
         }
     }
     for (found, access) in accesses {
+        if !found.op.is_alive(rw) {
+            continue;
+        }
         rw.focus(found.op);
         match access {
             Access::Within(index, offset) if found.op.is::<GetElementPtr>(rw) => {
@@ -166,23 +187,21 @@ fn split(rw: &mut Rewriter, op: Op) -> Matched<Vec<Op>> {
                     found.op.cast::<GetElementPtr>(rw).map_or(NoWrap::NONE, |address| address.no_wrap(rw));
                 let address = rw.folded(draft.no_wrap(flags));
                 keep_alignment(rw, found.op.result_at(rw, 0), parts[&index], alignments[index]);
+                let users = found.op.result_at(rw, 0).users(rw);
+                for mention in Vec::from_iter(users.filter(|&user| is_mention(rw, user))) {
+                    erase_mention(rw, mention);
+                }
                 rw.replace(found.op, [address])?;
             }
             Access::Within(index, _) => rw.set_operand(found.op, found.index, parts[&index]),
             Access::Block(bytes) => {
-                for (index, member) in members.iter().enumerate().filter(|(_, member)| member.offset < bytes)
-                {
-                    repeat_for_member(
-                        rw,
-                        found,
-                        (ty, index),
-                        parts[&index],
-                        member.size.min(bytes - member.offset),
-                    );
+                for (&index, &part) in parts.iter().filter(|(index, _)| members[**index].offset < bytes) {
+                    let Member { offset, size, .. } = members[index];
+                    repeat_for_member(rw, found, (ty, index), part, size.min(bytes - offset));
                 }
                 rw.erase(found.op);
             }
-            Access::Mention => rw.erase(found.op),
+            Access::Mention => erase_mention(rw, found.op),
         }
     }
     rw.erase(op);

@@ -2,7 +2,7 @@
 
 use irlab_base::arith::ToValue;
 use irlab_base::func::{Call, Func, Return};
-use irlab_ir::affine::{AffineExpr, AffineKind, AffineMap, AffineOp};
+use irlab_ir::affine::{AffineExpr, AffineKind, AffineMap, AffineOp, Variable};
 use irlab_kit::prelude::*;
 use irlab_rewrite::{PassDef, Statistics};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -57,7 +57,12 @@ fn extremes(expr: &AffineExpr, shape: &[i64]) -> Option<[i64; 2]> {
 
 fn normal(cx: &Context, ty: Type) -> Option<Normal> {
     let memref = ty.get::<MemRefType>(cx).filter(|memref| !memref.shape.is_empty())?;
-    let map = layout_map(cx, memref).filter(|map| map.symbols == 0)?;
+    let map = layout_map(cx, memref)?;
+    let has_no_symbol = |result: &AffineExpr| {
+        result.evaluate(&|variable| matches!(variable, Variable::Dim(_)).then_some(0)).is_some()
+    };
+    let map = map.results.iter().all(has_no_symbol).then_some(AffineMap { symbols: 0, ..map })?;
+
     let mut sizes = Vec::new();
     let size = |result: &AffineExpr| {
         if let Some([low, high]) = extremes(result, &memref.shape) {
@@ -146,10 +151,15 @@ fn normalize(rw: &mut Rewriter, function: Func) {
         let Some(normal) = normal(rw, buffer.ty(rw)) else { continue };
         for found @ Use { op, index } in Vec::from_iter(buffer.uses(rw)) {
             let Some(old) = subscripts(rw, found) else { continue };
-            let new = Applied { map: normal.map.after(&old.map), ..old };
             rw.focus(op);
+            let subscript = |result: &[AffineExpr]| rw.value(Apply::new(old.with_results(result)));
+            let indices: List<Value> = match old.map.is_identity() {
+                true => old.operands.clone(),
+                false => old.map.results.chunks(1).map(subscript).collect(),
+            };
+            let mut new = Applied::new(&normal.map, &indices).composed(rw);
+            new.map = new.map.simplified();
             let indices = if Access::of(rw, op).is_some() {
-                let new = new.composed(rw);
                 rw.set_attribute(op, "map", Some(new.map.into_attr(rw)));
                 new.operands
             } else {

@@ -102,13 +102,20 @@ fn count_with_scf(rw: &mut Rewriter, band: &[Op], block: Block) -> Matched<List<
         counts.iter().all(|count| count.constant(rw).is_none_or(|count| count > 0)),
         "one of the loops never runs",
     )?;
+    // As in MLIR, each loop is first given the bounds of one that counts from zero.
+    for (&op, &count) in band.iter().zip(&counts) {
+        for (index, bound) in
+            [OpFoldResult::Static(0), count, OpFoldResult::Static(1)].into_iter().enumerate()
+        {
+            let bound = bound.value(rw);
+            rw.set_operand(op, index, bound);
+        }
+    }
     let total = counts[1..]
         .iter()
         .fold(counts[0], |all, &next| compute(rw, &[all, next], &|s| s[0].clone() * s[1].clone()));
-    let new = [OpFoldResult::Static(0), OpFoldResult::Static(1), total].map(|bound| bound.value(rw));
-    for (index, bound) in [0, 2, 1].into_iter().zip(new) {
-        rw.set_operand(band[0], index, bound);
-    }
+    let total = total.value(rw);
+    rw.set_operand(band[0], 1, total);
     rw.set_place(Place::Before(band[1]));
     let (integers, values) = OpFoldResult::split(&counts);
     let draft =
@@ -121,7 +128,7 @@ fn count_with_scf(rw: &mut Rewriter, band: &[Op], block: Block) -> Matched<List<
     };
     let mut variables = digits.clone();
     for (variable, &[lower, _, step]) in variables.iter_mut().zip(&bounds).rev() {
-        *variable = Applied::new(&formula, &[*variable, lower, step]).build(rw).value(rw);
+        *variable = Applied::new(&formula, &[*variable, lower, step]).composed(rw).build(rw).value(rw);
     }
     Ok(variables)
 }

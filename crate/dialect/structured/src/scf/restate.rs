@@ -65,7 +65,9 @@ fn restate_each(
 
 /// The lower bounds, the upper bounds and the steps.
 fn bounds_as_values(rw: &mut Rewriter, op: Forall) -> Matched<[List<Value>; 3]> {
-    require(op.outputs(rw).is_empty(), "it has shared outputs, so it must be bufferized first")?;
+    let is_used = op.op().results(rw).any(|result| result.is_used(rw));
+    require(!is_used, "it has shared outputs, so it must be bufferized first")?;
+
     Ok(Bounds::unzip(&op.bounds(rw)).map(|part| part.into_iter().map(|bound| bound.value(rw)).collect()))
 }
 
@@ -80,13 +82,16 @@ pub fn forall_to_for(rw: &mut Rewriter, op: Forall) -> Matched {
         let end = rw.create(Yield::of([]));
         rw.set_place(Place::Before(end.op()));
     }
-    body_of(rw, op.body(rw))?.inline(rw, rw.place(), &variables);
-    rw.replace(op, [])
+    let outputs = op.outputs(rw);
+    body_of(rw, op.body(rw))?.inline(rw, rw.place(), &[&variables[..], &outputs].concat());
+    rw.replace(op, outputs)
 }
 
 pub fn forall_to_parallel(rw: &mut Rewriter, op: Forall) -> Matched {
     let [lower, upper, step] = bounds_as_values(rw, op)?;
     require(!lower.is_empty(), "it has no dimension")?;
+    require(op.outputs(rw).is_empty(), "it has shared outputs, so it must be bufferized first")?;
+
     let body = body_of(rw, op.body(rw))?;
     let new = rw.create(Parallel::draft().lower(&lower).upper(&upper).step(&step).results(&[]));
     rw.set_attribute(new.op(), "mapping", op.attribute(rw, "mapping"));

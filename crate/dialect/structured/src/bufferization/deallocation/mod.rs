@@ -45,6 +45,7 @@ const PIPELINE: PassDef = PassDef::new(
     "Free each buffer: insert deallocations, simplify them, and lower them to `memref.dealloc`.",
     prepare_pipeline,
 )
+.lowering(&[irlab_kit::passes::UNFREED_BUFFERS], &["arith", "bufferization.clone", "func", "memref.alloc"])
 .with_options(&[DYNAMIC_OWNERSHIP]);
 
 fn prepare_pipeline(cx: &Context, options: &PassOptions) -> Result<Runner> {

@@ -17,7 +17,7 @@ pub const PASS: PassDef = PassDef::new(
     |_, _| Ok(Box::new(|rw, root, _| run(rw, root))),
 )
 .titled("ConvertBufferizationToMemRefPass")
-.lowering(&["bufferization.clone", "bufferization.dealloc"], &["memref", "scf", "arith", "func"]);
+.lowering(&["bufferization.clone", "bufferization.dealloc"], &["memref.alloc", "scf", "arith", "func"]);
 
 fn run(rw: &mut Rewriter, root: Op) -> Result {
     let mut patterns = PatternSet::of(&[PATTERNS]);

@@ -44,9 +44,9 @@ pub const PASS: PassDef = PassDef::new(
 .with_options(options::OPTIONS)
 .lowering(
     &[irlab_kit::passes::TENSORS, "bufferization"],
-    &["arith", "linalg", "memref.alloc", "memref.subview"],
+    &[irlab_kit::passes::UNFREED_BUFFERS, "arith", "linalg", "memref.alloc", "memref.subview"],
 )
-.needing("bufferize-function-boundaries");
+.needing("bufferize-function-boundaries allow-return-allocs-from-loops");
 
 /// What is known of all functions while one is worked on.
 pub(super) struct Program<'a> {

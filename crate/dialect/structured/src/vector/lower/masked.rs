@@ -10,7 +10,8 @@ pub const PASS: PassDef = PassDef::new(
     "Give the mask of a `vector.mask` to the transfer or gather inside it.",
     |cx, _| greedily(cx, &[PATTERNS, &[REMOVE_MASK]].concat(), Traversal::BottomUp),
 )
-.titled("LowerVectorMaskPass");
+.titled("LowerVectorMaskPass")
+.lowering(&["vector.mask"], &["vector.transfer_read", "vector.transfer_write"]);
 
 patterns!(
     /// mask(m) { transfer }  =>  the transfer, with m as its own mask

@@ -26,7 +26,10 @@ pub const PASS: PassDef = PassDef::new(
     OptionDef::switch("lower-tensors", "Lower transfers on tensors too."),
     OptionDef::new("target-rank", OptionKind::Integer, "1", "The highest rank of the transfers that stay."),
 ])
-.lowering(&[Print::NAME], &["affine.apply", "arith", "memref.load", "scf", Extract::NAME]);
+.lowering(
+    &[Print::NAME, TransferRead::NAME, TransferWrite::NAME],
+    &["affine.apply", "arith", "memref.load", "scf", Extract::NAME],
+);
 
 #[derive(Clone, Copy)]
 pub struct Options {
