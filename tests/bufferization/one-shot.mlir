@@ -3,6 +3,9 @@
 // CHECK-LABEL: @in_place(%t: memref<8xf32>, %x: f32, %i: index) -> memref<8xf32>
 // CHECK-NEXT: %part = memref.subview %t[%i] [2] [1]
 // CHECK-NEXT: linalg.fill ins(%x : f32) outs(%part
+// As in MLIR, the insertion is a copy of the part onto itself, which `cse` and `canonicalize` erase.
+// CHECK-NEXT: %[[SAME:.*]] = memref.subview %t[%i] [2] [1]
+// CHECK-NEXT: memref.copy %part, %[[SAME]]
 // CHECK-NEXT: return %t
 func.func @in_place(%t: tensor<8xf32>, %x: f32, %i: index) -> tensor<8xf32> {
   %part = tensor.extract_slice %t[%i] [2] [1] : tensor<8xf32> to tensor<2xf32>

@@ -59,5 +59,5 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<bf16 = dense<64> : vector<2xi64>
 
 // -----
 
-// expected-error @below {{lower it with `--one-shot-bufferize=bufferize-function-boundaries`}}
+// expected-error @below {{lower it with `--one-shot-bufferize='bufferize-function-boundaries allow-return-allocs-from-loops'`}}
 func.func private @on_tensors(tensor<4xf32>)

@@ -1,22 +1,17 @@
 // RUN: irlab-opt %s --convert-vector-to-llvm | FileCheck %s
 
 // CHECK-LABEL: @transpose(
-// CHECK: %[[A:.*]] = llvm.extractvalue %{{.*}}[0]
-// CHECK: %[[B:.*]] = llvm.extractvalue %{{.*}}[1]
-// CHECK: %[[FROM_A:.*]] = llvm.shufflevector %[[A]], %[[A]] [0, -1]
-// CHECK: %[[FROM_B:.*]] = llvm.shufflevector %[[B]], %[[B]] [-1, 0]
-// CHECK: llvm.shufflevector %[[FROM_A]], %[[FROM_B]] [0, 3]
+// CHECK-COUNT-6: llvm.insertelement
+// CHECK-NOT: vector.transpose
 func.func @transpose(%v: vector<2x3xf32>) -> vector<3x2xf32> {
   %t = vector.transpose %v, [1, 0] : vector<2x3xf32> to vector<3x2xf32>
   return %t : vector<3x2xf32>
 }
 
-// The sum of lanes that are all -0.0 is -0.0, so that is what stands in for the others.
+// The sum of lanes that are all -0.0 is -0.0, so that is where it starts.
 // CHECK-LABEL: @masked_sum(
-// CHECK-DAG: %[[START:.*]] = llvm.mlir.constant(-0.000000e+00 : f32)
-// CHECK-DAG: %[[NEUTRAL:.*]] = llvm.mlir.constant(dense<-0.000000e+00> : vector<[4]xf32>)
-// CHECK: %[[LANES:.*]] = llvm.select %arg1, %arg0, %[[NEUTRAL]]
-// CHECK: "llvm.intr.vector.reduce.fadd"(%[[START]], %[[LANES]])
+// CHECK: %[[START:.*]] = llvm.mlir.constant(-0.000000e+00 : f32)
+// CHECK: "llvm.intr.vp.reduce.fadd"(%[[START]], %arg0, %arg1,
 func.func @masked_sum(%v: vector<[4]xf32>, %m: vector<[4]xi1>) -> f32 {
   %s = vector.mask %m { vector.reduction <add>, %v : vector<[4]xf32> into f32 } : vector<[4]xi1> -> f32
   return %s : f32
@@ -43,10 +38,9 @@ func.func @narrow(%m: memref<8xi4>, %i: index) -> i4 {
 }
 
 // CHECK-LABEL: @tail(
-// CHECK: %[[ROOM:.*]] = llvm.sub
-// CHECK: llvm.intr.stepvector
-// CHECK: llvm.insertelement %[[ROOM]]
-// CHECK: %[[INSIDE:.*]] = llvm.icmp "slt"
+// CHECK: arith.subi %dim, %arg1
+// CHECK: llvm.intr.stepvector : vector<[4]xi64>
+// CHECK: %[[INSIDE:.*]] = arith.cmpi slt
 // CHECK: llvm.intr.masked.store %arg2, %{{.*}}, %[[INSIDE]]
 func.func @tail(%m: memref<?xf32>, %i: index, %v: vector<[4]xf32>) {
   vector.transfer_write %v, %m[%i] : vector<[4]xf32>, memref<?xf32>

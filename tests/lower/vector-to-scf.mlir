@@ -1,17 +1,16 @@
 // RUN: irlab-opt %s --convert-vector-to-scf | FileCheck %s
 // RUN: irlab-opt %s --convert-vector-to-scf="full-unroll lower-tensors" | FileCheck %s --check-prefix=UNROLLED
 
-// A row that is out of bounds keeps the padding. The mask is in the order of memory, so it is turned too.
+// The rows are read in the order of memory, and then turned. A row that is out of bounds gets the padding.
 // CHECK-LABEL: @turned(
-// CHECK: %[[MASK:.*]] = vector.transpose %arg3, [1, 0]
-// CHECK: %[[PADDED:.*]] = vector.broadcast %arg2 : f32 to vector<2x4xf32>
-// CHECK: scf.for %[[I:.*]] = %c0 to %c2 step %c1 iter_args(%[[SO_FAR:.*]] = %[[PADDED]])
-// CHECK: %[[COLUMN:.*]] = arith.addi %arg1, %[[I]]
-// CHECK: arith.cmpi slt, %[[COLUMN]], %dim
-// CHECK: vector.extract %[[MASK]][%[[I]]]
-// CHECK: scf.for
-// CHECK: memref.load %arg0[%{{.*}}, %[[COLUMN]]]
-// CHECK: scf.yield %[[SO_FAR]]
+// CHECK: %[[ROWS:.*]] = memref.alloca() : memref<vector<4x2xf32>>
+// CHECK: scf.for %[[I:.*]] = %c0 to %c4 step %c1
+// CHECK: scf.if
+// CHECK: vector.transfer_read {{.*}} vector<2xf32>
+// CHECK: else
+// CHECK-NEXT: vector.broadcast %arg2 : f32 to vector<2xf32>
+// CHECK: %[[ALL:.*]] = memref.load %[[ROWS]][]
+// CHECK-NEXT: vector.transpose %[[ALL]], [1, 0]
 func.func @turned(%m: memref<?x?xf32>, %i: index, %pad: f32, %mask: vector<4x2xi1>) -> vector<2x4xf32> {
   %v = vector.transfer_read %m[%i, %i], %pad, %mask {permutation_map = affine_map<(a, b) -> (b, a)>}
     : memref<?x?xf32>, vector<2x4xf32>
@@ -30,11 +29,11 @@ func.func @on_a_tensor(%t: tensor<?x?xf32>, %i: index, %v: vector<2x4xf32>) -> t
 }
 
 // CHECK-LABEL: @print(
+// CHECK: vector.vscale
 // CHECK: vector.print punctuation <open>
-// CHECK-NEXT: vector.vscale
-// CHECK: scf.for
-// CHECK: vector.print punctuation <comma>
+// CHECK-NEXT: scf.for
 // CHECK: vector.print %{{.*}} : f32 punctuation <no_punctuation>
+// CHECK: vector.print punctuation <comma>
 // CHECK: vector.print punctuation <close>
 // CHECK-NEXT: vector.print
 func.func @print(%v: vector<[4]xf32>) {

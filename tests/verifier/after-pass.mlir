@@ -1,5 +1,5 @@
 // RUN: not irlab-opt %s --convert-index-to-llvm 2>&1 | FileCheck %s --check-prefix=SYMBOL
-// RUN: not irlab-opt %s '--pass-pipeline=builtin.module(func.func(one-shot-bufferize{bufferize-function-boundaries}))' 2>&1 | FileCheck %s --check-prefix=CALL
+// RUN: not irlab-opt %s '--pass-pipeline=builtin.module(func.func(one-shot-bufferize{bufferize-function-boundaries allow-unknown-ops}))' 2>&1 | FileCheck %s --check-prefix=CALL
 
 // Once %s is lowered, %t is no affine symbol, though the store has not changed.
 // SYMBOL: error: `affine.store` has an operand that cannot be used as a symbol

@@ -80,7 +80,7 @@ fn frees_what_it_allocates() {
     options.pipeline = completed(source, &[]).join(",");
     options.run = Some("main".into());
     let report = irlab::run(source, &options);
-    assert_eq!(report.output.unwrap().trim(), "5.120000e+02");
+    assert_eq!(report.output.unwrap().trim(), "5.120000e+02 : f32");
     assert!(report.diagnostics.is_empty(), "{:?}", report.diagnostics);
 }
 

@@ -1,5 +1,5 @@
-// RUN: irlab-opt %s --convert-vector-to-scf --expand-strided-metadata --convert-scf-to-cf --convert-to-llvm \
-// RUN:   --reconcile-unrealized-casts | FileCheck %s
+// RUN: irlab-opt %s --convert-vector-to-scf --expand-strided-metadata --lower-affine --convert-scf-to-cf \
+// RUN:   --convert-to-llvm    --reconcile-unrealized-casts | FileCheck %s
 // Under `mlir-runner --entry-point-result=void`, with `mlir_c_runner_utils`, the lowered program prints what
 // the comment after each `vector.print` says.
 

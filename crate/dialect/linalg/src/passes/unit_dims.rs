@@ -1,6 +1,6 @@
 //! `linalg-fold-unit-extent-dims`: takes the loops that run once, and the dimensions of size 1, out of ops.
 
-use irlab_base::arith::{ToValue, index_constant};
+use irlab_base::arith::index_constant;
 use irlab_ir::View;
 use irlab_ir::affine::{AffineExpr, AffineMap};
 use irlab_kit::passes::{Greedy, Traversal};

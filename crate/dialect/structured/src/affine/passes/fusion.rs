@@ -22,8 +22,8 @@ pub const PASS: PassDef =
 #[rustfmt::skip]
 const OPTIONS: &[OptionDef] = &[
     OptionDef::new("compute-tolerance", OptionKind::Text, "0.3", "How much more work a fusion may cause, as a fraction."),
-    OptionDef::new("fast-mem-space", OptionKind::Integer, "0", "Has no effect: irlab's fusion makes no buffers."),
-    OptionDef::new("local-buf-threshold", OptionKind::Integer, "0", "Has no effect: irlab's fusion makes no buffers."),
+    OptionDef::new("fast-mem-space", OptionKind::Lacking, "0", "The memory space of small private buffers."),
+    OptionDef::new("local-buf-threshold", OptionKind::Lacking, "0", "The size up to which a private buffer is small."),
     OptionDef::new("maximal", OptionKind::Switch, "false", "Fuse however much more work that causes."),
     OptionDef::new("mode", OptionKind::Choice(&["greedy", "producer", "sibling"]), "greedy", "Fuse a nest with one that writes its buffers, one that reads them too, or either."),
 ];

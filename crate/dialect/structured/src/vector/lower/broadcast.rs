@@ -2,6 +2,8 @@
 
 use super::*;
 
+const MAX_LANES: i64 = 1 << 24;
+
 patterns!(
     /// broadcast(v)  =>  a smaller broadcast for each part of the result
     fn lower_broadcast(rw: &mut Rewriter, op: Broadcast) -> Matched {
@@ -17,6 +19,8 @@ patterns!(
             let element = part_at(rw, source, &vec![0; from.len()]);
             return rw.replace_with(op, Broadcast::of([element]).result(ty));
         }
+        // Each row may get a shuffle of its own, whose mask has an entry for each lane.
+        require(volume(shape_of(rw, op.result(rw))) <= MAX_LANES, "it has more than 16777216 lanes")?;
         let row_type = part_type(rw, ty, 1);
         let mut same_row = (from.len() < to.len()).then(|| broadcast_to(rw, source, row_type));
         let start = poison(rw, ty);

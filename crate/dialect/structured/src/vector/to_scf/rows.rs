@@ -1,6 +1,6 @@
 //! Taking one dimension off a transfer, and the two lowerings that need no buffer.
 
-use irlab_base::arith::{AndI, CmpI, IntPredicate, MulI, ToValue, index_constant};
+use irlab_base::arith::{AndI, CmpI, IntPredicate, MulI, index_constant};
 use irlab_ir::affine::{AffineExpr, AffineMap};
 
 use super::Options;
