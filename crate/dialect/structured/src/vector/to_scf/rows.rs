@@ -169,6 +169,20 @@ pub fn loop_bounds(rw: &mut Rewriter, (size, is_scalable): Dim) -> [Value; 3] {
 }
 
 patterns!(
+    /// A transfer of several elements that are vectors  =>  one for each that is in bounds
+    #[roots(TransferRead, TransferWrite)]
+    fn transfer_by_vectors(rw: &mut Rewriter, op: Transfer) -> Matched {
+        let rows = Rows { op, parts: TransferParts::of(rw, op), ty: op.vector(rw).ty(rw) };
+        let depth = rows.parts.axes.len();
+        require(!op.moves_elements(rw) && depth > 0, "it moves scalars, or one vector")?;
+        let buffer = op.base(rw).ty(rw).get::<MemRefType>(rw).or_miss("it works on a tensor")?;
+        require(buffer.element == part_type(rw, rows.ty, depth), "its memref has another element type")?;
+        require(Mask::around(rw, op.op()).is_none(), "it stands in a `vector.mask`")?;
+        let result = rows.unroll(rw, depth)?;
+        rw.replace(op, result)
+    }
+
+
     /// A transfer of a row whose elements are no neighbours  =>  a loop of loads or stores
     #[roots(TransferRead, TransferWrite)]
     fn transfer_by_elements(rw: &mut Rewriter, op: Transfer) -> Matched {
@@ -183,7 +197,7 @@ patterns!(
         require(!is_contiguous, "its elements are neighbours")?;
         let bounds = loop_bounds(rw, dims(rw, rows.ty)[0]);
         let padded = rows.padding(rw).map(|padding| broadcast_to(rw, padding, rows.ty));
-        let results = repeat_with(rw, bounds, padded.as_slice(), &mut |rw, step, carried| {
+                let results = repeat_with(rw, bounds, padded.as_slice(), &mut |rw, step, carried| {
             let indices = rows.at_step(rw, step).parts.indices;
             let position = [OpFoldResult::Dynamic(step)];
             let is_active = rows.is_active(rw, step);
