@@ -18,3 +18,12 @@ func.func @collapsed(%m: memref<2x3xf32>, %i: index, %x: f32) {
   memref.store %x, %flat[%i] : memref<6xf32>
   return
 }
+
+// From index 1 on, the vector lies in two rows of the source.
+// CHECK-LABEL: @across_rows(
+// CHECK: vector.load %collapse_shape
+func.func @across_rows(%m: memref<2x4xf32>, %i: index) -> vector<4xf32> {
+  %flat = memref.collapse_shape %m [[0, 1]] : memref<2x4xf32> into memref<8xf32>
+  %v = vector.load %flat[%i] : memref<8xf32>, vector<4xf32>
+  return %v : vector<4xf32>
+}

@@ -42,3 +42,18 @@ func.func @past_the_end(%t: tensor<3xf32>, %n: index, %pad: f32) -> tensor<3xf32
   }
   return %r : tensor<3xf32>
 }
+
+// Where the loop does not run, the tensor need not have this part.
+// CHECK-LABEL: @may_not_run(
+// CHECK: scf.if
+// CHECK-NEXT: tensor.extract_slice
+func.func @may_not_run(%t: tensor<?xf32>, %n: index) -> tensor<?xf32> {
+  %one = arith.constant 1 : index
+  %r = scf.for %i = %one to %n step %one iter_args(%u = %t) -> tensor<?xf32> {
+    %part = tensor.extract_slice %u[2] [4] [1] : tensor<?xf32> to tensor<4xf32>
+    %twice = arith.addf %part, %part : tensor<4xf32>
+    %next = tensor.insert_slice %twice into %u[2] [4] [1] : tensor<4xf32> into tensor<?xf32>
+    scf.yield %next : tensor<?xf32>
+  }
+  return %r : tensor<?xf32>
+}

@@ -268,7 +268,12 @@ patterns!(
             digits.first().is_some_and(|(first, _)| first.constant_int(rw) == Some(0)),
             "the first digit is not 0",
         )?;
-        rw.replace_with(op, Linearize::new(rw, &digits[1..], op.disjoint(rw)))
+        let mut rest = digits[1..].to_vec();
+        // The size of a first digit is a promise about it, which only `disjoint` has made.
+        if let Some((_, size)) = rest.first_mut().filter(|_| !op.disjoint(rw)) {
+            *size = None;
+        }
+        rw.replace_with(op, Linearize::new(rw, &rest, op.disjoint(rw)))
     }
 
     /// A digit of size 1 that is sure to be 0  =>  nothing

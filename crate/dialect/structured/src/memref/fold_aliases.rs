@@ -118,12 +118,18 @@ fn resolve(rw: &mut Rewriter, view: Value, indices: &[Value], is_in_bounds: bool
 fn keeps_rows(ir: &Ir, view: Value, vector: Value) -> bool {
     let rank = vector::sizes(ir, vector).len();
     let Some(source) = irlab_kit::views::view_source(ir, view) else { return false };
+    let joins_last_dimensions =
+        |op: CollapseShape| op.groups(ir).iter().last().is_some_and(|group| group.len() > 1);
     match view.producer::<SubView>(ir) {
         Some(op) => {
             let is_kept = op.kept_dimensions(ir).unwrap_or_default();
             let mut last = op.slice(ir).strides.into_iter().zip(is_kept).rev().take(rank);
             last.all(|(stride, is_kept)| is_kept && stride.constant(ir) == Some(1))
                 && has_unit_stride(ir, source)
+        }
+        // A row of a collapsed view may run on into the next row of its source.
+        None if view.producer::<CollapseShape>(ir).is_some_and(joins_last_dimensions) => {
+            vector.ty(ir).element_count(ir) == Some(1)
         }
         None => rank <= 1 && !shape_of(ir, source).is_empty() && has_unit_stride(ir, source),
     }

@@ -138,10 +138,15 @@ fn expand(c: &mut Compiler, op: ExpandShape) -> Fallible {
 
 fn collapse(c: &mut Compiler, op: CollapseShape) -> Fallible {
     let groups = op.groups(c);
+    let declared = List::<i64>::from_slice(shape_of(c, op.source(c)));
     derive(c, op.op(), move |_, view, _| {
         let mut joined = List::new();
         for group in groups.iter() {
-            let moving = List::from_iter(group.clone().filter(|&at| view.sizes[at] != 1));
+            // The group takes the stride of this dimension, even where its size turns out to be 1.
+            let innermost = group.clone().rfind(|&at| declared[at] != 1);
+            let moving =
+                List::from_iter(group.clone().filter(|&at| view.sizes[at] != 1 || Some(at) == innermost));
+
             let follows = |pair: &[usize]| {
                 view.strides[pair[0]] == view.strides[pair[1]].wrapping_mul(view.sizes[pair[1]])
             };

@@ -1,6 +1,7 @@
 //! What the ops of `tensor` do.
 
 use irlab_kit::prelude::*;
+use irlab_kit::slice::{Slice, keep};
 use irlab_run::shapes::{contains, each_point, volume};
 use irlab_run::{Compiler, Datum, Fallible, Form, Machine, Slot, meanings, undefined, unsupported};
 
@@ -37,8 +38,8 @@ meanings! { |c, op|
     };
     ExtractSlice => extract_slice(c, op);
     InsertSlice => {
-        let slice = SliceSlots::of(c, op.op());
-        c.view(op.op(), move |m, x| insert_slice(m, &slice, &x[0].take(), x[1].take()))
+                let insertion = InsertionSlots::of(c, op.op());
+        c.view(op.op(), move |m, x| insertion.insert(m, &x[0].take(), x[1].take()))
     };
     ParallelInsertSlice => insert_into_result(c, op);
     Concat => concat(c, op);
@@ -158,14 +159,30 @@ fn check_same_but_for_ones(part: &[i64], room: &[i64]) -> Fallible {
     undefined(format!("puts the sizes {part:?} where there is room for {room:?}"))
 }
 
-fn insert_slice(m: &mut Machine, slice: &SliceSlots, part: &Datum, mut whole: Datum) -> Fallible<Datum> {
-    let window = slice.read_inside(m, whole.shape()?)?;
-    check_same_but_for_ones(part.shape()?, &window.sizes)?;
-    m.spend(volume(&window.sizes))?;
-    let elements = m.own(&mut whole)?;
-    let mut items = part.items()?.iter().cloned();
-    each_point(&window.sizes, &mut |point| elements.set(&window.place(point), items.next().into()))?;
-    Ok(whole)
+struct InsertionSlots {
+    slice: SliceSlots,
+    /// Which dimensions of the slice the inserted tensor has.
+    is_kept: List<bool>,
+}
+
+impl InsertionSlots {
+    fn of(c: &mut Compiler, op: Op) -> Self {
+        let is_kept = kept_dimensions(&Slice::of(c, op), shape_of(c, op.operand(c, 0))).unwrap_or_default();
+        Self { slice: SliceSlots::of(c, op), is_kept }
+    }
+
+    fn insert(&self, m: &mut Machine, part: &Datum, mut whole: Datum) -> Fallible<Datum> {
+        let window = self.slice.read_inside(m, whole.shape()?)?;
+        let (sizes, room) = (part.shape()?, &window.sizes);
+        if sizes[..] != keep(room, &self.is_kept)[..] {
+            return undefined(format!("puts the sizes {sizes:?} where there is room for {room:?}"));
+        }
+        m.spend(volume(room))?;
+        let elements = m.own(&mut whole)?;
+        let mut items = part.items()?.iter().cloned();
+        each_point(room, &mut |point| elements.set(&window.place(point), items.next().into()))?;
+        Ok(whole)
+    }
 }
 
 /// The last arguments of the loop around it stand for that loop's results.
@@ -178,10 +195,10 @@ fn insert_into_result(c: &mut Compiler, op: ParallelInsertSlice) -> Fallible {
     let Some(result) = result.map(|result| c.slot(result)) else {
         return unsupported("writes to no output of a loop");
     };
-    let slice = SliceSlots::of(c, op.op());
+    let insertion = InsertionSlots::of(c, op.op());
     c.perform(op.op(), move |m, x| {
         let whole = m[result].take();
-        m[result] = insert_slice(m, &slice, &x[0], whole)?;
+        m[result] = insertion.insert(m, &x[0], whole)?;
         Ok(())
     })
 }

@@ -83,10 +83,11 @@ impl Transfer {
         self.base(ir).ty(ir).element_or_self(ir) == scalar(ir, self.vector(ir).ty(ir))
     }
 
-    /// Whether it takes no index on trust to be in bounds.
+    /// Whether it takes no index on trust to be in bounds. A transfer checks only the upper ends.
     fn checks_every_index(self, ir: &Ir) -> bool {
         !self.in_bounds(ir).contains(&true)
             && self.axes(ir).iter().flatten().count() == self.indices(ir).len()
+            && self.indices(ir).iter().all(|index| index.constant_int(ir) >= Some(0))
     }
 
     fn mask_dims(self, ir: &Ir) -> List<Dim> {

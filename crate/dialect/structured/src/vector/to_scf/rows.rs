@@ -182,7 +182,6 @@ patterns!(
         rw.replace(op, result)
     }
 
-
     /// A transfer of a row whose elements are no neighbours  =>  a loop of loads or stores
     #[roots(TransferRead, TransferWrite)]
     fn transfer_by_elements(rw: &mut Rewriter, op: Transfer) -> Matched {
@@ -197,7 +196,7 @@ patterns!(
         require(!is_contiguous, "its elements are neighbours")?;
         let bounds = loop_bounds(rw, dims(rw, rows.ty)[0]);
         let padded = rows.padding(rw).map(|padding| broadcast_to(rw, padding, rows.ty));
-                let results = repeat_with(rw, bounds, padded.as_slice(), &mut |rw, step, carried| {
+        let results = repeat_with(rw, bounds, padded.as_slice(), &mut |rw, step, carried| {
             let indices = rows.at_step(rw, step).parts.indices;
             let position = [OpFoldResult::Dynamic(step)];
             let is_active = rows.is_active(rw, step);
