@@ -174,7 +174,8 @@ pub fn hoist_subsets(rw: &mut Rewriter, mut op: For) -> Matched<For> {
             position += 1;
             continue;
         };
-        if !is_sure_to_run && !(is_pure(rw, extraction) && is_pure(rw, insertion)) {
+        let is_harmless = is_pure(rw, extraction) && is_pure(rw, insertion);
+        if !is_sure_to_run && !is_harmless {
             // The part may lie outside the tensor where the loop does not run.
             guard(rw, op)?;
             is_sure_to_run = true;

@@ -2,6 +2,8 @@
 //!
 //! It does if it can come after the elements that the read wants were defined, and before the read.
 
+use std::collections::hash_map::Entry;
+
 use irlab_ir::Dominance;
 use irlab_kit::prelude::*;
 use irlab_kit::slice::Insertion;
@@ -154,9 +156,9 @@ impl Conflicts {
             if is_back {
                 let holds = earlier().all(|value| self.in_slot[&(value, op)]);
                 self.in_slot.insert((value, op), holds);
-            } else if !self.in_slot.contains_key(&(value, op)) {
+            } else if let Entry::Vacant(entry) = self.in_slot.entry((value, op)) {
                 let is_found = origins.iter().any(is_slot);
-                self.in_slot.insert((value, op), is_found);
+                entry.insert(is_found);
                 // What is older than the destination is no slice of it.
                 let is_younger = facts.timeline.birth(ir, value)
                     > facts.timeline.birth(ir, tensor_of(ir, insertion.destination));
