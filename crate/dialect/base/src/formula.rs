@@ -50,10 +50,33 @@ pub fn replace<const N: usize>(
 ) -> Matched {
     let op = op.into();
     let operands: [Value; N] = std::array::from_fn(|index| op.operand(rw, index));
-    let formula = Formula { rw: RefCell::new(rw), flags, has_failed: Cell::new(false) };
-    let result = body(operands.map(|value| Term { formula: &formula, value, flags })).value;
-    require(!formula.has_failed.get(), "its formula needs a constant, and its shape is not static")?;
+    let mut body = Some(body);
+    let result = compute_with(rw, &operands, flags, &mut |terms| {
+        body.take().map_or(terms[0], |body| body(std::array::from_fn(|index| terms[index])))
+    })?;
     rw.replace(op, [result])
+}
+
+/// Makes a formula of some values, without flags.
+pub fn compute(
+    rw: &mut Rewriter,
+    values: &[Value],
+    body: &dyn for<'a> Fn(&[Term<'a>]) -> Term<'a>,
+) -> Matched<Value> {
+    compute_with(rw, values, FastMath::NONE, &mut |terms| body(terms))
+}
+
+fn compute_with(
+    rw: &mut Rewriter,
+    values: &[Value],
+    flags: FastMath,
+    body: &mut dyn for<'a> FnMut(&[Term<'a>]) -> Term<'a>,
+) -> Matched<Value> {
+    let formula = Formula { rw: RefCell::new(rw), flags, has_failed: Cell::new(false) };
+    let result =
+        body(&List::from_iter(values.iter().map(|&value| Term { formula: &formula, value, flags }))).value;
+    require(!formula.has_failed.get(), "its formula needs a constant, and its shape is not static")?;
+    Ok(result)
 }
 
 impl<'a> Term<'a> {

@@ -29,6 +29,7 @@ pub use composite::Softmax;
 pub use contraction::{BatchMatmul, BatchReduceMatmul, Contract, Matmul};
 pub use fill::{Copy, Fill};
 pub use generic::{Generic, Iteration, LoopIndex, SKIP_IDENTITY, Yield};
+pub use named::{build as build_named, complete as complete_named};
 pub use pack::{Pack, UnPack};
 pub use pack_patterns::RELAYOUT_BEFORE_CAST;
 pub use patterns::{AnyLinalgOp, CAST_DESTINATION, ERASE_EMPTY_NEST, SHARE_STATIC_SIZES};
