@@ -39,6 +39,13 @@ pub fn call(
     finished.error = call_on(&mut machine, cx, first, name, arguments, &mut finished).err();
     finished.watched = machine.watched.take().zip(program.watched_form.clone());
     finished.printed = machine.output;
+    if let Some(span) = program.seeded {
+        let mut remark = error!(
+            "constants whose elements are elided, such as this one, are run with seeded random values"
+        );
+        remark.severity = Severity::Remark;
+        finished.warnings.push(remark.at(span));
+    }
     finished
 }
 

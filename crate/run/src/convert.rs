@@ -102,7 +102,12 @@ impl Machine {
     }
 
     fn convert_array(&mut self, value: Datum, from: &Form, to: &Form) -> Fallible<Datum> {
-        let is_alike = || from.element() == to.element() && value.shape().is_ok_and(|shape| to.admits(shape));
+        // An integer is held in the same way whatever its sign.
+        let has_same_elements = match (from.element(), to.element()) {
+            (Form::Int(width, _), Form::Int(other, _)) => width == other,
+            (element, other) => element == other,
+        };
+        let is_alike = || has_same_elements && value.shape().is_ok_and(|shape| to.admits(shape));
         match (from, to) {
             (Form::Tensor(..), Form::Tensor(..)) | (Form::MemRef(_), Form::MemRef(_)) if is_alike() => {
                 Ok(value)

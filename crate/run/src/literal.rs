@@ -6,9 +6,10 @@ use irlab_ir::builtin::{
     ArrayAttr, DenseElementsAttr, DenseResourceAttr, FloatAttr, IntegerAttr, SparseElementsAttr, scalars_of,
 };
 use irlab_ir::number::{Float, Int, Reading, Rounding};
-use irlab_ir::{Attr, Context, Type};
+use irlab_ir::{Attr, Context, Ir, Op, Type};
 
 use crate::compare::Pool;
+use crate::compiler::Shared;
 use crate::shapes::{MAX_ELEMENTS, contains, position, volume};
 use crate::{Cause, Datum, Fallible, Form, Machine, Stop, unsupported};
 
@@ -64,6 +65,34 @@ impl Literal {
     }
 }
 
+impl Shared<'_, '_> {
+    /// The constant of an op. It notes the first whose elements are made up.
+    pub fn literal(&mut self, ir: &Ir, op: Op, attr: Attr, form: &Form) -> Fallible<Literal> {
+        if attr.get(ir).is_some_and(|resource| is_elided(ir, resource)) {
+            self.seeded.get_or_insert(op.span(ir));
+        }
+        Literal::new(ir, attr, form)
+    }
+}
+
+fn is_elided(cx: &Context, resource: &DenseResourceAttr) -> bool {
+    !cx.resources().borrow().blobs.contains_key(&resource.key)
+}
+
+/// Small numbers for elements that were left out. They follow from the key and the shape alone.
+fn seeded(cx: &Context, &DenseResourceAttr { key, ty }: &DenseResourceAttr) -> Option<Vec<Scalar>> {
+    let (scalar, parts) = scalars_of(cx, ty.element(cx)?);
+    let length = ty.element_count(cx).filter(|&length| length <= MAX_ELEMENTS)?;
+    let bytes = key.bytes(cx).iter().map(|&byte| u64::from(byte));
+    let seed = bytes.fold(length as u64, |seed, byte| seed.wrapping_mul(31).wrapping_add(byte));
+    let mut random = fastrand::Rng::with_seed(seed);
+    let next = |_| match scalar.float_format(cx) {
+        Some(format) => Some(Scalar::Float(Float::from_f64(format, f64::from(random.i32(-64..=64)) / 512.0))),
+        None => Some(Scalar::Int(Int::new(scalar.int_width(cx)?, random.i64(0..2)), Reading::Unsigned)),
+    };
+    (0..length as usize * parts).map(next).collect()
+}
+
 impl Scalar {
     /// LLVM's constants may have another type than their attributes.
     fn as_form(&self, form: &Form) -> Option<Datum> {
@@ -100,6 +129,8 @@ fn add_scalars(cx: &Context, attr: Attr, scalars: &mut Vec<Scalar>) -> Option<()
         }
     } else if let Some(dense) = attr.get::<DenseElementsAttr>(cx) {
         scalars.extend(unpack(cx, dense.ty, &dense.data)?);
+    } else if let Some(resource) = attr.get(cx).filter(|resource| is_elided(cx, resource)) {
+        scalars.extend(seeded(cx, resource)?);
     } else if let Some(DenseResourceAttr { key, ty }) = attr.get(cx) {
         scalars.extend(unpack(cx, *ty, &cx.resources().borrow().blobs.get(key)?.data)?);
     } else {

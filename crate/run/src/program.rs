@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use irlab_ir::{Attr, Ir, List, Op, Region, Span, Symbols, Trait, Type, Value, Visibility};
+use irlab_ir::{Attr, Ir, List, Op, Region, Span, Symbols, Text, Trait, Type, Value, Visibility};
 use rustc_hash::FxHashMap;
 
 use crate::compare::Pool;
 use crate::compiler::{Compiler, Instruction, Shared};
+use crate::lowered::Lowered;
 use crate::{Fallible, Form, Forms, Literal};
 
 /// The interface of an op that defines something to call or to take the address of.
@@ -35,6 +36,10 @@ pub struct Program {
     /// The name and the place of each op.
     pub(crate) sites: Vec<(Rc<str>, Option<Span>)>,
     pub(crate) watched_form: Option<Form>,
+    /// Whether some of its ops are run as what they lower to.
+    pub(crate) is_lowered: bool,
+    /// The first constant whose elements were left out of the text.
+    pub(crate) seeded: Option<Option<Span>>,
     by_name: FxHashMap<String, usize>,
 }
 
@@ -101,6 +106,29 @@ impl Program {
 
     /// The same, for IR in the middle of a conversion.
     pub fn compile_replacing(ir: &Ir, root: Op, purpose: Purpose, replacements: &Replacements) -> Rc<Self> {
+        let watched = if let Purpose::Run { watched } = purpose { watched } else { None };
+        let Some(lowered) = Lowered::of(ir, root, watched) else {
+            return Self::compile_plain(ir, root, purpose, replacements, None);
+        };
+        // An op that a conversion has replaced is still there, and is lowered like any other.
+        let purpose = if watched.is_some() { Purpose::Run { watched: lowered.followed } } else { purpose };
+        Self::compile_plain(
+            &lowered.builder,
+            lowered.root,
+            purpose,
+            &Replacements::default(),
+            Some(&lowered.refusals),
+        )
+    }
+
+    /// There are `refusals` if the IR is a lowered copy.
+    fn compile_plain(
+        ir: &Ir,
+        root: Op,
+        purpose: Purpose,
+        replacements: &Replacements,
+        refusals: Option<&FxHashMap<Op, Text>>,
+    ) -> Rc<Self> {
         let is_defined = |op: &Op| !replacements.contains_key(op);
         let definitions: Vec<(Op, &Defines)> =
             root.pre_order(ir).filter(is_defined).filter_map(|op| Some((op, op.interface(ir)?))).collect();
@@ -108,6 +136,8 @@ impl Program {
             forms: Forms::new(ir.cx()),
             purpose,
             replacements,
+            refusals,
+            seeded: None,
             numbers: definitions.iter().enumerate().map(|(number, (op, _))| (*op, number)).collect(),
             is_used: vec![false; definitions.len()],
             symbols: Symbols::default(),
@@ -131,7 +161,14 @@ impl Program {
             Purpose::Run { watched } => watched.map(|value| shared.forms.of(value.ty(ir))),
             Purpose::Compare => None,
         };
-        Rc::new(Self { symbols, sites: shared.sites, watched_form, by_name })
+        Rc::new(Self {
+            symbols,
+            sites: shared.sites,
+            watched_form,
+            by_name,
+            is_lowered: refusals.is_some(),
+            seeded: shared.seeded,
+        })
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
@@ -200,7 +237,7 @@ fn compile_symbol<'c>(
                     name: name.clone(),
                     ..Compiler::compile(ir, shared, op, region, &[])
                 }),
-                (None, Some(value)) => Initial::Literal(Literal::new(ir, value, &form)),
+                (None, Some(value)) => Initial::Literal(shared.literal(ir, op, value, &form)),
                 (None, None) => Initial::External,
             };
             Symbol::Global(Global { name, span, form, initial, is_constant })

@@ -19,7 +19,7 @@ pub struct Change<'a> {
 
 impl<'a> Change<'a> {
     pub fn among(findings: &'a [Finding]) -> Option<Self> {
-        findings.iter().find_map(|Finding { function, span, verdict }| match verdict {
+        findings.iter().find_map(|Finding { function, span, verdict, .. }| match verdict {
             Verdict::Differs(difference) => Some(Self { function, span: *span, difference }),
             _ => None,
         })
@@ -60,6 +60,7 @@ pub struct Tally {
     /// In the order in which they were met.
     functions: Vec<Function>,
     positions: FxHashMap<String, usize>,
+    is_by_lowering: bool,
 }
 
 struct Function {
@@ -74,7 +75,8 @@ struct Function {
 impl Tally {
     /// `occasion` says which comparison it is, after "is not compared".
     pub fn add(&mut self, occasion: &str, findings: Vec<Finding>) {
-        for Finding { function: name, span, verdict } in findings {
+        for Finding { function: name, span, verdict, is_by_lowering } in findings {
+            self.is_by_lowering |= is_by_lowering;
             let position = *self.positions.entry(name.clone()).or_insert(self.functions.len());
             if position == self.functions.len() {
                 self.functions.push(Function { name, span, inputs: None, reason: None });
@@ -108,7 +110,12 @@ impl Tally {
             inputs => format!(": no difference on {inputs} inputs"),
         };
         let plural = if self.functions.len() == 1 { "" } else { "s" };
-        format!("compared {} of {} function{plural}{result}", self.compared(), self.functions.len())
+        let caveat = if self.is_by_lowering {
+            "; some ops ran as what they lower to, so this is no independent check of that lowering"
+        } else {
+            ""
+        };
+        format!("compared {} of {} function{plural}{result}{caveat}", self.compared(), self.functions.len())
     }
 
     /// Why the first few were not compared.

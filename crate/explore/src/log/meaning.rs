@@ -28,6 +28,7 @@ impl PassLog {
             Ok((earlier, later)) => compare(&earlier, &later),
             Err(problem) => {
                 let unread = |name: &String| Finding {
+                    is_by_lowering: false,
                     function: name.trim_start_matches('@').into(),
                     span: None,
                     verdict: Verdict::NotCompared(format!("its dump cannot be read: {problem}")),

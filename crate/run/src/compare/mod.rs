@@ -48,6 +48,8 @@ pub struct Finding {
     pub function: String,
     pub span: Option<Span>,
     pub verdict: Verdict,
+    /// Whether ops were run as what they lower to, so that the verdict cannot check that lowering.
+    pub is_by_lowering: bool,
 }
 
 pub enum Verdict {
@@ -86,6 +88,7 @@ impl Comparison<'_> {
         let functions = Vec::from_iter(self.earlier.functions());
         let budget = (STEPS_PER_COMPARISON / functions.len().max(1) as u64).min(STEPS_PER_FUNCTION);
         let mut entered = vec![false; self.earlier.symbols.len()];
+        let is_by_lowering = self.earlier.is_lowered || self.later.is_lowered;
         let mut findings = Vec::new();
         let mut inner = Vec::new();
         for (symbol, function) in functions {
@@ -102,7 +105,12 @@ impl Comparison<'_> {
             }
             let verdict = self.function(function, budget, &mut entered);
             let differs = matches!(verdict, Verdict::Differs(_));
-            findings.push(Finding { function: function.name.clone(), span: function.span, verdict });
+            findings.push(Finding {
+                function: function.name.clone(),
+                span: function.span,
+                verdict,
+                is_by_lowering,
+            });
             if differs {
                 return findings;
             }
@@ -111,7 +119,12 @@ impl Comparison<'_> {
             let reason = "it is private, and no function that was compared calls it";
             let verdict =
                 if entered[symbol] { Verdict::Covered } else { Verdict::NotCompared(reason.into()) };
-            findings.push(Finding { function: function.name.clone(), span: function.span, verdict });
+            findings.push(Finding {
+                function: function.name.clone(),
+                span: function.span,
+                verdict,
+                is_by_lowering,
+            });
         }
         findings
     }

@@ -3,7 +3,7 @@
 use irlab_ir::{Attr, List, Op, Value};
 
 use super::Instruction;
-use crate::{Compiler, Datum, Fallible, Literal, Machine, Slot};
+use crate::{Compiler, Datum, Fallible, Machine, Slot};
 
 impl Compiler<'_, '_, '_> {
     /// Adds an instruction.
@@ -83,7 +83,8 @@ impl Compiler<'_, '_, '_> {
 
     /// The result of an op is the value of an attribute.
     pub fn literal(&mut self, op: Op, value: Attr) -> Fallible {
-        let literal = Literal::new(self, value, &self.result_form(op))?;
+        let form = self.result_form(op);
+        let literal = self.shared.literal(self.ir, op, value, &form)?;
         literal.add_to(&mut self.pool);
         self.define(self.slot(op.result_at(self, 0)), move |m| literal.value(m));
         Ok(())

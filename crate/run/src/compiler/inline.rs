@@ -14,6 +14,8 @@ impl<'c> Compiler<'_, '_, 'c> {
     pub fn inline(&mut self, op: Op, other: &Ir<'c>, holder: Op) {
         // All that is kept by the id of an op or a value would mean something else in the other IR.
         let mut shared = Shared {
+            refusals: None,
+            seeded: None,
             forms: Forms::new(other.cx()),
             purpose: if self.is_comparing() { Purpose::Compare } else { Purpose::Run { watched: None } },
             replacements: &Replacements::default(),

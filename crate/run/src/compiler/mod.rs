@@ -61,6 +61,9 @@ pub(crate) struct Shared<'a, 'c> {
     pub forms: Forms<'c>,
     pub purpose: Purpose,
     pub replacements: &'a Replacements,
+    /// Why each op that is to be run by its lowering has none.
+    pub refusals: Option<&'a FxHashMap<Op, irlab_ir::Text>>,
+    pub seeded: Option<Option<Span>>,
     /// The number of each symbol.
     pub numbers: FxHashMap<Op, usize>,
     pub is_used: Vec<bool>,
@@ -305,6 +308,9 @@ impl<'a, 's, 'c> Compiler<'a, 's, 'c> {
         }
         if let Some(Meaning(compile)) = op.interface(ir) {
             return compile(self, op);
+        }
+        if let Some(why) = self.shared.refusals.and_then(|refusals| refusals.get(&op)) {
+            return unsupported(format!("cannot be run, since {why}"));
         }
         if op.has(ir, Trait::Symbol) && op.results(ir).len() == 0 {
             return Ok(());
