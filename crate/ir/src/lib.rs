@@ -38,4 +38,4 @@ pub use graph::{Block, Ir, Loc, Op, Owner, Region, Results, Step, TypedOp, Use, 
 pub use limits::{MAX_ERRORS, MAX_MEMORY, MAX_NESTING, MAX_OPS, MAX_OUTPUT, output_too_long};
 pub use source::{File, Span};
 pub use symbol::{SYMBOL_NAME, SYMBOL_VISIBILITY, Symbols, VerifySymbolUses, Visibility};
-pub use verify::{fits_its_surroundings, has_shape, unsound_ops, verify, verify_symbols};
+pub use verify::{check_alone, fits_its_surroundings, has_shape, unsound_ops, verify, verify_symbols};

@@ -27,6 +27,15 @@ pub struct UnverifiableForm(pub FormerForm);
 /// The interface of a dialect whose types or attributes, which may stand in any op, had other forms.
 pub struct FormerElements(pub &'static [FormerForm]);
 
+/// The interface of a dialect that changes so often that an op which is not valid may well be of another version.
+/// The lenient reader keeps such an op. The function gives the present form of a property that had another.
+pub struct Evolving(pub fn(&Context, irlab_ir::Attr) -> Option<irlab_ir::Attr>);
+
+/// The interface of the dialect of this name.
+pub(crate) fn evolving<'c>(cx: &'c Context, dialect: &str) -> Option<&'c Evolving> {
+    cx.dialect(dialect)?.interfaces.get()
+}
+
 /// How the tokens of an op show its version.
 pub enum Sign {
     /// These follow each other.

@@ -19,7 +19,7 @@ mod show;
 mod write;
 
 pub use format::{CustomDirectives, Format, check_format};
-pub use former::{FormerElements, FormerForm, FormerNames, Respell, Sign, UnverifiableForm};
+pub use former::{Evolving, FormerElements, FormerForm, FormerNames, Respell, Sign, UnverifiableForm};
 pub use hooks::{
     Alias, ArgumentNames, AttrSyntax, BareNames, DefaultDialect, FitsCustomForm, ResultNames, Syntax,
     TypeSyntax,

@@ -43,6 +43,16 @@ pub fn fits_its_surroundings(ir: &Ir, op: Op) -> bool {
     traits::lacks_its_parent(ir, op) || checks.all(|(_, check)| check(ir, op).is_ok())
 }
 
+/// Checks one op by its definition, in IR that is not yet verified. Its checks may look at the ops that make its
+/// operands, and at nothing else nearby.
+pub fn check_alone(ir: &Ir, op: Op) -> Result {
+    shape::check(ir, op)?;
+    let mut sources = op.operand_slice(ir).iter().filter_map(|operand| operand.defining_op(ir));
+    let may_look_around = sources.all(|source| has_shape(ir, source));
+    let mut checks = op.def(ir).checks.iter().filter(|(stage, _)| may_look_around || *stage != Stage::Op);
+    checks.try_for_each(|(_, check)| check(ir, op))
+}
+
 /// Whether an op has the fields and the types that its definition declares. That depends on no other op.
 pub fn has_shape(ir: &Ir, op: Op) -> bool {
     shape::check(ir, op).is_ok()

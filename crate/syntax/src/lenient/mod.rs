@@ -7,6 +7,7 @@
 
 mod aliases;
 mod elision;
+mod evolving;
 mod foreign;
 mod fragment;
 mod header;
@@ -35,6 +36,9 @@ pub use text::{is_kept_as_text, without_locations};
 /// Text such as `%0:999999` makes values that it does not spell. A file may have this many, and one
 /// more for each of its bytes.
 const SPARE_VALUES: usize = 1 << 20;
+
+/// Follows the name of a known op that is kept as an unknown one. It is not printed.
+pub(crate) const AS_TEXT: &str = " (as text)";
 
 /// What the parser keeps track of under `--lenient`.
 #[derive(Default)]
@@ -182,6 +186,8 @@ impl<'c> Parser<'c> {
             Some(error!("the constant in this `{}` has an unregistered type, so it is kept as text", name))
         } else if present_name(self.cx, name).is_some() {
             Some(self.with_present_name(from_another_version(name), name, start.start))
+        } else if crate::former::evolving(self.cx, namespace(name)).is_some() {
+            Some(from_another_version(name).help(message!("in this one: {}", error.message.clone())))
         } else {
             self.other_version(name).map(|change| from_another_version(name).help(message!("{}", change)))
         };
@@ -206,7 +212,7 @@ impl<'c> Parser<'c> {
         let span = self.span();
         self.report(warning(excuse.at(span)));
         // Under its own name, patterns and checks would take it for the real op.
-        let name = [self.text().trim_matches('"'), " (as text)"].concat();
+        let name = [self.text().trim_matches('"'), AS_TEXT].concat();
         self.foreign_op(&name, results)
     }
 
@@ -250,6 +256,7 @@ impl<'c> Parser<'c> {
 
     /// Says what was done, and hands the printer what it will need.
     pub(crate) fn finish_leniently(&mut self, root: Op) {
+        self.excuse_other_versions(root);
         self.warn_of_undefined_symbols(root);
         if !self.leniency.pure_dialects.is_empty() {
             self.share_types_of_pure_ops(root);

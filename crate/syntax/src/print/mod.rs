@@ -200,7 +200,10 @@ impl<'a> Printer<'a> {
 
     fn generic_form(&mut self, op: Op) {
         let ir = self.ir;
-        self.string(op.name(ir).as_bytes());
+        let name = op.name(ir);
+        self.string(
+            name.strip_suffix(crate::lenient::AS_TEXT).filter(|_| ir.is_lenient()).unwrap_or(name).as_bytes(),
+        );
         self.put("(").put(op.operand_slice(ir)).put(")");
         if !op.successors(ir).is_empty() {
             self.put("[").put(op.successors(ir)).put("]");

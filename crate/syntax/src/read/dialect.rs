@@ -16,11 +16,25 @@ impl Reader<'_> {
         }
         let start = self.span();
         let ty = if self.at_registered_dialect(Sort::Type) {
-            self.registered(Sort::Type, |syntax: &TypeSyntax| syntax.read)
+            let cursor = self.cursor;
+            let may_be_of_another_version = self.cx.is_lenient()
+                && crate::former::evolving(self.cx, namespace(&self.text()[1..])).is_some();
+            match self.registered(Sort::Type, |syntax: &TypeSyntax| syntax.read) {
+                Err(_) if may_be_of_another_version => {
+                    self.cursor = cursor;
+                    self.opaque_type()
+                }
+                ty => ty,
+            }
         } else {
-            self.opaque().and_then(|(dialect, data)| OpaqueType { dialect, data }.checked(self.cx))
+            self.opaque_type()
         };
         self.placed(start, ty)
+    }
+
+    fn opaque_type(&mut self) -> Result<Type> {
+        let (dialect, data) = self.opaque()?;
+        OpaqueType { dialect, data }.checked(self.cx)
     }
 
     pub(super) fn dialect_attr(&mut self, known: Option<Type>) -> Result<Attr> {
@@ -43,7 +57,15 @@ impl Reader<'_> {
     fn at_registered_dialect(&self, sort: Sort) -> bool {
         let name = &self.text()[1..];
         let dialect = namespace(name);
-        let is_known = || name == dialect || self.cx.kind(sort, name).is_some();
+        let is_known = || {
+            if name != dialect {
+                return self.cx.kind(sort, name).is_some();
+            }
+            // In `#dialect<name …>`, the name follows the bracket.
+            let (_, _, after_bracket) = lexer::next(self.source, self.cursor.end);
+            let (_, start, end) = lexer::next(self.source, after_bracket);
+            self.cx.kind(sort, &[dialect, &self.source[start..end]].join(".")).is_some()
+        };
         self.cx.dialect(dialect).is_some() && (!self.cx.is_open(dialect) || is_known())
     }
 
