@@ -1,6 +1,7 @@
 //! The control flow and the data flow of a function of the result. The page lays them out.
 
-use irlab_ir::{Block, Ir, Op, Owner, Trait};
+use irlab_ir::{Block, Ir, Op, Owner, Trait, Value};
+use irlab_syntax::Show;
 use rustc_hash::FxHashMap;
 
 use crate::history::History;
@@ -72,6 +73,13 @@ impl Exploration {
             })
         })
     }
+}
+
+/// The sizes and the elements of a tensor, such as `4x8xf32`. The line of an op is often cut off before them.
+fn shape_of(ir: &Ir, value: Value) -> Option<String> {
+    let text = value.ty(ir).show(ir).ok()?;
+    let inside = text.strip_prefix("tensor<")?.strip_suffix('>')?;
+    (inside.len() <= MAX_LINE_LENGTH).then(|| inside.into())
 }
 
 struct Drawing<'a, 'c> {
@@ -167,14 +175,11 @@ impl Drawing<'_, '_> {
                 };
                 // An op's line says what it gives, but there may be many arguments.
                 let name = operand.defining_op(ir).is_none().then(|| self.history.name_of(operand, op));
-                if !sources.contains(&(source, name)) {
-                    sources.push((source, name));
-                    self.edge(
-                        source,
-                        ops.get(&op),
-                        &name.map(|name| format!("%{}", name.text(ir))).unwrap_or_default(),
-                        false,
-                    );
+                let name = name.map(|name| format!("%{}", name.text(ir)));
+                let label = Vec::from_iter(name.into_iter().chain(shape_of(ir, operand))).join(": ");
+                if !sources.contains(&(source, label.clone())) {
+                    self.edge(source, ops.get(&op), &label, false);
+                    sources.push((source, label));
                 }
             }
             for (index, successor) in op.successors(ir).iter().enumerate() {
