@@ -15,6 +15,7 @@ const ORDER = [
   "lenient",
   "embedding",
   "packages",
+  "models",
   "tutorial",
   "toy",
   "polynomials",

@@ -25,6 +25,8 @@ export const EXAMPLES = [
   example("Inline a call", "inline", "inline"),
   example("Remove dead functions", "symbols", "symbol-dce"),
   example("Fuse two loops", "fusion", "affine-loop-fusion", "affine-scalrep"),
+  example("An attention block, in StableHLO", "attention", "inline", "stablehlo-aggressive-simplification", "cse"),
+  example("A small CNN, in TOSA", "cnn", "tosa-infer-shapes", "canonicalize"),
   example("A write that needs a copy", "copy", "one-shot-bufferize{bufferize-function-boundaries}"),
   example(
     "A matmul, down to LLVM IR",

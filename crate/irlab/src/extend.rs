@@ -56,5 +56,6 @@ pub mod dialects {
     pub use irlab_base::{arith, builtin, cf, complex, dlti, func, index, math, ub};
     pub use irlab_linalg::linalg;
     pub use irlab_llvm::llvm;
+    pub use irlab_ml::{chlo, quant, stablehlo, tosa};
     pub use irlab_structured::{affine, bufferization, memref, scf, tensor, vector};
 }

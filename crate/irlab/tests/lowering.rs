@@ -106,3 +106,11 @@ fn from_ops_that_llvm_has_no_instruction_for() {
     }";
     completed(source, &[]);
 }
+
+#[test]
+fn from_models() {
+    let attention = completed(include_str!("../../../static/examples/attention.mlir"), &[]);
+    assert_eq!(attention[0], "stablehlo-legalize-to-linalg");
+    let cnn = completed(include_str!("../../../static/examples/cnn.mlir"), &[]);
+    assert_eq!(cnn[0], "tosa-to-linalg-pipeline");
+}

@@ -8,7 +8,8 @@ type Loader = Box<dyn FnOnce(&Context, &Dialect)>;
 /// whichever op has one.
 pub struct VerifyAttribute(pub fn(&Ir, Op, &str, Attr) -> Result);
 
-/// Marks a dialect that is still being written. In a lenient context, what it does not define is foreign.
+/// Marks a dialect that is still being written, or of which irlab has only a part.
+/// In a lenient context, what it does not define is foreign.
 pub struct Unfinished;
 
 /// A namespace of ops, types and attributes.

@@ -1,9 +1,8 @@
 //! Holds the manual's list of the ops that cannot be run against the ops that have no meaning.
 
-use irlab::extend::run::{Defines, Meaning};
+use irlab::extend::run::{Defines, Meaning, MeaningByLowering};
 
-const DIALECTS: &str =
-    "affine arith bufferization cf complex func index linalg llvm math memref scf tensor ub vector";
+const DIALECTS: &str = "affine arith bufferization cf chlo complex func index linalg llvm math memref quant scf stablehlo tensor tosa ub vector";
 
 #[test]
 fn every_op_has_a_meaning_or_is_listed() {
@@ -23,7 +22,9 @@ fn every_op_has_a_meaning_or_is_listed() {
     let mut names = Vec::new();
     for op in dialects.flat_map(|dialect| dialect.ops) {
         let interfaces = &cx.registered_op(&op.name).unwrap().def(&cx).interfaces;
-        let can_run = interfaces.has::<Meaning>() || interfaces.has::<Defines>();
+        let can_run = interfaces.has::<Meaning>()
+            || interfaces.has::<Defines>()
+            || interfaces.has::<MeaningByLowering>();
         if can_run == listed.iter().any(|pattern| matches(pattern, &op.name)) {
             wrong.push(op.name.clone());
         }

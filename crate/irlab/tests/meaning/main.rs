@@ -3,6 +3,7 @@
 mod coverage;
 mod generate;
 mod integers;
+mod models;
 mod programs;
 
 /// Runs passes with the check of meaning. Gives the trace, and how many functions were compared.
