@@ -9,6 +9,8 @@ const POINTS: Record<string, [RegExp, RegExp?]> = {
   "Inline a call": [/constant 144/, /@square/],
   "Remove dead functions": [/@used/, /@ping/],
   "Fuse two loops": [/mulf.*addf %square/s, /affine\.for.*affine\.for|alloc.*alloc/s],
+  "An attention block, in StableHLO": [/stablehlo\.exponential.*stablehlo\.reduce/s, /softmax|tensor<4x1xf32>/],
+  "A small CNN, in TOSA": [/tosa\.max_pool2d.*-> tensor<1x2x2x2xf32>/, /\?/],
   "A write that needs a copy": [/memref\.copy.*memref\.store/s, /tensor/],
   "A matmul, down to LLVM IR": [/llvm\.fmul/, /(linalg|memref|scf|arith|builtin)\./],
   "An outdated lowering": [/llvm\.func.*arith\.addf/s],
