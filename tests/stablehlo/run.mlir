@@ -112,3 +112,25 @@ func.func @elided() -> tensor<2xf32> {
   %weights = stablehlo.constant dense_resource<__elided__> : tensor<2xf32>
   return %weights : tensor<2xf32>
 }
+
+// RUN: irlab-opt %s --run=bits | FileCheck %s --check-prefix=BITS
+// BITS: dense<513> : tensor<ui16>
+// BITS: dense<[1, 2]> : tensor<2xui8>
+// BITS: dense<[4, 8]> : tensor<2xui32>
+// BITS: dense<{{\[\[}}1, 2], [1, 2]]>
+func.func @bits() -> (tensor<ui16>, tensor<2xui8>, tensor<2xui32>, tensor<?x?xui8>) {
+  %bytes = stablehlo.constant dense<[1, 2]> : tensor<2xui8>
+  %0 = stablehlo.bitcast_convert %bytes : (tensor<2xui8>) -> tensor<ui16>
+  %1 = stablehlo.bitcast_convert %0 : (tensor<ui16>) -> tensor<2xui8>
+  // A region may have any op, and values from outside.
+  %four = stablehlo.constant dense<4> : tensor<ui32>
+  %2 = "stablehlo.map"(%bytes) <{dimensions = array<i64: 0>}> ({
+  ^bb0(%byte: tensor<ui8>):
+    %wide = stablehlo.convert %byte : (tensor<ui8>) -> tensor<ui32>
+    %product = func.call @times(%wide, %four) : (tensor<ui32>, tensor<ui32>) -> tensor<ui32>
+    stablehlo.return %product : tensor<ui32>
+  }) : (tensor<2xui8>) -> tensor<2xui32>
+  %shape = stablehlo.constant dense<2> : tensor<2xi32>
+  %3 = stablehlo.dynamic_broadcast_in_dim %bytes, %shape, dims = [1] : (tensor<2xui8>, tensor<2xi32>) -> tensor<?x?xui8>
+  return %0, %1, %2, %3 : tensor<ui16>, tensor<2xui8>, tensor<2xui32>, tensor<?x?xui8>
+}

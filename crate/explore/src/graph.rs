@@ -113,6 +113,15 @@ impl Drawing<'_, '_> {
         self.graph.nodes.len() - 1
     }
 
+    /// The edges say what an op on tensors takes and gives, and with narrow nodes a whole model can be read.
+    fn cut_after_name(&mut self, node: usize, op: Op) {
+        let text = &mut self.graph.nodes[node].text[0];
+        if let Some(start) = text.find(op.name(self.ir)) {
+            let end = start + op.name(self.ir).len();
+            text.truncate(end + usize::from(text[end..].starts_with('"')));
+        }
+    }
+
     fn edge(&mut self, from: Option<&usize>, to: Option<&usize>, label: &str, is_nesting: bool) {
         let edge = from.zip(to).map(|(&from, &to)| Edge { from, to, label: label.into(), is_nesting });
         self.graph.edges.extend(edge);
@@ -159,6 +168,9 @@ impl Drawing<'_, '_> {
             let Some(&line) = self.starts.get(&op) else { continue };
             let own = self.node(&[line]);
             ops.insert(op, own);
+            if op.results(ir).any(|result| shape_of(ir, result).is_some()) {
+                self.cut_after_name(own, op);
+            }
             for block in op.regions(ir).iter().flat_map(|region| region.blocks(ir)) {
                 let label = self
                     .header(block)

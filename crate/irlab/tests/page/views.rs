@@ -84,3 +84,16 @@ fn a_graph_has_the_names_of_the_output() {
         assert!(graph.nodes.iter().any(|node| node.text[0].starts_with(product)));
     }
 }
+
+#[test]
+fn a_graph_of_a_model_has_its_shapes() {
+    let model = "func.func @f(%x: tensor<2x3xf32>) -> tensor<6xf32> {
+      %flat = stablehlo.reshape %x : (tensor<2x3xf32>) -> tensor<6xf32>
+      return %flat : tensor<6xf32>
+    }";
+    let mut options = options("");
+    options.keep_names = true;
+    let graph = explore(model, &[], &options).graph(0, true).unwrap();
+    assert_eq!(Vec::from_iter(graph.edges.iter().map(|edge| &*edge.label)), ["%x: 2x3xf32", "6xf32"]);
+    assert_eq!(graph.nodes[1].text, ["%flat = stablehlo.reshape"]);
+}
