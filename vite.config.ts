@@ -15,6 +15,8 @@ function config(folder: string, input: Record<string, string>): UserConfig {
       emptyOutDir: true,
       assetsInlineLimit: 0,
       modulePreload: false,
+      license: { fileName: "licenses.md" },
+
       cssTarget: ["chrome123", "firefox120", "safari17.5"],
       rolldownOptions: {
         input,
@@ -23,6 +25,9 @@ function config(folder: string, input: Record<string, string>): UserConfig {
         // A script that others name keeps its name; a page's own script is named by its content.
         output: {
           entryFileNames: ({ name }) => (name in input && name !== "index" ? "[name].js" : "assets/[name]-[hash].js"),
+          // The package exports its engine.
+          assetFileNames: ({ names }) =>
+            folder === "package" && names[0]?.endsWith(".wasm") ? "irlab.wasm" : "assets/[name]-[hash][extname]",
         },
       },
     },

@@ -82,16 +82,16 @@ export function setUpRustChecks() {
   run(["rustup", "component", "add", "rustfmt", "clippy"]);
 }
 
-/** One test builds a site with MkDocs, by the manual's recipe. @returns {string} a Python that has it */
+/** Some tests build a site with MkDocs, by the manual's recipe. @returns {string} a Python that has it */
 export function setUpMkDocs() {
   const folder = join(cache, "mkdocs");
   const python = join(folder, process.platform === "win32" ? "Scripts/python" : "bin/python");
-  if (ask([python, "-m", "mkdocs", "--version"])) return python;
+  if (ask([python, "-c", "import mkdocs, material; print(1)"])) return python;
   say(`installing MkDocs into ${folder}`);
   if (!attempt(["python3", "-m", "venv", folder])) {
     stop("the tests need Python 3 with venv. On Debian, run: sudo apt-get install -y python3-venv");
   }
-  run([python, "-m", "pip", "install", "--quiet", "mkdocs==1.6.1"]);
+  run([python, "-m", "pip", "install", "--quiet", "mkdocs==1.6.1", "mkdocs-material~=9.6"]);
   return python;
 }
 

@@ -26,7 +26,11 @@ export function stop(message) {
 export function attempt([program = "", ...words], env = process.env) {
   say(`$ ${program} ${words.join(" ")}`);
   const shell = process.platform === "win32";
-  return spawnSync(program, words, { cwd: root, env, shell, stdio: ["inherit", 2, 2] }).status === 0;
+  // Windows needs a shell to start npm's programs, and that splits a path at its spaces.
+  const quoted = (/** @type {string} */ word) => (shell && word.includes(" ") ? `"${word}"` : word);
+  return (
+    spawnSync(quoted(program), words.map(quoted), { cwd: root, env, shell, stdio: ["inherit", 2, 2] }).status === 0
+  );
 }
 
 /** @param {string[]} words @param {Env} env */
@@ -36,7 +40,7 @@ export function run(words, env = process.env) {
 
 /** @param {string[]} words @param {Env} env @returns {string} what it prints, or nothing if it fails */
 export function ask([program = "", ...words], env = process.env) {
-  const done = spawnSync(program, words, { cwd: root, env, encoding: "utf8" });
+  const done = spawnSync(program, words, { cwd: root, env, encoding: "utf8", maxBuffer: 1 << 26 });
   return done.status === 0 ? done.stdout.trim() : "";
 }
 

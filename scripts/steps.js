@@ -2,6 +2,7 @@
 
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { addNotices } from "./notices.js";
 import { setUpPackages, setUpWasm } from "./setup.js";
 import { root, run, unlessCurrent } from "./shell.js";
 
@@ -24,6 +25,7 @@ export function build() {
   unlessCurrent(["dist/site", "dist/package"], WEB_INPUTS, () => {
     run(["vite", "build", "--logLevel", "warn"]);
     run(["vite", "build", "--logLevel", "warn", "--mode", "package"]);
+    addNotices();
     run(["tsc", "--project", "web/api"]);
     const types = join(root, "dist/package/types/engine/generated");
     mkdirSync(types, { recursive: true });

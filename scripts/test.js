@@ -20,15 +20,7 @@ run(["tsc"]);
 
 run(["cargo", "test", "--workspace"]);
 const pages = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
-const asInThePage = ["--lenient", "--keep-names"];
-run([
-  "node",
-  "dist/package/cli.js",
-  ...asInThePage,
-  "--check-docs",
-  "README.md",
-  ...pages.map((name) => `docs/${name}`),
-]);
+run(["node", "dist/package/cli.js", "--check-docs", "README.md", ...pages.map((name) => `docs/${name}`)]);
 
 const webdriver = join(root, "target/wasm/webdriver.json");
 mkdirSync(join(root, "target/wasm"), { recursive: true });

@@ -57,18 +57,58 @@ test("the API works in Node, and has types", () => {
   });
 });
 
-test("the API and the element work in a Vite app", async ({ page }) => {
-  const element = `<irlab-playground pipeline="canonicalize"><pre>${doubling(4)}</pre></irlab-playground>`;
-  put("index.html", `<script type="module" src="./app.js"></script>${element}`);
+test("a wrong call says what is wrong, and the element can be imported on a server", () => {
   put(
-    "app.js",
+    "wrong.js",
     `import "irlab/element"; import { load } from "irlab";
-    document.title = (await (await load()).run(${source}, { pipeline: "canonicalize" })).output;`,
+    const irlab = await load();
+    for (const options of ["cse", { passes: "cse" }, { pipeline: ["cse"] }]) {
+      await irlab.run("", options).catch((error) => console.log(String(error)));
+    }`,
   );
-  expect(run(`${tool("vite")} build --base ./`).status).toBe(0);
-  const app = await serve(join(folder, "dist"));
-  await page.goto(app.url);
-  await expect(page).toHaveTitle(/arith.constant 42/);
-  await expect(output(page)).toContainText("arith.constant 8");
-  app.close();
+  expect(run("node wrong.js").stdout.split("\n")).toEqual([
+    expect.stringContaining("TypeError: the options must be an object"),
+    expect.stringContaining("TypeError: there is no option `passes`; there are pipeline,"),
+    expect.stringContaining("TypeError: the option `pipeline` has the wrong type"),
+    "",
+  ]);
 });
+
+test("the package and the site have the notices of what they bundle", () => {
+  const inPackage = readFileSync(join(folder, "node_modules/irlab/dist/package/licenses.md"), "utf8");
+  for (const name of ["preact", "@codemirror/view", "smallvec"]) expect(inPackage).toContain(`## ${name} - `);
+  expect(readFileSync("dist/site/licenses.md", "utf8")).toContain("SIL Open Font License");
+});
+
+const ELEMENT = `<irlab-playground pipeline="canonicalize"><pre>${doubling(4)}</pre></irlab-playground>`;
+const BUNDLERS = {
+  vite: { flags: "build --base ./", loading: "const irlab = await load();" },
+  webpack: {
+    flags: "--mode development --no-devtool ./app.js --output-filename app.js",
+    loading: "const irlab = await load();",
+  },
+  esbuild: {
+    flags: "app.js --bundle --splitting --format=esm --loader:.wasm=file --outdir=dist",
+    loading: 'import wasm from "irlab/irlab.wasm"; const irlab = await load({ wasm: new URL(wasm, import.meta.url) });',
+  },
+};
+
+for (const [bundler, { flags, loading }] of Object.entries(BUNDLERS)) {
+  test(`the API and the element work under ${bundler}`, async ({ page }) => {
+    const html = `<script ${bundler === "webpack" ? "defer" : 'type="module"'} src="./app.js"></script>${ELEMENT}`;
+    put("index.html", html);
+    put(
+      "app.js",
+      `import "irlab/element"; import { load } from "irlab"; ${loading}
+      document.title = (await irlab.run(${source}, { pipeline: "canonicalize" })).output;`,
+    );
+    rmSync(join(folder, "dist"), { recursive: true, force: true });
+    expect(run(`${tool(bundler)} ${flags}`)).toMatchObject({ status: 0 });
+    if (bundler !== "vite") put("dist/index.html", html);
+    const app = await serve(join(folder, "dist"));
+    await page.goto(app.url);
+    await expect(page).toHaveTitle(/arith.constant 42/);
+    await expect(output(page)).toContainText("arith.constant 8");
+    app.close();
+  });
+}

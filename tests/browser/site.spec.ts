@@ -93,6 +93,21 @@ test("the page asks no other origin, and its policy lets no other script or styl
   expect(host.requests).toEqual([]);
 });
 
+test("the manual's search finds an op's syntax, a pass's options, and what irlab lacks", async ({ page, site }) => {
+  for (const [query, heading, sign] of [
+    ["scf.for", "scf.for", "scf.for %i = %lower to %upper"],
+    ["--one-shot-bufferize", "one-shot-bufferize", "Allowed: infer-layout-map"],
+    ["gpu", "Dialects", "gpu"],
+  ] as const) {
+    await page.goto(`${site.url}docs/index.html`);
+    await page.getByRole("searchbox").fill(query);
+    await page.keyboard.press("Enter");
+    await expect(page.getByRole("heading", { name: heading, exact: true })).toBeInViewport();
+    await expect(page.locator("main").getByText(sign).first()).toBeInViewport();
+  }
+  await expect(page).toHaveTitle(/What irlab lacks/);
+});
+
 test("every link between the manual's pages leads somewhere", () => {
   const read = (name: string) => readFileSync(`dist/site/docs/${name}`, "utf8");
   for (const name of readdirSync("dist/site/docs")) {

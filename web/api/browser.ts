@@ -1,9 +1,9 @@
 import { engine } from "../engine/browser.ts";
-import { type Irlab, open } from "./irlab.ts";
+import { type Irlab, type LoadOptions, open } from "./irlab.ts";
 
-export type { Diagnostic, Irlab, Note, Options, PassInfo, Report, Severity } from "./irlab.ts";
+export type { Diagnostic, Fix, Input, Irlab, LoadOptions, Note, Options, PassInfo, Report, Severity } from "./irlab.ts";
 
 /** Loads the engine. All calls share one download and one worker. */
-export function load(): Promise<Irlab> {
-  return open(engine);
+export function load(options?: LoadOptions): Promise<Irlab> {
+  return open(engine, options);
 }

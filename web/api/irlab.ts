@@ -5,23 +5,33 @@ export type { Diagnostic, Fix, Input, Note, Options, PassInfo, Report, Severity 
 
 /** The engine. It runs in a worker, which is replaced if it ever fails. */
 export interface Irlab {
-  /** Parses, verifies, rewrites and prints a program. Bad input gives diagnostics, not an exception. */
+  /** Parses, verifies, rewrites and prints a program. Bad input gives diagnostics. Only a wrong option throws. */
   run(source: string, options?: Options): Promise<Report>;
   /** The passes that a pipeline can name. */
   passes(): Promise<PassInfo[]>;
 }
 
-export async function open(engine: Engine): Promise<Irlab> {
-  await engine.load();
+export interface LoadOptions {
+  /** The address of the package's `irlab.wasm`, for a bundler that does not find it. Only the first load uses it. */
+  wasm?: string | URL;
+}
+
+export async function open(engine: Engine, { wasm }: LoadOptions = {}): Promise<Irlab> {
+  await engine.load(wasm);
   return {
     async run(source, options = {}) {
       if (typeof source !== "string") throw new TypeError("the source must be a string");
+      if (typeof options !== "object" || options === null || Array.isArray(options)) {
+        throw new TypeError('the options must be an object, such as { pipeline: "cse" }');
+      }
       // In JavaScript, an option that is undefined is one that is not given.
       const given = Object.entries(options).filter(([, value]) => value !== undefined);
-      return engine.call("run", [source, Object.fromEntries(given)]).catch((error: unknown) => {
+      const report = await engine.call("runChecked", [source, Object.fromEntries(given)]).catch((error: unknown) => {
         if (error instanceof TooDeep) return engine.call("refusal", [TOO_DEEP]);
         throw error;
       });
+      if ("mistake" in report) throw new TypeError(report.mistake);
+      return report;
     },
     passes: () => engine.call("passes", []),
   };

@@ -1,9 +1,9 @@
 import { Engine } from "../engine/client.ts";
 import { node } from "../engine/node.ts";
-import { type Irlab, open } from "./irlab.ts";
+import { type Irlab, type LoadOptions, open } from "./irlab.ts";
 
 const engine = new Engine(node);
 
-export function load(): Promise<Irlab> {
-  return open(engine);
+export function load(options?: LoadOptions): Promise<Irlab> {
+  return open(engine, options);
 }

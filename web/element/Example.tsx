@@ -3,6 +3,8 @@ import { useEffect, useState } from "preact/hooks";
 import { toFragment } from "../ui/link.ts";
 import { PipelineField } from "../ui/PipelineField.tsx";
 import type { Session } from "../ui/session.ts";
+import { withFlag } from "../ui/state.ts";
+import { type Call, Result, Steps } from "./Extras.tsx";
 import { type Answer, Verdict } from "./Verdict.tsx";
 import { Workbench } from "./Workbench.tsx";
 
@@ -11,12 +13,15 @@ interface Props {
   readonly: boolean;
   /** In an exercise, all else is fixed. */
   answer: Answer | undefined;
+  /** The function whose result is shown. */
+  call: Call | undefined;
+  showsSteps: boolean;
   /** The address of the full playground. */
   playground: string | undefined;
   onReset(): void;
 }
 
-export function Example({ session, readonly, answer, playground, onReset }: Props): JSX.Element {
+export function Example({ session, readonly, answer, call, showsSteps, playground, onReset }: Props): JSX.Element {
   const state = session.state.value;
   const [fragment, setFragment] = useState<string | undefined>(undefined);
   useEffect(() => {
@@ -29,11 +34,25 @@ export function Example({ session, readonly, answer, playground, onReset }: Prop
     };
   }, [state]);
 
+  const arePassesFixed = readonly || (answer ?? "passes") !== "passes";
   return (
     <div class="example">
       <div class="toolbar">
         <span class="caption">Passes</span>
-        <PipelineField session={session} readonly={readonly || (answer ?? "passes") !== "passes"} />
+        <PipelineField session={session} readonly={arePassesFixed} />
+        {state.flags.map((flag) => (
+          <button
+            key={flag}
+            type="button"
+            class="flag"
+            aria-label={`Remove ${flag}`}
+            disabled={arePassesFixed}
+            onClick={() => session.update({ flags: withFlag(state.flags, flag, false) })}
+          >
+            <code>{flag}</code> {!arePassesFixed && "×"}
+          </button>
+        ))}
+
         {!readonly && (
           <button type="button" onClick={onReset}>
             Reset
@@ -46,6 +65,8 @@ export function Example({ session, readonly, answer, playground, onReset }: Prop
         )}
       </div>
       <Workbench {...{ session, readonly, answer }} />
+      {showsSteps && <Steps state={state} />}
+      {call && <Result state={state} call={call} />}
       {answer && <Verdict session={session} />}
     </div>
   );

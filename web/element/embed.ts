@@ -1,19 +1,17 @@
 // The one script that a page needs for <irlab-playground>. It stays small: the editors and the engine load
 // when an element first comes into view.
 
-import { upgradeBlocks } from "./blocks.ts";
+import { watchBlocks } from "./blocks.ts";
 import { PlaygroundElement } from "./element.ts";
 
-const script = new URL(import.meta.url);
-
-if (!customElements.get("irlab-playground")) {
-  // The site has its playground beside this script. The npm package has none.
-  if (import.meta.env.MODE !== "package") PlaygroundElement.playground = script.href.replace(/[^/?]*(\?.*)?$/, "");
-  customElements.define("irlab-playground", PlaygroundElement);
+function start(script: URL): void {
+  if (!customElements.get("irlab-playground")) {
+    // The site has its playground beside this script. The npm package has none.
+    if (import.meta.env.MODE !== "package") PlaygroundElement.playground = script.href.replace(/[^/?]*(\?.*)?$/, "");
+    customElements.define("irlab-playground", PlaygroundElement);
+  }
+  if (script.searchParams.has("blocks")) watchBlocks(script.searchParams.get("pipeline") ?? "");
 }
 
-if (script.searchParams.has("blocks")) {
-  const upgrade = (): void => upgradeBlocks(script.searchParams.get("pipeline") ?? "");
-  if (document.readyState === "loading") addEventListener("DOMContentLoaded", upgrade);
-  else upgrade();
-}
+// A server that renders a page imports this too.
+if (globalThis.customElements) start(new URL(import.meta.url));

@@ -6,6 +6,7 @@ import { messageOf, Session } from "../ui/session.ts";
 import { BLANK, cleanText } from "../ui/state.ts";
 import { Example } from "./Example.tsx";
 import styles from "./element.css?inline";
+import type { PlaygroundElement } from "./element.ts";
 import { isOnDark, keepTypingInside } from "./host.ts";
 import { answerOf } from "./Verdict.tsx";
 
@@ -13,7 +14,7 @@ const SHEET = new CSSStyleSheet();
 SHEET.replaceSync(styles);
 
 export class Live {
-  #host: HTMLElement;
+  #host: PlaygroundElement;
   #playground: string | undefined;
   #frame = Object.assign(document.createElement("div"), { className: "irlab" });
   #session: Session | undefined;
@@ -21,7 +22,7 @@ export class Live {
   #failure: string | undefined;
   #resets = 0;
 
-  constructor(host: HTMLElement, playground: string | undefined) {
+  constructor(host: PlaygroundElement, playground: string | undefined) {
     this.#host = host;
     this.#playground = playground;
     const root = host.shadowRoot as ShadowRoot;
@@ -43,7 +44,7 @@ export class Live {
       ]);
       if (reset !== this.#resets) return;
       const state = { ...BLANK, ...change, source, dialect: this.#part("dialect"), patterns: this.#part("patterns") };
-      if (this.#session) this.#session.state.value = state;
+      if (this.#session) this.#session.open(state);
       else this.#session = new Session(state);
       this.#failure = undefined;
     } catch (error) {
@@ -54,15 +55,19 @@ export class Live {
 
   show(): void {
     if (!this.#host.isConnected) return;
-    const [frame, theme, height] = [this.#frame, this.#attribute("theme"), this.#attribute("height") ?? ""];
+    const [frame, theme, height] = [this.#frame, this.#attribute("theme"), this.#host.cssHeight];
     frame.dataset.theme = theme === "light" || theme === "dark" ? theme : isOnDark(this.#host) ? "dark" : "light";
-    frame.style.setProperty("--height", /^[\d.]+$/.test(height) ? `${height}px` : height);
+    frame.style.setProperty("--height", height);
     frame.classList.toggle("sized", height !== "");
+    const run = this.#attribute("run");
     render(
       <>
         {this.#session && (
           <Example
+            key={this.#session.openings}
             session={this.#session}
+            call={run === undefined ? undefined : { name: run || "main", values: this.#attribute("args") ?? "" }}
+            showsSteps={this.#host.hasAttribute("steps")}
             readonly={this.#host.hasAttribute("readonly")}
             answer={answerOf(this.#attribute("exercise"))}
             playground={this.#attribute("playground") ?? this.#playground}

@@ -6,9 +6,9 @@ import type { Message } from "./protocol.ts";
 import EngineWorker from "./worker.ts?worker&inline";
 
 export const engine = new Engine({
-  async compile() {
-    const response = await fetch(new URL("./generated/irlab_bg.wasm", import.meta.url));
-    if (!response.ok) throw new Error(`status ${response.status}`);
+  async compile(address = new URL("./generated/irlab_bg.wasm", import.meta.url)) {
+    const response = await fetch(address);
+    if (!response.ok) throw new Error(`status ${response.status} for ${response.url}`);
     // Not compileStreaming, which needs the file's host to know the type of wasm.
     return WebAssembly.compile(await response.arrayBuffer());
   },

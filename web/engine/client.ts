@@ -8,7 +8,8 @@ export interface Thread {
 }
 
 export interface Platform {
-  compile(): Promise<WebAssembly.Module>;
+  /** Without an address, it takes the file that was built with it. */
+  compile(address?: string | URL): Promise<WebAssembly.Module>;
   spawn(onMessage: (message: Message) => void): Thread;
 }
 
@@ -50,8 +51,8 @@ export class Engine {
   }
 
   /** Downloads and compiles the engine, once. After a failure, the next call tries again. */
-  load(): Promise<WebAssembly.Module> {
-    this.#module ??= this.#platform.compile().catch((error: unknown) => {
+  load(address?: string | URL): Promise<WebAssembly.Module> {
+    this.#module ??= this.#platform.compile(address).catch((error: unknown) => {
       this.#module = undefined;
       throw new Error(`The engine could not be loaded (${error}).`);
     });

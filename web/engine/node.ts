@@ -8,8 +8,8 @@ import type { Message } from "./protocol.ts";
 const THREAD_SCRIPT = "./thread.js";
 
 export const node: Platform = {
-  async compile() {
-    return WebAssembly.compile(await readFile(new URL("./generated/irlab_bg.wasm", import.meta.url)));
+  async compile(address = new URL("./generated/irlab_bg.wasm", import.meta.url)) {
+    return WebAssembly.compile(await readFile(address));
   },
 
   spawn(onMessage) {

@@ -3,6 +3,7 @@
 import init, {
   adviseLowering,
   changingPasses,
+  completeOptions,
   EditedText,
   Exploration,
   folds,
@@ -25,7 +26,15 @@ import init, {
   withoutPattern,
   writeChecks,
 } from "./generated/irlab.js";
-import { isStackOverflow, type Message, type Request, type Run, type Text } from "./protocol.ts";
+import {
+  isStackOverflow,
+  type Message,
+  type Options,
+  type Report,
+  type Request,
+  type Run,
+  type Text,
+} from "./protocol.ts";
 
 let send: (message: Message) => void;
 
@@ -44,6 +53,20 @@ function play(...[source, steps, flags, dialect, patterns, idle = []]: [...Run, 
     lowersToLlvm: steps.some(lowersToLlvm),
     usesPatterns: patterns.trim() !== "" && usesPatterns(steps, dialect, patterns),
   };
+}
+
+/** A run for a caller whose options no compiler has checked. */
+function runChecked(source: string, options: Options): Report | { mistake: string } {
+  const names = Object.keys(completeOptions({}));
+  for (const [name, value] of Object.entries(options)) {
+    if (!names.includes(name)) return { mistake: `there is no option \`${name}\`; there are ${names.join(", ")}` };
+    try {
+      completeOptions({ [name]: value });
+    } catch (error) {
+      return { mistake: `the option \`${name}\` has the wrong type (${(error as Error).message})` };
+    }
+  }
+  return run(source, options);
 }
 
 type Key = (string | string[])[];
@@ -72,7 +95,7 @@ function stepped([source, steps, flags, dialect, patterns]: Run): Exploration {
 }
 
 export const calls = {
-  ...{ adviseLowering, passes, play, refusal, run },
+  ...{ adviseLowering, passes, play, refusal, runChecked },
   ...{ joinSteps, namedPipelines, retype, updatePipeline, withoutPattern },
   ...{ changingPasses, judgeAnswer, setOption, writeChecks },
   optionValues: (step: string, names: string[]) => names.map((name) => optionValue(step, name)),

@@ -1,7 +1,7 @@
 // One page of the manual, from Markdown to HTML.
 
 import { readFileSync } from "node:fs";
-import { Marked } from "marked";
+import { Marked, Renderer, type Token } from "marked";
 
 export interface Page {
   name: string;
@@ -21,6 +21,18 @@ const DOCS = new URL("../../docs/", import.meta.url);
 const INPUTS: Record<string, string> = { irdl: "dialect", pdll: "patterns" };
 /** The last dialect and the last patterns of the page so far, as the element takes them. */
 const definitions = new Map<string, string>();
+
+/** Where the reference describes each op and each pass. */
+let addresses = new Map<string, string>();
+
+export const anchorOf = (heading: string): string =>
+  heading
+    .toLowerCase()
+    .replace(/[^\w\s-]/g, "")
+    .replace(/\s/g, "-");
+
+/** Code in a heading or in a link cannot be a link itself. */
+const unlinked = new WeakSet<Token>();
 
 const marked = new Marked({
   hooks: {
@@ -43,21 +55,30 @@ const marked = new Marked({
       }
       if (words[0] !== "mlir" || words.includes("ignore")) return pre;
       if (words.includes("output")) return `<noscript>${pre}</noscript>`;
-      const attributes = ["pipeline", "exercise"].flatMap((name) => {
-        const value = setting(name);
+      const attributes = ["pipeline", "exercise", "run", "args", "steps"].flatMap((name) => {
+        const value = setting(name) ?? (words.includes(name) ? "" : undefined);
         return value === undefined ? [] : ` ${name}="${toHtml(value)}"`;
       });
       return `<irlab-playground${attributes.join("")}>${[...definitions.values(), pre].join("")}</irlab-playground>`;
     },
+    codespan(token) {
+      const code = `<code>${toHtml(token.text)}</code>`;
+      const address = unlinked.has(token) ? undefined : addresses.get(token.text.replace(/^--/, ""));
+      return address ? `<a href="${address}" class="term">${code}</a>` : code;
+    },
+    /** A wide table scrolls, so that its words need not break. */
+    table(token) {
+      return `<div class="table" tabindex="0">${Renderer.prototype.table.call(this, token)}</div>`;
+    },
     heading({ tokens, depth, text }) {
-      const id = text
-        .toLowerCase()
-        .replace(/[^\w\s-]/g, "")
-        .replace(/\s/g, "-");
+      const id = anchorOf(text);
+
       return `<h${depth} id="${id}">${this.parser.parseInline(tokens)}</h${depth}>`;
     },
   },
   walkTokens(token) {
+    if (token.type === "link" || token.type === "heading") for (const inner of token.tokens ?? []) unlinked.add(inner);
+
     if (token.type === "link") token.href = token.href.replace(/^([\w-]+)\.md/, "$1.html");
   },
 });
@@ -77,7 +98,8 @@ function contents(current: Page, pages: Page[]): string {
     .join("");
 }
 
-export function renderPage(page: Page, pages: Page[]): string {
+export function renderPage(page: Page, pages: Page[], terms: Map<string, string>): string {
+  addresses = terms;
   return `<!doctype html>
 <html lang="en" class="irlab">
 <head>
@@ -93,11 +115,16 @@ export function renderPage(page: Page, pages: Page[]): string {
 <body>
 <header class="masthead">
 <a class="brand" href="index.html"><img src="/icon.svg" alt="" width="28" height="28">irlab <small>Manual</small></a>
+<form class="search" role="search">
+<input type="search" aria-label="Search the manual" placeholder="Search ops, passes and guides" autocomplete="off" autocapitalize="off" spellcheck="false">
+<ul aria-label="Results"></ul><p role="status"></p>
+</form>
+<a class="button to-contents" href="#contents">Contents</a>
 <a class="button primary" href="../">Playground</a>
 </header>
 <div class="columns">
-<nav aria-label="Contents">${contents(page, pages)}</nav>
 <main>${marked.parse(page.markdown, { async: false })}</main>
+<nav id="contents" aria-label="Contents">${contents(page, pages)}</nav>
 </div>
 </body>
 </html>`;

@@ -158,3 +158,27 @@ fn stale_examples_of_a_manual_are_found() {
     assert!(code == 1 && errors.starts_with("stale.md:9:1: error: the example no longer gives"), "{errors}");
     assert!(errors.contains("stale.md:15:3: error: "), "{errors}");
 }
+
+#[test]
+fn a_manual_is_checked_in_each_spelling_as_its_live_examples_run() {
+    let sum = "%sum = arith.addi %a, %b : i32";
+    let twice = "func.func private @f()";
+    let mkdocs = format!(
+        "```{{ .mlir pipeline=\"symbol-dce\" }}\n{twice}\n```\n\n```{{ .mlir .output }}\nmodule {{\n}}\n```\n\n\
+         ```mlir\n{sum}\n```\n\n```{{ .mlir .ignore }}\noops\n```\n"
+    );
+    let sphinx = format!(
+        ".. code-block:: mlir\n\n   // pipeline: symbol-dce\n   {twice}\n\n\
+         .. code-block:: mlir\n   :class: output\n\n   module {{\n   }}\n\nText.\n\n.. code-block:: mlir\n\n   oops (\n"
+    );
+    let folder = folder(&[("a.md", mkdocs.as_bytes()), ("b.rst", sphinx.as_bytes()), ("c.md", b"Text.")]);
+    assert_eq!(run(&folder, "--check-docs a.md"), (0, "Examples checked: 2\n".into(), String::new()));
+    assert_eq!(run(&folder, "--check-docs a.md --lenient=false").0, 1);
+    let (_, output, errors) = run(&folder, "--check-docs b.rst");
+    assert!(
+        output.ends_with("2\n") && errors.starts_with("b.rst:15:1: error: this example fails"),
+        "{errors}"
+    );
+    let (code, _, errors) = run(&folder, "--check-docs c.md");
+    assert!(code == 1 && errors.contains("no `mlir` block to check"), "{errors}");
+}

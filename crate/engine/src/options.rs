@@ -2,7 +2,7 @@ use irlab_syntax::PrintOptions;
 
 /// What to do with a program. The defaults are those of `mlir-opt`.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "typescript", derive(serde::Deserialize, tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(serde::Deserialize, serde::Serialize, tsify::Tsify))]
 #[cfg_attr(feature = "typescript", serde(default, rename_all = "camelCase"))]
 pub struct Options {
     /// The passes to run: a bare list such as `canonicalize{top-down=false},func.func(cse)`, or one
@@ -106,7 +106,7 @@ pub struct Options {
 /// What `--verify-diagnostics` asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[cfg_attr(feature = "typescript", derive(serde::Deserialize, tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(serde::Deserialize, serde::Serialize, tsify::Tsify))]
 #[cfg_attr(feature = "typescript", serde(rename_all = "kebab-case"))]
 pub enum VerifyDiagnostics {
     /// Each expected diagnostic occurs, and no other.

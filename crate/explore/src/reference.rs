@@ -1,9 +1,13 @@
 //! What the definitions say about themselves, as plain data.
 
 use irlab_engine::Registry;
-use irlab_ir::{Arity, Dialect, Field, OpDef, Property, Role, Rule, Trait};
+use irlab_ir::{
+    Arity, Dialect, Field, KindDef, OpDef, Property, Role, Rule, Sort, Spelling, Trait, namespace,
+};
 use irlab_rewrite::{Fold, Pattern, PatternSet};
 use irlab_syntax::Format;
+
+use crate::examples::example_of;
 
 /// A dialect.
 #[derive(Clone, Debug)]
@@ -16,6 +20,19 @@ pub struct DialectInfo {
     pub summary: String,
     /// Its ops, in the order of their definitions.
     pub ops: Vec<OpInfo>,
+    /// Its types and attributes.
+    pub kinds: Vec<KindInfo>,
+}
+
+/// A kind of type or attribute.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(serde::Serialize, tsify::Tsify))]
+pub struct KindInfo {
+    /// Its name, after a `!` for a type and a `#` for an attribute.
+    pub name: String,
+    /// What it stands for.
+    pub summary: String,
 }
 
 /// An op.
@@ -27,6 +44,8 @@ pub struct OpInfo {
     pub name: String,
     /// What it does.
     pub summary: String,
+    /// How it is written, if it is built in. The text may use values and symbols that it does not define.
+    pub example: Option<String>,
     /// Its assembly format, unless its syntax is written by hand.
     pub format: Option<String>,
     /// Its operands, attributes, results, regions and successors.
@@ -71,8 +90,14 @@ pub fn reference(registry: &Registry) -> Vec<DialectInfo> {
         name: dialect.name.to_string(),
         summary: dialect.summary.to_string(),
         ops: cx.op_defs().filter(|def| def.dialect() == dialect.name).map(|def| op(def, &patterns)).collect(),
+        kinds: cx.kind_defs().filter(|def| namespace(&def.name) == dialect.name).map(kind).collect(),
     };
     registry.dialect_names().iter().filter_map(|name| cx.dialect(name)).map(describe).collect()
+}
+
+fn kind(def: &KindDef) -> KindInfo {
+    let sigil = if def.sort == Sort::Type { '!' } else { '#' };
+    KindInfo { name: format!("{sigil}{}", def.name), summary: def.summary.to_string() }
 }
 
 fn op(def: &OpDef, patterns: &[&Pattern]) -> OpInfo {
@@ -84,6 +109,7 @@ fn op(def: &OpDef, patterns: &[&Pattern]) -> OpInfo {
     OpInfo {
         name: def.name.to_string(),
         summary: def.summary.to_string(),
+        example: example_of(&def.name),
         format: def.interfaces.get().map(|Format(text)| text.to_string()),
         fields,
         traits: Trait::ALL.iter().filter(|each| def.has(**each)).map(|each| format!("{each:?}")).collect(),
@@ -94,7 +120,11 @@ fn op(def: &OpDef, patterns: &[&Pattern]) -> OpInfo {
 
 fn property(property: &Property) -> FieldInfo {
     let kind = if property.may_be_omitted() { "optional attribute" } else { "attribute" };
-    FieldInfo { name: property.name.to_string(), kind: kind.into(), rule: property.rule.summary.into() }
+    let mut rule = property.rule.summary.to_owned();
+    if let Spelling::Keyword(_, keywords) = property.rule.spelling {
+        rule += &format!(": `{}`", Vec::from_iter(keywords.iter().map(|&(keyword, _)| keyword)).join("`, `"));
+    }
+    FieldInfo { name: property.name.to_string(), kind: kind.into(), rule }
 }
 
 fn field(role: Role, field: &Field) -> FieldInfo {

@@ -165,6 +165,11 @@ impl Context {
         self.ops.items.iter().filter(|def| def.is_registered())
     }
 
+    /// The kinds of type and attribute of the dialects that are loaded.
+    pub fn kind_defs(&self) -> impl Iterator<Item = &KindDef> {
+        self.kinds.items.iter()
+    }
+
     /// Adds a kind of type or attribute to its dialect.
     pub fn define_kind(&self, def: KindDef) -> Kind {
         Kind::from_index(self.kinds.add(Box::new(def), |def| def.name.as_bytes()))

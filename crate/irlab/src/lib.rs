@@ -28,7 +28,8 @@ pub use irlab_engine::{
     Options as RunOptions, Progress, Report, STACK_BYTES, STDIN_NAME, Severity, VerifyDiagnostics,
 };
 pub use irlab_explore::{
-    Addition, DialectInfo, FieldInfo, Leftover, LoweringAdvice, OpInfo, PassInfo, PassOptionInfo, PatternInfo,
+    Addition, DialectInfo, FieldInfo, KindInfo, Lacking, Leftover, LoweringAdvice, OpInfo, PassInfo,
+    PassOptionInfo, PatternInfo,
 };
 
 #[cfg(doctest)]
@@ -76,6 +77,17 @@ pub fn dialects() -> Vec<String> {
 /// ```
 pub fn reference() -> Vec<DialectInfo> {
     Engine::default().reference()
+}
+
+/// The dialects, the passes and the flags of `mlir-opt` that irlab does not have.
+///
+/// ```
+/// let lacking = irlab::lacking();
+/// assert!(lacking.dialects.contains(&"gpu".into()));
+/// assert!(!lacking.passes.contains(&"cse".into()));
+/// ```
+pub fn lacking() -> Lacking {
+    irlab_explore::lacking(&Engine::default(), &command::is_flag)
 }
 
 /// Whether a step of a pipeline lowers something to the `llvm` dialect.

@@ -11,7 +11,7 @@ mod tests;
 use std::borrow::Cow;
 use std::time::Duration;
 
-use irlab::{CommandLine, DialectInfo, LoweringAdvice, Options, PassInfo, Report, RunOptions};
+use irlab::{CommandLine, DialectInfo, Lacking, LoweringAdvice, Options, PassInfo, Report, RunOptions};
 use irlab_engine::file_check::{DEFAULT_PREFIX, find_checks};
 use js_sys::Function;
 use tsify::{Ts, Tsify};
@@ -63,6 +63,12 @@ fn start() {
 #[wasm_bindgen]
 pub fn run(source: &str, options: Ts<RunOptions>) -> Result<Ts<Report>, JsError> {
     report(source, Ok(options.to_rust()?.into()), &Script::default())
+}
+
+/// The options with all their defaults. It throws if one has a value of the wrong type.
+#[wasm_bindgen(js_name = completeOptions)]
+pub fn complete_options(options: Ts<RunOptions>) -> Result<Ts<RunOptions>, JsError> {
+    Ok(options.to_rust()?.into_ts()?)
 }
 
 /// Like `run`, with the options as the flags of `irlab-opt`. It holds the output against any `CHECK` lines.
@@ -159,4 +165,10 @@ pub fn passes() -> Result<Vec<Ts<PassInfo>>, JsError> {
 #[wasm_bindgen]
 pub fn reference() -> Result<Vec<Ts<DialectInfo>>, JsError> {
     Ok(irlab::reference().iter().map(Tsify::into_ts).collect::<Result<_, _>>()?)
+}
+
+/// What `mlir-opt` has and irlab does not.
+#[wasm_bindgen]
+pub fn lacking() -> Result<Ts<Lacking>, JsError> {
+    Ok(irlab::lacking().into_ts()?)
 }

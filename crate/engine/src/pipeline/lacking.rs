@@ -1,10 +1,22 @@
-//! The passes and the flags that `mlir-opt` 22 has, so that a name that irlab lacks is not taken for a slip.
+//! The dialects, the passes and the flags that `mlir-opt` 22 has, so that a name that irlab lacks is not taken for a slip.
 
 /// One on each line, with the pipelines that it has under a name. The op that a pass must run on follows its name.
 const PASSES: &str = include_str!("mlir_passes.txt");
 
 /// Its flags and those of the LLVM in it, one on each line. A name that ends in `-` stands for all that start so.
 const FLAGS: &str = include_str!("mlir_flags.txt");
+
+const DIALECTS: &str = "acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization builtin cf complex dlti \
+    emitc func gpu index irdl linalg llvm math memref ml_program mpi nvgpu nvvm omp pdl pdl_interp ptr quant rocdl scf \
+    shape shard smt sparse_tensor spirv tensor tosa transform ub vector wasmssa x86vector xegpu xevm";
+
+pub fn mlir_dialects() -> impl Iterator<Item = &'static str> {
+    DIALECTS.split(' ')
+}
+
+pub fn mlir_flags() -> impl Iterator<Item = &'static str> {
+    FLAGS.lines()
+}
 
 pub fn is_mlir_pass(name: &str) -> bool {
     mlir_passes().any(|pass| pass == name)

@@ -77,7 +77,8 @@ impl Reading<'_> {
                 let def = self
                     .op_def(name.trim_matches('"'))
                     .filter(|_| name.contains('.') || self.may_start_op(at))?;
-                let syntax = def.interfaces.get().map(|Format(format)| format.to_string());
+                let format = || def.interfaces.get().map(|Format(format)| format.to_string());
+                let syntax = crate::examples::example_of(&def.name).or_else(format);
                 return Some(Meaning {
                     code: def.name.to_string(),
                     summary: def.summary.to_string(),

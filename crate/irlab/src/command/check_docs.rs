@@ -1,21 +1,11 @@
-//! `--check-docs`: runs the examples of a Markdown file.
+//! `--check-docs`: runs the examples of a manual.
 
 use irlab_engine::pipeline::outline;
 
+use super::blocks::{Block, blocks};
 use super::flags::{self, Argument};
 use super::invocation::Invocation;
 use crate::{CommandLine, Engine, Host, Options};
-
-/// A fenced block of code.
-struct Block<'a> {
-    /// The line of the opening fence, from 1.
-    line: usize,
-    /// What follows the opening fence.
-    info: &'a str,
-    text: String,
-    /// Whether only blank lines part it from the block before.
-    is_adjacent: bool,
-}
 
 /// Checks each `mlir` block, writes what is wrong to `errors`, and counts the examples.
 ///
@@ -25,7 +15,7 @@ struct Block<'a> {
 pub(super) fn check(
     engine: &Engine,
     name: &str,
-    markdown: &str,
+    document: &str,
     call: &Invocation,
     host: &dyn Host,
     errors: &mut String,
@@ -33,7 +23,7 @@ pub(super) fn check(
     let mut count = 0;
     let mut shared = call.options.clone();
     let is_read = |block: &Block| matches!(block.words().next(), Some("mlir" | "irdl" | "pdll"));
-    let mut blocks = blocks(markdown).into_iter().filter(is_read).peekable();
+    let mut blocks = blocks(name, document).into_iter().filter(is_read).peekable();
     while let Some(block) = blocks.next() {
         let stated = blocks.next_if(|next| next.is_adjacent && next.says("output") && !block.says("output"));
         let mut fail =
@@ -45,7 +35,7 @@ pub(super) fn check(
         if block.says("ignore") {
             continue;
         }
-        // The empty lines make diagnostics count lines as the Markdown file does.
+        // The empty lines make diagnostics count lines as the document does.
         let text = "\n".repeat(block.line) + &block.text;
         // A definition that several pages share may stand in a file.
         let text = match block.setting("file").map(|file| beside(name, file)) {
@@ -100,7 +90,7 @@ pub(super) fn check(
 /// The options of the command, with the definitions so far, and with the passes and the flags of the block's fence.
 fn options_of(engine: &Engine, block: &Block, shared: &Options) -> Result<Options, String> {
     let mut own = Invocation { options: shared.clone(), ..Invocation::default() };
-    let Some(pipeline) = block.setting("pipeline") else { return Ok(own.options) };
+    let Some(pipeline) = block.pipeline() else { return Ok(own.options) };
     let line = CommandLine::read_for(engine, pipeline);
     own.options.pipeline = if line.is_command {
         outline::join(&Vec::from_iter(line.steps.into_iter().map(|step| step.text)), ",")
@@ -125,67 +115,4 @@ fn first_difference(stated: &str, actual: &str) -> Option<usize> {
     let [stated, actual] =
         [stated, actual].map(|text| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>());
     (0..stated.len().max(actual.len())).find(|&index| stated.get(index) != actual.get(index))
-}
-
-impl Block<'_> {
-    fn words(&self) -> impl Iterator<Item = &str> {
-        self.info.split([' ', '\t', ',']).filter(|word| !word.is_empty())
-    }
-
-    fn says(&self, word: &str) -> bool {
-        self.words().any(|said| said == word)
-    }
-
-    fn setting(&self, name: &str) -> Option<&str> {
-        let value = self.info.split_once(&format!("{name}="))?.1;
-        match value.chars().next() {
-            Some(quote @ ('"' | '\'')) => value[1..].split(quote).next(),
-            _ => value.split_whitespace().next(),
-        }
-    }
-}
-
-/// The fenced blocks of a file, also those inside lists and quotations.
-fn blocks(markdown: &str) -> Vec<Block<'_>> {
-    const MARGIN: [char; 3] = [' ', '\t', '>'];
-    let mut blocks = Vec::new();
-    let mut lines = (1..).zip(markdown.trim_start_matches('\u{feff}').lines());
-    let mut is_adjacent = false;
-    while let Some((number, line)) = lines.next() {
-        let opening = line.trim_start_matches(MARGIN);
-        let info = opening.trim_start_matches(['`', '~']);
-        let fence = &opening[..opening.len() - info.len()];
-        if fence.len() < 3 || info.contains('`') {
-            is_adjacent &= opening.is_empty();
-            continue;
-        }
-        let closes = |line: &str| {
-            let line = line.trim_matches(MARGIN);
-            line.starts_with(fence) && line.trim_matches(['`', '~']).is_empty()
-        };
-        let margin = line.len() - opening.len();
-        let mut text = String::new();
-        for (_, line) in lines.by_ref().take_while(|(_, line)| !closes(line)) {
-            let indent = line.len() - line.trim_start_matches(MARGIN).len();
-            text.extend([&line[indent.min(margin)..], "\n"]);
-        }
-        blocks.push(Block { line: number, info: info.trim(), text, is_adjacent });
-        is_adjacent = true;
-    }
-    blocks
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn finds_fences_wherever_they_stand() {
-        let text = "````md\n```mlir\n```\n````\n- a\n  ```mlir pipeline=\"a{b=1 c=2},d\"\r\n  x\n   y\n  ```\n\n> ~~~mlir\n> z";
-        let blocks = blocks(text);
-        let found: Vec<_> =
-            blocks.iter().map(|block| (block.line, block.text.as_str(), block.is_adjacent)).collect();
-        assert_eq!(found, [(1, "```mlir\n```\n", false), (6, "x\n y\n", false), (11, "z\n", true)]);
-        assert_eq!(blocks[1].setting("pipeline"), Some("a{b=1 c=2},d"));
-    }
 }

@@ -115,7 +115,7 @@ pub(super) const FLAGS: &[Flag] = &[
     switch!("mlir-timing", options.timing, "Log the time that each pass takes"),
     switch!("mlir-pass-statistics", options.pass_statistics, "Log what each pass counts"),
     Flag { name: "mlir-disable-threading", takes: Takes::Switch(|_, _| ()), help: "Do nothing: irlab uses one thread" },
-    switch!("check-docs", check_docs, "Run the `mlir` blocks of the given Markdown files"),
+    switch!("check-docs", check_docs, "Run the `mlir` blocks of the given documents, as live examples do"),
     switch!("show-dialects", show_dialects, "List the dialects"),
     switch!("list-passes", list_passes, "List the passes and their options"),
     switch!("help", help, "Print this text"),

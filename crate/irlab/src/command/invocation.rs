@@ -28,6 +28,11 @@ impl Invocation {
         let is_pass = |name: &str| engine.pass(name).is_some();
         let mut call = Self::default();
         let mut passes = Vec::new();
+        // A manual is checked as its live examples run, unless flags say otherwise.
+        if words.iter().any(|word| word.trim_start_matches('-') == "check-docs") {
+            call.options.lenient = true;
+            call.options.keep_names = true;
+        }
         for argument in arguments(words) {
             match argument {
                 Argument::File(file) => call.files.push(file.into()),

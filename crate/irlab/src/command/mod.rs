@@ -1,5 +1,6 @@
 //! `irlab-opt`, but for its input and output.
 
+mod blocks;
 mod check_docs;
 mod flags;
 mod help;
@@ -112,15 +113,22 @@ fn reduce(
     Ok(Exit { success: true, errors, output: program, file: call.output.clone() })
 }
 
+pub(crate) fn is_flag(name: &str) -> bool {
+    flags::FLAGS.iter().any(|flag| flag.name == name)
+}
+
 fn check_documents(engine: &Engine, call: &Invocation, host: &dyn Host) -> Result<Exit, String> {
     if call.files.is_empty() {
-        return Err("`--check-docs` needs at least one Markdown file".into());
+        return Err("`--check-docs` needs at least one file of Markdown or reStructuredText".into());
     }
     let mut count = 0;
     let mut errors = String::new();
     for path in &call.files {
         count +=
             check_docs::check(engine, display_name(path), &read_text(path, host)?, call, host, &mut errors);
+    }
+    if count == 0 && errors.is_empty() {
+        return Err("these files have no `mlir` block to check".into());
     }
     Ok(Exit {
         success: errors.is_empty(),

@@ -82,7 +82,7 @@ macro_rules! flags {
 
         $crate::__property_kind!(
             $name,
-            concat!("a `#", $mnemonic, "<…>`"),
+            concat!("a `#", $mnemonic, "<…>` with any of" $(, " `", $keyword, "`")+),
             $name,
             |cx, attr| attr.get(cx).copied(),
             [$crate::declare::ir::Spelling::Parameters($mnemonic)],
@@ -173,7 +173,7 @@ macro_rules! choices {
         }
 
         $crate::__property_kind!(
-            $name, concat!("a `#", $mnemonic, "`"), $name,
+            $name, concat!("a `#", $mnemonic, "` with one of" $(, " `", $keyword, "`")+), $name,
             |cx, attr| $name::from_keyword($crate::declare::records::Record::named(cx, attr, $mnemonic)?.keyword(cx)?),
             [$crate::declare::ir::Spelling::Parameters($mnemonic)], []
         );

@@ -1,0 +1,4 @@
+declare module "virtual:search-index" {
+  const entries: import("./entries.ts").Entry[];
+  export default entries;
+}
