@@ -22,7 +22,7 @@ test("hover gives a value's type, and an op's summary and syntax", async ({ page
   await token(page, "arith.addf").click();
   await page.mouse.move(0, 0);
   await page.keyboard.press("F1");
-  await expect(page.locator(".meaning")).toContainText(/Adds.*\$lhs/);
+  await expect(page.locator(".meaning")).toContainText(/Adds.*%a, %b/);
 });
 
 test("a hover shows markup as text", async ({ page }) => {

@@ -47,7 +47,7 @@ fn names_are_found_in_broken_text() {
     assert_eq!((&*x.code, x.definition.unwrap()[0], x.mentions.len()), ("%x : i32", offset("%x: i32"), 3));
     assert_eq!(look_up(BROKEN, offset("%y,")).unwrap().mentions.len(), 3);
     assert_eq!(look_up(BROKEN, offset("@f(%y")).unwrap().code, "func.func @f(%x: i32) -> i32");
-    assert!(look_up(BROKEN, offset("addi")).unwrap().syntax.unwrap().contains("$lhs"));
+    assert!(look_up(BROKEN, offset("addi")).unwrap().syntax.unwrap().contains("= arith.addi %a, %b"));
 }
 
 #[test]
