@@ -102,6 +102,50 @@ def foreign(rng, size):
         yield f"  return %v399 : {ty}\n}}"
 
 
+def scheduled(rng, size):
+    """Layers of a convolution, a bias and a ReLU, each tiled, fused, and vectorized by one schedule."""
+    op = "!transform.any_op"
+    image, weights, bias, out = (f"tensor<{s}xf32>" for s in ("5x82x102x128", "3x3x128x128", "128", "5x80x100x128"))
+    same = "affine_map<(n, y, x, c) -> (n, y, x, c)>"
+    loops = '["parallel", "parallel", "parallel", "parallel"]'
+    yield "module attributes {transform.with_named_sequence} {"
+    for n in range(4 * size):
+        yield f"""func.func @layer{n}(%image: {image}, %weights: {weights}, %bias: {bias}, %out: {out}) -> {out} {{
+  %floor = arith.constant {rng.randrange(9)}.0 : f32
+  %biased = linalg.broadcast ins(%bias : {bias}) outs(%out : {out}) dimensions = [0, 1, 2]
+  %sum = linalg.conv_2d_nhwc_hwcf ins(%image, %weights : {image}, {weights}) outs(%biased : {out}) -> {out}
+  %relu = linalg.generic {{indexing_maps = [{same}, {same}], iterator_types = {loops}}}
+      ins(%sum : {out}) outs(%out : {out}) {{
+  ^bb0(%in: f32, %old: f32):
+    %max = arith.maxnumf %in, %floor : f32
+    linalg.yield %max : f32
+  }} -> {out}
+  return %relu : {out}
+}}"""
+    two = f"({op}, {op})"
+    yield f"""transform.named_sequence @__transform_main(%root: {op} {{transform.readonly}}) {{
+  %all = transform.structured.match ops{{["func.func"]}} in %root : ({op}) -> {op}
+  transform.foreach %all : {op} {{
+  ^bb0(%f: {op}):
+    %bias = transform.structured.match ops{{["linalg.broadcast"]}} in %f : ({op}) -> {op}
+    %conv = transform.structured.match ops{{["linalg.conv_2d_nhwc_hwcf"]}} in %f : ({op}) -> {op}
+    %relu = transform.structured.match ops{{["linalg.generic"]}} in %f : ({op}) -> {op}
+    %tile, %loop = transform.structured.tile_using_forall %relu tile_sizes [1, 1, 5, 64] : ({op}) -> {two}
+    %conv2, %loop2 = transform.structured.fuse_into_containing_op %conv into %loop : {two} -> {two}
+    %bias2, %loop3 = transform.structured.fuse_into_containing_op %bias into %loop2 : {two} -> {two}
+    %row, %inner:3 = transform.structured.tile_using_for %conv2 tile_sizes [0, 0, 0, 0, 1, 1, 1]
+      : ({op}) -> ({op}, {op}, {op}, {op})
+    %generic = transform.structured.generalize %row : ({op}) -> {op}
+    transform.apply_patterns to %f {{
+      transform.apply_patterns.linalg.fold_unit_extent_dims_via_reshapes
+    }} : {op}
+    %vectorized = transform.structured.vectorize_children_and_apply_patterns %f : ({op}) -> {op}
+  }}
+  transform.yield
+}}
+}}"""
+
+
 JOBS = {
     "print-kernels": (kernels, ""),
     "print-straight": (straight, ""),
@@ -112,6 +156,7 @@ JOBS = {
     "rewrite-straight": (straight, "--canonicalize --cse"),
     "rewrite-branches": (branches, "--canonicalize --cse"),
     "lower-kernels": (kernels, TO_LLVM),
+    "schedule-layers": (scheduled, "--transform-interpreter --canonicalize --cse"),
 }
 
 

@@ -7,6 +7,7 @@ export type {
   Attempt,
   CheckedLine,
   ChunkInfo,
+  Cost,
   Count,
   Diagnostic,
   Diff,
@@ -31,6 +32,7 @@ export type {
   Shown,
   Stage,
   StepInfo,
+  Transform,
   Verdict,
   Witness,
 } from "./generated/irlab.js";

@@ -2,6 +2,7 @@
 
 import init, {
   adviseLowering,
+  awaitedPass,
   changingPasses,
   completeOptions,
   EditedText,
@@ -97,7 +98,7 @@ function stepped([source, steps, flags, dialect, patterns]: Run): Exploration {
 export const calls = {
   ...{ adviseLowering, passes, play, refusal, runChecked },
   ...{ joinSteps, namedPipelines, retype, updatePipeline, withoutPattern },
-  ...{ changingPasses, judgeAnswer, setOption, writeChecks },
+  ...{ awaitedPass, changingPasses, judgeAnswer, setOption, writeChecks },
   optionValues: (step: string, names: string[]) => names.map((name) => optionValue(step, name)),
   reduce: (run: Run) => reduce(...run, (reduced) => send({ reduced })),
   folds,
@@ -112,6 +113,14 @@ export const calls = {
   checkMeaning: (run: Run, stage: number) => stepped(run).checkMeaning(stage),
   runnables: (run: Run) => stepped(run).runnables(),
   call: (run: Run, part: number, name: string, values: string) => stepped(run).call(part, name, values),
+  costs: (run: Run, part: number, name: string, values: string, cacheBytes: number) =>
+    stepped(run).costs(part, name, values, cacheBytes),
+  transforms: (run: Run, stage: number) => stepped(run).transforms(stage),
+  rangeDiff: (run: Run, stage: number, from: number, to: number) => stepped(run).rangeDiff(stage, from, to),
+  checkRange: (run: Run, stage: number, from: number, to: number) => stepped(run).checkRange(stage, from, to),
+  schedulePoint: (run: Run, line: number) => stepped(run).schedulePoint(line),
+  heldLines: (run: Run, line: number, handle: string, after: number | undefined) =>
+    stepped(run).heldLines(line, handle, after),
   stages: (run: Run) => stepped(run).stages(),
   diff: (run: Run, stage: number, step: number | undefined) => stepped(run).diff(stage, step),
   steps: (run: Run, stage: number, from: number, to: number) => stepped(run).steps(stage, from, to),

@@ -11,6 +11,7 @@ import { Empty } from "./Empty.tsx";
 import { ask, useAnswer } from "./historian.ts";
 import { goTo, PAGE, Scrubber, StepList } from "./Steps.tsx";
 import { isLog, logFunction, logRow, logRows, moment, selected, stagesOf, timeline } from "./shown.ts";
+import { TransformAccount, TransformPicker } from "./Transforms.tsx";
 
 export function Changes(): JSX.Element {
   if (isLog.value) return <LogChange />;
@@ -34,16 +35,28 @@ function StageChange({ state, stages, stage }: { state: State; stages: Stage[]; 
   const wanted = moment.value?.stage === index ? moment.value.step : undefined;
   const step = wanted !== undefined && wanted < stage.steps ? wanted : undefined;
   const from = Math.max(0, Math.round((2 * (step ?? -1)) / PAGE) * (PAGE / 2) - PAGE / 2);
+  const picked = moment.value?.stage === index ? moment.value.transform : undefined;
   const answer = useAnswer(async () => {
     const run = requestOf(state);
+    const transforms = await ask("transforms", [run, index]);
+    const transform = transforms[picked ?? -1];
+    const [first, end] = transform
+      ? [transform.from, Math.min(transform.to, transform.from + PAGE)]
+      : [from, from + PAGE];
     const [diff, steps] = await Promise.all([
-      ask("diff", [run, index, step]),
-      ask("steps", [run, index, from, from + PAGE]),
+      transform ? ask("rangeDiff", [run, index, transform.from, transform.to]) : ask("diff", [run, index, step]),
+      ask("steps", [run, index, first, end]),
     ]);
-    return { diff, steps, from, step };
-  }, [state, index, step]);
+    return { diff, steps, from: first, step, transforms, transform };
+  }, [state, index, step, picked]);
   const known = answer.value;
   const info = known?.step === undefined ? undefined : known.steps[known.step - known.from];
+  const whole = known?.transform ? (
+    <TransformAccount state={state} stage={index} transform={known.transform} />
+  ) : (
+    <StageAccount stage={stage} />
+  );
+  const account = info ? <StepAccount step={info} /> : whole;
 
   const pick = (at: number): void => {
     const enabled = state.steps.filter((other) => other.enabled);
@@ -60,6 +73,7 @@ function StageChange({ state, stages, stage }: { state: State; stages: Stage[]; 
             </option>
           ))}
         </select>
+        {known && <TransformPicker stage={index} transforms={known.transforms} {...{ picked, step }} />}
         {stage.steps > 0 && <Scrubber {...{ stage, index }} at={step ?? -1} />}
       </div>
       <div class="change">{known?.diff && <DiffView diff={known.diff} />}</div>
@@ -67,7 +81,7 @@ function StageChange({ state, stages, stage }: { state: State; stages: Stage[]; 
         {stage.steps > 0 && known && <StepList {...{ stage, index }} at={step ?? -1} listed={known} />}
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, by keyboard too */}
         <div class="account" role="status" tabIndex={0}>
-          {answer.failure ?? (info ? <StepAccount step={info} /> : <StageAccount stage={stage} />)}
+          {answer.failure ?? account}
         </div>
       </div>
     </>

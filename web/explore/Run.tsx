@@ -8,6 +8,7 @@ import { type Call, shownCall } from "../ui/call.ts";
 import { Message } from "../ui/Diagnostics.tsx";
 import { requestOf } from "../ui/state.ts";
 import { Value } from "../ui/Value.tsx";
+import { Costs } from "./Costs.tsx";
 import { Empty } from "./Empty.tsx";
 import { ask, useAnswer } from "./historian.ts";
 import { wantedCall } from "./meaning.ts";
@@ -73,6 +74,7 @@ export function Run(): JSX.Element {
       ) : (
         <Empty answer={{ ...runs, isKnown: runs.failure !== undefined }}>{null}</Empty>
       )}
+      {state && <Costs {...{ state, call }} />}
     </>
   );
 }

@@ -7,12 +7,12 @@ import { session } from "../playground/document.ts";
 import { lineMarks, markLines, showLine } from "../ui/marks.ts";
 import { requestOf } from "../ui/state.ts";
 import { ask } from "./historian.ts";
-import { isLog, shown } from "./shown.ts";
+import { isLog, scheduleLine, shown } from "./shown.ts";
 
 const DELAY_MS = 60;
 
 type Side = "input" | "output";
-export type Spot = { side: Side; line: number };
+export type Spot = { side: Side; line: number; handle?: string };
 
 export const views: { [side in Side]?: EditorView } = {};
 
@@ -23,20 +23,26 @@ let pointed: Spot | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 function point(spot: Spot | undefined, scrolls = false): void {
-  if (spot && spot.side === pointed?.side && spot.line === pointed.line && !scrolls) return;
+  const isSame = spot && spot.side === pointed?.side && spot.line === pointed.line && spot.handle === pointed.handle;
+  if (isSame && !scrolls) return;
   pointed = spot;
   clearTimeout(timer);
   timer = setTimeout(() => light(spot, scrolls).catch(() => {}), DELAY_MS);
 }
 
 async function light(spot: Spot | undefined, scrolls: boolean): Promise<void> {
-  const { state, isStale } = shown.peek();
+  const { state, isStale, afterLine } = shown.peek();
   // The IR of a log's row is not made from the input's ops.
   const isFresh = spot && state?.source === session.state.peek().source && !isStale && !isLog.peek();
-  const lines = isFresh ? await ask("counterparts", [requestOf(state), spot.line, spot.side === "output"]) : [];
+  const held =
+    isFresh && spot.handle && (await ask("heldLines", [requestOf(state), spot.line, spot.handle, afterLine]));
+  // Counterparts are known by the lines of a pass's output, not by those in the middle of a schedule.
+  const isPaired = isFresh && !held && afterLine === undefined;
+  const lines = isPaired ? await ask("counterparts", [requestOf(state), spot.line, spot.side === "output"]) : [];
   if (spot !== pointed || state !== shown.peek().state) return;
   for (const [side, view] of Object.entries(views)) {
-    const own = side === spot?.side ? lines.slice(0, 1).map(() => spot.line) : lines;
+    const paired = side === spot?.side ? lines.slice(0, 1).map(() => spot.line) : lines;
+    const own = held ? held[side === "input" ? "input" : "output"] : paired;
     markLines(
       view,
       own.map((line) => [line, "lit"]),
@@ -53,8 +59,20 @@ export function choose({ side, line }: Spot): void {
   showLine(view, line);
 }
 
+const isOfSchedule = (text: string): boolean => text.includes("transform.");
+
+/** The name of the value at a column of a line, without its `%`. */
+function valueAt(text: string, column: number): string | undefined {
+  const isThere = ({ index, 0: name }: RegExpExecArray): boolean => index <= column && column <= index + name.length;
+  return [...text.matchAll(/%([\w$.-]+)/g)].find(isThere)?.[1];
+}
+
 export function pointing(side: Side): Extension {
-  const spotAt = (view: EditorView, offset: number): Spot => ({ side, line: view.state.doc.lineAt(offset).number });
+  const spotAt = (view: EditorView, offset: number): Spot => {
+    const { number, from, text } = view.state.doc.lineAt(offset);
+    const handle = side === "input" && isOfSchedule(text) && valueAt(text, offset - from);
+    return { side, line: number, ...(handle && { handle }) };
+  };
   return [
     lineMarks,
     ViewPlugin.define((view) => {
@@ -67,6 +85,11 @@ export function pointing(side: Side): Extension {
       // An edit takes the cursor along, and with it the op that is chosen.
       if (!isMoved && !(docChanged && chosen.peek()?.side === side)) return;
       chosen.value = spotAt(view, view.state.selection.main.head);
+      if (side === "input") {
+        // While the text is edited, the output is that of the whole run.
+        const { number, text } = view.state.doc.line(chosen.value.line);
+        scheduleLine.value = !docChanged && isOfSchedule(text) ? number : undefined;
+      }
       if (isMoved) point(chosen.value, true);
     }),
     EditorView.domEventObservers({

@@ -22,11 +22,15 @@ export interface Shown {
   isStale: boolean;
   /** Where in the run this is, unless at its end. */
   point?: string;
+  /** The line of the op of a schedule that the output is from just after. */
+  afterLine?: number;
 }
 
 export const selected = signal<Step | undefined>(undefined);
-/** What "Changes" shows, if not all of the selected pass: one step of a stage, or else all of it. */
-export const moment = signal<{ stage: number; step?: number } | undefined>(undefined);
+/** What "Changes" shows, if not all of the selected pass: one step or one transform of a stage, or else all of it. */
+export const moment = signal<{ stage: number; step?: number; transform?: number } | undefined>(undefined);
+/** The line of the input that has the cursor, if the text seems to have an op of a schedule there. */
+export const scheduleLine = signal<number | undefined>(undefined);
 export const timeline = signal<{ state: State; stages: Stage[]; failure?: string } | undefined>(undefined);
 
 export const logRows = signal<LogRow[]>([]);
@@ -56,6 +60,7 @@ export const logRow = computed(() => {
 export function select(step: Step | undefined): void {
   batch(() => {
     selected.value = step;
+    scheduleLine.value = undefined;
     moment.value = undefined;
   });
 }
@@ -85,6 +90,14 @@ function afterStep(state: State, step: Step, signal: AbortSignal): Promise<Shown
   const failed = steps.findIndex((other) => stagesOf(other).some((stage) => stage.hasFailed));
   if (failed < 0) return play({ ...state, steps }, `${step.enabled ? "after" : "before"} ${step.text}`, signal);
   return play({ ...state, steps: steps.slice(0, failed) }, `before ${steps[failed]?.text}, which failed`, signal);
+}
+
+/** The IR just after the op of a schedule on a line, if that was carried out. */
+async function afterTransform(state: State, line: number, signal: AbortSignal): Promise<Shown | undefined> {
+  const found = await ask("schedulePoint", [requestOf(state), line], signal);
+  const { diagnostics = [] } = session.result.peek() ?? {};
+  const point = `after ${found?.name}`;
+  return found && { state, diagnostics, output: `${found.text.trimEnd()}\n`, isStale: false, point, afterLine: line };
 }
 
 async function afterRow(state: State, row: number, symbol: string | undefined, signal: AbortSignal): Promise<Shown> {
@@ -131,6 +144,7 @@ export function watchRuns(): void {
       if (row !== undefined) return afterRow(session.state.value, row, logFunction.value, signal);
       const state = session.result.value?.state;
       const step = selected.value;
+      if (state && !step && scheduleLine.value) return afterTransform(state, scheduleLine.value, signal);
       return state && step && state.steps.includes(step) ? afterStep(state, step, signal) : undefined;
     },
     (found) => (earlier.value = found),

@@ -12,6 +12,7 @@ import {
   assumedPurity,
   type Choice,
   idlePatterns,
+  idleSchedule,
   namedPipelines,
   nothingLeft,
   type Offer,
@@ -20,7 +21,7 @@ import {
 } from "./offers.tsx";
 import { leftToLower } from "./passes/Lowering.tsx";
 
-const FINDERS = [renamedPasses, namedPipelines, idlePatterns, leftToLower, assumedPurity];
+const FINDERS = [renamedPasses, namedPipelines, idlePatterns, idleSchedule, leftToLower, assumedPurity];
 
 /** An offer, and the state that it was made for. */
 type Made = Offer & { state: State };

@@ -82,6 +82,14 @@ export const idlePatterns: Finder = async ({ state, usesPatterns }) => {
   return { label: "Patterns", text: "No pass applies your patterns.", choices: [{ label: "Apply them", change }] };
 };
 
+export const idleSchedule: Finder = async ({ state }, signal) => {
+  const pass = await engine.call("awaitedPass", [state.source, state.steps.map(({ text }) => text)], { signal });
+  if (!pass) return undefined;
+  const change = { steps: [...stepsOf([pass]), ...state.steps] };
+  const text = ["This program holds a schedule, which ", code(pass), " carries out."];
+  return { label: "Schedule", text, choices: [{ label: "Apply it", change }] };
+};
+
 /** Offered only if it would change the output. */
 export const assumedPurity: Finder = async ({ state, hasRun, output, foreignDialects }, signal) => {
   if (!hasRun || foreignDialects.length === 0 || passesOf(state).length === 0) return undefined;

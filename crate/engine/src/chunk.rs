@@ -67,7 +67,9 @@ pub(crate) fn process(registry: &Registry, chunk: &Chunk, options: &Options, hos
         }
         remarks.diagnostics.extend(compare(registry, &builder, root, files, options)?);
         let first = options.run.as_ref().map(|name| (name, compile(&builder, root)));
-        remarks.diagnostics.extend(transform(registry, &mut builder, root, pipeline, options, &mut log)?);
+        let verdict = transform(registry, &mut builder, root, pipeline, options, &mut log);
+        remarks.diagnostics.extend(builder.take_remarks());
+        remarks.diagnostics.extend(verdict?);
         let output = match first {
             Some((name, first)) => {
                 let mut limits = Limits::default();

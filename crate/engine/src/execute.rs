@@ -31,7 +31,7 @@ pub fn call(
     }
 }
 
-fn read_arguments(cx: &Context, text: &str) -> Result<Vec<Attr>> {
+pub fn read_arguments(cx: &Context, text: &str) -> Result<Vec<Attr>> {
     let mut reader = Reader::new(cx, cx.add_file("arguments", text, (1, 1)), text, true);
     let mut arguments = Vec::new();
     while reader.token() != Token::End {

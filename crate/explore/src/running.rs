@@ -68,6 +68,21 @@ records! {
         output: Option<Ran>,
     }
 
+    /// What a call does, in a model. The numbers may be too large for an integer of JavaScript.
+    pub struct Cost {
+        arithmetic: f64,
+        loads: f64,
+        stores: f64,
+        allocated_bytes: f64,
+        cache_misses: f64,
+    }
+
+    /// The same before and after the passes, unless the call fails there.
+    pub struct CostComparison {
+        input: Option<Cost>,
+        output: Option<Cost>,
+    }
+
     /// Whether a pass has kept the meaning, as far as some inputs show.
     pub struct MeaningVerdict {
         summary: String,
@@ -133,6 +148,46 @@ impl Exploration {
             let output =
                 if history.end == 0 { input.clone() } else { Ran::new(cx, &run(&last), Some(&before)) };
             Some(Runs { input, output: (!history.has_failed).then_some(output) })
+        })
+    }
+
+    /// Counts what a call does, with a cache of so many bytes.
+    pub fn costs(
+        &mut self,
+        part: usize,
+        function: &str,
+        arguments: &str,
+        cache_bytes: u64,
+    ) -> Option<CostComparison> {
+        self.parts.get_mut(part)?.history.with(|history| {
+            let [first, last] = [0, history.end].map(|position| {
+                history.go_to(position);
+                Program::compile(&history.builder, history.root, Purpose::Count)
+            });
+            let cx = history.builder.cx();
+            let arguments = execute::read_arguments(cx, arguments).ok()?;
+            let count = |program| {
+                let costs = irlab_run::costs_of_call(
+                    cx,
+                    program,
+                    &first,
+                    function,
+                    &arguments,
+                    limits(),
+                    cache_bytes,
+                )?;
+                Some(Cost {
+                    arithmetic: costs.arithmetic as f64,
+                    loads: costs.loads as f64,
+                    stores: costs.stores as f64,
+                    allocated_bytes: costs.allocated_bytes as f64,
+                    cache_misses: costs.cache_misses as f64,
+                })
+            };
+            Some(CostComparison {
+                input: count(&first),
+                output: count(&last).filter(|_| !history.has_failed),
+            })
         })
     }
 

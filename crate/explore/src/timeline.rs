@@ -159,7 +159,7 @@ impl Exploration {
         self.at_step(stage, index, &|history, at| history.describe(at))
     }
 
-    fn at_step<T>(
+    pub(crate) fn at_step<T>(
         &mut self,
         stage: usize,
         mut index: usize,

@@ -25,6 +25,7 @@ impl Default for Engine {
             .with_bundle(irlab_linalg::bundle())
             .with_bundle(irlab_ml::bundle())
             .with_bundle(irlab_llvm::bundle())
+            .with_bundle(irlab_schedule::bundle())
             .with_bundle(irlab_extend::bundle())
     }
 }

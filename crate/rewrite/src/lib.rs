@@ -25,7 +25,7 @@ pub use pattern::{
     CanonicalPatterns, LoadedPatterns, Matched, Miss, OrMiss, Pattern, PatternSet, miss, require,
 };
 pub use rewriter::{Rewrite, Rewriter};
-pub use trace::{Explanation, Fate, Trace, TraceStep};
+pub use trace::{Directive, Explanation, Fate, Trace, TraceStep};
 
 #[doc(hidden)]
 pub use irlab_ir as __ir;

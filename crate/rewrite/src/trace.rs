@@ -20,6 +20,8 @@ pub struct Trace {
     pub refusals: Vec<Explanation>,
     /// The values that stand for the results of each op that a conversion has replaced.
     pub stand_ins: FxHashMap<Op, List<Value>>,
+    /// The ops of the program that passes have carried out, each after those inside it.
+    pub directives: Vec<Directive>,
     /// The transactions that are open, inside the pass itself.
     open: Vec<Frame>,
     /// The number in its pipeline of the pass that is running.
@@ -60,6 +62,18 @@ pub struct Explanation {
     /// It names the `ops` as `{0}`, `{1}` and so on.
     pub text: String,
     pub ops: List<Op>,
+}
+
+/// One time that a pass did what an op of the program says, such as one of a schedule.
+pub struct Directive {
+    pub op: Op,
+    /// The steps that it took.
+    pub steps: Range<usize>,
+    pub stage: usize,
+    /// The ops that each of its operands stood for before those steps.
+    pub given: Vec<(Value, Vec<Op>)>,
+    /// The ops that each of its results stood for after them.
+    pub made: Vec<(Value, Vec<Op>)>,
 }
 
 /// An open transaction.
@@ -125,6 +139,12 @@ impl Trace {
             superseded: std::mem::take(&mut self.superseded),
             explanation: None,
         });
+    }
+
+    /// How many steps there are, with the changes so far.
+    pub fn position(&mut self) -> usize {
+        self.end_step();
+        self.steps.len()
     }
 
     pub fn steps_of(&self, stage: usize) -> Range<usize> {

@@ -22,6 +22,8 @@ pub struct Finished {
     pub error: Option<Error>,
     /// One for each op whose buffers are never freed.
     pub warnings: Vec<Error>,
+    /// If they were counted, and the function returned.
+    pub costs: Option<crate::Costs>,
 }
 
 /// Calls the function of this name. Its arguments and results follow the signature that it has in `first`, which
@@ -36,7 +38,7 @@ pub fn call(
 ) -> Finished {
     let mut machine = Machine::new(program, limits);
     let mut finished = Finished::default();
-    finished.error = call_on(&mut machine, cx, first, name, arguments, &mut finished).err();
+    finished.error = call_on(&mut machine, cx, first, name, arguments, None, &mut finished).err();
     finished.watched = machine.watched.take().zip(program.watched_form.clone());
     finished.printed = machine.output;
     if let Some(span) = program.seeded {
@@ -49,12 +51,29 @@ pub fn call(
     finished
 }
 
+/// What a call costs with a cache of so many bytes, unless it fails. The program must be compiled to be counted.
+pub fn costs_of_call(
+    cx: &Context,
+    program: &Rc<Program>,
+    first: &Program,
+    name: &str,
+    arguments: &[Attr],
+    limits: Limits,
+    cache_bytes: u64,
+) -> Option<crate::Costs> {
+    let mut finished = Finished::default();
+    call_on(&mut Machine::new(program, limits), cx, first, name, arguments, Some(cache_bytes), &mut finished)
+        .ok()?;
+    finished.costs
+}
+
 fn call_on(
     m: &mut Machine,
     cx: &Context,
     first: &Program,
     name: &str,
     arguments: &[Attr],
+    cache_bytes: Option<u64>,
     finished: &mut Finished,
 ) -> irlab_ir::Result {
     let program = Rc::clone(&m.program);
@@ -92,7 +111,9 @@ fn call_on(
     }
     let mut run = || -> Fallible {
         let passed = m.convert_all(values.clone(), &declared.inputs, &function.inputs)?;
+        m.memory.meter = cache_bytes.map(|bytes| Box::new(crate::cost::Meter::new(bytes).into()));
         let given = m.call(symbol, passed)?;
+        finished.costs = m.memory.meter.take().map(|meter| meter.borrow().costs);
         finished.warnings = leaks(m, &given);
         let results = m.convert_all(given, &function.outputs, &declared.outputs)?;
         for (result, form) in results.iter().zip(&declared.outputs) {

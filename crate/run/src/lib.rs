@@ -14,6 +14,7 @@ mod call;
 pub mod compare;
 mod compiler;
 mod convert;
+mod cost;
 mod datum;
 mod flow;
 mod form;
@@ -73,5 +74,7 @@ macro_rules! meanings {
     };
 }
 
+pub use call::costs_of_call;
+pub use cost::{Arithmetic, CACHE_LINE_BYTES, Costs};
 #[doc(hidden)]
 pub use irlab_ir as __ir;

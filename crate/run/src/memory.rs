@@ -55,6 +55,8 @@ pub struct Memory {
     /// Those on the stack, the latest last.
     stack: Vec<u64>,
     pub(crate) refuses_borrowed_writes: bool,
+    /// There is one only while costs are counted.
+    pub(crate) meter: Option<Box<std::cell::RefCell<crate::cost::Meter>>>,
 }
 
 /// The number of the allocation that an address is in or near, from 1, and the offset.
@@ -79,11 +81,19 @@ impl Memory {
             limit,
             stack: Vec::new(),
             refuses_borrowed_writes: false,
+            meter: None,
         }
     }
 
     pub fn advance(address: u64, bytes: i64) -> u64 {
         advance(address, bytes)
+    }
+
+    #[inline]
+    pub(crate) fn measure(&self, count: impl FnOnce(&mut crate::cost::Meter)) {
+        if let Some(meter) = &self.meter {
+            count(&mut meter.borrow_mut());
+        }
     }
 
     pub(crate) fn check_room(&self, bytes: u64) -> Fallible {
@@ -97,6 +107,9 @@ impl Memory {
     pub(crate) fn allocate(&mut self, storage: Storage, size: u64, made_at: Option<Span>) -> Fallible<u64> {
         self.check_room(size.saturating_mul(2).saturating_add(OVERHEAD))?;
         self.used.update(|used| used + 2 * size + OVERHEAD);
+        if matches!(storage, Storage::Heap | Storage::Stack) {
+            self.measure(|meter| meter.costs.allocated_bytes += size);
+        }
         let bytes = vec![0; size as usize];
         let states = vec![UNSET; size as usize];
         self.allocations.push(Allocation { storage, bytes, states, made_at, freed_at: None });
@@ -203,6 +216,7 @@ impl Memory {
         if offset < 0 || size.saturating_add(offset as u64) > allocation.bytes.len() as u64 {
             return Err(allocation.refuse(verb, offset, size));
         }
+        self.measure(|meter| meter.touch(address, size));
         Ok((index, offset as usize..offset as usize + size as usize))
     }
 
@@ -231,6 +245,7 @@ impl Memory {
     #[inline]
     pub(crate) fn read(&self, address: u64, width: u32) -> Fallible<Datum> {
         let (index, range) = self.find(address, width.div_ceil(8).into(), "reads")?;
+        self.measure(|meter| meter.costs.loads += 1);
         let Allocation { bytes, states, .. } = &self.allocations[index];
         // The two common sizes need no loop.
         match (&bytes[range.clone()], &states[range]) {
@@ -244,6 +259,7 @@ impl Memory {
 
     #[inline]
     pub(crate) fn write(&mut self, address: u64, width: u32, scalar: &Datum) -> Fallible {
+        self.measure(|meter| meter.costs.stores += 1);
         let (allocation, range) = self.find_writable(address, width.div_ceil(8).into())?;
         let bytes = &mut allocation.bytes[range.clone()];
         let states = &mut allocation.states[range];

@@ -26,6 +26,8 @@ pub enum Purpose {
     Run { watched: Option<Value> },
     /// To be held against another. Unknown ops and functions without a body can then be run too.
     Compare,
+    /// To be run for what that costs.
+    Count,
 }
 
 /// The ops that a conversion has replaced but not yet erased, each with the values that stand for its results.
@@ -159,7 +161,7 @@ impl Program {
         }
         let watched_form = match purpose {
             Purpose::Run { watched } => watched.map(|value| shared.forms.of(value.ty(ir))),
-            Purpose::Compare => None,
+            Purpose::Compare | Purpose::Count => None,
         };
         Rc::new(Self {
             symbols,

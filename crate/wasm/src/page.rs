@@ -93,6 +93,45 @@ impl Exploration {
         answer!(self.0.check_meaning(stage))
     }
 
+    pub fn costs(
+        &mut self,
+        part: usize,
+        name: &str,
+        values: &str,
+        cache_bytes: f64,
+    ) -> Answer<explore::CostComparison> {
+        answer!(self.0.costs(part, name, values, cache_bytes as u64))
+    }
+
+    pub fn transforms(&mut self, stage: usize) -> Answers<explore::Transform> {
+        answers!(self.0.transforms(stage))
+    }
+
+    #[wasm_bindgen(js_name = rangeDiff)]
+    pub fn range_diff(&mut self, stage: usize, from: usize, to: usize) -> Answer<Diff> {
+        answer!(self.0.range_change(stage, from, to).as_ref().map(Change::diff))
+    }
+
+    #[wasm_bindgen(js_name = checkRange)]
+    pub fn check_range(&mut self, stage: usize, from: usize, to: usize) -> Answer<MeaningVerdict> {
+        answer!(self.0.check_range(stage, from, to))
+    }
+
+    #[wasm_bindgen(js_name = schedulePoint)]
+    pub fn schedule_point(&mut self, line: usize) -> Answer<explore::SchedulePoint> {
+        answer!(self.0.schedule_point(line))
+    }
+
+    #[wasm_bindgen(js_name = heldLines)]
+    pub fn held_lines(
+        &mut self,
+        line: usize,
+        handle: &str,
+        shown: Option<usize>,
+    ) -> Answer<explore::HeldLines> {
+        answer!(self.0.held_lines(line, handle, shown))
+    }
+
     pub fn graph(&mut self, line: usize, of_data: bool) -> Answer<Graph> {
         answer!(self.0.graph(line, of_data))
     }
@@ -200,6 +239,19 @@ pub fn named_pipelines(source: &str) -> Answers<Named> {
 pub fn uses_patterns(steps: Vec<String>, dialect: String, patterns: String) -> bool {
     crate::options_with_steps(&steps, &[], dialect, patterns)
         .is_ok_and(|options| irlab::setup::uses_patterns(engine(), &options))
+}
+
+/// The pass that would carry out what the program holds, such as a schedule, unless a step has it.
+#[wasm_bindgen(js_name = awaitedPass)]
+pub fn awaited_pass(source: &str, steps: Vec<String>) -> Option<String> {
+    let is_written =
+        |op: &str| source.lines().any(|line| line.trim_start().trim_start_matches('"').starts_with(op));
+    let is_absent = |name: &str| !steps.iter().any(|step| step.contains(name));
+    let pass = engine()
+        .pass_defs()
+        .iter()
+        .find(|pass| pass.carries_out.is_some_and(is_written) && is_absent(pass.name));
+    pass.map(|pass| pass.name.into())
 }
 
 /// The passes that would change the result.

@@ -2,6 +2,7 @@
 
 pub mod linalg;
 pub mod passes;
+pub mod transforms;
 
 use irlab_kit::Bundle;
 
@@ -12,5 +13,8 @@ pub fn bundle() -> Bundle {
         .with_passes(passes::resolve_dims::PASSES)
         .with_attachments(linalg::meaning::MEANINGS)
         .with_attachments(passes::decompose::ATTACHMENTS)
+        .with_attachments(transforms::decompose::ATTACHMENTS)
+        .with_attachments(transforms::tiling::ATTACHMENTS)
+        .with_attachments(transforms::vectorize::ATTACHMENTS)
         .with_attachments(passes::resolve_dims::ATTACHMENTS)
 }

@@ -48,4 +48,5 @@ pub fn bundle() -> Bundle {
         .with_attachments(tensor::bufferize::ATTACHMENTS)
         .with_attachments(tensor::reify::ATTACHMENTS)
         .with_attachments(vector::bufferize::ATTACHMENTS)
+        .with_attachments(vector::costs::ATTACHMENTS)
 }

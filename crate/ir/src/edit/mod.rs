@@ -81,6 +81,7 @@ pub struct Builder<'c> {
     /// How many changes stand, which tells whether anything has changed since some moment.
     revision: u64,
     listeners: Vec<Box<dyn Listener>>,
+    remarks: Vec<crate::Error>,
 }
 
 impl<'c> Deref for Builder<'c> {
@@ -103,6 +104,7 @@ impl<'c> Builder<'c> {
             open_transactions: 0,
             revision: 0,
             listeners: Vec::new(),
+            remarks: Vec::new(),
         }
     }
 
@@ -270,6 +272,18 @@ impl<'c> Builder<'c> {
         for listener in self.listeners.iter_mut() {
             listener.explained(&self.ir, ops, reason);
         }
+    }
+
+    /// Keeps a warning or a remark for the user. Undoing a transaction does not take it back.
+    pub fn remark(&mut self, remark: crate::Error) {
+        const MAX_REMARKS: usize = 10_000;
+        if self.remarks.len() < MAX_REMARKS {
+            self.remarks.push(remark);
+        }
+    }
+
+    pub fn take_remarks(&mut self) -> Vec<crate::Error> {
+        std::mem::take(&mut self.remarks)
     }
 
     /// Tells the listeners that `op` is [replaced](Listener::replaced).

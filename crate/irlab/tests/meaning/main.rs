@@ -5,6 +5,7 @@ mod generate;
 mod integers;
 mod models;
 mod programs;
+mod schedules;
 
 /// Runs passes with the check of meaning. Gives the trace, and how many functions were compared.
 fn check(source: &str, pipeline: &str) -> (String, usize) {

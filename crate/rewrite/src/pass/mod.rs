@@ -30,6 +30,8 @@ pub struct PassDef {
     pub produces: &'static [&'static str],
     /// The options without which it leaves some of what it consumes.
     pub needed_options: &'static str,
+    /// The op by which a program says what this pass is to do, if any.
+    pub carries_out: Option<&'static str>,
     /// Does the work that all runs of the pass share.
     prepare: fn(&Context, &PassOptions) -> Result<Runner>,
 }
@@ -48,6 +50,7 @@ impl PassDef {
             consumes: &[],
             produces: &[],
             needed_options: "",
+            carries_out: None,
             prepare,
         }
     }
@@ -62,6 +65,10 @@ impl PassDef {
         produces: &'static [&'static str],
     ) -> Self {
         Self { consumes, produces, ..self }
+    }
+
+    pub const fn carrying_out(self, op: &'static str) -> Self {
+        Self { carries_out: Some(op), ..self }
     }
 
     pub const fn needing(self, needed_options: &'static str) -> Self {

@@ -279,6 +279,9 @@ impl<'a, 's, 'c> Compiler<'a, 's, 'c> {
         let (outer_site, stretch) = (self.site, self.stretch);
         let (start, exits) = (self.code.len(), self.exits.len());
         self.set_site(op);
+        if self.shared.purpose == Purpose::Count {
+            self.count_arithmetic(op);
+        }
         if let Err(stop) = self.meaning_of(op) {
             self.code.truncate(start);
             self.exits.truncate(exits);

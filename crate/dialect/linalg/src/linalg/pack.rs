@@ -50,7 +50,7 @@ impl Relayout {
     }
 
     /// The plain shape and the tiled one.
-    pub(super) fn shapes<'c>(self, ir: &Ir<'c>) -> [&'c [i64]; 2] {
+    pub(crate) fn shapes<'c>(self, ir: &Ir<'c>) -> [&'c [i64]; 2] {
         self.sides(ir).map(|side| shape_of(ir, self.operand(ir, side)))
     }
 
@@ -67,7 +67,7 @@ impl Relayout {
     }
 
     /// For each outer dimension of the tiled tensor, that of the plain one and the size of its tiles, if it has any.
-    pub(super) fn outer_dimensions(self, ir: &Ir) -> List<(usize, Option<OpFoldResult>)> {
+    pub(crate) fn outer_dimensions(self, ir: &Ir) -> List<(usize, Option<OpFoldResult>)> {
         let order = self.outer_dims_perm(ir).filter(|order| !order.is_empty());
         let order = order.unwrap_or_else(|| (0..self.shapes(ir)[0].len() as i64).collect());
         let tiled = self.inner_dims_pos(ir);

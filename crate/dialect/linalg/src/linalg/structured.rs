@@ -40,6 +40,8 @@ families! {
         implements: Precondition(sizes_must_agree),
         implements: bufferize::STRUCTURED,
         implements: crate::passes::resolve_dims::OF_STRUCTURED,
+        implements: crate::transforms::tiling::structured::TILING,
+        implements: crate::transforms::vectorize::STRUCTURED,
         implements: irlab_run::Meaning(super::meaning::structured),
     }
 

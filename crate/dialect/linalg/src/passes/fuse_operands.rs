@@ -146,6 +146,7 @@ patterns!(
     }
 
     /// An operand that is not read or that repeats another, and a result that is not used  =>  nothing
+    #[export(DROP_NEEDLESS_OPERANDS)]
     fn drop_needless_operands(rw: &mut Rewriter, op: Generic) -> Matched {
         let body = body_of(rw, op.body(rw))?;
         let indexing = op.indexing(rw);

@@ -2,7 +2,7 @@
 
 pub mod decompose;
 pub mod fuse_elementwise;
-mod fuse_operands;
+pub mod fuse_operands;
 mod fuse_reshapes;
 pub mod resolve_dims;
 pub mod to_linalg;

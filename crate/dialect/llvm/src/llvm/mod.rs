@@ -35,6 +35,7 @@ use irlab_kit::function::VerifyParameterAttribute;
 use irlab_kit::prelude::*;
 
 pub use attributes::ConstantRange;
+pub use call::InlineAsm;
 pub use {
     address::*, aggregate::*, arithmetic::*, atomic::*, branch::*, bundle::*, call::*, cast::*, constant::*,
     function::*, global::*, intrinsics::*, memory::*, module::*, properties::*, types::*,

@@ -3,6 +3,7 @@
 mod access;
 mod allocation;
 mod cast;
+pub mod dead_stores;
 pub mod expand;
 pub mod fold_aliases;
 mod former;
@@ -17,6 +18,7 @@ mod reshape;
 mod scope;
 pub mod strided_metadata;
 mod subview;
+pub mod to_stack;
 mod transfer;
 mod view;
 pub(crate) mod view_meaning;

@@ -30,7 +30,7 @@ fn prepare(cx: &Context, _: &PassOptions) -> Result<Runner> {
     Ok(Box::new(move |rw, root, _| Conversion::new(&target, &patterns, cast).apply_partial(rw, root)))
 }
 
-fn expand(rw: &mut Rewriter, applied: &Applied, expr: &AffineExpr) -> Matched<Value> {
+pub fn expand(rw: &mut Rewriter, applied: &Applied, expr: &AffineExpr) -> Matched<Value> {
     match expr.kind() {
         AffineKind::Constant(value) => Ok(index_constant(rw, *value)),
         AffineKind::Variable(variable) => Ok(applied.operand(*variable)),

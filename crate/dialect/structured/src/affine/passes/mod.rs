@@ -11,7 +11,7 @@ mod dependence;
 mod expand_indices;
 pub mod fusion;
 pub mod hoist;
-mod lower;
+pub mod lower;
 mod nest;
 pub mod normalize;
 pub mod parallelize;

@@ -1,7 +1,7 @@
 //! Passes that change where a buffer is allocated: in an earlier block, on the stack, or by the caller.
 
 mod equivalent_results;
-mod hoist;
+pub mod hoist;
 mod out_params;
 mod promote;
 mod reach;

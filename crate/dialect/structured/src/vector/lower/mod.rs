@@ -12,6 +12,7 @@ pub mod outer_product;
 pub mod permutation;
 pub mod shape_cast;
 pub mod slice;
+pub mod step;
 pub mod transfer;
 pub mod transpose;
 pub mod unroll;

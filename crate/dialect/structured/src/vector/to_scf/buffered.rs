@@ -1,5 +1,6 @@
 //! Transfers in loops. A loop cannot pick a row of a vector, so the vector is kept in a buffer on the stack.
 
+use irlab_kit::loops::LoopLike;
 use irlab_kit::stack::is_frame;
 
 use super::rows::{Rows, loop_bounds};
@@ -42,11 +43,17 @@ impl Cell {
     }
 }
 
+pub fn is_parallel_scope(ir: &Ir, op: Op) -> bool {
+    op.has(ir, Trait::AllocationScope) && op.interface::<LoopLike>(ir).is_some_and(|it| it.is_parallel)
+}
+
 /// Makes loops over the first `depth` dimensions. Gives what is read, or the tensor that is written.
 pub fn transfer(rw: &mut Rewriter, mut rows: Rows, depth: usize) -> Matched<Option<Value>> {
     let op = rows.op;
     rows.order_mask(rw, depth);
-    let scope = op.ancestors(rw).find(|inner| inner.parent(rw).is_some_and(|parent| is_frame(rw, parent)));
+    let scope = op.ancestors(rw).find(|inner| {
+        inner.parent(rw).is_some_and(|parent| is_frame(rw, parent) || is_parallel_scope(rw, parent))
+    });
     let entry = scope
         .and_then(|inner| inner.region(rw)?.entry(rw))
         .or_miss("no function has a stack for its buffer")?;

@@ -36,6 +36,8 @@ pub struct Options {
     pub unrolls: bool,
     pub takes_scalable: bool,
     pub takes_tensors: bool,
+    /// Whether an iteration of a parallel loop may have buffers of its own. If not, its transfers are unrolled.
+    pub allocates_in_parallel: bool,
     /// The highest rank of the transfers that stay.
     pub rank: usize,
 }
@@ -45,6 +47,7 @@ fn prepare(cx: &Context, given: &PassOptions) -> Result<Runner> {
         unrolls: given.switch("full-unroll"),
         takes_scalable: given.switch("lower-scalable"),
         takes_tensors: given.switch("lower-tensors"),
+        allocates_in_parallel: false,
         rank: given.integer("target-rank").clamp(0, 1 << 16) as usize,
     };
     let first =
@@ -82,7 +85,10 @@ fn by_rows(rw: &mut Rewriter, op: Op, options: Options) -> Matched {
     require(!dims[0].1, "its first dimension is scalable")?;
     let depth = dims[..dims.len() - options.rank].iter().take_while(|dim| !dim.1).count();
     // The loops need room on the stack, which iterations that run at once cannot share.
-    let result = if options.unrolls || options.rank == 0 || repetition(rw, op) == Repetition::Concurrent {
+    let has_room = repetition(rw, op) != Repetition::Concurrent
+        || options.allocates_in_parallel
+            && op.ancestors(rw).any(|around| buffered::is_parallel_scope(rw, around));
+    let result = if options.unrolls || options.rank == 0 || !has_room {
         rows.unroll(rw, depth)?
     } else {
         buffered::transfer(rw, rows, depth)?

@@ -188,7 +188,13 @@ patterns!(
         let rows = Rows::of(
             rw,
             op,
-            Options { unrolls: false, takes_scalable: false, takes_tensors: false, rank: 1 },
+            Options {
+                unrolls: false,
+                takes_scalable: false,
+                takes_tensors: false,
+                allocates_in_parallel: false,
+                rank: 1,
+            },
         )?;
         let TransferParts { base, ref axes, ref indices, .. } = rows.parts;
         require(axes.len() == 1, "it does not move one row")?;

@@ -1,0 +1,103 @@
+//! Repeats the body of an `scf.for`, with a second loop for the iterations that are left.
+
+use irlab_base::arith::{self, AddI, CeilDivSI, MaxSI, MulI, RemSI, SubI};
+use irlab_ir::{MAX_OPS, Mapping, View};
+use irlab_kit::prelude::*;
+
+use super::For;
+
+fn number(rw: &mut Rewriter, like: Value, value: i64) -> Value {
+    rw.value(arith::Constant::new(rw.int_attr(like.ty(rw), value)))
+}
+
+/// The number of iterations, if the bounds are constants.
+fn trips(ir: &Ir, op: For) -> Option<i128> {
+    let [lower, upper, step] =
+        [op.lower(ir), op.upper(ir), op.step(ir)].map(|bound| bound.constant_int(ir).map(i128::from));
+    let step = step.filter(|&step| step > 0)?;
+    Some(((upper? - lower?).max(0) + step - 1) / step)
+}
+
+/// Where the whole groups of iterations end, unless that is sure to be the end, and the step over one group.
+fn grouped_bounds(rw: &mut Rewriter, op: For, factor: i64) -> Matched<(Option<Value>, Value)> {
+    let [lower, upper, step] = [op.lower(rw), op.upper(rw), op.step(rw)];
+    let largest = Int::max_value(step.ty(rw).int_width(rw).unwrap_or(64).min(64), Reading::Signed).to_i64();
+    let fitting = |value: i128| {
+        i64::try_from(value).ok().filter(|&value| Some(value) <= largest).or_miss("its bounds would overflow")
+    };
+    if let (Some(trips), Some(start), Some(stride)) =
+        (trips(rw, op), lower.constant_int(rw), step.constant_int(rw))
+    {
+        let rest = trips % i128::from(factor);
+        let end = match rest {
+            0 => None,
+            _ => Some(number(rw, step, fitting(i128::from(start) + (trips - rest) * i128::from(stride))?)),
+        };
+        return Ok((end, number(rw, step, fitting(i128::from(stride) * i128::from(factor))?)));
+    }
+    let end = rw.value(MaxSI::of([upper, lower]));
+    let length = rw.value(SubI::of([end, lower]));
+    let trips = rw.value(CeilDivSI::of([length, step]));
+    let factor = number(rw, step, fitting(factor.into())?);
+    let rest = rw.value(RemSI::of([trips, factor]));
+    let grouped = rw.value(SubI::of([trips, rest]));
+    let length = rw.value(MulI::of([grouped, step]));
+    let end = rw.value(AddI::of([lower, length]));
+    Ok((Some(end), rw.value(MulI::of([step, factor]))))
+}
+
+fn inline_if_once(rw: &mut Rewriter, op: For) -> Matched {
+    if trips(rw, op) != Some(1) {
+        return Ok(());
+    }
+    let arguments = [&[op.lower(rw)], &op.initial(rw)[..]].concat();
+    body_of(rw, op.body(rw))?.replace(rw, op, &arguments)
+}
+
+pub fn unroll(rw: &mut Rewriter, op: For, factor: i64) -> Matched {
+    require(!op.is_unsigned(rw), "it compares without sign")?;
+    let body = body_of(rw, op.body(rw))?;
+    if body.is_empty(rw) || factor == 1 {
+        return inline_if_once(rw, op);
+    }
+    require(
+        (op.pre_order(rw).count() as i64).saturating_mul(factor) < MAX_OPS as i64 / 4,
+        "it would grow to too many ops",
+    )?;
+    rw.focus(op.op());
+    let step = op.step(rw);
+    let (end, long_step) = grouped_bounds(rw, op, factor)?;
+    if let Some(end) = end {
+        rw.set_place(Place::After(op.op()));
+        let rest = rw.clone_op(op.op(), &mut Mapping::default());
+        for (result, new) in op.op().results(rw).zip(rest.results(rw)) {
+            rw.replace_uses(result, new);
+        }
+        rw.set_operands(rest, &[&[end, op.upper(rw), step], &op.results(rw)[..]].concat());
+        rw.set_operand(op, 1, end);
+        inline_if_once(rw, For::wrap(rest))?;
+    }
+    rw.set_operand(op, 2, long_step);
+
+    let originals: Vec<Op> = body.block.ops(rw).filter(|&inner| inner != body.end).collect();
+    let arguments = body.block.arguments(rw);
+    let mut carried = body.end.operands(rw);
+    rw.set_place(Place::Before(body.end));
+    for copy in 1..factor {
+        let mut mapping = Mapping::default();
+        if arguments[0].is_used(rw) {
+            let count = number(rw, step, copy);
+            let distance = rw.value(MulI::of([step, count]));
+            mapping.insert(arguments[0], rw.value(AddI::of([arguments[0], distance])));
+        }
+        for (&argument, &value) in arguments[1..].iter().zip(&carried) {
+            mapping.insert(argument, value);
+        }
+        for &inner in &originals {
+            rw.clone_op(inner, &mut mapping);
+        }
+        carried = body.end.operand_slice(rw).iter().map(|&value| mapping.get(value)).collect();
+    }
+    rw.set_operands(body.end, &carried);
+    inline_if_once(rw, op)
+}
