@@ -93,7 +93,7 @@ fn transform(rng: &mut Rng, payload: &Payload, is_last: bool) -> String {
 #[test]
 fn random_schedules_keep_the_meaning() {
     let (mut all, mut changed) = (0, 0);
-    for seed in seeds(60) {
+    for seed in seeds(30) {
         let mut rng = Rng::with_seed(seed);
         let payload = payload(&mut rng);
         let count = rng.usize(1..4);

@@ -8,6 +8,7 @@ use irlab_kit::slice::Slice;
 use irlab_structured::scf::{self, For, Forall, InParallel};
 use irlab_structured::tensor::{ParallelInsertSlice, reify::reify};
 
+use super::bounds::{Side, bound};
 use super::indices::{
     ONE, ZERO, apply, ceil_divide, clipped, greatest, is_permutation, is_zero, least, multiply,
 };
@@ -249,7 +250,12 @@ impl Space<'_> {
                 // The last threads may have nothing left.
                 own = greatest(rw, ZERO, own);
             }
-            tile.offsets[at] = offset;
+            // Even an empty tile must not start past the end. Where nothing is known of the extent, it may, as in MLIR.
+            let may_overshoot = match known {
+                [Some(size), Some(count), Some(extent)] => size.saturating_mul(count - 1) > extent,
+                _ => bound(rw, extent, Side::Upper).is_some(),
+            };
+            tile.offsets[at] = if may_overshoot { least(rw, offset, extent) } else { offset };
             tile.sizes[at] = own;
         }
         self.finish_forall(rw, op, &tile, fill)
