@@ -7,7 +7,7 @@ test("each op of a schedule has its diff and its verdict", async ({ page, site }
   await page.getByRole("combobox", { name: "Transform" }).selectOption({ label: "1. tile_using_forall" });
   await expect(page.locator(".change")).toContainText("scf.forall");
   await expect(page.locator(".account")).toContainText("transform.structured.tile_using_forall");
-  await expect(page.locator(".account")).toContainText(/same results|kept the meaning|no difference/i);
+  await expect(page.locator(".account")).toContainText("no difference on 200 inputs");
 });
 
 test("the cursor in a schedule shows the program at that point, and a handle lights its ops", async ({

@@ -8,6 +8,9 @@ use rustc_hash::FxHashSet;
 use crate::handles::{Handles, Item, Payload};
 use crate::types::can_hold;
 
+/// Changes one op, and gives the ops for each result of the transform.
+pub type Transformation<'a> = dyn FnMut(&mut Rewriter, Op) -> Matched<Vec<Vec<Op>>> + 'a;
+
 /// How deep sequences may include each other and nest.
 const MAX_DEPTH: usize = 64;
 /// How many ops one run of a schedule carries out.
@@ -295,13 +298,7 @@ impl<'a> Interpreter<'a> {
 
     /// Tries a transformation on each op that the first operand holds. It gives the ops for each result. An op on
     /// which it misses stays as it was, and the error says that irlab cannot `verb` it.
-    pub fn each(
-        &mut self,
-        rw: &mut Rewriter,
-        op: Op,
-        verb: &str,
-        transform: &mut dyn FnMut(&mut Rewriter, Op) -> Matched<Vec<Vec<Op>>>,
-    ) -> Outcome {
+    pub fn each(&mut self, rw: &mut Rewriter, op: Op, verb: &str, transform: &mut Transformation) -> Outcome {
         let mut results = vec![Payload::new(); op.results(rw).len()];
         let mut failure = None;
         for target in self.ops(rw, op.operand(rw, 0)) {

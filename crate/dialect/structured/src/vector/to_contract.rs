@@ -88,9 +88,9 @@ patterns!(
     fn contract_before_broadcast(rw: &mut Rewriter, op: Contract) -> Matched {
         let mut parts = Parts::of(rw, op)?;
         let before = parts.operands;
-        for at in 0..2 {
-            let Some(source) = before[at].producer::<Broadcast>(rw).map(|it| it.source(rw)) else { continue };
-            let [own, all] = [source, before[at]].map(|vector| dims_of(rw, vector));
+        for (at, &operand) in before.iter().enumerate().take(2) {
+            let Some(source) = operand.producer::<Broadcast>(rw).map(|it| it.source(rw)) else { continue };
+            let [own, all] = [source, operand].map(|vector| dims_of(rw, vector));
             let added = all.len() - own.len();
             let is_summed = |dimension: usize| {
                 parts.iterations[parts.picked[at][dimension]] == Iteration::Reduction

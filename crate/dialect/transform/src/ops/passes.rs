@@ -60,7 +60,7 @@ ops! {
 
 fn verify_patterns(ir: &Ir, op: ApplyPatterns) -> Result {
     if let Some(other) = op.patterns(ir).ops(ir).find(|inner| {
-        inner.interface::<Patterns>(ir).is_none() && !(ir.is_lenient() && !inner.def(ir).is_registered())
+        inner.interface::<Patterns>(ir).is_none() && (inner.def(ir).is_registered() || !ir.is_lenient())
     }) {
         return Err(error!("expected children ops to implement PatternDescriptorOpInterface")
             .note(other.span(ir), message!("this is no set of patterns")));
