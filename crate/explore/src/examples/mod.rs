@@ -11,6 +11,7 @@ const FILES: &[&str] = &[
     include_str!("llvm.txt"),
     include_str!("ml.txt"),
     include_str!("structured.txt"),
+    include_str!("transform.txt"),
 ];
 
 pub fn example_of(op: &str) -> Option<String> {
