@@ -9,7 +9,7 @@ const EXCERPT = 110;
 function score({ title, text }: Entry, query: string): number {
   const [name, body] = [title.toLowerCase(), text.toLowerCase()];
   if (name === query) return 100;
-    // An entry without text is for something that irlab lacks, and goes after all that it has.
+  // An entry without text is for something that irlab lacks, and goes after all that it has.
   if (!text && name.includes(query)) return 0.5;
   const scores = query.split(/\s+/).map((word) => {
     if (name.split(/[\s.-]/).includes(word)) return 12;
