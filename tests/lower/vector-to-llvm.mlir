@@ -69,3 +69,10 @@ func.func @too_long(%x: f32, %column: vector<20000x1xf32>) -> (vector<4000000000
   %square = vector.broadcast %column : vector<20000x1xf32> to vector<20000x200000xf32>
   return %row, %square : vector<4000000000xf32>, vector<20000x200000xf32>
 }
+
+// CHECK-LABEL: @too_many_lanes(
+// CHECK-NEXT: vector.transpose
+func.func @too_many_lanes(%v: vector<512x512xf32>) -> vector<512x512xf32> {
+  %t = vector.transpose %v, [1, 0] : vector<512x512xf32> to vector<512x512xf32>
+  return %t : vector<512x512xf32>
+}

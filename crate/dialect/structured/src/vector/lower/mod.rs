@@ -28,12 +28,12 @@ use crate::vector::*;
 pub const PASSES: &[PassDef] = &[masked::PASS, multi_reduction::PASS];
 
 /// The most parts that one pattern spells out.
-const MAX_UNROLLED: i64 = 1 << 18;
+const MAX_UNROLLED: i64 = 1 << 16;
 
 /// The numbers of so many parts, each of which is to get ops of its own.
 pub fn unrolled((count, is_scalable): Dim) -> Matched<Range<i64>> {
     require(!is_scalable, "a scalable dimension cannot be unrolled")?;
-    require(count <= MAX_UNROLLED, "it would be unrolled to more than 262144 parts")?;
+    require(count <= MAX_UNROLLED, "it would be unrolled to more than 65536 parts")?;
     Ok(0..count)
 }
 
