@@ -18,6 +18,7 @@ const STATEMENTS: &[Statement] = &[
     ("truth", "arith.cmpi [eq|ne|slt|uge] , $int , $int : i32"),
     ("truth", "arith.cmpf [oeq|ult|oge] , $float , $float : f32"),
     ("float", "[arith.addf|arith.subf|arith.mulf|arith.maximumf] $float , $float : f32"),
+        ("", "%z# = complex.create $float , $float : complex<f32> %w# = complex.sub %z#, %z# : complex<f32> +float = complex.im %w# : complex<f32>"),
     ("float", "arith.sitofp $int : i32 to f32"),
     ("index-affine", "affine.apply affine_map<(i, j) -> ( [(i~+~j)~mod~4|3~-~i|(i~+~j)~floordiv~2|i~ceildiv~2] )>( $index-affine , $index-affine )"),
     ("", "func.call @observe( $int ) : (i32) -> ()"),
@@ -118,7 +119,8 @@ const OPTIMIZATIONS: &str = "canonicalize canonicalize cse sccp inline mem2reg l
     affine-loop-coalescing affine-expand-index-ops affine-simplify-structures affine-loop-unroll-jam{unroll-jam-factor=2} \
     affine-loop-tile{tile-size=3~separate} linalg-fold-unit-extent-dims linalg-specialize-generic-ops \
     eliminate-empty-tensors resolve-shaped-type-result-dims resolve-ranked-shaped-type-result-dims \
-    lower-vector-mask lower-vector-multi-reduction expand-realloc scf-forall-to-for scf-forall-to-parallel";
+    lower-vector-mask lower-vector-multi-reduction expand-realloc scf-forall-to-for scf-forall-to-parallel \
+    drop-equivalent-buffer-results buffer-results-to-out-params math-expand-ops{ops=ctlz} convert-complex-to-standard";
 
 /// Each step is one of the choices between bars.
 const LOWERING: &[&str] = &[
@@ -131,7 +133,8 @@ const LOWERING: &[&str] = &[
     "lower-affine",
     "scf-parallel-loop-fusion,scf-parallel-loop-tiling{parallel-loop-tile-sizes=3},scf-for-to-while,lower-affine",
     "convert-scf-to-cf",
-    "convert-math-to-funcs,convert-vector-to-llvm,convert-to-llvm,reconcile-unrealized-casts",
+    "convert-math-to-funcs,convert-vector-to-llvm,convert-to-llvm,reconcile-unrealized-casts|\
+     convert-math-to-funcs,convert-complex-to-llvm,test-lower-to-llvm",
 ];
 
 fn pipeline(rng: &mut Rng) -> String {
