@@ -15,7 +15,7 @@ const POINTS: Record<string, [RegExp, RegExp?]> = {
   "A matmul, down to LLVM IR": [/llvm\.fmul/, /(linalg|memref|scf|arith|builtin)\./],
   "Tile a matmul": [/scf\.for.*scf\.for.*scf\.for.*linalg\.matmul.*memref<8x8xf32, strided/s],
   "Fuse a bias and a ReLU": [/scf\.forall.*linalg\.matmul.*arith\.maximumf.*scf\.forall\.in_parallel/s],
-  "Vectorize, down to LLVM IR": [/llvm\.intr\.fma.*vector<4xf32>/, /(linalg|memref|scf|vector|transform)\./],
+  "Vectorize, down to LLVM IR": [/llvm\.intr\.fma.*vector<4xf32>/, /(linalg|memref|scf|vector)\.|transform\.named/],
   "An outdated lowering": [/llvm\.func.*arith\.addf/s],
   "Ops of unknown dialects": [/constant 16.*"toy\.clear"\(%buffer, %thread\)/s],
   "A dialect of your own": [/cmath\.mul/, /arith\.mulf/],

@@ -120,6 +120,22 @@ test("an exercise takes any right answer, and none that changes the meaning", as
   await expect(verdict(element)).toContainText(/Wrong|Not yet: .*not compared/);
 });
 
+test("the answer to an exercise can be a schedule", async ({ page, site }) => {
+  const element = await lastExample(page, site, "schedules");
+  await expect(verdict(element)).toContainText("Not yet: 0 of 1");
+  await expect(input(element)).not.toContainText("named_sequence");
+  const schedule = `module attributes {transform.with_named_sequence} {
+    transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+      %matmul = transform.structured.match ops{["linalg.matmul"]} in %root : (!transform.any_op) -> !transform.any_op
+      %r:2 = transform.structured.tile_using_forall %matmul tile_sizes [2, 4]
+        : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+      transform.yield
+    }
+  }`;
+  await write(element, schedule, "Schedule");
+  await expect(verdict(element)).toContainText("Solved");
+});
+
 test("the exercise of each tutorial can be solved", async ({ page, site }) => {
   const answers = {
     toy: `Pattern => replace op<toy.add>(op<toy.transpose>(x: Value), op<toy.transpose>(y: Value))

@@ -8,11 +8,11 @@ import { LIMIT_SECONDS, messageOf, type Result, type Session } from "../ui/sessi
 import { requestOf } from "../ui/state.ts";
 
 /** What the reader of an exercise writes. */
-export type Answer = "patterns" | "passes" | "dialect";
+export type Answer = "patterns" | "passes" | "dialect" | "schedule";
 
 export function answerOf(attribute: string | undefined): Answer | undefined {
   if (attribute === undefined) return undefined;
-  return attribute === "passes" || attribute === "dialect" ? attribute : "patterns";
+  return attribute === "passes" || attribute === "dialect" || attribute === "schedule" ? attribute : "patterns";
 }
 
 interface Judgement {

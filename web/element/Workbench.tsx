@@ -17,6 +17,8 @@ interface Props {
   answer: Answer | undefined;
 }
 
+const SCHEDULE_START = /^(?=module\b.*transform\.with_named_sequence)/m;
+
 export function Workbench({ session, readonly, answer }: Props): JSX.Element {
   const isFixed = (input: Input): boolean => readonly || (answer !== undefined && answer !== input);
   const problems = useProblems(session);
@@ -26,6 +28,8 @@ export function Workbench({ session, readonly, answer }: Props): JSX.Element {
   // An editor that has had text stays when the reader empties it.
   const used = useRef(new Set<Input>()).current;
   for (const { input } of DEFINITIONS) if (state[input].trim() || input === answer) used.add(input);
+  // The schedule is the end of the source. Where it starts is settled before the reader edits it.
+  const program = useRef(answer === "schedule" ? state.source.split(SCHEDULE_START)[0] : undefined).current;
   const definitions = DEFINITIONS.filter(({ input }) => used.has(input));
 
   return (
@@ -36,9 +40,9 @@ export function Workbench({ session, readonly, answer }: Props): JSX.Element {
         </div>
         <Editor
           label="Input IR"
-          text={state.source}
+          text={program ?? state.source}
           onChange={isFixed("program") ? undefined : (source) => session.update({ source })}
-          onView={(view) => problems.setView("program", view)}
+          onView={(view) => program === undefined && problems.setView("program", view)}
         />
       </div>
       <div class={stale ? "pane output stale" : "pane output"}>
@@ -50,6 +54,20 @@ export function Workbench({ session, readonly, answer }: Props): JSX.Element {
         </div>
         <Editor label="Output IR" text={session.output.value.trimEnd()} />
       </div>
+      {program !== undefined && (
+        <div class="pane schedule">
+          <div class="pane-bar">
+            <span class="caption">
+              Schedule <span class="badge">your answer</span>
+            </span>
+          </div>
+          <Editor
+            label="Schedule"
+            text={state.source.slice(program.length)}
+            onChange={readonly ? undefined : (schedule) => session.update({ source: program + schedule })}
+          />
+        </div>
+      )}
       {definitions.length > 0 && (
         <div class="definitions">
           {definitions.map(({ input, label, format, language }) => (
