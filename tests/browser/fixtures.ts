@@ -118,15 +118,20 @@ export const doubling = (half: number, name = "f") => `func.func @${name}() -> i
   return %whole : i32
 }`;
 
-/** Makes the real engine trap on a function named `@trap`, and never finish one named `@spin`. */
+/** Makes the worker trap on a function named `@trap`, and never finish one named `@spin`. */
 export function injectFaults(page: Page) {
   return page.addInitScript(() => {
-    const faults = `const decode = TextDecoder.prototype.decode;
-      TextDecoder.prototype.decode = function (...bytes) {
-        const text = decode.apply(this, bytes);
-        if (text.includes("@trap")) throw new WebAssembly.RuntimeError("unreachable");
-        while (text.includes("@spin"));
-        return text;
+    const faults = `let typed = "", source = "";
+      addEventListener("message", ({ data: { parameters: [first] } }) => {
+        const { from, to, insert } = first?.edit ?? {};
+        if (first?.edit) typed = first.since ? typed.slice(0, from) + insert + typed.slice(to) : insert;
+        source = first?.edit ? typed : first instanceof Uint8Array ? new TextDecoder().decode(first) : "";
+      });
+      const post = postMessage;
+      self.postMessage = (message, options) => {
+        if (message.value && source.includes("@trap")) throw new WebAssembly.RuntimeError("unreachable");
+        while (message.value && source.includes("@spin"));
+        post(message, options);
       };`;
     const toUrl = URL.createObjectURL;
     URL.createObjectURL = (blob) => toUrl(new Blob([faults, blob as Blob], { type: "text/javascript" }));

@@ -183,3 +183,30 @@ test("deep nesting works, or is refused in words if the worker's stack is too sm
   await write(page, doubling(4));
   await expect(output(page)).toContainText("arith.constant 8");
 });
+
+test("the editor works, with a sign of progress, before the engine has arrived", async ({ page, site }) => {
+  let arrive = () => {};
+  const arrival = new Promise<void>((arrived) => (arrive = arrived));
+  await page.route("**/*.wasm", (route) => arrival.then(() => route.continue()));
+  await page.goto(site.url);
+  await write(page, doubling(21));
+  await expect(input(page)).toContainText("constant 21");
+  await expect(page.getByRole("progressbar", { name: "Loading the engine" })).toBeVisible();
+  arrive();
+  await expect(output(page)).toContainText("constant 42");
+  await expect(page.getByRole("progressbar")).toHaveCount(0);
+});
+
+test("the output follows edits among characters that take two units", async ({ page, site }) => {
+  await open(page, site.url);
+  const program = (face: string, half: number) => `// ${face}\n${doubling(1, "a")}\n// ${face}\n${doubling(half, "b")}`;
+  for (const [face, half] of [
+    ["😀", 2],
+    ["😁", 3],
+    ["é", 4],
+    ["😁", 5],
+  ] as const) {
+    await write(page, program(face, half));
+    await expect(output(page)).toContainText(new RegExp(`@a.*constant 2 .*@b.*constant ${2 * half} `));
+  }
+});

@@ -16,6 +16,9 @@ export interface LoadOptions {
   wasm?: string | URL;
 }
 
+const ENCODER = new TextEncoder();
+const DECODER = new TextDecoder("utf-8", { ignoreBOM: true });
+
 export async function open(engine: Engine, { wasm }: LoadOptions = {}): Promise<Irlab> {
   await engine.load(wasm);
   return {
@@ -26,12 +29,15 @@ export async function open(engine: Engine, { wasm }: LoadOptions = {}): Promise<
       }
       // In JavaScript, an option that is undefined is one that is not given.
       const given = Object.entries(options).filter(([, value]) => value !== undefined);
-      const report = await engine.call("runChecked", [source, Object.fromEntries(given)]).catch((error: unknown) => {
+      try {
+        const answer = await engine.call("runChecked", [ENCODER.encode(source), Object.fromEntries(given)]);
+        if ("mistake" in answer) throw new TypeError(answer.mistake);
+        const [report, output] = answer;
+        return { ...report, output: output && DECODER.decode(output) };
+      } catch (error) {
         if (error instanceof TooDeep) return engine.call("refusal", [TOO_DEEP]);
         throw error;
-      });
-      if ("mistake" in report) throw new TypeError(report.mistake);
-      return report;
+      }
     },
     passes: () => engine.call("passes", []),
   };

@@ -1,7 +1,7 @@
 // The one engine that everything on a page shares.
 
 import { Engine } from "./client.ts";
-import type { Message } from "./protocol.ts";
+import { buffersOf, type Message } from "./protocol.ts";
 // An inline worker starts from a blob, which works when the script comes from another origin.
 import EngineWorker from "./worker.ts?worker&inline";
 
@@ -17,6 +17,9 @@ export const engine = new Engine({
     const worker = new EngineWorker();
     worker.onmessage = ({ data }: MessageEvent<Message>) => onMessage(data);
     worker.onerror = ({ message }) => onMessage({ failure: message ?? "its worker may not start" });
-    return { send: (request) => worker.postMessage(request), stop: () => worker.terminate() };
+    return {
+      send: (request) => worker.postMessage(request, buffersOf(request.parameters)),
+      stop: () => worker.terminate(),
+    };
   },
 });

@@ -3,7 +3,7 @@
 import { readFile } from "node:fs/promises";
 import { Worker as NodeWorker } from "node:worker_threads";
 import type { Platform } from "./client.ts";
-import type { Message } from "./protocol.ts";
+import { buffersOf, type Message } from "./protocol.ts";
 
 const THREAD_SCRIPT = "./thread.js";
 
@@ -23,7 +23,7 @@ export const node: Platform = {
     return {
       send(request) {
         worker.ref();
-        worker.postMessage(request);
+        worker.postMessage(request, buffersOf(request.parameters));
       },
       stop: () => void worker.terminate(),
     };

@@ -32,12 +32,15 @@ export type {
   Shown,
   Stage,
   StepInfo,
+  TextEdit,
   Transform,
   Verdict,
   Witness,
 } from "./generated/irlab.js";
 
 export type Calls = typeof calls;
+
+export type Played = ReturnType<Calls["play"]>;
 
 export interface Request<Name extends keyof Calls = keyof Calls> {
   /** Compiled once, so that a new worker needs no download. */
@@ -57,6 +60,12 @@ export type Run = [string, string[], string[], string, string];
 
 /** An editor's text, the flags and the dialect. */
 export type Text = [string, string[], string];
+
+/** The bytes among these values. They are handed to the other thread, and not copied. */
+export function buffersOf(values: unknown): ArrayBuffer[] {
+  const all: unknown[] = Array.isArray(values) ? values : [];
+  return all.flatMap((value) => (value instanceof Uint8Array ? [value.buffer as ArrayBuffer] : []));
+}
 
 export const TOO_DEEP =
   "this nests too deeply for the stack that this browser or runtime gives; the native irlab-opt has more";

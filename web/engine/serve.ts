@@ -10,6 +10,7 @@ import init, {
   folds,
   joinSteps,
   judgeAnswer,
+  Live,
   lowersToLlvm,
   namedPipelines,
   optionValue,
@@ -28,6 +29,7 @@ import init, {
   writeChecks,
 } from "./generated/irlab.js";
 import {
+  buffersOf,
   isStackOverflow,
   type Message,
   type Options,
@@ -35,14 +37,17 @@ import {
   type Request,
   type Run,
   type Text,
+  type TextEdit,
 } from "./protocol.ts";
 
 let send: (message: Message) => void;
 
-/** A run as the playground wants it: timed, and with what its steps are. `idle` are those that are switched off. */
-function play(...[source, steps, flags, dialect, patterns, idle = []]: [...Run, idle?: string[]]) {
-  const started = performance.now();
-  const report = runWithFlags(source, steps, flags, dialect, patterns, (pass) => send({ pass }));
+type Setup = [steps: string[], flags: string[], dialect: string, patterns: string];
+
+const tellPass = (pass: string): void => send({ pass });
+
+/** A report as the playground wants it: timed, and with what its steps are. `idle` are those that are switched off. */
+function described(report: Report, started: number, [steps, , dialect, patterns]: Setup, idle: string[] = []) {
   const milliseconds = performance.now() - started;
   const missing = [...steps, ...idle].filter((step) => readCommandLine(step).steps.some(({ known }) => !known));
   return {
@@ -56,8 +61,35 @@ function play(...[source, steps, flags, dialect, patterns, idle = []]: [...Run, 
   };
 }
 
+function play(...[source, ...setup]: Run) {
+  const started = performance.now();
+  return described(runWithFlags(source, ...setup, tellPass), started, setup);
+}
+
+/** An edit of the source that the call `since` left, or else of the empty one. */
+interface Change {
+  since: number | undefined;
+  call: number;
+  edit: TextEdit;
+}
+
+let live: Live | undefined;
+let lastCall: number | undefined;
+
+/** Gives nothing if it does not have the source that was edited. */
+function playEdit({ since, call, edit }: Change, ...[steps, flags, dialect, patterns, idle]: [...Setup, string[]]) {
+  if (since !== undefined && since !== lastCall) return undefined;
+  const started = performance.now();
+  live ??= new Live();
+  if (since === undefined) live.clear();
+  live.edit(edit.from, edit.to, edit.insert);
+  lastCall = call;
+  const { report, ...rest } = live.run(steps, flags, dialect, patterns, tellPass);
+  return { ...described(report, started, [steps, flags, dialect, patterns], idle), ...rest };
+}
+
 /** A run for a caller whose options no compiler has checked. */
-function runChecked(source: string, options: Options): Report | { mistake: string } {
+function runChecked(source: Uint8Array, options: Options): ReturnType<typeof run> | { mistake: string } {
   const names = Object.keys(completeOptions({}));
   for (const [name, value] of Object.entries(options)) {
     if (!names.includes(name)) return { mistake: `there is no option \`${name}\`; there are ${names.join(", ")}` };
@@ -96,7 +128,7 @@ function stepped([source, steps, flags, dialect, patterns]: Run): Exploration {
 }
 
 export const calls = {
-  ...{ adviseLowering, passes, play, refusal, runChecked },
+  ...{ adviseLowering, passes, play, playEdit, refusal, runChecked },
   ...{ joinSteps, namedPipelines, retype, updatePipeline, withoutPattern },
   ...{ awaitedPass, changingPasses, judgeAnswer, setOption, writeChecks },
   optionValues: (step: string, names: string[]) => names.map((name) => optionValue(step, name)),
@@ -129,11 +161,14 @@ export const calls = {
   graph: (run: Run, line: number, ofData: boolean) => explored(run).graph(line, ofData),
 };
 
-export async function answer({ module, name, parameters }: Request, post: (message: Message) => void): Promise<void> {
+type Post = (message: Message, transfer?: ArrayBuffer[]) => void;
+
+export async function answer({ module, name, parameters }: Request, post: Post): Promise<void> {
   send = post;
   try {
     await init({ module_or_path: module });
-    post({ value: Reflect.apply(calls[name], undefined, parameters) });
+    const value: unknown = Reflect.apply(calls[name], undefined, parameters);
+    post({ value }, buffersOf(value));
   } catch (error) {
     post({ failure: String(error), isTooDeep: isStackOverflow(error) });
   }

@@ -1,4 +1,6 @@
 import type { Request } from "./protocol.ts";
 import { answer } from "./serve.ts";
 
-addEventListener("message", ({ data }: MessageEvent<Request>) => answer(data, (message) => postMessage(message)));
+addEventListener("message", ({ data }: MessageEvent<Request>) =>
+  answer(data, (message, transfer = []) => postMessage(message, { transfer })),
+);

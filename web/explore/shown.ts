@@ -112,9 +112,9 @@ export function watchRuns(): void {
   const source = computed(() => session.state.value.source);
   const isAsked = computed(() => selected.value !== undefined || view.value === "Changes");
   const toExplore = computed(() => {
-    const result = session.result.value;
+    const result = isAsked.value ? session.result.value : session.settled.value;
     if (!result || isLog.value) return undefined;
-    const isCheap = result.milliseconds < QUICK_MS || result.state.source.length < SHORT_LENGTH;
+    const isCheap = result.coldMilliseconds < QUICK_MS || result.state.source.length < SHORT_LENGTH;
     return isCheap || isAsked.value ? result.state : undefined;
   });
 

@@ -45,7 +45,7 @@ export function OfferLine(): JSX.Element | null {
   const turn = useSignal(0);
   const isExpanded = useSignal(false);
   useSignalEffect(() => {
-    const result = isLog.value ? undefined : session.result.value;
+    const result = isLog.value ? undefined : session.settled.value;
     const run = new AbortController();
     const made = async (find: (typeof FINDERS)[number]): Promise<Made[]> => {
       const offer = result && (await find(result, run.signal).catch(() => undefined));

@@ -70,8 +70,11 @@ export function Diagnostics({ session, onReveal, onFix, children }: Props): JSX.
 
 /** Shows only after a moment, so that a quick run does not flicker. */
 function Progress({ session }: { session: Session }): JSX.Element {
+  if (!session.result.value && !session.failure.value && !session.pass.value) {
+    return <progress aria-label="Loading the engine" />;
+  }
   return (
-    <span class={session.busy.value && (session.result.value || session.pass.value) ? "progress busy" : "progress"}>
+    <span class={session.busy.value ? "progress busy" : "progress"}>
       <span>Running {session.pass.value ? <code>{session.pass}</code> : "the parser"}…</span>
       <button type="button" onClick={() => session.cancel()}>
         Cancel

@@ -4,6 +4,7 @@ import { Annotation, Compartment, EditorState, type Extension } from "@codemirro
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { editBetween } from "../engine/edit.ts";
 import { checkMarks } from "./checks.ts";
 import { beginning, type Memory, ownSteps, remember, stateFor } from "./memory.ts";
 import { mlir } from "./mlir.ts";
@@ -72,25 +73,12 @@ export function Editor(props: Props): JSX.Element {
 
   useLayoutEffect(() => {
     if (props.text === shown.current) return;
-    const changes = difference(view.current?.state.doc.toString() ?? "", props.text);
+    // The editor has other line ends than a text with returns. The smallest change keeps the scroll position.
+    const old = shown.current.includes("\r") ? (view.current?.state.doc.toString() ?? "") : shown.current;
+    const changes = editBetween(old, props.text);
     shown.current = props.text;
     view.current?.dispatch({ changes, annotations: fromProps.of(true) });
   }, [props.text]);
 
   return <div class="editor" ref={parent} />;
-}
-
-/** One change that leaves the common start and end alone, so that the scroll position stays. */
-function difference(old: string, text: string): { from: number; to: number; insert: string } {
-  const shorter = Math.min(old.length, text.length);
-  let [start, end] = [0, 0];
-  // Whole blocks first, which the browser compares many times faster than a loop does.
-  for (const step of [4096, 1]) {
-    while (start + step <= shorter && old.slice(start, start + step) === text.slice(start, start + step)) start += step;
-  }
-  for (const step of [4096, 1]) {
-    const tail = (whole: string): string => whole.slice(whole.length - end - step, whole.length - end);
-    while (end + step <= shorter - start && tail(old) === tail(text)) end += step;
-  }
-  return { from: start, to: old.length - end, insert: text.slice(start, text.length - end) };
 }

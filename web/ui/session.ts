@@ -2,12 +2,18 @@
 
 import { batch, effect, type Signal, signal } from "@preact/signals";
 import { engine } from "../engine/browser.ts";
-import type { Calls, Input } from "../engine/protocol.ts";
+import { Live } from "../engine/live.ts";
+import type { Input, Played } from "../engine/protocol.ts";
 import { requestOf, type State } from "./state.ts";
 
 export const LIMIT_SECONDS = 20;
 
-export type Result = ReturnType<Calls["play"]> & {
+/** How long after a keystroke the typing counts as paused. */
+const PAUSE_MS = 200;
+
+export type Result = Played & {
+  /** About how long the run would take if nothing of an earlier one could be used. */
+  coldMilliseconds: number;
   /** What was run. */
   state: State;
   /** The texts that the diagnostics point into. */
@@ -17,6 +23,8 @@ export type Result = ReturnType<Calls["play"]> & {
 export class Session {
   readonly state: Signal<State>;
   readonly result = signal<Result | undefined>(undefined);
+  /** The same, but it stands still while someone types. Work that would slow the next keystroke follows this. */
+  readonly settled = signal<Result | undefined>(undefined);
   /** Why the engine gave no result. */
   readonly failure = signal<string | undefined>(undefined);
   /** The last output that there was. */
@@ -29,6 +37,8 @@ export class Session {
   /** How many programs it has shown. An answer about an earlier one is dropped. */
   openings = 0;
   #current = new AbortController();
+  #live = new Live(engine);
+  #pause: ReturnType<typeof setTimeout> | undefined;
 
   constructor(state: State) {
     this.state = signal(state);
@@ -56,6 +66,7 @@ export class Session {
     if (state === this.state.peek()) return;
     this.output.value = "";
     this.result.value = undefined;
+    this.#settle(undefined);
     this.failure.value = undefined;
     this.state.value = state;
   }
@@ -69,15 +80,27 @@ export class Session {
       };
       const limits = { signal, seconds: LIMIT_SECONDS, onPass };
       const idle = state.steps.filter((step) => !step.enabled).map((step) => step.text);
-      const report = await engine.call("play", [...requestOf(state), idle], limits);
-      this.#show({ ...report, state, texts: textsOf(state) }, undefined);
+      const { isPartial, ...played } = await this.#live.play(requestOf(state), idle, limits);
+      const earlier = isPartial ? (this.result.peek()?.coldMilliseconds ?? 0) : 0;
+      const coldMilliseconds = Math.max(played.milliseconds, earlier);
+      this.#show({ ...played, coldMilliseconds, state, texts: textsOf(state) }, undefined);
     } catch (error) {
       this.#show(undefined, messageOf(error));
     }
   }
 
+  #settle(result: Result | undefined): void {
+    clearTimeout(this.#pause);
+    this.settled.value = result;
+  }
+
   #show(result: Result | undefined, failure: string | undefined): void {
+    const before = this.result.peek()?.state;
+    const isTyping = before && result && before.source !== result.state.source && before.steps === result.state.steps;
     batch(() => {
+      clearTimeout(this.#pause);
+      if (isTyping) this.#pause = setTimeout(() => this.#settle(result), PAUSE_MS);
+      else this.#settle(result);
       this.result.value = result;
       this.failure.value = failure;
       this.stale.value = result?.output === undefined;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use irlab_ir::{Builder, Context, Error, Ir, Op, error};
 use irlab_rewrite::{Observer, Pipeline, Trace};
 use irlab_run::{Limits, Program, Purpose};
-use irlab_syntax::Parsed;
+use irlab_syntax::{Parsed, Skips};
 
 use crate::diagnostic::Problem;
 use crate::inputs::Files;
@@ -15,29 +15,83 @@ use crate::run::Outcome;
 use crate::source::{Chunk, Source};
 use crate::{Host, NoHost, Options, Registry, Severity, execute, meaning, mend, reproducer, roundtrip};
 
-type Fallible<T = ()> = Result<T, Vec<Error>>;
+pub(crate) type Fallible<T = ()> = Result<T, Vec<Error>>;
 
 /// A context for one chunk, with the user's definitions.
 pub struct Prepared {
     pub cx: Context,
-    files: Files,
+    pub(crate) files: Files,
     /// Or what is wrong with it, or with those definitions.
     pub pipeline: Fallible<Pipeline>,
+}
+
+/// Gives each chunk of a run a context of its own, since reading one changes what the next would find there.
+pub(crate) struct Contexts<'a> {
+    pub registry: &'a Registry,
+    pub options: &'a Options,
+    /// The one that has shown the options to be valid.
+    first: Option<Prepared>,
+}
+
+impl<'a> Contexts<'a> {
+    /// Fails if the options are wrong in a way that has no place in any text.
+    pub fn new(registry: &'a Registry, options: &'a Options) -> Result<Self, String> {
+        let first = prepare(registry, options);
+        // To check the meaning, the pipeline is rewritten first.
+        if first.pipeline.is_err() || options.check_meaning {
+            registry.check(options)?;
+        }
+        Ok(Self { registry, options, first: Some(first) })
+    }
+
+    pub fn fresh(&mut self) -> Prepared {
+        self.first.take().unwrap_or_else(|| prepare(self.registry, self.options))
+    }
 }
 
 /// What there is to say of a chunk, even if it is valid.
 #[derive(Default)]
 pub struct Remarks {
-    diagnostics: Vec<Error>,
+    pub(crate) diagnostics: Vec<Error>,
     /// How many of the first diagnostics are the parser's.
     of_parser: usize,
     foreign_dialects: Vec<String>,
+    /// What the parser was told to pass over.
+    pub(crate) skips: Skips,
+}
+
+impl Remarks {
+    pub(crate) fn of_parser(diagnostics: Vec<Error>, foreign_dialects: Vec<String>) -> Self {
+        Self { of_parser: diagnostics.len(), diagnostics, foreign_dialects, ..Self::default() }
+    }
+
+    pub(crate) fn into_outcome(
+        self,
+        contexts: &Contexts,
+        cx: &Context,
+        files: Files,
+        chunk: &Chunk,
+        result: Fallible<String>,
+    ) -> Outcome {
+        let Self { mut diagnostics, of_parser, foreign_dialects, skips } = self;
+        let output = result.map_err(|errors| diagnostics.extend(errors)).ok();
+        mend::settle_fixes(contexts, cx, chunk.text, &skips, &mut diagnostics[..of_parser]);
+        let mut problems =
+            Vec::from_iter(diagnostics.iter().map(|diagnostic| Problem::new(cx, files, diagnostic)));
+        for problem in &mut problems[..of_parser] {
+            problem.is_excuse = cx.is_lenient() && problem.severity != Severity::Error;
+        }
+        Outcome { output, problems, foreign_dialects, ..Outcome::default() }
+    }
 }
 
 pub fn prepare(registry: &Registry, options: &Options) -> Prepared {
-    let cx = registry.context().unwrap_or_default();
+    let (cx, registered) = match registry.context() {
+        Ok(cx) => (cx, Ok(())),
+        Err(error) => (Context::default(), Err(vec![error])),
+    };
     let files = Files::add(&cx, options);
-    let loaded = files.load(registry, &cx, options);
+    let loaded = registered.and_then(|()| files.load(registry, &cx, options));
     // Only the program is read leniently.
     let cx = cx.lenient(options.lenient || !options.assume_pure.is_empty());
     // A pass that has anchors of its own is done before the next starts, so that each is compared once.
@@ -52,11 +106,11 @@ pub fn prepare(registry: &Registry, options: &Options) -> Prepared {
     Prepared { cx, files, pipeline }
 }
 
-/// The registry must have passed its [check](Registry::check).
-pub(crate) fn process(registry: &Registry, chunk: &Chunk, options: &Options, host: &dyn Host) -> Outcome {
+pub(crate) fn process(contexts: &mut Contexts, chunk: &Chunk, host: &dyn Host) -> Outcome {
+    let (registry, options) = (contexts.registry, contexts.options);
     let mut log = Log::new(options, host);
     let mut remarks = Remarks::default();
-    let Prepared { cx, files, pipeline } = prepare(registry, options);
+    let Prepared { cx, files, pipeline } = contexts.fresh();
     let result = pipeline.and_then(|pipeline| {
         let (mut builder, root) = read(registry, &cx, chunk, options, &mut log, &mut remarks)?;
         if options.verify_roundtrip {
@@ -85,21 +139,7 @@ pub(crate) fn process(registry: &Registry, chunk: &Chunk, options: &Options, hos
         log.lap(if options.run.is_some() { "Run" } else { "Output" });
         output
     });
-    let Remarks { mut diagnostics, of_parser, foreign_dialects } = remarks;
-    let output = match result {
-        Ok(output) => Some(output),
-        Err(errors) => {
-            diagnostics.extend(errors);
-            None
-        }
-    };
-    mend::settle_fixes(registry, &cx, chunk, options, &mut diagnostics[..of_parser]);
-    let mut problems =
-        Vec::from_iter(diagnostics.iter().map(|diagnostic| Problem::new(&cx, files, diagnostic)));
-    for problem in &mut problems[..of_parser] {
-        problem.is_excuse = cx.is_lenient() && problem.severity != Severity::Error;
-    }
-    Outcome { output, problems, log: log.finish(), foreign_dialects, ..Outcome::default() }
+    Outcome { log: log.finish(), ..remarks.into_outcome(contexts, &cx, files, chunk, result) }
 }
 
 /// Looks at the IR that the passes make of a chunk, unless they fail.
@@ -185,10 +225,9 @@ pub fn read<'c>(
     log: &mut Log,
     remarks: &mut Remarks,
 ) -> Fallible<(Builder<'c>, Op)> {
-    let file = cx.add_file(chunk.name, chunk.text, (chunk.line as u32, chunk.column as u32));
     let Parsed { builder, root, diagnostics, foreign_dialects, .. } =
-        irlab_syntax::parse(cx, file, chunk.text, &registry.parse_options(cx, options));
-    *remarks = Remarks { of_parser: diagnostics.len(), diagnostics, foreign_dialects };
+        irlab_syntax::parse(cx, chunk.add_to(cx), chunk.text, &registry.parse_options(cx, options));
+    *remarks = Remarks::of_parser(diagnostics, foreign_dialects);
     log.lap("Parser");
     let root = root.ok_or_else(Vec::new)?;
     verify(&builder, root)?;

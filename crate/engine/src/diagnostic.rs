@@ -41,6 +41,7 @@ impl Severity {
 }
 
 /// A diagnostic as the engine gives it, with ranges of bytes.
+#[derive(Clone)]
 pub(crate) struct Problem {
     pub code: Option<Code>,
     pub severity: Severity,

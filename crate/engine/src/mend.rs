@@ -5,9 +5,9 @@
 use std::ops::Range;
 
 use irlab_ir::{Context, Error, Ir, Op, Severity, Trait, message, namespace};
-use irlab_syntax::{Index, Parsed, Token, tokens};
+use irlab_syntax::{Index, Parsed, Skips, Token, tokens};
 
-use crate::source::Chunk;
+use crate::chunk::Contexts;
 use crate::{Options, Registry, chunk};
 
 /// So much text may be read again for one chunk, or else that chunk so many times.
@@ -21,18 +21,18 @@ const MAX_NAME_LENGTH: usize = 100;
 
 /// Gives each of the parser's diagnostics about a name the fix that mends it, or none.
 pub(crate) fn settle_fixes(
-    registry: &Registry,
+    contexts: &Contexts,
     cx: &Context,
-    chunk: &Chunk,
-    options: &Options,
+    text: &str,
+    skips: &Skips,
     diagnostics: &mut [Error],
 ) {
-    let text = chunk.text;
     let readings = match text.len() {
         ..=MAX_BYTES => (BUDGET_BYTES / text.len().max(1)).clamp(BUDGET_READINGS, MAX_READINGS),
         _ => 0,
     };
-    let mut mender = Mender { registry, options, text, readings, index: None };
+    let mut mender =
+        Mender { registry: contexts.registry, options: contexts.options, text, skips, readings, index: None };
     for diagnostic in diagnostics {
         let Some(start) = diagnostic.span.map(|span| span.start as usize) else { continue };
         let Some((token, range)) = text.get(start..).and_then(|rest| tokens(rest).next()) else { continue };
@@ -59,6 +59,7 @@ struct Mender<'a> {
     registry: &'a Registry,
     options: &'a Options,
     text: &'a str,
+    skips: &'a Skips,
     /// How many more times the text may be read.
     readings: usize,
     /// Of the text as it is.
@@ -102,7 +103,7 @@ impl Mender<'_> {
             return;
         }
         if self.index.is_none() {
-            self.index = self.read(text, |parsed| parsed.index).flatten();
+            self.index = self.read(text, self.skips.clone(), |parsed| parsed.index).flatten();
         }
         let Some(index) = &self.index else { return };
         let reaching = index.definitions.iter().rev().filter(|definition| definition.reach.contains(&start));
@@ -138,14 +139,16 @@ impl Mender<'_> {
             return false;
         }
         let text = [&self.text[..range.start], new, &self.text[range.end..]].concat();
-        self.read(&text, |parsed| is_sound(&parsed, place)) == Some(true)
+        self.read(&text, self.skips.after_edit(range, new.len()), |parsed| is_sound(&parsed, place))
+            == Some(true)
     }
 
-    fn read<T>(&mut self, text: &str, look: impl FnOnce(Parsed) -> T) -> Option<T> {
+    fn read<T>(&mut self, text: &str, skips: Skips, look: impl FnOnce(Parsed) -> T) -> Option<T> {
         self.readings = self.readings.checked_sub(1)?;
         let cx = chunk::prepare(self.registry, self.options).cx;
         let mut options = self.registry.parse_options(&cx, self.options);
         options.index = true;
+        options.members = Some(skips);
         Some(look(irlab_syntax::parse(&cx, cx.add_file("", text, (1, 1)), text, &options)))
     }
 }

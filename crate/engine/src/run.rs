@@ -3,10 +3,11 @@
 use irlab_ir::{Code, Context, Error, File, MAX_OUTPUT, output_too_long};
 use irlab_syntax::render;
 
+use crate::chunk::Contexts;
 use crate::diagnostic::Problem;
 use crate::file_check::{CheckedLine, file_check};
 use crate::inputs::{self, Files, Input, Sources, check_size};
-use crate::source::{Source, refuse_bytecode};
+use crate::source::{Chunk, Source, refuse_bytecode};
 use crate::{Diagnostic, Host, Options, Registry, Severity, chunk, expected};
 
 /// The name of an input that is not a file.
@@ -52,7 +53,7 @@ pub struct ChunkInfo {
 }
 
 /// What came of one chunk, or of several.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Outcome {
     /// It ends in one newline.
     pub output: Option<String>,
@@ -65,11 +66,29 @@ pub(crate) struct Outcome {
 
 /// Parses, verifies, rewrites and prints a program, which has this name in locations and diagnostics.
 pub fn run(registry: &Registry, name: &str, source: &str, options: &Options, host: &dyn Host) -> Report {
-    let read = check_size(source.len())
-        .and(refuse_bytecode(source))
-        .and_then(|()| inputs::read_files(options, host));
-    let options = &match read.and_then(|options| registry.check(&options).map(|()| options)) {
+    run_chunks(registry, name, source, options, host, &mut |contexts, chunk, _| {
+        chunk::process(contexts, chunk, host)
+    })
+}
+
+/// Gives the outcome of a chunk. It is also told whether that is the only one.
+type Process<'a> = &'a mut dyn FnMut(&mut Contexts, &Chunk, bool) -> Outcome;
+
+pub(crate) fn run_chunks(
+    registry: &Registry,
+    name: &str,
+    source: &str,
+    options: &Options,
+    host: &dyn Host,
+    process: Process,
+) -> Report {
+    let accepted = check_size(source.len()).and(refuse_bytecode(source));
+    let options = &match accepted.and_then(|()| inputs::read_files(options, host)) {
         Ok(options) => options,
+        Err(message) => return Report::refusal(name, message),
+    };
+    let mut contexts = match Contexts::new(registry, options) {
+        Ok(contexts) => contexts,
         Err(message) => return Report::refusal(name, message),
     };
     let source = Source::new(name, source);
@@ -78,7 +97,7 @@ pub fn run(registry: &Registry, name: &str, source: &str, options: &Options, hos
             let problem = Problem::error(NOT_UTF8.into(), Some(range));
             Outcome { problems: vec![problem], ..Outcome::default() }
         }
-        None => process_chunks(registry, &source, options, host),
+        None => process_chunks(&mut contexts, &source, process),
     };
     if let Some(mode) = options.verify_diagnostics {
         outcome.problems = expected::verify(&source, outcome.problems, mode);
@@ -121,7 +140,8 @@ fn shorten(problems: &mut Vec<Problem>) {
     problems.push(Problem { severity, ..Problem::error(message, None) });
 }
 
-fn process_chunks(registry: &Registry, source: &Source, options: &Options, host: &dyn Host) -> Outcome {
+fn process_chunks(contexts: &mut Contexts, source: &Source, process: Process) -> Outcome {
+    let options = contexts.options;
     let mut whole = Outcome::default();
     let mut errors = 0;
     let chunks = source.chunks(options);
@@ -135,7 +155,7 @@ fn process_chunks(registry: &Registry, source: &Source, options: &Options, host:
             break;
         }
         let Outcome { mut output, mut problems, log, mut foreign_dialects, .. } =
-            chunk::process(registry, chunk, options, host);
+            process(contexts, chunk, chunks.len() == 1);
         if whole.output.iter().chain(&output).map(String::len).sum::<usize>() > MAX_OUTPUT && index > 0 {
             whole
                 .problems

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use irlab_ir::{Context, File};
 use memchr::{memchr_iter, memmem};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -42,6 +43,42 @@ pub struct Chunk<'a> {
     pub line: usize,
     /// The column at which the text starts, in bytes from 1.
     pub column: usize,
+}
+
+impl Chunk<'_> {
+    pub(crate) fn add_to(&self, cx: &Context) -> File {
+        cx.add_file(self.name, self.text, (self.line as u32, self.column as u32))
+    }
+}
+
+/// The one change that makes a text of another, and leaves their common start and end alone.
+pub struct Edit<'a> {
+    /// In the old text.
+    pub range: Range<usize>,
+    pub inserted: &'a str,
+}
+
+impl<'a> Edit<'a> {
+    pub fn between(old: &str, new: &'a str) -> Self {
+        let start = new.floor_char_boundary(common_start(old.as_bytes(), new.as_bytes()));
+        let end = new
+            .ceil_char_boundary(new.len() - common_end(&old.as_bytes()[start..], &new.as_bytes()[start..]));
+        Self { range: start..old.len() - (new.len() - end), inserted: &new[start..end] }
+    }
+}
+
+/// How many bytes two texts start with alike. Whole words come first, which is several times as fast.
+fn common_start(a: &[u8], b: &[u8]) -> usize {
+    let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
+    let done = 8 * words.take_while(|(a, b)| a == b).count();
+    done + a[done..].iter().zip(&b[done..]).take_while(|(a, b)| a == b).count()
+}
+
+fn common_end(a: &[u8], b: &[u8]) -> usize {
+    let words = a.as_rchunks::<8>().1.iter().rev().zip(b.as_rchunks::<8>().1.iter().rev());
+    let done = 8 * words.take_while(|(a, b)| a == b).count();
+    let bytes = a[..a.len() - done].iter().rev().zip(b[..b.len() - done].iter().rev());
+    done + bytes.take_while(|(a, b)| a == b).count()
 }
 
 impl<'a> Source<'a> {
@@ -173,6 +210,19 @@ pub fn refuse_bytecode(input: &str) -> Result<(), String> {
 /// Each line with its line end, and the offset at which it starts.
 pub fn lines_with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.split_inclusive('\n').scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)))
+}
+
+/// Those of [`lines_with_offsets`] that have `needle`, found without looking at the others.
+pub fn lines_with<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
+    let finder = memmem::Finder::new(needle);
+    let bytes = text.as_bytes();
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let found = end + finder.find(&bytes[end..])?;
+        let start = memchr::memrchr(b'\n', &bytes[..found]).map_or(0, |at| at + 1);
+        end = memchr::memchr(b'\n', &bytes[found..]).map_or(text.len(), |at| found + at + 1);
+        Some((start, &text[start..end]))
+    })
 }
 
 pub fn utf16_len(text: &str) -> usize {

@@ -6,7 +6,7 @@ use memchr::memmem;
 
 use crate::Options;
 use crate::options::SPLIT_MARKER;
-use crate::source::lines_with_offsets;
+use crate::source::{lines_with, lines_with_offsets};
 
 /// What stands before and after the title of a dump, in today's MLIR and before LLVM 13.
 const HEADERS: [(&str, &str); 2] = [("// -----// IR Dump ", " //----- //"), ("// *** IR Dump ", " ***")];
@@ -49,7 +49,7 @@ fn as_pasted(text: &str) -> Vec<Range<usize>> {
     }
     let mut chunks = Vec::new();
     let mut start = 0;
-    for (offset, line) in lines_with_offsets(text).filter(|(_, line)| line.trim() == SPLIT_MARKER) {
+    for (offset, line) in lines_with(text, SPLIT_MARKER).filter(|(_, line)| line.trim() == SPLIT_MARKER) {
         chunks.push(start..offset);
         start = offset + line.len();
     }

@@ -45,6 +45,7 @@ pub struct Context {
     pub(crate) resources: RefCell<Resources>,
     attachments: std::rc::Rc<Attachments>,
     is_lenient: bool,
+    pub(crate) has_recursive_types: Cell<bool>,
 }
 
 impl Context {
@@ -163,6 +164,11 @@ impl Context {
     /// The ops of the dialects that are loaded.
     pub fn op_defs(&self) -> impl Iterator<Item = &OpDef> {
         self.ops.items.iter().filter(|def| def.is_registered())
+    }
+
+    /// The names of the ops of one dialect, if that is loaded.
+    pub fn op_names_of(&self, dialect: &str) -> impl Iterator<Item = &str> {
+        self.op_defs().filter(move |def| def.dialect() == dialect).map(|def| &*def.name)
     }
 
     /// The kinds of type and attribute of the dialects that are loaded.

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use irlab_engine::source::Source;
-use irlab_engine::{MAX_INPUT_BYTES, NoHost, Registry};
+use irlab_engine::{MAX_INPUT_BYTES, Memory, NoHost, Registry};
 use irlab_explore::PassLog;
 use irlab_ir::Dialect;
 use irlab_kit::Bundle;
@@ -69,6 +69,22 @@ impl Engine {
             }
         }
         irlab_engine::run(self, name, source, options, host)
+    }
+
+    /// Like [`Self::run_file`], for a text that is probably an edit of the last that `memory` has seen.
+    #[doc(hidden)]
+    pub fn run_again(
+        &self,
+        memory: &mut Memory,
+        name: &str,
+        source: &str,
+        options: &Options,
+        host: &dyn Host,
+    ) -> Report {
+        if options.check_meaning {
+            return self.run_file(name, source, options, host);
+        }
+        memory.run(self, name, source, options, host)
     }
 
     /// The passes that a pipeline can name.

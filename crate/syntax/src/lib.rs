@@ -26,8 +26,12 @@ pub use hooks::{
 };
 pub use lenient::{is_kept_as_text, symbols_in_text, without_locations};
 pub use lexer::{Token, curly_string_end, skip_blanks, tokens, unescape};
-pub use parse::{Argument, Definition, Index, Operand, ParseOptions, Parsed, Parser, parse};
-pub use print::{Printable, Printer, RegionStyle, Snapshot, ValueNames, print, print_snapshot};
+pub use parse::{
+    Argument, Definition, Extent, Index, Member, Members, Operand, ParseOptions, Parsed, Parser, Skips, parse,
+};
+pub use print::{
+    EarlierText, Printable, Printer, RegionStyle, Snapshot, ValueNames, print, print_members, print_snapshot,
+};
 pub use read::Reader;
 pub use show::Show;
-pub use write::{PrintOptions, Writer, render};
+pub use write::{Excerpt, PrintOptions, Writer, render};

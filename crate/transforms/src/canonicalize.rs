@@ -10,6 +10,7 @@ pub const PASS: PassDef = PassDef::new(
     prepare,
 )
 .titled("Canonicalizer")
+.function_local()
 .with_options(OPTIONS);
 
 const OPTIONS: &[OptionDef] = &[

@@ -3,6 +3,7 @@
 #![cfg(target_family = "wasm")]
 
 mod command;
+mod live;
 mod page;
 mod testing;
 #[cfg(test)]
@@ -11,9 +12,12 @@ mod tests;
 use std::borrow::Cow;
 use std::time::Duration;
 
-use irlab::{CommandLine, DialectInfo, Lacking, LoweringAdvice, Options, PassInfo, Report, RunOptions};
+use irlab::{
+    CommandLine, DialectInfo, Engine, Lacking, LoweringAdvice, Options, PassInfo, Report, RunOptions,
+    STDIN_NAME,
+};
 use irlab_engine::file_check::{DEFAULT_PREFIX, find_checks};
-use js_sys::Function;
+use js_sys::{Array, Function, Uint8Array};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -59,10 +63,23 @@ fn start() {
     console_error_panic_hook::set_once();
 }
 
-/// Parses, verifies, rewrites and prints a program.
-#[wasm_bindgen]
-pub fn run(source: &str, options: Ts<RunOptions>) -> Result<Ts<Report>, JsError> {
-    report(source, Ok(options.to_rust()?.into()), &Script::default())
+thread_local! {
+    /// It lives as long as the worker.
+    static ENGINE: &'static Engine = Box::leak(Box::default());
+}
+
+fn engine() -> &'static Engine {
+    ENGINE.with(|engine| *engine)
+}
+
+/// Parses, verifies, rewrites and prints a program. The texts cross as UTF-8, which needs no copy between
+/// threads, so the output comes beside the report.
+#[wasm_bindgen(unchecked_return_type = "[Report, Uint8Array | undefined]")]
+pub fn run(source: &[u8], options: Ts<RunOptions>) -> Result<Array, JsError> {
+    let options = options.to_rust()?.into();
+    let mut report = engine().run_file(STDIN_NAME, str::from_utf8(source)?, &options, &Script::default());
+    let output = report.output.take().map(|output| Uint8Array::from(output.as_bytes()));
+    Ok(Array::of2(&report.into_ts()?.into(), &output.into()))
 }
 
 /// The options with all their defaults. It throws if one has a value of the wrong type.
@@ -81,20 +98,32 @@ pub fn run_with_flags(
     patterns: String,
     #[wasm_bindgen(unchecked_param_type = "(name: string) => void")] begin_pass: Function,
 ) -> Result<Ts<Report>, JsError> {
-    let mut options = options_with_steps(&steps, &flags, dialect, patterns);
-    if let Ok(options) = &mut options
-        && options.file_check.is_empty()
-        && !find_checks(source, DEFAULT_PREFIX).is_empty()
-    {
+    let options = options_with_steps(&steps, &flags, dialect, patterns);
+    let host = Script { begin_pass: Some(begin_pass), ..Script::default() };
+    Ok(checked_run(source, options, |options| engine().run_file(STDIN_NAME, source, options, &host))
+        .into_ts()?)
+}
+
+/// Has `run` hold the output against the `CHECK` lines of the source, if it has any.
+fn checked_run(
+    source: &str,
+    options: Result<Options, String>,
+    run: impl FnOnce(&Options) -> Report,
+) -> Report {
+    let mut options = match options {
+        Ok(options) => options,
+        Err(message) => return Report::refusal(STDIN_NAME, message),
+    };
+    if options.file_check.is_empty() && !find_checks(source, DEFAULT_PREFIX).is_empty() {
         options.file_check.push(DEFAULT_PREFIX.into());
     }
-    report(source, options, &Script { begin_pass: Some(begin_pass), ..Script::default() })
+    run(&options)
 }
 
 /// The report of a run that could not be made.
 #[wasm_bindgen]
 pub fn refusal(message: String) -> Result<Ts<Report>, JsError> {
-    report("", Err(message), &Script::default())
+    Ok(Report::refusal(STDIN_NAME, message).into_ts()?)
 }
 
 fn options_with_steps(
@@ -113,19 +142,11 @@ fn options_of(
     dialect: String,
     patterns: String,
 ) -> Result<Options, String> {
-    let mut options = Options::from_flags(flags)?;
+    let mut options = engine().options(flags)?;
     options.pipeline = pipeline;
     [options.dialect, options.patterns] =
         [dialect, patterns].map(|text| (!text.trim().is_empty()).then_some(text));
     Ok(options)
-}
-
-fn report(source: &str, options: Result<Options, String>, host: &Script) -> Result<Ts<Report>, JsError> {
-    let report = match options {
-        Ok(options) => irlab::run_file(irlab::STDIN_NAME, source, &options, host),
-        Err(message) => Report::refusal(irlab::STDIN_NAME, message),
-    };
-    Ok(report.into_ts()?)
 }
 
 /// What these steps leave unlowered, and the passes that would take the program to LLVM.
@@ -139,32 +160,32 @@ pub fn advise_lowering(
 ) -> Result<Option<Ts<LoweringAdvice>>, JsError> {
     let advice = options_of(String::new(), &flags, dialect, patterns)
         .ok()
-        .and_then(|options| irlab::advise_lowering(source, &steps, &options));
+        .and_then(|options| engine().advise_lowering(source, &steps, &options));
     Ok(advice.as_ref().map(Tsify::into_ts).transpose()?)
 }
 
 /// Whether a step of a pipeline lowers something to LLVM.
 #[wasm_bindgen(js_name = lowersToLlvm)]
 pub fn lowers_to_llvm(step: &str) -> bool {
-    irlab::lowers_to_llvm(step)
+    irlab_explore::lowers_to_llvm(engine(), step)
 }
 
 /// Reads a pasted command line or a pipeline.
 #[wasm_bindgen(js_name = readCommandLine)]
 pub fn read_command_line(text: &str) -> Result<Ts<CommandLine>, JsError> {
-    Ok(CommandLine::read(text).into_ts()?)
+    Ok(CommandLine::read_for(engine(), text).into_ts()?)
 }
 
 /// The passes that a pipeline can name.
 #[wasm_bindgen]
 pub fn passes() -> Result<Vec<Ts<PassInfo>>, JsError> {
-    Ok(irlab::passes().iter().map(Tsify::into_ts).collect::<Result<_, _>>()?)
+    Ok(engine().passes().iter().map(Tsify::into_ts).collect::<Result<_, _>>()?)
 }
 
 /// The dialects that are built in, with all their ops.
 #[wasm_bindgen]
 pub fn reference() -> Result<Vec<Ts<DialectInfo>>, JsError> {
-    Ok(irlab::reference().iter().map(Tsify::into_ts).collect::<Result<_, _>>()?)
+    Ok(engine().reference().iter().map(Tsify::into_ts).collect::<Result<_, _>>()?)
 }
 
 /// What `mlir-opt` has and irlab does not.

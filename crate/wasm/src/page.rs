@@ -1,6 +1,5 @@
 //! The binding of [`irlab_explore`].
 
-use irlab::Engine;
 use irlab::setup::{Named, Retyped, Setup};
 use irlab_engine::pipeline::renamed::Update;
 use irlab_explore as explore;
@@ -11,7 +10,7 @@ use irlab_explore::{
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::{Script, options_of};
+use crate::{Script, engine, options_of};
 
 type Answer<T> = Result<Option<Ts<T>>, JsError>;
 type Answers<T> = Result<Vec<Ts<T>>, JsError>;
@@ -26,15 +25,6 @@ macro_rules! answers {
     ($values:expr) => {
         Ok($values.iter().map(Tsify::into_ts).collect::<Result<_, _>>()?)
     };
-}
-
-thread_local! {
-    /// It lives as long as the worker.
-    static ENGINE: &'static Engine = Box::leak(Box::default());
-}
-
-pub fn engine() -> &'static Engine {
-    ENGINE.with(|engine| *engine)
 }
 
 #[wasm_bindgen]

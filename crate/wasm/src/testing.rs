@@ -7,8 +7,7 @@ use js_sys::Function;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::page::engine;
-use crate::{Script, options_with_steps};
+use crate::{Script, engine, options_with_steps};
 
 /// The source, with checks of this output under the prefix that the flags ask for.
 #[wasm_bindgen(js_name = writeChecks)]

@@ -1,6 +1,6 @@
 //! The binding, in a browser's worker.
 
-use js_sys::{JSON, Reflect};
+use js_sys::{JSON, Reflect, Uint8Array};
 use tsify::Ts;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
@@ -9,8 +9,10 @@ wasm_bindgen_test_configure!(run_in_dedicated_worker);
 
 /// The field of the report that `path` leads to.
 fn run(source: &str, options: &str, path: &[&str]) -> JsValue {
-    let report = crate::run(source, Ts::new_unchecked(JSON::parse(options).unwrap())).unwrap();
-    path.iter().fold(report.into(), |value, key| Reflect::get(&value, &(*key).into()).unwrap())
+    let answer = crate::run(source.as_bytes(), Ts::new_unchecked(JSON::parse(options).unwrap())).unwrap();
+    let output = String::from_utf8(Uint8Array::new(&answer.get(1)).to_vec()).unwrap();
+    Reflect::set(&answer.get(0), &"output".into(), &output.into()).unwrap();
+    path.iter().fold(answer.get(0), |value, key| Reflect::get(&value, &(*key).into()).unwrap())
 }
 
 fn text(source: &str, options: &str, field: &str) -> String {

@@ -46,6 +46,9 @@ pub struct Directive<'a> {
 
 pub fn directives<'a>(text: &'a str, prefixes: &[&'a str]) -> Vec<Directive<'a>> {
     let mut all = Vec::new();
+    if !prefixes.iter().any(|prefix| memchr::memmem::find(text.as_bytes(), prefix.as_bytes()).is_some()) {
+        return all;
+    }
     for (line, (offset, text)) in (1..).zip(lines_with_offsets(text)) {
         let text = text.trim_end();
         let starts = prefixes.iter().chain(&COMMENTS).flat_map(|&prefix| text.match_indices(prefix));

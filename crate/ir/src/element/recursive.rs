@@ -22,10 +22,16 @@ impl Type {
 
     pub(crate) fn store_body(self, cx: &Context, body: Option<Type>) {
         Element::Type(self).node(cx).body.set(body);
+        cx.has_recursive_types.set(true);
     }
 }
 
 impl Context {
+    /// Whether any type was ever given a body.
+    pub fn has_recursive_types(&self) -> bool {
+        self.has_recursive_types.get()
+    }
+
     /// Gives a recursive type its body. Only [`Builder::replace_body`](crate::Builder::replace_body)
     /// can change it afterwards.
     pub fn set_body(&self, ty: Type, body: Type) -> Result {

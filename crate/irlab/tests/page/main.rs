@@ -1,6 +1,7 @@
 //! What the page is told of a run and of a text.
 
 mod editor;
+mod edits;
 mod fixes;
 mod logs;
 mod pastes;

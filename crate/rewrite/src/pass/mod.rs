@@ -32,6 +32,9 @@ pub struct PassDef {
     pub needed_options: &'static str,
     /// The op by which a program says what this pass is to do, if any.
     pub carries_out: Option<&'static str>,
+    /// Whether what it makes of a function follows from that function and from the declarations that it names.
+    /// After an edit, the others then need not be done again.
+    pub is_function_local: bool,
     /// Does the work that all runs of the pass share.
     prepare: fn(&Context, &PassOptions) -> Result<Runner>,
 }
@@ -51,6 +54,7 @@ impl PassDef {
             produces: &[],
             needed_options: "",
             carries_out: None,
+            is_function_local: false,
             prepare,
         }
     }
@@ -65,6 +69,10 @@ impl PassDef {
         produces: &'static [&'static str],
     ) -> Self {
         Self { consumes, produces, ..self }
+    }
+
+    pub const fn function_local(self) -> Self {
+        Self { is_function_local: true, ..self }
     }
 
     pub const fn carrying_out(self, op: &'static str) -> Self {

@@ -26,6 +26,7 @@ pub struct Pass {
     pub(super) runner: Runner,
     /// With the value of every option.
     pub(super) text: String,
+    pub(super) has_options: bool,
 }
 
 /// Watches the passes of a pipeline run.
@@ -56,6 +57,16 @@ impl Pipeline {
         run_steps(steps, rw, root, observer, self.verify_each)
     }
 
+    /// Whether it treats each function by itself, when it is run on an op of this name.
+    pub fn is_function_local(&self, root: &str) -> bool {
+        match &self.steps[..] {
+            [Step::Nested(anchor, steps)] if anchor == root || anchor == "any" => {
+                are_function_local(steps, false)
+            }
+            steps => are_function_local(steps, false),
+        }
+    }
+
     /// The text of the pipeline on an op of this name, with a line for each pass. A pass that stands
     /// directly in it is shown inside the op that `anchor_of` gives for its name.
     pub fn dump(&self, root: &str, anchor_of: fn(&str) -> Option<&'static str>) -> String {
@@ -66,6 +77,14 @@ impl Pipeline {
     pub fn into_runner(self) -> Runner {
         Box::new(move |rw, root, statistics| run_as_one(&self.steps, rw, root, statistics))
     }
+}
+
+fn are_function_local(steps: &[Step], is_nested: bool) -> bool {
+    steps.iter().all(|step| match step {
+        // An option may set a limit that all functions share.
+        Step::Pass(pass) => pass.def.is_function_local && (is_nested || !pass.has_options),
+        Step::Nested(_, steps) => are_function_local(steps, true),
+    })
 }
 
 fn run_as_one(steps: &[Step], rw: &mut Rewriter, op: Op, statistics: &mut Statistics) -> Result {

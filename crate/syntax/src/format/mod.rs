@@ -12,7 +12,7 @@ mod typing;
 
 use std::cell::RefCell;
 
-use irlab_ir::{OpDef, Result, Slot, Text};
+use irlab_ir::{Id, OpDef, OpKind, Result, Slot, Text};
 
 use crate::Syntax;
 
@@ -30,13 +30,34 @@ pub fn check_format(def: &OpDef) -> Result {
 }
 
 /// The compiled format of an op that has one.
-#[inline]
-pub(crate) fn of(def: &OpDef) -> Result<Option<&Program>> {
+fn of(def: &OpDef) -> Result<Option<&Program>> {
     if let Some(program) = def.interfaces.get() {
         return Ok(Some(program));
     }
     let Some(Format(text)) = def.interfaces.get() else { return Ok(None) };
     Ok(def.interfaces.attach(compile::compile(def, text)?))
+}
+
+/// The formats that a parser or a printer has met. This finds one sooner than [`of`] does.
+#[derive(Default)]
+pub(crate) struct KnownFormats<'c>(Vec<Option<&'c Program>>);
+
+impl<'c> KnownFormats<'c> {
+    #[inline]
+    pub fn of(&mut self, kind: OpKind, def: &'c OpDef) -> Result<Option<&'c Program>> {
+        match self.0.get(kind.index()) {
+            Some(&Some(program)) => Ok(Some(program)),
+            _ => self.find(kind, def),
+        }
+    }
+
+    #[inline(never)]
+    fn find(&mut self, kind: OpKind, def: &'c OpDef) -> Result<Option<&'c Program>> {
+        let program = of(def)?;
+        self.0.resize(self.0.len().max(kind.index() + 1), None);
+        self.0[kind.index()] = program;
+        Ok(program)
+    }
 }
 
 /// The index of the slot that `operands` or `results` stands for: all fields of that role.

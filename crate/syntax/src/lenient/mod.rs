@@ -165,7 +165,7 @@ impl<'c> Parser<'c> {
         } else if !self.leniency.kinds.contains_key(&(name.clone(), false)) {
             let excuse =
                 error!("the `{}` dialect does not define `{}`, so it is kept as text", dialect, &name);
-            self.report(warning(excuse.at(span).suggest(&name, self.cx.op_defs().map(|def| &*def.name))));
+            self.report(warning(excuse.at(span).suggest(&name, self.cx.op_names_of(dialect))));
         }
         self.foreign_op(&name, results)
     }

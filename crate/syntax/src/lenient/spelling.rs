@@ -18,6 +18,12 @@ pub(crate) struct Spellings {
     known: FxHashMap<Name, Name>,
 }
 
+impl Spellings {
+    pub fn is_empty(&self) -> bool {
+        self.known.is_empty()
+    }
+}
+
 impl Reader<'_> {
     /// The first text in the file that differs from this one only in spaces and aliases.
     pub(crate) fn usual_spelling(&mut self, text: Name) -> Name {

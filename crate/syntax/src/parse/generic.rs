@@ -27,7 +27,7 @@ impl<'c> Parser<'c> {
             if dialect != name && !self.cx.is_open(dialect) {
                 let error =
                     error!("unregistered operation `{}`: the `{}` dialect has no such op", name, dialect);
-                let error = error.at(span).suggest(name, self.cx.op_defs().map(|def| &*def.name));
+                let error = error.at(span).suggest(name, self.cx.op_names_of(irlab_ir::namespace(name)));
                 return Err(self.with_present_name(error, name, span.start as usize));
             }
             if !self.allow_unregistered {

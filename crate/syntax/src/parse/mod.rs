@@ -2,13 +2,14 @@
 
 mod generic;
 mod index;
+mod members;
 mod operation;
 mod recover;
 mod region;
 mod scope;
 mod values;
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 use irlab_ir::builtin::FileLoc;
 use irlab_ir::{
@@ -16,11 +17,13 @@ use irlab_ir::{
     Result, Severity, Value, bail, message,
 };
 
+use crate::format::KnownFormats;
 use crate::lenient::Leniency;
 use crate::read::memo::Memo;
 use crate::{Reader, Token};
 
 pub use index::{Definition, Index};
+pub use members::{Extent, Member, Members, Skips};
 pub use region::Argument;
 pub(crate) use values::Awaited;
 pub use values::Operand;
@@ -38,6 +41,8 @@ pub struct ParseOptions {
     pub keep_names: bool,
     /// Note where names are defined, for an editor.
     pub index: bool,
+    /// Note where the members of the root stand, and pass over these.
+    pub members: Option<Skips>,
     /// The op that holds the top-level ops, unless they are just one such op. Without it, there must
     /// be exactly one top-level op.
     pub implicit_root: Option<OpKind>,
@@ -53,6 +58,8 @@ pub struct Parsed<'c> {
     pub foreign_dialects: Vec<String>,
     /// If it was asked for. It is there for broken input too.
     pub index: Option<Index>,
+    /// If they were asked for. They mean nothing without a root.
+    pub members: Option<Members>,
 }
 
 /// Parses a program, which the context knows as `file`. It goes on after an error, to find the others.
@@ -65,12 +72,15 @@ pub fn parse<'c>(cx: &'c Context, file: File, source: &'c str, options: &ParseOp
         awaited: Default::default(),
         arrivals: Default::default(),
         known_ops: Default::default(),
+        formats: KnownFormats::default(),
         labels: region::Labels::default(),
         default_dialect: "builtin",
         op_loc: Loc::default(),
         diagnostics: Vec::new(),
         foreign_dialects: Vec::new(),
         index: options.index.then(Index::default),
+        members: options.members.clone().map(Members::new),
+        last_region: 0..0,
         failed: false,
         has_given_up: false,
         leniency: Leniency::new(&options.assume_pure),
@@ -84,9 +94,12 @@ pub fn parse<'c>(cx: &'c Context, file: File, source: &'c str, options: &ParseOp
     if let Some(root) = root.filter(|_| cx.is_lenient()) {
         parser.finish_leniently(root);
     }
-    let Parser { builder, mut diagnostics, foreign_dialects, index, .. } = parser;
+    if let Some(root) = root {
+        parser.finish_members(root);
+    }
+    let Parser { builder, mut diagnostics, foreign_dialects, index, members, .. } = parser;
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
-    Parsed { builder, root, diagnostics, foreign_dialects, index }
+    Parsed { builder, root, diagnostics, foreign_dialects, index, members }
 }
 
 /// What the syntax of an op is read with. It is a [`Reader`] too.
@@ -100,6 +113,7 @@ pub struct Parser<'c> {
     arrivals: rustc_hash::FxHashMap<Value, Value>,
     /// The op that a name stands for, and the default dialect that it needs for that.
     known_ops: Memo<'c, (OpKind, Option<&'c str>)>,
+    formats: KnownFormats<'c>,
     labels: region::Labels<'c>,
     pub(crate) default_dialect: &'c str,
     /// The location of the op that is being parsed.
@@ -107,6 +121,9 @@ pub struct Parser<'c> {
     pub(crate) diagnostics: Vec<Error>,
     pub(crate) foreign_dialects: Vec<String>,
     index: Option<Index>,
+    members: Option<Members>,
+    /// The text of the region that ended last.
+    last_region: Range<usize>,
     failed: bool,
     has_given_up: bool,
     pub(crate) leniency: Leniency<'c>,
@@ -160,7 +177,7 @@ impl<'c> Parser<'c> {
             let start = self.cursor;
             match self.definition() {
                 Ok(true) => {}
-                Ok(false) => self.operation_or_skip(block),
+                Ok(false) => self.next_operation(block),
                 Err(error) => self.recover(start, error),
             }
         }
@@ -193,7 +210,6 @@ impl<'c> Parser<'c> {
         Ok(self.builder.create_op(&state))
     }
 
-    /// Records a diagnostic. An error without words only follows from an earlier one.
     /// Reports an error after which nothing more is read.
     fn give_up(&mut self, error: Error) {
         self.report(error);
@@ -202,6 +218,7 @@ impl<'c> Parser<'c> {
         self.seek(end);
     }
 
+    /// Records a diagnostic. An error without words only follows from an earlier one.
     pub(crate) fn report(&mut self, error: Error) {
         self.failed |= error.severity == Severity::Error;
         let is_repeat = self.diagnostics.last().is_some_and(|last| last.span == error.span);

@@ -6,11 +6,20 @@ use irlab_ir::{
 };
 
 use crate::former::present_name;
-use crate::{DefaultDialect, Operand, Parser, Respell, Syntax, Token, format};
+use crate::{DefaultDialect, Operand, Parser, Respell, Syntax, Token};
 
 impl<'c> Parser<'c> {
+    #[inline]
+    pub(super) fn next_operation(&mut self, block: Block) {
+        if self.members.is_some() && self.depth <= 1 {
+            self.member(block)
+        } else {
+            self.operation_or_recover(block)
+        }
+    }
+
     #[inline(never)]
-    pub(super) fn operation_or_skip(&mut self, block: Block) {
+    pub(super) fn operation_or_recover(&mut self, block: Block) {
         let start = self.cursor;
         let dialect = self.default_dialect;
         if let Err(error) = self.operation(block) {
@@ -176,7 +185,7 @@ impl<'c> Parser<'c> {
         if !def.fields(irlab_ir::Role::Region).is_empty() {
             self.default_dialect = def.interfaces.get().map_or("", |DefaultDialect(name)| name);
         }
-        if let Some(format) = format::of(def)? {
+        if let Some(format) = self.formats.of(state.kind, def)? {
             return format.parse(self, state);
         }
         let Some(Syntax { parse, .. }) = def.interfaces.get() else {

@@ -84,6 +84,7 @@ impl<'c> Parser<'c> {
         }
         self.close_definitions(definitions, open.start as usize, result.is_ok());
         self.values.forget_since(outer.1);
+        self.last_region = open.start as usize..self.cursor.previous_end;
         self.labels = outer.0;
         self.op_loc = outer.2;
         self.depth -= 1;
@@ -108,7 +109,7 @@ impl<'c> Parser<'c> {
                 Token::Label => block = Some(self.block_header(region)),
                 _ => {
                     let block = *block.get_or_insert_with(|| self.builder.append_block(region, &[]));
-                    self.operation_or_skip(block);
+                    self.next_operation(block);
                 }
             }
         }

@@ -133,6 +133,7 @@ impl Keeper<'_> {
             }
             label = Label::Suffixed(name, self.suffix);
             self.suffix += 1;
+            self.names.renamed_in.insert(self.top);
         }
         self.holders.insert(label, value.region(ir));
         self.kept.anywhere.insert(label);

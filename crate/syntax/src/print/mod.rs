@@ -2,6 +2,7 @@
 
 mod kept_names;
 mod location_names;
+mod members;
 mod names;
 mod printable;
 mod region;
@@ -12,11 +13,13 @@ use std::ops::{Deref, DerefMut};
 
 use irlab_ir::{Attr, Element, Ir, List, OPERAND_SIZES, Op, OpDef, RESULT_SIZES, Result, Value};
 
+use crate::format::KnownFormats;
 use crate::lenient::KeptAliases;
 use crate::write::push_start;
-use crate::{PrintOptions, Syntax, Writer, format};
+use crate::{PrintOptions, Syntax, Writer};
 use names::Names;
 
+pub use members::{EarlierText, print_members};
 pub use printable::Printable;
 pub use region::RegionStyle;
 pub use snapshot::{Snapshot, ValueNames, print_snapshot};
@@ -37,11 +40,13 @@ pub struct Printer<'a> {
     writer: Writer<'a>,
     pub(crate) ir: &'a Ir<'a>,
     names: Names,
+    formats: KnownFormats<'a>,
     indent: usize,
     default_dialect: &'a str,
     snapshot: Option<&'a Snapshot<'a>>,
     /// For a snapshot, the text of each op.
     ranges: Vec<(Op, std::ops::Range<usize>)>,
+    members: Option<members::Members<'a>>,
 }
 
 impl<'a> Deref for Printer<'a> {
@@ -66,7 +71,17 @@ impl<'a> Printer<'a> {
         if let Some(kept) = KeptAliases::of(ir, root) {
             writer.keep_aliases(kept);
         }
-        Self { writer, ir, names, indent: 0, default_dialect: "builtin", snapshot: None, ranges: Vec::new() }
+        Self {
+            writer,
+            ir,
+            names,
+            formats: KnownFormats::default(),
+            indent: 0,
+            default_dialect: "builtin",
+            snapshot: None,
+            ranges: Vec::new(),
+            members: None,
+        }
     }
 
     /// Prints text, a value, a block, a type, an attribute or a number, or a list of them.
@@ -181,7 +196,7 @@ impl<'a> Printer<'a> {
             || def.interfaces.get().is_some_and(|crate::FitsCustomForm(fits)| !fits(ir, op))
         {
             self.generic_form(op);
-        } else if let Ok(Some(format)) = format::of(def) {
+        } else if let Ok(Some(format)) = self.formats.of(op.kind(ir), def) {
             self.custom_name(def);
             format.print(self, ir, op);
         } else if let Some(Syntax { print, .. }) = def.interfaces.get() {

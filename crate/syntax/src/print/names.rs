@@ -28,6 +28,8 @@ pub(super) struct Names {
     pub block_labels: SideTable<Block, Label>,
     /// The numbers of the ops without results, for the comments that name users.
     pub ids: SideTable<Op, u32>,
+    /// The top-level ops in which a kept name got a suffix. Those are counted through the whole text.
+    pub renamed_in: rustc_hash::FxHashSet<Op>,
 }
 
 impl Names {

@@ -49,6 +49,7 @@ impl Printer<'_> {
                 }
                 match self.snapshot {
                     _ if is_unwritten(ir, op) => {}
+                    None if self.is_member(op) => self.member(op),
                     None => self.newline().operation(op),
                     Some(snapshot) if snapshot.hidden.contains(&op) => {}
                     Some(_) => self.newline().measured_operation(op),

@@ -62,6 +62,11 @@ impl<'c> Reader<'c> {
         self.allow_unregistered
     }
 
+    /// Whether anything was read whose meaning depends on where else the text has it.
+    pub(crate) fn shares_state(&self) -> bool {
+        !self.distinct.is_empty() || !self.spellings.is_empty() || self.cx.has_recursive_types()
+    }
+
     /// `#a = …`, `!t = …` or `{-# … #-}` at the top of a file, if one is next.
     pub(crate) fn definition(&mut self) -> Result<bool> {
         match self.token() {

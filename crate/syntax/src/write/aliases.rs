@@ -146,8 +146,14 @@ impl Writer<'_> {
     /// `deferrable` ones may be defined after the ops. What is never met is written in place.
     #[inline]
     pub(crate) fn meet(&mut self, element: Element, deferrable: bool) {
-        if !self.options.local_scope {
-            self.aliases.meet(self.cx, element, if deferrable { Need::AfterOps } else { Need::BeforeOps });
+        if self.options.local_scope {
+            return;
+        }
+        let need = if deferrable { Need::AfterOps } else { Need::BeforeOps };
+        if self.aliases.meet(self.cx, element, need) > 0
+            && let Some(met) = &mut self.excerpts.met
+        {
+            met.push((element, deferrable));
         }
     }
 

@@ -3,6 +3,7 @@
 mod aliases;
 mod attributes;
 mod elements;
+mod excerpt;
 mod finish;
 mod locations;
 mod message;
@@ -14,6 +15,8 @@ use irlab_ir::{Context, Element, MAX_OUTPUT, Name, namespace};
 
 use crate::lexer;
 use aliases::Aliases;
+pub use excerpt::Excerpt;
+use excerpt::Excerpts;
 use finish::Hole;
 pub use message::render;
 use spellings::Spellings;
@@ -53,6 +56,7 @@ pub struct Writer<'c> {
     spellings: Spellings,
     /// Without `loc(…)`, which they have as attributes.
     inner_locations: Spellings,
+    excerpts: Excerpts,
 }
 
 impl<'c> Writer<'c> {
@@ -66,6 +70,7 @@ impl<'c> Writer<'c> {
             aliases: Aliases::default(),
             spellings: Spellings::default(),
             inner_locations: Spellings::default(),
+            excerpts: Excerpts::default(),
         }
     }
 

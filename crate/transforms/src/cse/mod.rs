@@ -9,7 +9,9 @@ use irlab_rewrite::{PassDef, Rewrite, Rewriter, Statistics};
 use equivalence::{are_equivalent, digest};
 
 pub const PASS: PassDef =
-    PassDef::new("cse", "Merge ops that compute the same value.", |_, _| Ok(Box::new(run))).titled("CSE");
+    PassDef::new("cse", "Merge ops that compute the same value.", |_, _| Ok(Box::new(run)))
+        .titled("CSE")
+        .function_local();
 
 fn run(rw: &mut Rewriter, root: Op, statistics: &mut Statistics) -> Result {
     let mut cse = Cse::default();
