@@ -1,6 +1,6 @@
 // Three columns, with dividers that can be dragged. On a phone they are tabs.
 
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { forget, recall, remember } from "../ui/storage.ts";
@@ -15,6 +15,8 @@ const KEY_STEP = 24;
 /** In pixels. As the window changes, the outer two share what the middle one leaves. */
 const widths = signal(storedWidths());
 
+const hasErrors = computed(() => session.result.value?.success === false || session.failure.value !== undefined);
+
 function storedWidths(): number[] | undefined {
   const stored = recall("localStorage", KEY)?.split(",").map(Number);
   return stored?.length === 3 && stored.every((width) => width > 0) ? stored : undefined;
@@ -25,11 +27,11 @@ export function Columns({ children }: { children: ComponentChildren[] }): JSX.El
   const measure = (): number[] => [...(grid.current?.querySelectorAll(".column") ?? [])].map((it) => it.clientWidth);
   const [left, middle, right] = widths.value ?? [];
   const style = widths.value && { "--left": `${left}fr`, "--middle": `${middle}px`, "--right": `${right}fr` };
-  const hasErrors = session.result.value?.success === false || session.failure.value !== undefined;
+
   const label = (name: (typeof COLUMNS)[number]): ComponentChildren => (
     <>
       {name}
-      {name === "Input" && hasErrors && <span class="dot error" role="img" aria-label="with errors" />}
+      {name === "Input" && hasErrors.value && <span class="dot error" role="img" aria-label="with errors" />}
     </>
   );
   return (

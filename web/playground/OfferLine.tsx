@@ -28,7 +28,7 @@ type Made = Offer & { state: State };
 
 /** Why the output is empty comes before all that was `found`, and that the input is split comes last. */
 function allOffers(found: Made[]): Made[] {
-  const result = session.result.value;
+  const result = session.settled.value;
   const { state, stages = [] } = timeline.value ?? {};
   const emptied = stages.at(-1)?.ops === 0 ? stages.findLast((stage) => stage.hasChanged) : undefined;
   const split = result && logRows.value.length === 0 ? splitInput(result) : undefined;
@@ -63,8 +63,7 @@ export function OfferLine(): JSX.Element | null {
   if (!offer) return null;
 
   // It stays while its successor is worked out, so that the columns do not jump, but it may no longer fit.
-  const { steps, flags } = session.state.value;
-  const isCurrent = offer.state.steps === steps && offer.state.flags === flags;
+  const isCurrent = offer.state.steps === session.steps.value && offer.state.flags === session.flags.value;
   const accept = ({ change }: Choice): void => {
     turn.value = 0;
     if (isCurrent) session.update(change);

@@ -1,6 +1,6 @@
 // What comes of the passes. The code of a view is loaded, and its work is done, only when it is opened.
 
-import { useSignal } from "@preact/signals";
+import { computed, useSignal } from "@preact/signals";
 import { Copy, Download, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
@@ -15,6 +15,8 @@ import { VIEWS, view } from "./layout.ts";
 import { notify, RELOAD } from "./notice.ts";
 import { copyOutput, downloadOutput } from "./share.ts";
 import { Panel, Tabs } from "./Tabs.tsx";
+
+const hasNoOutput = computed(() => shown.value.output === "");
 
 export function ResultPane(): JSX.Element {
   const panels = useSignal<typeof import("../explore/panels.ts") | undefined>(undefined);
@@ -73,8 +75,8 @@ function Point(): JSX.Element | null {
 }
 
 function OutputTools(): JSX.Element {
-  const { flags } = session.state.value;
-  const isEmpty = shown.value.output === "";
+  const flags = session.flags.value;
+  const isEmpty = hasNoOutput.value;
   return (
     <div class="view-bar below">
       <div class="switches">

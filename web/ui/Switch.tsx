@@ -22,7 +22,7 @@ export function ExactSwitch({ session }: { session: Session }): JSX.Element {
     <Switch
       label="Exactly as mlir-opt"
       hint="Read strictly and number the values afresh, as mlir-opt --allow-unregistered-dialect does"
-      on={session.state.value.exact}
+      on={session.exact.value}
       onChange={(exact) => session.update({ exact })}
     />
   );

@@ -1,6 +1,6 @@
 // A state, and the engine's result for it, which follows each change.
 
-import { batch, effect, type Signal, signal } from "@preact/signals";
+import { batch, computed, effect, type Signal, signal } from "@preact/signals";
 import { engine } from "../engine/browser.ts";
 import { Live } from "../engine/live.ts";
 import type { Input, Played } from "../engine/protocol.ts";
@@ -22,6 +22,10 @@ export type Result = Played & {
 
 export class Session {
   readonly state: Signal<State>;
+  // Parts of the state that typing leaves alone, for views that need not be drawn again at each keystroke.
+  readonly steps = computed(() => this.state.value.steps);
+  readonly flags = computed(() => this.state.value.flags);
+  readonly exact = computed(() => this.state.value.exact);
   readonly result = signal<Result | undefined>(undefined);
   /** The same, but it stands still while someone types. Work that would slow the next keystroke follows this. */
   readonly settled = signal<Result | undefined>(undefined);

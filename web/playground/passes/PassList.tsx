@@ -41,7 +41,7 @@ function move(from: number, to: number): void {
 }
 
 export function PassList(): JSX.Element {
-  const { steps } = session.state.value;
+  const steps = session.steps.value;
   const list = useRef<HTMLOListElement>(null);
   const count = useRef(steps.length);
   useLayoutEffect(() => {
@@ -65,7 +65,7 @@ function PassRow({ step, index, isLast }: { step: Step; index: number; isLast: b
   const { text, enabled } = step;
   const [, anchors = "", name = text, options = ""] = LOOK.exec(text) ?? [];
   const detail = [anchors.slice(0, -1).replaceAll("(", " › "), options.trim()].filter(Boolean).join(" · ");
-  const isMissing = session.result.value?.missing.includes(text) ?? false;
+  const isMissing = session.settled.value?.missing.includes(text) ?? false;
   const isSelected = selected.value === step;
   const stages = stagesOf(step);
   const [stage = 0, verdict] = verdictOf(stages) ?? [];

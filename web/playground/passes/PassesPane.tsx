@@ -57,7 +57,8 @@ function typePasses({ currentTarget }: Event): void {
 }
 
 function Pipeline(): JSX.Element {
-  const { steps, flags } = session.state.value;
+  const steps = session.steps.value;
+  const flags = session.flags.value;
   const otherFlags = flags.filter((flag) => SWITCHES.every((known) => known.flag !== flag));
   const off = steps.filter((step) => !step.enabled).map((step) => step.text);
   const add = (name: string): void => session.update({ steps: [...session.state.peek().steps, ...stepsOf([name])] });
