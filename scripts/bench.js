@@ -12,5 +12,8 @@ const commands = ["python3", "tests/bench/commands.py"];
 run([...commands, "target/release/irlab-opt"]);
 run([...commands, "target/release/irlab-opt", "--growth"]);
 run([...commands, "node dist/package/cli.js"]);
-run(["python3", "tests/bench/interpreter.py", "target/release/irlab-opt", "node dist/package/cli.js"]);
+run(["node", "tests/bench/warm.mjs"]);
+for (const script of ["routes", "interpreter"]) {
+  run(["python3", `tests/bench/${script}.py`, "target/release/irlab-opt", "node dist/package/cli.js"]);
+}
 run(["playwright", "test", "--config", "tests/bench"]);

@@ -9,7 +9,7 @@ const REFERENCE = process.env.MLIR_OPT ?? "mlir-opt-22";
 /** Functions of ten lines with something to fold and to merge. */
 function program(lines: number): string {
   const one = (at: number) => `func.func @f${at}(%x: i32, %y: i32) -> i32 {
-  %a = arith.constant ${at} : i32
+  %a = arith.constant ${at + 2} : i32
   %b = arith.addi %a, %a : i32
   %c = arith.muli %x, %b : i32
   %d = arith.muli %x, %b : i32
@@ -22,10 +22,22 @@ function program(lines: number): string {
   return first + Array.from({ length: lines / 10 }, (_, at) => one(at)).join("");
 }
 
-function report(what: string, times: number[]): void {
+/** Gives the median. */
+function report(what: string, times: number[], reference?: number): number {
   const sorted = times.toSorted((a, b) => a - b);
-  const at = (share: number) => sorted[Math.floor(share * (sorted.length - 1))]?.toFixed(1);
-  console.log(`${what}: median ${at(0.5)} ms, nine in ten within ${at(0.9)} ms`);
+  const at = (share: number) => sorted[Math.floor(share * (sorted.length - 1))] ?? Number.NaN;
+  const share = reference ? `, ${(at(0.5) / reference).toFixed(2)} of ${REFERENCE}` : "";
+  console.log(`${what}: median ${at(0.5).toFixed(1)} ms${share}, nine in ten within ${at(0.9).toFixed(1)} ms`);
+  return at(0.5);
+}
+
+function timeReference(source: string, runs: number): number {
+  const times = Array.from({ length: runs }, () => {
+    const started = performance.now();
+    execFileSync(REFERENCE, ["--canonicalize", "--cse"], { input: source, maxBuffer: 1 << 28 });
+    return performance.now() - started;
+  });
+  return report(`${REFERENCE} on the same file`, times);
 }
 
 /** The time from the next `event` to the end of the frame that shows a change of the `watched` element. */
@@ -53,14 +65,22 @@ async function timed(page: Page, event: string, watched: string, act: () => Prom
   return probe.evaluate(({ time }) => time);
 }
 
-/** Types and deletes a letter of the first function's name, which shows in the output. */
-async function keystrokes(page: Page, count: number, watched: string): Promise<number[]> {
+/** Where to type, as a line and the characters before its end, and what. */
+const PLACES = {
+  name: { line: 1, back: "()", key: "x" },
+  constant: { line: 3, back: " : i32", key: "7" },
+  mistake: { line: 4, back: " %a, %a : i32", key: "x" },
+};
+
+/** Types and deletes a character, which shows in the `watched` element. */
+async function keystrokes(page: Page, count: number, watched: string, place = PLACES.name): Promise<number[]> {
   await input(page).press("ControlOrMeta+Home");
+  for (let line = 1; line < place.line; line++) await page.keyboard.press("ArrowDown");
   await input(page).press("End");
-  for (const _ of "()") await page.keyboard.press("ArrowLeft");
+  for (const _ of place.back) await page.keyboard.press("ArrowLeft");
   const times = [];
   for (let at = 0; at < count; at++) {
-    times.push(await timed(page, "keydown", watched, () => page.keyboard.press(at % 2 ? "Backspace" : "x")));
+    times.push(await timed(page, "keydown", watched, () => page.keyboard.press(at % 2 ? "Backspace" : place.key)));
   }
   return times;
 }
@@ -69,26 +89,24 @@ const OUTPUT = ".output .cm-content";
 
 test.beforeEach(({ page, site }) => open(page, site.url));
 
-test("a keystroke in 1,000 lines", async ({ page }) => {
-  const source = program(1000);
-  await write(page, source);
-  await expect(output(page)).toContainText("@first");
-  report("keystroke to painted result", await keystrokes(page, 60, OUTPUT));
-  const native = Array.from({ length: 15 }, () => {
+for (const [lines, count] of [
+  [1000, 60],
+  [100_000, 30],
+] as const) {
+  test(`a keystroke in ${lines} lines`, async ({ page }) => {
+    const source = program(lines);
+    const reference = timeReference(source, count / 4);
     const started = performance.now();
-    execFileSync(REFERENCE, ["--canonicalize", "--cse"], { input: source });
-    return performance.now() - started;
+    await write(page, source);
+    await expect(output(page)).toContainText("@first");
+    console.log(`paste to result: ${(performance.now() - started).toFixed(0)} ms`);
+    report("in a name, to the painted result", await keystrokes(page, count, OUTPUT), reference);
+    report("in a constant, to the painted result", await keystrokes(page, count, OUTPUT, PLACES.constant), reference);
+    const status = ".diagnostics .status";
+    report("a mistake, to its diagnostic", await keystrokes(page, count, status, PLACES.mistake), reference);
+    report("to the painted input", await keystrokes(page, count, ".input .cm-content"));
   });
-  report(`${REFERENCE} on the same file`, native);
-});
-
-test("a file of 100,000 lines", async ({ page }) => {
-  const started = performance.now();
-  await write(page, program(100_000));
-  await expect(output(page)).toContainText("@first");
-  console.log(`paste to result: ${(performance.now() - started).toFixed(0)} ms`);
-  report("keystroke to painted input, while the engine works", await keystrokes(page, 30, ".input .cm-content"));
-});
+}
 
 test("memory over a thousand edits", async ({ page, browser }) => {
   const session = await browser.newBrowserCDPSession();
