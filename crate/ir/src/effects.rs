@@ -26,18 +26,24 @@ impl Op {
         if self.has(ir, Trait::NoMemoryEffect) {
             return true;
         }
+        let is_recursive = |op: Op| op.has(ir, Trait::RecursiveMemoryEffects);
+        let is_acceptable = |op: Op| match op.interface(ir) {
+            Some(MemoryEffects(effects)) => effects(ir, op).into_iter().all(|effect| allow(op, effect)),
+            None => is_recursive(op) || op.has(ir, Trait::NoMemoryEffect),
+        };
+        // A loop is asked again after each change inside it, and a long body mostly ends in a write.
+        let last_inside =
+            |&op: &Op| op.regions(ir).first().filter(|_| is_recursive(op))?.entry(ir)?.last(ir)?.previous(ir);
+        if !std::iter::successors(last_inside(&self), last_inside).all(is_acceptable) {
+            return false;
+        }
         let mut walk = Walk::new(self);
         while let Some(step) = walk.step(ir) {
             let Step::Enter(op) = step else { continue };
-            let recursive = op.has(ir, Trait::RecursiveMemoryEffects);
-            let acceptable = match op.interface(ir) {
-                Some(MemoryEffects(effects)) => effects(ir, op).into_iter().all(|effect| allow(op, effect)),
-                None => recursive || op.has(ir, Trait::NoMemoryEffect),
-            };
-            if !acceptable {
+            if !is_acceptable(op) {
                 return false;
             }
-            if !recursive {
+            if !is_recursive(op) {
                 walk.skip_regions(op);
             }
         }

@@ -186,12 +186,12 @@ fn verify_writes(ir: &Ir, end: InParallel) -> Result {
 patterns!(
     /// forall shared_outs(cast(t))  =>  cast(forall shared_outs(t)), where the cast only forgets
     fn share_before_cast(rw: &mut Rewriter, op: Forall) -> Matched {
-        let inner = body_of(rw, op.body(rw))?;
-        let bounds = op.bounds(rw);
         let outputs = op.outputs(rw);
         let better: List<Value> =
             outputs.iter().map(|&output| tensor::better_known(rw, output).unwrap_or(output)).collect();
         require(better != outputs, "no output is a cast that only forgets")?;
+        let inner = body_of(rw, op.body(rw))?;
+        let bounds = op.bounds(rw);
         op.set_operands(rw, &bounds, &better);
         for index in (0..outputs.len()).filter(|&index| better[index] != outputs[index]) {
             let shared = inner.block.argument(rw, bounds.len() + index);
@@ -208,6 +208,7 @@ patterns!(
 
     /// A bound that is a constant  =>  a static bound
     fn make_bounds_static(rw: &mut Rewriter, op: Forall) -> Matched {
+        require(op.operand_slice(rw).len() > op.op().results(rw).len(), "all bounds are static")?;
         let bounds = op.bounds(rw);
         let folded = Bounds::zip(
             Bounds::unzip(&bounds).map(|part| part.iter().map(|bound| bound.folded(rw)).collect()),
@@ -219,6 +220,7 @@ patterns!(
 
     /// A shared output that is never written, or whose result is not used  =>  its initial tensor
     fn drop_unwritten_outputs(rw: &mut Rewriter, op: Forall) -> Matched {
+        require(op.op().results(rw).len() > 0, "it has no outputs")?;
         let inner = body_of(rw, op.body(rw))?;
         let bounds = op.bounds(rw);
         let outputs = op.outputs(rw);
@@ -259,6 +261,10 @@ patterns!(
         let before = rw.revision();
         let is_single: List<bool> =
             bounds.iter().map(|bounds| bounds.trips(rw, Reading::Signed) == Some(Trips::Once)).collect();
+        require(
+            is_single.is_empty() || is_single.contains(&true),
+            "no dimension is known to have just one point",
+        )?;
         for (index, variable) in inner.block.arguments(rw).into_iter().enumerate().take(bounds.len()) {
             if is_single[index] && variable.is_used(rw) {
                 let lower = bounds[index].lower.value(rw);
@@ -284,6 +290,6 @@ patterns!(
             bounds.retain(|_| is_single.next() == Some(&false));
             op.set_operands(rw, &bounds, &op.outputs(rw));
         }
-        require(rw.revision() != before, "no dimension is known to have just one point")
+        require(rw.revision() != before, "no variable of a dimension with one point is used")
     }
 );
