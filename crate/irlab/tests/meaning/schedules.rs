@@ -23,7 +23,10 @@ fn payload(rng: &mut Rng) -> Payload {
         }
         1 => {
             let loops = vec![(1, false), (a, false), (b, false), (c, true), (d, true)];
-            ("conv_1d_nwc_wcf", vec![vec![1, a + c - 1, d], vec![c, d, b]], vec![1, a, b], "", loops)
+            let (name, stride) =
+                [("conv_1d_nwc_wcf", 1), ("conv_1d_nwc_wcf {strides = dense<3> : tensor<1xi64>}", 3)]
+                    [rng.usize(..2)];
+            (name, vec![vec![1, (a - 1) * stride + c, d], vec![c, d, b]], vec![1, a, b], "", loops)
         }
         2 => {
             let loops = vec![(a, false), (b, false), (c, true), (d, true)];

@@ -5,11 +5,11 @@ use irlab_ir::View;
 use irlab_ir::affine::{AffineExpr, AffineMap};
 use irlab_kit::prelude::*;
 use irlab_kit::slice::Slice;
-use irlab_structured::tensor;
+use irlab_structured::{affine, tensor};
 
 use super::{Tiled, Tiling};
 use crate::linalg::{LoopIndex, Structured};
-use crate::transforms::indices::{ZERO, add, apply, is_zero};
+use crate::transforms::indices::{ZERO, add, apply, greatest, is_zero, least};
 use crate::transforms::slices::{clone_with, extract, prefix};
 
 pub const TILING: Tiling = Tiling {
@@ -36,6 +36,11 @@ fn loops_in(index: &AffineExpr, map: &AffineMap) -> List<usize> {
     loops
 }
 
+/// Whether a size is that of a thread which may have nothing to do.
+fn is_raised_to_zero(ir: &Ir, size: OpFoldResult) -> bool {
+    matches!(size, OpFoldResult::Dynamic(value) if value.producer::<affine::Max>(ir).is_some())
+}
+
 /// The part of an operand that a tile touches.
 fn part_of(
     rw: &mut Rewriter,
@@ -49,9 +54,7 @@ fn part_of(
     for (dimension, index) in map.results.iter().enumerate() {
         let loops = loops_in(index, map);
         let rising = map.linear(index).filter(|factors| factors.iter().all(|&factor| factor >= 0));
-        let Some(&constant) =
-            rising.as_ref().and_then(|factors| factors.last()).filter(|_| !loops.is_empty())
-        else {
+        let Some([factors @ .., constant]) = rising.as_deref().filter(|_| !loops.is_empty()) else {
             // The tiled op has the same map, which gives the same elements only if these loops start at zero.
             let is_unmoved = loops.iter().all(|&at| is_zero(rw, tile.offsets[at]));
             require(is_unmoved, "a tiled loop is subtracted or divided in an indexing map")?;
@@ -59,9 +62,17 @@ fn part_of(
             sizes.push(tensor::size(rw, operand, dimension));
             continue;
         };
-        offsets.push(apply(rw, &tile.offsets, &[], &|_| index.clone() - constant));
+        let mut offset = apply(rw, &tile.offsets, &[], &|_| index.clone() - *constant);
         let last = apply(rw, last, &[], &|_| index.clone());
-        sizes.push(apply(rw, &[], &[last], &|x| x[0].clone() + 1));
+        let mut size = apply(rw, &[], &[last], &|x| x[0].clone() + 1);
+        // With a stride wider than the window, the part for an empty tile would start past the end, and end before that.
+        if loops.iter().any(|&at| factors[at] > 1 && is_raised_to_zero(rw, tile.sizes[at])) {
+            let end = tensor::size(rw, operand, dimension);
+            offset = least(rw, offset, end);
+            size = greatest(rw, ZERO, size);
+        }
+        offsets.push(offset);
+        sizes.push(size);
     }
     Ok(Slice::dense(offsets, sizes))
 }
