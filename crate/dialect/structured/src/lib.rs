@@ -1,6 +1,7 @@
 //! The dialects of loops and arrays, with the passes that lead from tensors to buffers and from loops to branches.
 
 pub mod affine;
+pub mod assumption;
 pub mod bufferization;
 pub mod memref;
 mod ranges;

@@ -6,6 +6,7 @@ use irlab_ir::{Mapping, OPERAND_SIZES};
 use irlab_kit::destination::{destinations, tied_operand};
 use irlab_kit::prelude::*;
 use irlab_kit::slice::{Insertion, Slice};
+use irlab_structured::memref::fold_aliases::nested_slice;
 use irlab_structured::scf::{For, Forall};
 use irlab_structured::tensor::{self, ExtractSlice, ParallelInsertSlice};
 
@@ -213,8 +214,44 @@ fn fuse_copy(rw: &mut Rewriter, producer: Op, around: Op) -> Matched<Op> {
     Ok(copy)
 }
 
-/// Tiles an op, and fuses into its loops all that can give it tiles, and theirs in turn.
-pub fn tile_and_fuse(rw: &mut Rewriter, op: Op, options: &Options) -> Matched<Nest> {
+/// Has a slice take its elements from before the casts and the slices that its source comes through.
+fn clean_up(rw: &mut Rewriter, mut slice: ExtractSlice) -> Matched<ExtractSlice> {
+    // In a graph region, they may form a cycle.
+    const MAX_STEPS: usize = 64;
+    for _ in 0..MAX_STEPS {
+        rw.focus(slice.op());
+        let source = slice.source(rw);
+        let (whole, part) = if let Some(known) = tensor::better_known(rw, source) {
+            (known, slice.slice(rw))
+        } else if let Some(outer) = source.producer::<ExtractSlice>(rw) {
+            let is_kept = tensor::kept(rw, outer.op(), source)?;
+            let Ok(part) = nested_slice(rw, &outer.slice(rw), &is_kept, &slice.slice(rw)) else { break };
+            (outer.source(rw), part)
+        } else {
+            break;
+        };
+        if part.check_bounds(shape_of(rw, whole)).is_err() {
+            break;
+        }
+        let direct = rw.create(part.draft::<ExtractSlice>(whole, slice.result(rw).ty(rw)));
+        rw.replace(slice, [direct.result(rw)])?;
+        slice = direct;
+    }
+    let reshape = slice
+        .source(rw)
+        .defining_op(rw)
+        .filter(|op| op.is::<tensor::ExpandShape>(rw) || op.is::<tensor::CollapseShape>(rw));
+    let hidden = reshape.and_then(|reshape| reshape.operand(rw, 0).defining_op(rw));
+    require(
+        hidden.is_none_or(|producer| Tiling::of(rw, producer).is_err()),
+        "a reshape lies before a producer, and irlab's `apply_cleanup` moves slices only through casts and slices",
+    )?;
+    Ok(slice)
+}
+
+/// Tiles an op, and fuses into its loops all that can give it tiles, and theirs in turn. With `cleans_up`, that
+/// includes the producers behind casts and slices.
+pub fn tile_and_fuse(rw: &mut Rewriter, op: Op, options: &Options, cleans_up: bool) -> Matched<Nest> {
     let reduces = (Tiling::of(rw, op)?.reduces)(rw, op);
     // Then several iterations add to one part of the output, which only the first may start.
     let tiles_reduction =
@@ -227,13 +264,17 @@ pub fn tile_and_fuse(rw: &mut Rewriter, op: Op, options: &Options) -> Matched<Ne
     };
     let mut pending = VecDeque::from(slices_of(rw, nest.op));
     let mut producers = Vec::new();
-    while let Some(slice) = pending.pop_front() {
+    while let Some(mut slice) = pending.pop_front() {
+        if !slice.is_alive(rw) {
+            continue;
+        }
+        if cleans_up {
+            slice = clean_up(rw, slice)?;
+        }
         let source = slice.source(rw);
         let result = origin_within(rw, source, outermost);
         let is_carried = result != source;
-        let Some(producer) =
-            result.defining_op(rw).filter(|_| slice.is_alive(rw) && !(is_carried && tiles_reduction))
-        else {
+        let Some(producer) = result.defining_op(rw).filter(|_| !(is_carried && tiles_reduction)) else {
             continue;
         };
         let fused = rw.transaction("", |rw| {

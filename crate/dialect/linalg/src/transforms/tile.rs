@@ -5,6 +5,7 @@ use irlab_ir::{Mapping, OPERAND_SIZES};
 use irlab_kit::destination::{destinations, tied_operand};
 use irlab_kit::prelude::*;
 use irlab_kit::slice::Slice;
+use irlab_structured::assumption::warn_of_assumption;
 use irlab_structured::scf::{self, For, Forall, InParallel};
 use irlab_structured::tensor::{ParallelInsertSlice, reify::reify};
 
@@ -233,6 +234,7 @@ impl Space<'_> {
         let (op, threads) =
             self.start_forall(rw, [&self.of_tiled(self.sizes), &vec![ONE; sizes.len()]], initial);
         let mut tile = prefix(self.extents.into());
+        let mut is_unguarded = false;
         for ((&at, thread), size) in self.tiled.iter().zip(threads).zip(sizes) {
             let extent = self.extents[at];
             let offset = multiply(rw, OpFoldResult::Dynamic(thread), size);
@@ -250,13 +252,23 @@ impl Space<'_> {
                 // The last threads may have nothing left.
                 own = greatest(rw, ZERO, own);
             }
-            // Even an empty tile must not start past the end. Where nothing is known of the extent, it may, as in MLIR.
+            // Even an empty tile must not start past the end, as only a third or later one can.
             let may_overshoot = match known {
                 [Some(size), Some(count), Some(extent)] => size.saturating_mul(count - 1) > extent,
                 _ => bound(rw, extent, Side::Upper).is_some(),
             };
+            // Where nothing is known of the extent, the offset stays as MLIR makes it.
+            is_unguarded |= !may_overshoot && known[2].is_none() && known[1].is_none_or(|count| count > 2);
             tile.offsets[at] = if may_overshoot { least(rw, offset, extent) } else { offset };
             tile.sizes[at] = own;
+        }
+        if is_unguarded {
+            warn_of_assumption(
+                rw,
+                op.op(),
+                "tiling by `num_threads`",
+                "no thread starts past the end of a dynamic size, as one that has nothing to do may",
+            );
         }
         self.finish_forall(rw, op, &tile, fill)
     }

@@ -6,7 +6,7 @@ use irlab_kit::prelude::*;
 
 use super::Yield;
 use super::iteration::{Bounds, Carried, Trips};
-use crate::tensor;
+use crate::{memref, tensor};
 
 ops! {
     /// Runs its body for each step from a lower bound up to an upper one, carrying values along.
@@ -38,6 +38,36 @@ impl For {
         let bounds = Bounds::of_values([self.lower(ir), self.upper(ir), self.step(ir)]);
         bounds.trips(ir, reading).or_miss("the number of iterations is not known")
     }
+
+    /// The number of iterations, if the bounds are constants that it compares with their signs.
+    pub(super) fn trip_count(self, ir: &Ir) -> Option<i128> {
+        let [lower, upper, step] = [self.lower(ir), self.upper(ir), self.step(ir)]
+            .map(|bound| bound.constant_int(ir).map(i128::from));
+        let step = step.filter(|&step| step > 0 && !self.is_unsigned(ir))?;
+        Some(((upper? - lower?).max(0) + step - 1) / step)
+    }
+
+    /// Whether its upper bound is known not to be below the lower one.
+    pub(super) fn has_ordered_bounds(self, ir: &Ir) -> bool {
+        let upper = self.upper(ir);
+        let least = upper.constant_int(ir).or(is_size(ir, upper).then_some(0));
+        self.lower(ir).constant_int(ir).zip(least).is_some_and(|(lower, least)| lower <= least)
+    }
+
+    /// A constant of the type of its variable.
+    pub(super) fn number(self, rw: &mut Rewriter, value: i64) -> Value {
+        rw.value(irlab_base::arith::Constant::new(rw.int_attr(self.lower(rw).ty(rw), value)))
+    }
+
+    /// Whether its variable can hold a number.
+    pub(super) fn can_count_to(self, ir: &Ir, value: i128) -> bool {
+        let width = self.lower(ir).ty(ir).int_width(ir).unwrap_or(64).clamp(1, 64);
+        value < 1 << (width - 1)
+    }
+}
+
+pub(super) fn is_size(ir: &Ir, value: Value) -> bool {
+    value.producer::<memref::Dim>(ir).is_some() || value.producer::<tensor::Dim>(ir).is_some()
 }
 
 /// `unsigned %i = %a to %b step %c iter_args(%s = %x) -> (f32) : i32 {…}`

@@ -13,6 +13,7 @@ use irlab_rewrite::PassDef;
 use super::For;
 use super::build::either;
 use super::facts::Facts;
+use crate::assumption::{Unproved, warn_of_assumption};
 use crate::tensor::{ExtractSlice, InsertSlice};
 use crate::vector::{self, Transfer, TransferRead, TransferWrite};
 
@@ -22,7 +23,7 @@ pub const PASS: PassDef = PassDef::new(
     |_, _| {
         let loops = |ir: &Ir, root: Op| root.post_order(ir).filter(|op| op.is::<For>(ir)).collect();
         for_each_op("hoist-subsets", "Nothing is hoisted from {0}", loops, |rw, op| {
-            hoist_subsets(rw, For::wrap(op)).map(drop)
+            hoist_subsets(rw, For::wrap(op), Unproved::Guard).map(drop)
         })
     },
 )
@@ -158,7 +159,7 @@ fn guard(rw: &mut Rewriter, op: For) -> Matched {
 }
 
 /// Gives the loop that replaces `op`. It misses if there is nothing to hoist.
-pub fn hoist_subsets(rw: &mut Rewriter, mut op: For) -> Matched<For> {
+pub fn hoist_subsets(rw: &mut Rewriter, mut op: For, unproved: Unproved) -> Matched<For> {
     let mut is_sure_to_run =
         op.interface(rw).is_some_and(|it: &LoopLike| (it.is_sure_to_run)(rw, op.op(), op.body(rw)));
     let mut outcome = miss("it carries no tensor");
@@ -177,7 +178,15 @@ pub fn hoist_subsets(rw: &mut Rewriter, mut op: For) -> Matched<For> {
         let is_harmless = is_pure(rw, extraction) && is_pure(rw, insertion);
         if !is_sure_to_run && !is_harmless {
             // The part may lie outside the tensor where the loop does not run.
-            guard(rw, op)?;
+            match unproved {
+                Unproved::Guard => guard(rw, op)?,
+                Unproved::Assume => warn_of_assumption(
+                    rw,
+                    op.op(),
+                    "hoisting",
+                    "this loop runs, or that the part which it updates is in bounds all the same",
+                ),
+            }
             is_sure_to_run = true;
         }
         let body = body_of(rw, op.body(rw))?;

@@ -9,7 +9,6 @@ use irlab_rewrite::{OptionDef, OptionKind, PassDef, PassOptions, Runner};
 use super::For;
 use super::facts::Facts;
 use crate::affine::{Applied, Apply, Max, Min};
-use crate::{memref, tensor};
 
 pub const PASS: PassDef = PassDef::new(
     "scf-for-loop-peeling",
@@ -73,13 +72,6 @@ fn extreme<T: TypedOp>(rw: &mut Rewriter, pair: [Value; 2]) -> Value {
     rw.folded(Draft::<T>::new(pair).with("map", AffineMap::identity(2)))
 }
 
-/// Whether the upper bound is known not to be below the lower one.
-fn are_ordered(ir: &Ir, lower: Value, upper: Value) -> bool {
-    let is_size = upper.producer::<tensor::Dim>(ir).is_some() || upper.producer::<memref::Dim>(ir).is_some();
-    let least = upper.constant_int(ir).or(is_size.then_some(0));
-    lower.constant_int(ir).zip(least).is_some_and(|(lower, least)| lower <= least)
-}
-
 /// Ends the loop after its last full step, and gives the loop for the rest.
 pub fn peel_last(rw: &mut Rewriter, op: For) -> Matched<For> {
     let [lower, upper, step] = bounds(rw, op)?;
@@ -91,7 +83,7 @@ pub fn peel_last(rw: &mut Rewriter, op: For) -> Matched<For> {
 
     rw.focus(op.op());
     let mut split = rw.folded(Apply::new(of_symbols(vec![to - rest], &[lower, upper, step])));
-    if !are_ordered(rw, lower, upper) {
+    if !op.has_ordered_bounds(rw) {
         // Otherwise the rest of a loop that never runs would.
         split = extreme::<Max>(rw, [split, lower]);
     }

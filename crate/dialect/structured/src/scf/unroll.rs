@@ -1,44 +1,34 @@
 //! Repeats the body of an `scf.for`, with a second loop for the iterations that are left.
 
-use irlab_base::arith::{self, AddI, CeilDivSI, MaxSI, MulI, RemSI, SubI};
+use irlab_base::arith::{AddI, DivUI, MaxSI, MulI, RemSI, SubI};
 use irlab_ir::{MAX_OPS, Mapping, View};
 use irlab_kit::prelude::*;
 
 use super::For;
 
-fn number(rw: &mut Rewriter, like: Value, value: i64) -> Value {
-    rw.value(arith::Constant::new(rw.int_attr(like.ty(rw), value)))
-}
-
-/// The number of iterations, if the bounds are constants.
-fn trips(ir: &Ir, op: For) -> Option<i128> {
-    let [lower, upper, step] =
-        [op.lower(ir), op.upper(ir), op.step(ir)].map(|bound| bound.constant_int(ir).map(i128::from));
-    let step = step.filter(|&step| step > 0)?;
-    Some(((upper? - lower?).max(0) + step - 1) / step)
-}
-
 /// Where the whole groups of iterations end, unless that is sure to be the end, and the step over one group.
 fn grouped_bounds(rw: &mut Rewriter, op: For, factor: i64) -> Matched<(Option<Value>, Value)> {
     let [lower, upper, step] = [op.lower(rw), op.upper(rw), op.step(rw)];
-    let largest = Int::max_value(step.ty(rw).int_width(rw).unwrap_or(64).min(64), Reading::Signed).to_i64();
-    let fitting = |value: i128| {
-        i64::try_from(value).ok().filter(|&value| Some(value) <= largest).or_miss("its bounds would overflow")
+    let fitting = |ir: &Ir, value: i128| {
+        i64::try_from(value).ok().filter(|_| op.can_count_to(ir, value)).or_miss("its bounds would overflow")
     };
     if let (Some(trips), Some(start), Some(stride)) =
-        (trips(rw, op), lower.constant_int(rw), step.constant_int(rw))
+        (op.trip_count(rw), lower.constant_int(rw), step.constant_int(rw))
     {
         let rest = trips % i128::from(factor);
         let end = match rest {
             0 => None,
-            _ => Some(number(rw, step, fitting(i128::from(start) + (trips - rest) * i128::from(stride))?)),
+            _ => Some(op.number(rw, fitting(rw, i128::from(start) + (trips - rest) * i128::from(stride))?)),
         };
-        return Ok((end, number(rw, step, fitting(i128::from(stride) * i128::from(factor))?)));
+        return Ok((end, op.number(rw, fitting(rw, i128::from(stride) * i128::from(factor))?)));
     }
-    let end = rw.value(MaxSI::of([upper, lower]));
+    let end = if op.has_ordered_bounds(rw) { upper } else { rw.value(MaxSI::of([upper, lower])) };
     let length = rw.value(SubI::of([end, lower]));
-    let trips = rw.value(CeilDivSI::of([length, step]));
-    let factor = number(rw, step, fitting(factor.into())?);
+    let one = op.number(rw, 1);
+    let almost_step = rw.value(SubI::of([step, one]));
+    let rounded_up = rw.value(AddI::of([length, almost_step]));
+    let trips = rw.value(DivUI::of([rounded_up, step]));
+    let factor = op.number(rw, fitting(rw, factor.into())?);
     let rest = rw.value(RemSI::of([trips, factor]));
     let grouped = rw.value(SubI::of([trips, rest]));
     let length = rw.value(MulI::of([grouped, step]));
@@ -47,7 +37,7 @@ fn grouped_bounds(rw: &mut Rewriter, op: For, factor: i64) -> Matched<(Option<Va
 }
 
 fn inline_if_once(rw: &mut Rewriter, op: For) -> Matched {
-    if trips(rw, op) != Some(1) {
+    if op.trip_count(rw) != Some(1) {
         return Ok(());
     }
     let arguments = [&[op.lower(rw)], &op.initial(rw)[..]].concat();
@@ -86,7 +76,7 @@ pub fn unroll(rw: &mut Rewriter, op: For, factor: i64) -> Matched {
     for copy in 1..factor {
         let mut mapping = Mapping::default();
         if arguments[0].is_used(rw) {
-            let count = number(rw, step, copy);
+            let count = op.number(rw, copy);
             let distance = rw.value(MulI::of([step, count]));
             mapping.insert(arguments[0], rw.value(AddI::of([arguments[0], distance])));
         }

@@ -7,6 +7,7 @@ use irlab_kit::prelude::*;
 use irlab_kit::views::{view_source, viewed_buffer};
 
 use super::{Transfer, TransferRead, TransferWrite};
+use crate::assumption::warn_of_assumption;
 use crate::scf::facts::Facts;
 use crate::{affine, scf};
 
@@ -42,7 +43,8 @@ fn users_inside(ir: &Ir, buffer: Value, around: Op) -> Vec<Op> {
 }
 
 /// Moves a read before its loop, and the write of the same lanes after it. `is_allowed` picks the loops.
-fn hoist(rw: &mut Rewriter, read: TransferRead, is_allowed: &dyn Fn(&Ir, Op) -> bool) -> Matched {
+/// Says whether there was such a write, so that the loop now carries the vector.
+fn hoist(rw: &mut Rewriter, read: TransferRead, is_allowed: &dyn Fn(&Ir, Op) -> bool) -> Matched<bool> {
     let around = read
         .parent(rw)
         .filter(|op| op.is::<scf::For>(rw) || op.is::<affine::For>(rw))
@@ -63,7 +65,7 @@ fn hoist(rw: &mut Rewriter, read: TransferRead, is_allowed: &dyn Fn(&Ir, Op) -> 
             others.iter().all(|op| op.has_only_effects(rw, &|_, effect| effect.kind == EffectKind::Read));
         require(only_reads, "the loop may write to its buffer")?;
         rw.move_op(read.op(), Place::Before(around));
-        return Ok(());
+        return Ok(false);
     };
     let is_apart = |&op: &Op| {
         Transfer::of(rw, op)
@@ -91,7 +93,7 @@ fn hoist(rw: &mut Rewriter, read: TransferRead, is_allowed: &dyn Fn(&Ir, Op) -> 
     let around = rebuild(rw, around, &results, &[first.ty(rw)]);
     rw.move_op(write.op(), Place::After(around));
     rw.set_operand(write, 0, around.result_at(rw, results.len()));
-    Ok(())
+    Ok(true)
 }
 
 /// Hoists the transfers on buffers out of all loops under `root`, as far as they go. Different buffers are taken not
@@ -107,8 +109,19 @@ pub fn hoist_transfers(rw: &mut Rewriter, root: Op, is_allowed: &dyn Fn(&Ir, Op)
         }
         let reads = root.post_order(rw).filter_map(|op| op.cast::<TransferRead>(rw));
         for read in reads.filter(|read| read.base(rw).ty(rw).is::<MemRefType>(rw)).collect::<Vec<_>>() {
-            while rw.transaction("hoist-transfer", |rw| hoist(rw, read, is_allowed)).is_ok() {
+            let mut is_carried = false;
+            while let Ok(has_write) = rw.transaction("hoist-transfer", |rw| hoist(rw, read, is_allowed)) {
                 has_changed = true;
+                is_carried |= has_write;
+            }
+            // A lane past the end would hold the padding again in each iteration.
+            if is_carried && read.in_bounds(rw).contains(&false) {
+                warn_of_assumption(
+                    rw,
+                    read.op(),
+                    "hoisting",
+                    "this read is in bounds, which it is not marked to be",
+                );
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The ops that transform loops.
 
 use irlab_structured::affine::{self, passes::unroll};
+use irlab_structured::assumption::Unproved;
 use irlab_structured::scf::{self, For, Forall, peel, restate};
 
 use super::*;
@@ -93,18 +94,25 @@ fn coalesce(it: &mut Interpreter, rw: &mut Rewriter, op: Op) -> Outcome {
             target.is::<For>(rw) || target.is::<affine::For>(rw),
             "it is neither an `scf.for` nor an `affine.for`",
         )?;
-        let mut outcome = miss("no loop with independent bounds is all of the body of another");
-        let mut next = Some(target);
-        while let Some(outer) = next {
+        let coalesce_from = |rw: &mut Rewriter, outer: Op| {
             rw.focus(outer);
-            outcome = rw.transaction("", |rw| scf::coalesce::coalesce(rw, outer)).or(outcome);
-            next = body_of(rw, outer.regions(rw)[0])?
-                .end
-                .previous(rw)
-                .filter(|inner| inner.kind(rw) == outer.kind(rw) && inner.previous(rw).is_none());
+            rw.transaction("", |rw| scf::coalesce::coalesce(rw, outer, Unproved::Assume))
+        };
+        let mut outcome = coalesce_from(rw, target);
+        let mut outer = target;
+        while let Some(inner) = only_inner_loop(rw, outer) {
+            outcome = coalesce_from(rw, inner).or(outcome);
+            outer = inner;
         }
-        outcome.and(just(target))
+        outcome?;
+        just(target)
     })
+}
+
+/// The loop of the same kind that is all of the body of a loop.
+fn only_inner_loop(ir: &Ir, outer: Op) -> Option<Op> {
+    let last = Body::of(ir, outer.regions(ir)[0])?.end.previous(ir)?;
+    (last.kind(ir) == outer.kind(ir) && last.previous(ir).is_none()).then_some(last)
 }
 
 fn outline(it: &mut Interpreter, rw: &mut Rewriter, op: Outline) -> Outcome {
@@ -141,8 +149,9 @@ fn hoist_subsets(it: &mut Interpreter, rw: &mut Rewriter, op: Op) -> Outcome {
     it.each(rw, op, "hoist from", &mut |rw, target| {
         for old in target.post_order(rw).filter_map(|inner| inner.cast::<For>(rw)).collect::<Vec<_>>() {
             rw.focus(old.op());
-            if let Ok(new) = rw.transaction("hoist-subsets", |rw| scf::hoist_subsets::hoist_subsets(rw, old))
-            {
+            if let Ok(new) = rw.transaction("hoist-subsets", |rw| {
+                scf::hoist_subsets::hoist_subsets(rw, old, Unproved::Assume)
+            }) {
                 rw.tell_replaced(old.op(), &new.results(rw), false);
             }
         }

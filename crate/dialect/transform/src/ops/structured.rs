@@ -200,6 +200,13 @@ fn pad_operands(it: &mut Interpreter, rw: &mut Rewriter, op: Pad) -> Outcome {
         &op.static_pad_to_multiple_of(rw).unwrap_or_default(),
         &op.pad_to_multiple_of(rw),
     )?;
+    let transposes = |&order: &Attr| NumberList::decode(rw, order).is_some_and(|order| !order.is_sorted());
+    if op.transpose_paddings(rw).iter().any(transposes) {
+        let warning = error!(
+            "`transpose_paddings` has no effect, as in MLIR, where only the hoisting of a pad transposes it"
+        );
+        tell(rw, irlab_ir::Severity::Warning, op.op(), warning);
+    }
     let nofold: List<bool> = op.nofold_flags(rw).iter().map(|&flag| flag == 1).collect();
     it.each(rw, op.op(), "pad", &mut |rw, target| {
         let multiples = multiples.constants(rw, target)?.into_iter().chain(std::iter::repeat(1));

@@ -276,7 +276,7 @@ fn fuse(it: &mut Interpreter, rw: &mut Rewriter, op: Fuse) -> Outcome {
         let options =
             Options { loops, sizes: &sizes.of(rw, target)?, interchange: &orders.constants(rw, target)? };
         warn_of_reductions(rw, target, &options)?;
-        tile_and_fuse(rw, target, &options).map(results_of)
+        tile_and_fuse(rw, target, &options, op.apply_cleanup(rw)).map(results_of)
     })
 }
 

@@ -40,7 +40,7 @@ impl Tiled {
 
 impl Tiling {
     pub fn of<'c>(ir: &Ir<'c>, op: Op) -> Matched<&'c Self> {
-        op.interface(ir).or_miss("it does not implement `TilingInterface`, as linalg ops and `tensor.pad` do")
+        op.interface(ir).or_miss("it does not implement `TilingInterface`, as structured ops, `linalg.softmax`, packs, unpacks and `tensor.pad` do")
     }
 }
 
