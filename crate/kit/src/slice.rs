@@ -98,6 +98,11 @@ impl Slice {
         are(&self.offsets, 0) && are(&self.strides, 1)
     }
 
+    /// Whether it is known to skip no elements.
+    pub fn has_unit_strides(&self, ir: &Ir) -> bool {
+        self.strides.iter().all(|stride| stride.constant(ir) == Some(1))
+    }
+
     /// Checks that what is static of it lies inside `shape`.
     pub fn check_bounds(&self, shape: &[i64]) -> Result {
         for (dimension, &limit) in shape.iter().enumerate().filter(|&(_, &limit)| limit != DYNAMIC) {

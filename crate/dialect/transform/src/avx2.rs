@@ -3,10 +3,8 @@
 use irlab_base::arith::splat_constant;
 use irlab_kit::prelude::*;
 use irlab_llvm::llvm::InlineAsm;
-use irlab_structured::vector::lower::part_at;
-use irlab_structured::vector::{
-    Insert, ShapeCast, Shuffle, Transpose, is_fixed, result_type, scalar, sizes, vector_of,
-};
+use irlab_structured::vector::lower::{part_at, transpose::matrix_sizes};
+use irlab_structured::vector::{Insert, ShapeCast, Shuffle, Transpose, result_type, scalar, vector_of};
 
 /// Shuffles two rows of 8, in each half alike.
 fn shuffle(rw: &mut Rewriter, a: Value, b: Value, half: [i64; 4]) -> Value {
@@ -56,16 +54,16 @@ patterns!(
     #[benefit(10)]
     fn transpose_by_avx2(rw: &mut Rewriter, op: Transpose) -> Matched {
         let source = op.source(rw);
-        let long: List<i64> = sizes(rw, source).iter().copied().filter(|&size| size > 1).collect();
+        let [rows, columns] = matrix_sizes(rw, op)?;
         let is_single =
             scalar(rw, source.ty(rw)).float_format(rw) == Some(irlab_ir::number::FloatFormat::F32);
         require(
-            is_single && is_fixed(rw, source.ty(rw)) && matches!(long[..], [4 | 8, 8]) && !op.keeps_order(rw),
+            is_single && matches!(rows, 4 | 8) && columns == 8,
             "it does not transpose 4 or 8 rows of 8 `f32`",
         )?;
-        let ty = vector_of(rw, &[(long[0], false), (8, false)], source.ty(rw));
+        let ty = vector_of(rw, &[(rows, false), (8, false)], source.ty(rw));
         let matrix = rw.value(ShapeCast::of([source]).result(ty));
-        let rows: Vec<Value> = (0..long[0]).map(|row| part_at(rw, matrix, &[row])).collect();
+        let rows: Vec<Value> = (0..rows).map(|row| part_at(rw, matrix, &[row])).collect();
         let rows = transpose_rows(rw, &rows);
         let start = splat_constant(rw, ty, 0)?;
         let result = (0..).zip(rows).fold(start, |whole, (at, row)| rw.value(Insert::at(row, whole, &[at])));

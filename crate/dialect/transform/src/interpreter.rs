@@ -220,9 +220,10 @@ impl<'a> Interpreter<'a> {
         for handle in stale {
             self.handles.invalidate(handle, op);
         }
-        let results =
-            outcome.as_mut().map_or_else(|_| std::mem::take(&mut self.partial_results), std::mem::take);
-        let mut outcome = outcome.map(drop);
+        let (results, mut outcome) = match outcome {
+            Ok(results) => (results, Ok(())),
+            Err(failure) => (std::mem::take(&mut self.partial_results), Err(failure)),
+        };
         for (result, payload) in op.results(rw).zip(results.into_iter().chain(std::iter::repeat(Vec::new())))
         {
             let bound = self.bind(rw, result, payload);
@@ -308,10 +309,11 @@ impl<'a> Interpreter<'a> {
                 transform(rw, target)
             });
             match made {
-                Ok(made) => results
-                    .iter_mut()
-                    .zip(made)
-                    .for_each(|(all, ops)| all.extend(ops.into_iter().map(Item::Op))),
+                Ok(made) => {
+                    for (all, ops) in results.iter_mut().zip(made) {
+                        all.extend(payload_of(ops));
+                    }
+                }
                 Err(reason) => failure = failure.or_else(|| Some(refusal(rw, verb, target, &reason))),
             }
             rw.check_limits().map_err(Failure::Definite)?;

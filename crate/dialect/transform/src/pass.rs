@@ -73,7 +73,8 @@ fn prepare(_: &Context, options: &PassOptions) -> Result<Runner> {
             ensure!(fits, at argument.loc(rw).span(rw), "wrong kind of value provided for this argument, which is a {}", argument.ty(rw));
         }
         let run = |rw: &mut Rewriter| Interpreter::new(&passes, root).run_block(rw, block, arguments, false);
-        rw.listening(Replacements::default(), run).0.map(drop).map_err(Failure::into_error)
+        let (outcome, _) = rw.listening(Replacements::default(), run);
+        outcome.map(drop).map_err(Failure::into_error)
     }))
 }
 

@@ -161,7 +161,7 @@ patterns!(
         let mut slice = op.slice(rw);
         let [low, high] = pad.padding(rw);
         let mut under = op.dest(rw);
-        let is_dense = slice.strides.iter().all(|stride| stride.constant(rw) == Some(1));
+        let is_dense = slice.has_unit_strides(rw);
         require(low.len() == slice.sizes.len() && is_dense, "the slice drops dimensions or skips elements")?;
         require(
             low.iter().chain(&high).all(|amount| amount.constant(rw).is_none_or(|amount| amount >= 0)),

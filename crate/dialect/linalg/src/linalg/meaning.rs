@@ -54,7 +54,7 @@ pub(super) fn structured(c: &mut Compiler, op: Op) -> Fallible {
             c.copy(&[argument], &[arrays[at]]);
         }
     }
-    for index in loop_indices(c.ir, op) {
+    for index in op.loop_indices(c.ir) {
         c.copy(&c.result_slots(index.op()), &[variables[index.dim(c) as usize]]);
     }
     for (item, at) in c.body(op.body(c)).into_iter().zip(first_output..) {
@@ -62,13 +62,6 @@ pub(super) fn structured(c: &mut Compiler, op: Op) -> Fallible {
     }
     c.end_nest(loops);
     Ok(())
-}
-
-fn loop_indices(ir: &Ir, op: Structured) -> Vec<LoopIndex> {
-    let is_its_own = |index: &LoopIndex| {
-        index.ancestors(ir).find(|&outer| Structured::of(ir, outer).is_some()) == Some(op.op())
-    };
-    op.pre_order(ir).filter_map(|inner| inner.cast(ir)).filter(is_its_own).collect()
 }
 
 /// Slots that hold how many points each loop has. All operands must agree on that.
@@ -95,14 +88,14 @@ fn extents(c: &mut Compiler, indexing: &Indexing, arrays: &[Slot]) -> Fallible<L
 }
 
 /// How a tensor is cut into tiles.
-struct Tiling {
+struct TileLayout {
     /// The dimension that each outer one of the packed tensor stands for.
     order: List<usize>,
     tiled: List<usize>,
     tiles: List<Slot>,
 }
 
-impl Tiling {
+impl TileLayout {
     fn of(c: &mut Compiler, op: Relayout, plain: Value) -> Self {
         let positions = |list: List<i64>| List::from_iter(list.into_iter().map(|position| position as usize));
         let mut order = positions(op.outer_dims_perm(c).unwrap_or_default());
@@ -140,12 +133,12 @@ impl Tiling {
 }
 
 fn pack(c: &mut Compiler, op: Pack) -> Fallible {
-    let tiling = Tiling::of(c, Relayout::wrap(op.op()), op.source(c));
+    let layout = TileLayout::of(c, Relayout::wrap(op.op()), op.source(c));
     let has_padding = op.padding_value(c).is_some();
     c.view(op.op(), move |m, x| {
         let source = x[0].elements()?;
-        let tiles = tiling.check(m, &source.shape, x[1].shape()?)?;
-        m.tabulate(x[1].shape()?, &mut |_, point| match source.get(&tiling.place(&tiles, point)) {
+        let tiles = layout.check(m, &source.shape, x[1].shape()?)?;
+        m.tabulate(x[1].shape()?, &mut |_, point| match source.get(&layout.place(&tiles, point)) {
             Some(item) => Ok(item.clone()),
             None if has_padding => Ok(x[2].clone()),
             None => undefined("has a tile that is not full, and nothing to pad it with"),
@@ -154,15 +147,15 @@ fn pack(c: &mut Compiler, op: Pack) -> Fallible {
 }
 
 fn unpack(c: &mut Compiler, op: UnPack) -> Fallible {
-    let tiling = Tiling::of(c, Relayout::wrap(op.op()), op.dest(c));
+    let layout = TileLayout::of(c, Relayout::wrap(op.op()), op.dest(c));
     c.view(op.op(), move |m, x| {
         let mut result = x[1].take();
         let source = x[0].elements()?;
-        let tiles = tiling.check(m, result.shape()?, &source.shape)?;
+        let tiles = layout.check(m, result.shape()?, &source.shape)?;
         m.spend(source.items.len() as i64)?;
         let plain = m.own(&mut result)?;
         each_point(&source.shape, &mut |point| {
-            let place = tiling.place(&tiles, point);
+            let place = layout.place(&tiles, point);
             if plain.get(&place).is_some() { plain.set(&place, source.at(point)?.clone()) } else { Ok(()) }
         })?;
         Ok(result)

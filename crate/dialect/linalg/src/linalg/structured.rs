@@ -117,6 +117,14 @@ impl Structured {
         self.body(ir).entry(ir).is_some_and(|entry| entry.argument(ir, operand).is_used(ir))
     }
 
+    /// The ops that ask for the index of one of its own loops.
+    pub fn loop_indices(self, ir: &Ir) -> Vec<super::LoopIndex> {
+        let is_its_own = |index: &super::LoopIndex| {
+            index.ancestors(ir).find(|&outer| Self::of(ir, outer).is_some()) == Some(self.op())
+        };
+        self.pre_order(ir).filter_map(|inner| inner.cast(ir)).filter(is_its_own).collect()
+    }
+
     /// Whether it is sure to touch each element of an operand.
     pub fn covers(self, ir: &Ir, operand: usize) -> bool {
         let indexing = self.indexing(ir);

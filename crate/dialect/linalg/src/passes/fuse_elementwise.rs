@@ -112,7 +112,7 @@ pub fn fuse(rw: &mut Rewriter, consumer: Generic, position: usize) -> Matched<Ge
         rw.replace_value(old, new);
     }
     rw.erase_arguments(first.block, |index| index < old.len());
-    let asked: Vec<LoopIndex> = first.block.ops(rw).filter_map(|op| op.cast(rw)).collect();
+    let asked = new.loop_indices(rw);
     let wanted = if asked.is_empty() { 0 } else { loops.dims as usize };
     rw.set_place(Place::Start(first.block));
     let indices: List<Value> = (0..wanted).map(|at| rw.value(LoopIndex::new(rw, at))).collect();

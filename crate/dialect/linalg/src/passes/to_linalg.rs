@@ -10,6 +10,7 @@ use irlab_rewrite::{Conversion, Legality, PassDef, Pattern, PatternSet, Runner, 
 use irlab_structured::tensor::{self, Empty, Generate, InsertSlice, Pad};
 
 use crate::linalg::{self, Fill, Generic, Indexing};
+use crate::transforms::slices::filler_of;
 
 pub const ELEMENTWISE: PassDef = PassDef::new(
     "convert-elementwise-to-linalg",
@@ -94,14 +95,9 @@ patterns!(
             }));
         }
         let empty = rw.value(Empty::of(sizes.clone()).result(ty));
-        let background = match op.filler(rw) {
-            Some(filler) => {
-                let inner = filler.defining_op(rw).filter(|inner| inner.parent(rw) == Some(op.op()));
-                let filler = inner
-                    .map_or(filler, |inner| rw.clone_op(inner, &mut Default::default()).result_at(rw, 0));
-                Fill::build(rw, filler, empty)?.result_at(rw, 0)
-            }
-            None => {
+        let background = match filler_of(rw, op) {
+            Ok(filler) => Fill::build(rw, filler, empty)?.result_at(rw, 0),
+            Err(_) => {
                 let generate = rw.create(Generate::of(sizes).result(ty));
                 rw.move_block(body_of(rw, op.body(rw))?.block, generate.body(rw), None);
                 generate.result(rw)

@@ -6,7 +6,7 @@ use irlab_ir::affine::{AffineExpr, AffineMap};
 use irlab_kit::passes::{Greedy, Traversal};
 use irlab_kit::prelude::*;
 use irlab_kit::reassociation::Reassociation;
-use irlab_kit::slice::{Slice, keep};
+use irlab_kit::slice::keep;
 use irlab_rewrite::{OptionDef, PassDef, PassOptions, Pattern, PatternSet, Runner};
 use irlab_structured::memref;
 use irlab_structured::reshapes::{Collapse, Expansion};
@@ -14,6 +14,7 @@ use irlab_structured::tensor::{self, Empty, ExtractSlice, InsertSlice, Insertion
 
 use super::resolve_dims;
 use crate::linalg::{self, Generic, Indexing, LoopIndex};
+use crate::transforms::slices;
 
 const BY_SLICES: OptionDef =
     OptionDef::switch("use-rank-reducing-slices", "Drop dimensions by slices rather than by reshapes.");
@@ -58,7 +59,7 @@ pub fn patterns(strategy: Strategy) -> Vec<Pattern> {
 }
 
 /// The patterns that move and merge what the others leave between ops.
-pub fn clean_ups(cx: &Context, strategy: Strategy) -> Vec<Pattern> {
+fn clean_ups(cx: &Context, strategy: Strategy) -> Vec<Pattern> {
     let mut roots = vec![Empty::NAME];
     let mut patterns =
         [linalg::FILL_PATTERNS, tensor::fold_empty::PATTERNS, resolve_dims::PATTERNS].concat().concat();
@@ -87,11 +88,6 @@ fn groups_from_last(is_kept: &[bool]) -> Reassociation {
     Reassociation::of_sizes(groups_from_first(&reversed).iter().rev().map(|group| group.len()))
 }
 
-fn whole_slice(rw: &mut Rewriter, array: Value) -> Slice {
-    let sizes = tensor::sizes(rw, array);
-    Slice::dense(List::from_elem(OpFoldResult::Static(0), sizes.len()), sizes)
-}
-
 fn collapse(rw: &mut Rewriter, array: Value, is_kept: &[bool], strategy: Strategy) -> Matched<Value> {
     let shape = keep(shape_of(rw, array), is_kept);
     let memref = array.ty(rw).get::<MemRefType>(rw.cx());
@@ -102,7 +98,7 @@ fn collapse(rw: &mut Rewriter, array: Value, is_kept: &[bool], strategy: Strateg
     if strategy == Strategy::Reshapes {
         return Ok(Collapse::build(rw, array, groups_from_first(is_kept), ty));
     }
-    let slice = whole_slice(rw, array);
+    let slice = slices::prefix(tensor::sizes(rw, array));
     Ok(match memref {
         Some(_) => rw.value(memref::SubView::new(rw, array, &slice, is_kept)?),
         None => rw.value(slice.draft::<ExtractSlice>(array, ty)),
@@ -125,7 +121,7 @@ fn expand(rw: &mut Rewriter, tensor: Value, like: Value, is_kept: &[bool], strat
     if strategy == Strategy::Reshapes {
         return expand_to(rw, tensor, groups_from_first(is_kept), like.ty(rw));
     }
-    let slice = whole_slice(rw, like);
+    let slice = slices::prefix(tensor::sizes(rw, like));
     rw.folded(slice.draft_after::<InsertSlice>(&[tensor, like]))
 }
 
@@ -170,19 +166,15 @@ fn drop_unit_loops(rw: &mut Rewriter, op: Generic, strategy: Strategy) -> Matche
     let inputs = op.inputs(rw).len();
     let generic = Generic::build(rw, &collapsed[..inputs], &collapsed[inputs..], &new);
     rw.move_blocks(op.body(rw), generic.body(rw), None);
-    for asked in Vec::from_iter(generic.pre_order(rw).filter_map(|inner| inner.cast::<LoopIndex>(rw))) {
+    for asked in generic.loop_indices(rw) {
         let position = asked.dim(rw) as usize;
-        if asked.ancestors(rw).skip(1).find(|&around| linalg::Structured::of(rw, around).is_some())
-            == Some(generic.op())
-        {
-            rw.focus(asked.op());
-            let index = if stays[position] {
-                rw.value(LoopIndex::new(rw, place(position)))
-            } else {
-                index_constant(rw, 0)
-            };
-            rw.replace(asked, [index])?;
-        }
+        rw.focus(asked.op());
+        let index = if stays[position] {
+            rw.value(LoopIndex::new(rw, place(position)))
+        } else {
+            index_constant(rw, 0)
+        };
+        rw.replace(asked, [index])?;
     }
     rw.focus(op.op());
     let mut results = generic.results(rw);
@@ -211,21 +203,13 @@ fn drop_unpadded_units(rw: &mut Rewriter, op: Pad, strategy: Strategy) -> Matche
         "it has no unpadded dimension of size 1 that can go",
     )?;
     let collapsed = collapse(rw, source, &is_kept, strategy)?;
-    let folded = |amount: OpFoldResult| amount.constant(rw).map_or(amount, OpFoldResult::Static);
-    let [(static_low, low), (static_high, high)] = [low, high]
-        .map(|side| OpFoldResult::split(&List::from_iter(keep(&side, &is_kept).into_iter().map(folded))));
-
-    let mut draft = Pad::of([collapsed]).low(&low).high(&high).static_low(Integers(static_low));
-    let shape = keep(shape_of(rw, op.result(rw)), &is_kept);
-    let pad = rw.create(draft.static_high(Integers(static_high)).result(tensor::with_shape(rw, ty, &shape)));
+    let [low, high] =
+        [low, high].map(|side| List::from_iter(keep(&side, &is_kept).iter().map(|amount| amount.folded(rw))));
+    let pad = slices::pad(rw, collapsed, [&low, &high], &keep(shape_of(rw, op.result(rw)), &is_kept), filler);
     rw.set_attribute(pad.op(), "nofold", op.attribute(rw, "nofold"));
-    let block = rw.append_block(pad.body(rw), &vec![rw.index_type(); shape.len()]);
     if let Some(constant) = filler.defining_op(rw).filter(|&constant| op.contains(rw, constant)) {
         rw.move_op(constant, Place::Before(pad.op()));
     }
-    rw.set_place(Place::End(block));
-    rw.create(tensor::Yield::of([filler]));
-    rw.focus(op.op());
     let like = match strategy {
         Strategy::Reshapes => op.result(rw),
         Strategy::Slices => {

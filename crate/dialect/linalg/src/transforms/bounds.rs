@@ -46,22 +46,13 @@ fn known_size(ir: &Ir, mut array: Value, dimension: usize) -> Option<OpFoldResul
     None
 }
 
-/// The bounds of the loop whose variable this is.
-fn loop_of(ir: &Ir, variable: Value) -> Option<scf::Bounds> {
-    let owner = variable.block(ir).filter(|_| variable.defining_op(ir).is_none())?.parent(ir)?;
-    if let Some(op) = owner.cast::<scf::For>(ir).filter(|_| variable.position(ir) == 0) {
-        return Some(scf::Bounds::of_values([op.lower(ir), op.upper(ir), op.step(ir)]));
-    }
-    owner.cast::<scf::Forall>(ir)?.bounds(ir).get(variable.position(ir)).copied()
-}
-
 fn bound_within(ir: &Ir, index: OpFoldResult, side: Side, depth: u32) -> Option<i64> {
     let value = match index.folded(ir) {
         OpFoldResult::Static(number) => return Some(number),
         OpFoldResult::Dynamic(value) => value,
     };
     let depth = depth.checked_sub(1)?;
-    if let Some(bounds) = loop_of(ir, value) {
+    if let Some(bounds) = scf::Bounds::of_variable(ir, value) {
         return match side {
             Side::Lower => bound_within(ir, bounds.lower, side, depth),
             Side::Upper => bound_within(ir, bounds.upper, side, depth)?.checked_sub(1),
@@ -111,7 +102,7 @@ pub fn is_multiple(ir: &Ir, index: OpFoldResult, divisor: i64) -> bool {
     let is_constant_multiple =
         |index: OpFoldResult| index.constant(ir).is_some_and(|number| number % divisor == 0);
     let is_stepped = |value: Value| {
-        loop_of(ir, value)
+        scf::Bounds::of_variable(ir, value)
             .is_some_and(|bounds| is_constant_multiple(bounds.lower) && is_constant_multiple(bounds.step))
     };
     let OpFoldResult::Dynamic(value) = index.folded(ir) else { return is_constant_multiple(index) };

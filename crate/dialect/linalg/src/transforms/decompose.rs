@@ -7,7 +7,7 @@ use irlab_kit::prelude::*;
 use irlab_kit::slice::keep;
 use irlab_structured::tensor::{self, ExtractSlice};
 
-use super::indices::ONE;
+use super::indices::{ONE, loops_in};
 use super::slices::{insert, prefix};
 use crate::linalg::{self, Structured};
 
@@ -41,11 +41,7 @@ pub fn decompose(rw: &mut Rewriter, op: Structured) -> Matched<Op> {
     require(op.is_on_tensors(rw), "it works on buffers")?;
     let indexing = op.indexing(rw);
     let extents = op.static_extents(rw, &indexing).or_miss("a loop has no size")?;
-    let loops_of = |index: &AffineExpr| {
-        let mut loops = List::new();
-        index.each_variable(&mut |variable| loops.push(indexing.maps[0].position(variable)));
-        loops
-    };
+    let loops_of = |index: &AffineExpr| loops_in(index, &indexing.maps[0]);
     let windows: Vec<List<usize>> =
         indexing.maps[0].results.iter().map(loops_of).filter(|loops| loops.len() == 2).collect();
     let dropped = windows.iter().position(|loops| loops.iter().all(|&at| extents[at] == 1));

@@ -26,11 +26,11 @@ fn compute_slice(
     let producer = result.defining_op(rw).or_miss("it has no producer")?;
     let tiling = Tiling::of(rw, producer)?;
     let part = slice.slice(rw);
-    require(part.strides.iter().all(|stride| stride.constant(rw) == Some(1)), "a slice of it has strides")?;
+    require(part.has_unit_strides(rw), "a slice of it has strides")?;
     let position = result.position(rw);
     rw.set_place(Place::Before(slice.op()));
     rw.use_loc(producer.loc(rw));
-    let tiled = with_destinations(rw, producer, outputs, |rw, copy| {
+    let tiled = with_destinations(rw, producer, outputs, &|rw, copy| {
         let tile = (tiling.tile_for_part)(rw, copy, position, &part)?;
         (tiling.tile)(rw, copy, &tile)
     })?;

@@ -84,13 +84,9 @@ pub fn is_zero(ir: &Ir, index: OpFoldResult) -> bool {
     index.constant(ir) == Some(0)
 }
 
-/// Whether a list has each of its own positions once.
-pub fn is_permutation(order: &[i64]) -> bool {
-    (0..order.len() as i64).all(|position| order.contains(&position))
-}
-
-pub fn inverse(order: &[i64]) -> List<i64> {
-    let mut places: List<i64> = (0..order.len() as i64).collect();
-    places.sort_by_key(|&place| order[place as usize]);
-    places
+/// The loops that an index of a map mentions, each as often as it does.
+pub fn loops_in(index: &AffineExpr, map: &AffineMap) -> List<usize> {
+    let mut loops = List::new();
+    index.each_variable(&mut |variable| loops.push(map.position(variable)));
+    loops
 }

@@ -2,11 +2,15 @@
 
 use irlab_ir::affine::AffineMap;
 use irlab_kit::prelude::*;
+use irlab_structured::vector::inverse;
 use irlab_structured::vector::permuted;
 
-use super::indices::inverse;
-pub use super::indices::is_permutation;
-use crate::linalg::{Generic, LoopIndex, maps_attr};
+use crate::linalg::{Generic, maps_attr};
+
+/// Whether a list has each of its own positions once.
+pub fn is_permutation(order: &[i64]) -> bool {
+    (0..order.len() as i64).all(|position| order.contains(&position))
+}
 
 /// `order` lists the present loops, from the one that is to be outermost.
 pub fn interchange(rw: &mut Rewriter, op: Generic, order: &[i64]) -> Matched {
@@ -22,7 +26,7 @@ pub fn interchange(rw: &mut Rewriter, op: Generic, order: &[i64]) -> Matched {
     let kinds = ArrayAttr { elements: kinds.collect() }.intern(rw);
     rw.set_attribute(op.op(), "indexing_maps", Some(maps_attr(rw, &maps)));
     rw.set_attribute(op.op(), "iterator_types", Some(kinds));
-    for index in op.body(rw).ops(rw).filter_map(|inner| inner.cast::<LoopIndex>(rw)).collect::<Vec<_>>() {
+    for index in op.loop_indices(rw) {
         let place = rw.int_attr(rw.int_type(64), places[index.dim(rw) as usize]);
         rw.set_attribute(index.op(), "dim", Some(place));
     }

@@ -5,9 +5,10 @@ use irlab_kit::reassociation::Reassociation;
 use irlab_kit::slice::Slice;
 use irlab_structured::reshapes::{Collapse, Expansion};
 use irlab_structured::tensor::{self, ExtractSlice};
+use irlab_structured::vector::inverse;
 use irlab_structured::vector::permuted;
 
-use super::indices::{ONE, ZERO, apply, inverse};
+use super::indices::{ONE, ZERO, apply};
 use super::slices::{self, empty_like, extract, insert, prefix, transpose, zero_element};
 use crate::linalg::{Pack, Relayout, UnPack};
 

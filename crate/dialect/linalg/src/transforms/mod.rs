@@ -13,7 +13,7 @@ pub mod pack;
 pub mod pad;
 pub mod promote;
 pub mod reduction;
-mod slices;
+pub(crate) mod slices;
 pub mod split;
 pub mod tile;
 pub mod tiling;

@@ -4,9 +4,9 @@ use irlab_ir::affine::AffineExpr;
 use irlab_kit::prelude::*;
 use irlab_structured::tensor;
 
-use super::indices::{ceil_divide, is_zero};
+use super::indices::{ceil_divide, is_zero, loops_in};
 use super::slices::{copy_body, empty_like, zero_element};
-use crate::linalg::{Generic, LoopIndex, Pack, Structured, UnPack};
+use crate::linalg::{Generic, Pack, Structured, UnPack};
 
 /// The dimensions of an operand that are cut into tiles, and the sizes of those.
 #[derive(Clone, Default)]
@@ -43,17 +43,16 @@ pub fn pack(rw: &mut Rewriter, op: Structured, sizes: &[OpFoldResult]) -> Matche
     require(sizes.len() == indexing.reduces.len(), "the number of packed sizes is not that of its loops")?;
     require(sizes.iter().all(|size| size.constant(rw).is_none_or(|size| size >= 0)), "a size is negative")?;
     require(op.is_on_tensors(rw), "it works on buffers")?;
-    require(
-        !op.body(rw).ops(rw).any(|inner| inner.is::<LoopIndex>(rw)),
-        "its body asks for the index of a loop",
-    )?;
+    require(op.loop_indices(rw).is_empty(), "its body asks for the index of a loop")?;
     let mut tiles = vec![Tiles::default(); indexing.maps.len()];
     for (at, &size) in sizes.iter().enumerate().filter(|(_, size)| !is_zero(rw, **size)) {
         for (map, tiles) in indexing.maps.iter_mut().zip(&mut tiles) {
-            let mut mentions = 0;
-            for index in &map.results {
-                index.each_variable(&mut |variable| mentions += usize::from(map.position(variable) == at));
-            }
+            let mentions = map
+                .results
+                .iter()
+                .flat_map(|index| loops_in(index, map))
+                .filter(|&other| other == at)
+                .count();
             let dimension = map.results.iter().position(|index| index.as_dim() == Some(at));
             require(
                 mentions == usize::from(dimension.is_some()),

@@ -7,7 +7,7 @@ use irlab_structured::bufferization::MaterializeInDestination;
 use irlab_structured::tensor::{self, reify::reify};
 
 use super::bounds::size_bound;
-use super::indices::{ZERO, apply, subtract};
+use super::indices::{ZERO, apply, loops_in, subtract};
 use super::slices::{self, clone_with, extract, prefix};
 use crate::linalg::Structured;
 
@@ -77,14 +77,9 @@ pub fn pad(rw: &mut Rewriter, op: Structured, options: &Options) -> Matched<Padd
 fn multiples(ir: &Ir, op: Structured, position: usize, loops: &[(usize, i64)]) -> List<Option<i64>> {
     let map = &op.indexing(ir).maps[position];
     let multiple = |index: &irlab_ir::affine::AffineExpr| {
-        let mut common: Option<i64> = None;
-        index.each_variable(&mut |variable| {
-            for &(_, own) in loops.iter().filter(|(at, _)| *at == map.position(variable)) {
-                let earlier = common.unwrap_or(1);
-                common = Some((earlier / gcd(earlier as u64, own as u64) as i64).saturating_mul(own));
-            }
-        });
-        common
+        let padded = loops_in(index, map);
+        let own = loops.iter().filter(|(at, _)| padded.contains(at)).map(|&(_, multiple)| multiple);
+        own.reduce(|common, own| (common / gcd(common as u64, own as u64) as i64).saturating_mul(own))
     };
     map.results.iter().map(multiple).collect()
 }

@@ -98,9 +98,10 @@ fn allocate(rw: &mut Rewriter, subview: SubView, options: &Options) -> Matched<(
         ty.ok().or_miss("the memory space is not valid")
     };
     let ty = buffer(rw, List::from_slice(&[length.unwrap_or(DYNAMIC)]), rw.int_type(8))?;
-    let allocation = match options.is_on_stack {
-        true => rw.create(Alloca::draft().sizes(dynamic.as_slice()).result(ty)).op(),
-        false => rw.create(Alloc::draft().sizes(dynamic.as_slice()).result(ty)).op(),
+    let allocation = if options.is_on_stack {
+        rw.create(Alloca::draft().sizes(dynamic.as_slice()).result(ty)).op()
+    } else {
+        rw.create(Alloc::draft().sizes(dynamic.as_slice()).result(ty)).op()
     };
     rw.set_attribute(allocation, "alignment", options.alignment);
     let bytes = allocation.result_at(rw, 0);

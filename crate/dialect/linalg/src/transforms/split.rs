@@ -33,7 +33,7 @@ pub fn split(rw: &mut Rewriter, op: Op, dimension: i64, point: OpFoldResult) -> 
 /// Computes one tile into `results`.
 fn compute_part(rw: &mut Rewriter, op: Op, tile: &Slice, results: &mut [Value]) -> Matched<Op> {
     let tiling = Tiling::of(rw, op)?;
-    let tiled = with_destinations(rw, op, results, |rw, copy| (tiling.tile)(rw, copy, tile))?;
+    let tiled = with_destinations(rw, op, results, &|rw, copy| (tiling.tile)(rw, copy, tile))?;
     for (at, result) in results.iter_mut().enumerate() {
         let slice = (tiling.part_of_result)(rw, op, at, tile)?;
         *result = insert(rw, tiled.parts[at], *result, &slice);

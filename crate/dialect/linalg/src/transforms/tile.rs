@@ -10,9 +10,8 @@ use irlab_structured::scf::{self, For, Forall, InParallel};
 use irlab_structured::tensor::{ParallelInsertSlice, reify::reify};
 
 use super::bounds::{Side, bound};
-use super::indices::{
-    ONE, ZERO, apply, ceil_divide, clipped, greatest, is_permutation, is_zero, least, multiply,
-};
+use super::indices::{ONE, ZERO, apply, ceil_divide, clipped, greatest, is_zero, least, multiply};
+use super::interchange::is_permutation;
 use super::slices::{empty_like, insert, prefix};
 use super::tiling::{Tiled, Tiling};
 
@@ -43,7 +42,8 @@ pub struct Nest {
 }
 
 /// Makes the op for a tile, given the tensors that the loops carry, and says where its parts go in those.
-pub(super) type Fill<'a> = dyn FnMut(&mut Rewriter, &Slice, &[Value]) -> Matched<(Tiled, Vec<Slice>)> + 'a;
+pub(super) type MakeTile<'a> =
+    dyn FnMut(&mut Rewriter, &Slice, &[Value]) -> Matched<(Tiled, Vec<Slice>)> + 'a;
 
 /// Replaces an op by loops over its tiles.
 pub fn tile(rw: &mut Rewriter, op: Op, options: &Options) -> Matched<Nest> {
@@ -57,7 +57,7 @@ pub fn tile(rw: &mut Rewriter, op: Op, options: &Options) -> Matched<Nest> {
     let is_tiled = options.sizes.iter().any(|&size| !is_zero(rw, size));
     let nest = if is_tiled {
         build_nest(rw, &extents, options, &initial, &mut |rw, tile, carried| {
-            let tiled = with_destinations(rw, op, carried, |rw, copy| (tiling.tile)(rw, copy, tile))?;
+            let tiled = with_destinations(rw, op, carried, &|rw, copy| (tiling.tile)(rw, copy, tile))?;
             let parts = (0..carried.len()).map(|result| (tiling.part_of_result)(rw, op, result, tile));
             Ok((tiled, parts.collect::<Matched<_>>()?))
         })?
@@ -78,18 +78,18 @@ pub(super) fn destination(rw: &mut Rewriter, result: Value) -> Matched<Value> {
     Ok(empty_like(rw, result, &sizes))
 }
 
-/// Lends out a copy of an op that writes to other tensors.
-pub(super) fn with_destinations<T>(
+/// Has `make` compute a tile of a copy of an op that writes to other tensors.
+pub(super) fn with_destinations(
     rw: &mut Rewriter,
     op: Op,
     tensors: &[Value],
-    with: impl FnOnce(&mut Rewriter, Op) -> Matched<T>,
-) -> Matched<T> {
+    make: &dyn Fn(&mut Rewriter, Op) -> Matched<Tiled>,
+) -> Matched<Tiled> {
     let copy = rw.clone_op(op, &mut Mapping::default());
     for (position, &tensor) in destinations(rw, op).zip(tensors) {
         rw.set_operand(copy, position, tensor);
     }
-    let made = with(rw, copy)?;
+    let made = make(rw, copy)?;
     rw.erase(copy);
     Ok(made)
 }
@@ -111,21 +111,21 @@ fn tiled_loops(ir: &Ir, count: usize, options: &Options) -> Matched<List<usize>>
     Ok(order.into_iter().map(|at| at as usize).filter(is_tiled).collect())
 }
 
-/// Makes the loops over tiles, which carry `initial`, and has `fill` make what is in them.
+/// Makes the loops over tiles, which carry `initial`, and has `make` make what is in them.
 pub(super) fn build_nest(
     rw: &mut Rewriter,
     extents: &[OpFoldResult],
     options: &Options,
     initial: &[Value],
-    fill: &mut Fill,
+    make: &mut MakeTile,
 ) -> Matched<Nest> {
     let tiled = tiled_loops(rw, extents.len(), options)?;
     let place = rw.place();
     let space = Space { extents, sizes: options.sizes, tiled: &tiled };
     let nest = match options.loops {
-        Loops::For => space.for_nest(rw, initial, fill)?,
-        Loops::Forall => space.forall_by_sizes(rw, initial, fill)?,
-        Loops::Threads => space.forall_by_threads(rw, initial, fill)?,
+        Loops::For => space.for_nest(rw, initial, make)?,
+        Loops::Forall => space.forall_by_sizes(rw, initial, make)?,
+        Loops::Threads => space.forall_by_threads(rw, initial, make)?,
     };
     rw.set_place(place);
     Ok(nest)
@@ -161,7 +161,7 @@ impl Space<'_> {
         tile
     }
 
-    fn for_nest(&self, rw: &mut Rewriter, initial: &[Value], fill: &mut Fill) -> Matched<Nest> {
+    fn for_nest(&self, rw: &mut Rewriter, initial: &[Value], make: &mut MakeTile) -> Matched<Nest> {
         let bounds =
             [List::from_elem(ZERO, self.tiled.len()), self.of_tiled(self.extents), self.of_tiled(self.sizes)];
         let [lower, upper, step] =
@@ -179,7 +179,7 @@ impl Space<'_> {
             loops.push(op.op());
         }
         let tile = self.tile_at(rw, &offsets);
-        let (tiled, slices) = fill(rw, &tile, &carried)?;
+        let (tiled, slices) = make(rw, &tile, &carried)?;
         let mut results: List<Value> =
             (0..carried.len()).map(|at| insert(rw, tiled.parts[at], carried[at], &slices[at])).collect();
         for &op in loops.iter().rev() {
@@ -209,9 +209,15 @@ impl Space<'_> {
         (op, block.argument_slice(rw)[..self.tiled.len()].into())
     }
 
-    fn finish_forall(&self, rw: &mut Rewriter, op: Forall, tile: &Slice, fill: &mut Fill) -> Matched<Nest> {
+    fn finish_forall(
+        &self,
+        rw: &mut Rewriter,
+        op: Forall,
+        tile: &Slice,
+        make: &mut MakeTile,
+    ) -> Matched<Nest> {
         let shared = List::<Value>::from_slice(&entry_arguments(rw, op.body(rw))[self.tiled.len()..]);
-        let (tiled, slices) = fill(rw, tile, &shared)?;
+        let (tiled, slices) = make(rw, tile, &shared)?;
         let end = rw.create(InParallel::draft());
         let block = rw.append_block(end.body(rw), &[]);
         rw.set_place(Place::End(block));
@@ -221,14 +227,14 @@ impl Space<'_> {
         Ok(Nest { op: tiled.op, loops: vec![op.op()], results: op.results(rw) })
     }
 
-    fn forall_by_sizes(&self, rw: &mut Rewriter, initial: &[Value], fill: &mut Fill) -> Matched<Nest> {
+    fn forall_by_sizes(&self, rw: &mut Rewriter, initial: &[Value], make: &mut MakeTile) -> Matched<Nest> {
         let [extents, sizes] = [self.extents, self.sizes].map(|each| self.of_tiled(each));
         let (op, offsets) = self.start_forall(rw, [&extents, &sizes], initial);
         let tile = self.tile_at(rw, &offsets);
-        self.finish_forall(rw, op, &tile, fill)
+        self.finish_forall(rw, op, &tile, make)
     }
 
-    fn forall_by_threads(&self, rw: &mut Rewriter, initial: &[Value], fill: &mut Fill) -> Matched<Nest> {
+    fn forall_by_threads(&self, rw: &mut Rewriter, initial: &[Value], make: &mut MakeTile) -> Matched<Nest> {
         let sizes: List<_> =
             self.tiled.iter().map(|&at| ceil_divide(rw, self.extents[at], self.sizes[at])).collect();
         let (op, threads) =
@@ -270,7 +276,7 @@ impl Space<'_> {
                 "no thread starts past the end of a dynamic size, as one that has nothing to do may",
             );
         }
-        self.finish_forall(rw, op, &tile, fill)
+        self.finish_forall(rw, op, &tile, make)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The ops that compute an index from a map.
 
 use irlab_base::ub::PoisonAttr;
+use irlab_ir::View as _;
 use irlab_ir::affine::{AffineExpr, AffineKind, AffineOp};
 use irlab_kit::motion::Precondition;
 use irlab_kit::prelude::*;
@@ -18,7 +19,7 @@ families! {
         properties: { map: Map }
         syntax: (parse, print),
         verify: verify,
-        implements: Precondition(|ir, op| <Evaluation as irlab_ir::View>::wrap(op).applied(ir).is_defined(ir)),
+        implements: Precondition(|ir, op| Evaluation::wrap(op).applied(ir).is_defined(ir)),
     }
 }
 
@@ -155,9 +156,7 @@ patterns!(
             let producer =
                 result.as_variable().and_then(|variable| applied.operand(variable).defining_op(rw));
             match producer.filter(|producer| producer.kind(rw) == op.kind(rw)) {
-                Some(producer) => {
-                    inner.extend(inputs.take(&<Evaluation as irlab_ir::View>::wrap(producer).applied(rw)))
-                }
+                Some(producer) => inner.extend(inputs.take(&Evaluation::wrap(producer).applied(rw))),
                 None => results.push(taken),
             }
         }

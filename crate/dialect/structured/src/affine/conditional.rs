@@ -1,3 +1,5 @@
+//! The choice between two regions, by an integer set.
+
 use irlab_ir::affine::{AffineMap, Constraint, IntegerSet};
 use irlab_kit::body::parse_branches;
 use irlab_kit::flow::{self, Edge, RegionBranch};

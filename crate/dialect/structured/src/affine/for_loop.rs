@@ -1,3 +1,5 @@
+//! The loop whose bounds are affine maps.
+
 use irlab_ir::OPERAND_SIZES;
 use irlab_ir::affine::{AffineExpr, AffineMap};
 use irlab_kit::body::parse_results;

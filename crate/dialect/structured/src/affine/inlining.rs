@@ -1,5 +1,6 @@
 //! What is a symbol in a function need not be one where that is called.
 
+use irlab_ir::View as _;
 use irlab_kit::calls::{InliningRules, Site};
 use irlab_kit::function::IsFunction;
 use irlab_kit::prelude::*;
@@ -24,7 +25,7 @@ fn may_receive(ir: &Ir, site: Site, arguments: &[Value]) -> bool {
     let fits = |op: Op| match Access::of(ir, op) {
         Some(access) => access.subscripts(ir).operands.into_iter().all(|index| stays(index, is_dim)),
         None if op.is::<super::Apply>(ir) => {
-            let dims = <Evaluation as irlab_ir::View>::wrap(op).map(ir).dims as usize;
+            let dims = Evaluation::wrap(op).map(ir).dims as usize;
             op.operand_slice(ir)
                 .iter()
                 .enumerate()

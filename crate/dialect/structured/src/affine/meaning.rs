@@ -155,7 +155,9 @@ fn parallel(c: &mut Compiler, op: Parallel) -> Fallible {
     c.leave_room_in_sums(&results);
     let mut reductions = Vec::new();
     for (kind, &result) in op.reductions(c).into_iter().zip(&results) {
-        let (operation, form, total) = (Operation::from(kind), c.form(result), c.slot(result));
+        let operation = Operation::from(kind);
+        let form = c.form(result);
+        let total = c.slot(result);
         let Some(identity) = operation.identity(&form) else {
             return unsupported("reduces in a way that has no start");
         };

@@ -98,11 +98,8 @@ impl Dealloc {
 
     pub(super) fn new(entries: &[(Value, Value)], retained: &[Value], bit: Type) -> Draft<Self> {
         let (memrefs, conditions): (List<_>, List<_>) = entries.iter().copied().unzip();
-        Self::draft().memrefs(&memrefs).conditions(&conditions).retained(retained).results(&vec![
-            bit;
-            retained
-                .len()
-        ])
+        let spared = vec![bit; retained.len()];
+        Self::draft().memrefs(&memrefs).conditions(&conditions).retained(retained).results(&spared)
     }
 
     pub(super) fn set_entries(self, rw: &mut Rewriter, entries: &[(Value, Value)]) -> Matched {

@@ -20,7 +20,7 @@ pub const PASS: PassDef = PassDef::new(
 .titled("FoldMemRefAliasOpsPass");
 
 /// Where the element at these indices of a slice is in the whole.
-pub fn indices_in_whole(
+fn indices_in_whole(
     rw: &mut Rewriter,
     slice: &Slice,
     is_kept: &[bool],
@@ -34,7 +34,7 @@ pub fn indices_in_whole(
     slice.offsets.iter().zip(&slice.strides).zip(is_kept).map(place).collect()
 }
 
-pub fn values_in_whole(rw: &mut Rewriter, slice: &Slice, is_kept: &[bool], indices: &[Value]) -> List<Value> {
+fn values_in_whole(rw: &mut Rewriter, slice: &Slice, is_kept: &[bool], indices: &[Value]) -> List<Value> {
     let mut own = indices.iter().copied().map(OpFoldResult::Dynamic);
     let mut all = List::new();
     for (at, &is_kept) in is_kept.iter().enumerate() {
@@ -51,8 +51,7 @@ pub fn values_in_whole(rw: &mut Rewriter, slice: &Slice, is_kept: &[bool], indic
 
 /// The slice of the whole that is `inner` of the slice `outer`.
 pub fn nested_slice(rw: &mut Rewriter, outer: &Slice, is_kept: &[bool], inner: &Slice) -> Matched<Slice> {
-    let mut strides = outer.strides.iter().chain(&inner.strides);
-    require(strides.all(|stride| stride.constant(rw) == Some(1)), "a stride is not 1")?;
+    require(outer.has_unit_strides(rw) && inner.has_unit_strides(rw), "a stride is not 1")?;
     let offsets = indices_in_whole(rw, outer, is_kept, &inner.offsets);
     let mut own = inner.sizes.iter();
     let size = |(&size, &is_kept): (&OpFoldResult, &bool)| {
@@ -71,7 +70,7 @@ pub fn widen_transfer(
 ) -> Matched<TransferParts> {
     let mut parts = TransferParts::of(rw, op);
     require(!parts.in_bounds.contains(&false), "it may pass the end of the slice")?;
-    require(slice.strides.iter().all(|stride| stride.constant(rw) == Some(1)), "a stride is not 1")?;
+    require(slice.has_unit_strides(rw), "a stride is not 1")?;
     let places = keep(&List::from_iter(0..is_kept.len()), is_kept);
     parts.axes = parts.axes.iter().map(|axis| axis.map(|axis| places[axis])).collect();
     parts.indices = values_in_whole(rw, slice, is_kept, &parts.indices);
@@ -79,7 +78,7 @@ pub fn widen_transfer(
     Ok(parts)
 }
 
-/// The memref that a view looks at, and the indices there of one of its elements.
+/// The memref that a view looks at, followed by the indices there of one of its elements.
 fn resolve(rw: &mut Rewriter, view: Value, indices: &[Value], is_in_bounds: bool) -> Matched<List<Value>> {
     let op = view.defining_op(rw).or_miss("its memref is no view")?;
     let mut resolved = List::from_iter(op.operand_slice(rw).first().copied());
@@ -139,12 +138,14 @@ patterns!(
     /// An access to a view  =>  one to its source, at the indices that the element has there
     #[roots(Load, Store, vector::Load, vector::Store, vector::MaskedLoad, vector::MaskedStore)]
     fn access_source(rw: &mut Rewriter, op: Op) -> Matched {
-        let at = usize::from(op.is::<Store>(rw) || op.is::<vector::Store>(rw));
+        let is_value_first = op.is::<Store>(rw) || op.is::<vector::Store>(rw);
+        let at = usize::from(is_value_first);
         let operands = op.operands(rw);
         let view = operands[at];
         let end = at + 1 + shape_of(rw, view).len();
         let is_scalar = op.is::<Load>(rw) || op.is::<Store>(rw);
-        let moved = op.results(rw).next().unwrap_or(operands[if at == 1 { 0 } else { operands.len() - 1 }]);
+        let stored = if is_value_first { operands[0] } else { operands[operands.len() - 1] };
+        let moved = op.results(rw).next().unwrap_or(stored);
         require(
             is_scalar || keeps_rows(rw, view, moved),
             "the rows of its vector lie otherwise in the source",

@@ -120,10 +120,9 @@ fn run(rw: &mut Rewriter, root: Op, _: &mut Statistics) -> Result {
             for named in irlab_transforms::call_graph::symbols_named_by(rw, op, &mut symbols) {
                 partners.entry(function.op()).or_default().push(named);
                 partners.entry(named).or_default().push(function.op());
-                pending.extend(
-                    (!op.is::<Call>(rw) && named.is::<Func>(rw) || !root.contains(rw, named))
-                        .then_some(named),
-                );
+                if !op.is::<Call>(rw) && named.is::<Func>(rw) || !root.contains(rw, named) {
+                    pending.push(named);
+                }
             }
         }
     }
@@ -153,9 +152,10 @@ fn normalize(rw: &mut Rewriter, function: Func) {
             let Some(old) = subscripts(rw, found) else { continue };
             rw.focus(op);
             let subscript = |result: &[AffineExpr]| rw.value(Apply::new(old.with_results(result)));
-            let indices: List<Value> = match old.map.is_identity() {
-                true => old.operands.clone(),
-                false => old.map.results.chunks(1).map(subscript).collect(),
+            let indices: List<Value> = if old.map.is_identity() {
+                old.operands.clone()
+            } else {
+                old.map.results.chunks(1).map(subscript).collect()
             };
             let mut new = Applied::new(&normal.map, &indices).composed(rw);
             new.map = new.map.simplified();

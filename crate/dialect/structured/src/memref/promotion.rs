@@ -43,9 +43,14 @@ pub const DESTRUCTURABLE: Destructurable = Destructurable(|rw, alloca| {
         let position: Option<List<i64>> =
             operands[index + 1..].iter().zip(&memref.shape).map(within).collect();
         let position = position.or_miss("an index is no constant within its bounds")?;
-        let known = parts.iter().find(|(other, _)| *other == position).map(|&(_, part)| part);
-        let part = known.unwrap_or_else(|| rw.value(Alloca::draft().result(element)));
-        parts.extend(known.is_none().then_some((position, part)));
+        let part = match parts.iter().find(|(other, _)| *other == position) {
+            Some(&(_, part)) => part,
+            None => {
+                let part = rw.value(Alloca::draft().result(element));
+                parts.push((position, part));
+                part
+            }
+        };
         rw.set_operands(op, &[&operands[..index], &[part]].concat());
     }
     rw.erase(alloca);

@@ -1,6 +1,7 @@
 //! Asking for the parts of a memref.
 
 use irlab_base::arith::{IndexCast, ToValue};
+use irlab_ir::View as _;
 use irlab_kit::checks::match_types;
 use irlab_kit::motion::EARLY_IF_DIMENSION_EXISTS;
 use irlab_kit::prelude::*;
@@ -71,9 +72,7 @@ pub fn known_size(ir: &Ir, memref: Value, index: usize) -> Option<OpFoldResult> 
     }
     let op = memref.defining_op(ir)?;
     let sizes = match op.name(ir) {
-        Alloc::NAME | Alloca::NAME => {
-            OpFoldResult::list(shape, &<Allocation as irlab_ir::View>::wrap(op).sizes(ir))
-        }
+        Alloc::NAME | Alloca::NAME => OpFoldResult::list(shape, &Allocation::wrap(op).sizes(ir)),
         View::NAME => OpFoldResult::list(shape, &op.cast::<View>(ir)?.sizes(ir)),
         _ => op.cast::<SubView>(ir)?.result_sizes(ir)?,
     };

@@ -1,3 +1,5 @@
+//! Views with an offset, sizes and strides that are all new.
+
 use irlab_kit::checks::same_element;
 use irlab_kit::prelude::*;
 use irlab_kit::slice::{Slice, Sliced};

@@ -1,3 +1,5 @@
+//! Views of a part of a memref.
+
 use irlab_kit::checks::same_element;
 use irlab_kit::prelude::*;
 use irlab_kit::slice::{Slice, Sliced, keep};

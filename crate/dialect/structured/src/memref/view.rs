@@ -1,6 +1,6 @@
 //! Views of bytes, in another order of dimensions, and in a shape that is read from memory.
 
-use irlab_ir::affine::{AffineExpr, AffineMap, Variable};
+use irlab_ir::affine::AffineMap;
 use irlab_kit::checks::{one_value_per_dynamic_size, same_element};
 use irlab_kit::prelude::*;
 use irlab_kit::slice::{parse_conversion, print_conversion};
@@ -16,11 +16,7 @@ property_kinds! {
     /// a permutation map, such as `(i, j) -> (j, i)`
     Permutation -> List<usize> = |cx, attr| {
         let map = &attr.get::<AffineMapAttr>(cx)?.map;
-        let dimension = |result: &AffineExpr| if let Variable::Dim(position) = result.as_variable()? { Some(position as usize) } else { None };
-        let order: List<usize> = map.results.iter().map(dimension).collect::<Option<_>>()?;
-        let mut sorted = order.clone();
-        sorted.sort();
-        (map.symbols == 0 && sorted.into_iter().eq(0..map.dims as usize)).then_some(order)
+        map.picked().filter(|order| order.len() == map.dims as usize)
     };
 }
 
@@ -63,10 +59,10 @@ ops! {
 
 fn has_no_layout(ir: &Ir, values: [Value; 2]) -> Result {
     let has_layout = |ty: &Type| ty.get::<MemRefType>(ir).is_some_and(|memref| !is_identity(ir, memref));
-    ir.types(&values)
-        .into_iter()
-        .find(has_layout)
-        .map_or(Ok(()), |ty| Err(error!("needs the identity layout, and has the unsupported map of {}", ty)))
+    if let Some(ty) = ir.types(&values).into_iter().find(has_layout) {
+        bail!("needs the identity layout, and has the unsupported map of {}", ty);
+    }
+    Ok(())
 }
 
 fn verify_view(ir: &Ir, view: View) -> Result {
@@ -116,11 +112,7 @@ fn print_transpose(p: &mut Printer, ir: &Ir, op: Transpose) {
 }
 
 fn map_of(order: List<usize>) -> AffineMap {
-    AffineMap {
-        dims: order.len() as u32,
-        symbols: 0,
-        results: order.into_iter().map(|position| AffineExpr::dim(position as u32)).collect(),
-    }
+    AffineMap::picking(order.len(), order)
 }
 
 fn verify_transpose(ir: &Ir, op: Transpose) -> Result {

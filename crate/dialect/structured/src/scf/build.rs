@@ -4,29 +4,26 @@ use irlab_kit::prelude::*;
 
 use super::{For, If, Yield};
 
-/// Gives a region its block, and ends that with the values that `fill` gives.
-fn fill_region<V: IntoIterator<Item = Value>>(
-    rw: &mut Rewriter,
-    region: Region,
-    arguments: &[Type],
-    fill: impl FnOnce(&mut Rewriter, &[Value]) -> V,
-) {
-    let place = rw.place();
-    let block = rw.append_block(region, arguments);
+/// Gives a region its block, into which new ops go. Gives the place where they went before, and the arguments.
+fn enter(rw: &mut Rewriter, region: Region, types: &[Type]) -> (Place, List<Value>) {
+    let outside = rw.place();
+    let block = rw.append_block(region, types);
     rw.set_place(Place::End(block));
-    let arguments = block.arguments(rw);
-    let values = fill(rw, &arguments);
-    rw.create(Yield::of(values));
-    rw.set_place(place);
+    (outside, block.arguments(rw))
+}
+
+/// Ends the block that was entered with these values, and goes on outside.
+fn leave(rw: &mut Rewriter, outside: Place, values: &[Value]) {
+    rw.create(Yield::of(values.iter().copied()));
+    rw.set_place(outside);
 }
 
 /// `scf.if condition { then }`
 pub fn when(rw: &mut Rewriter, condition: Value, then: impl FnOnce(&mut Rewriter)) {
     let op = rw.create(If::of([condition]).results(&[]));
-    fill_region(rw, op.then_region(rw), &[], |rw, _| {
-        then(rw);
-        []
-    });
+    let (outside, _) = enter(rw, op.then_region(rw), &[]);
+    then(rw);
+    leave(rw, outside, &[]);
 }
 
 /// An `scf.if` with one result, which `side` makes for each value of the condition.
@@ -38,18 +35,26 @@ pub fn choose(
 ) -> Value {
     let op = rw.create(If::of([condition]).result(ty));
     for holds in [true, false] {
-        fill_region(rw, op.side(rw, holds), &[], |rw, _| [side(rw, holds)]);
+        let (outside, _) = enter(rw, op.side(rw, holds), &[]);
+        let value = side(rw, holds);
+        leave(rw, outside, &[value]);
     }
     op.result_at(rw, 0)
 }
 
+/// Makes an `scf.for`, and enters its body.
+fn enter_loop(rw: &mut Rewriter, bounds: [Value; 3], initial: &[Value]) -> (For, Place, List<Value>) {
+    let types = rw.types(&[&bounds[..1], initial].concat());
+    let op = rw.create(For::of(bounds).initial(initial).results(&types[1..]));
+    let (outside, arguments) = enter(rw, op.body(rw), &types);
+    (op, outside, arguments)
+}
+
 /// An `scf.for` that carries nothing. `body` gets its variable.
 pub fn repeat(rw: &mut Rewriter, bounds: [Value; 3], body: impl FnOnce(&mut Rewriter, Value)) {
-    let op = rw.create(For::of(bounds).results(&[]));
-    fill_region(rw, op.body(rw), &[bounds[0].ty(rw)], |rw, arguments| {
-        body(rw, arguments[0]);
-        []
-    });
+    let (_, outside, arguments) = enter_loop(rw, bounds, &[]);
+    body(rw, arguments[0]);
+    leave(rw, outside, &[]);
 }
 
 /// An `scf.for` that carries one value. `body` gets its variable and that value, and gives the next.
@@ -59,30 +64,14 @@ pub fn accumulate(
     initial: Value,
     body: impl FnOnce(&mut Rewriter, Value, Value) -> Value,
 ) -> Value {
-    let types = rw.types(&[bounds[0], initial]);
-    let op = rw.create(For::of(bounds).initial(&[initial]).result(types[1]));
-    fill_region(rw, op.body(rw), &types, |rw, arguments| [body(rw, arguments[0], arguments[1])]);
+    let (op, outside, arguments) = enter_loop(rw, bounds, &[initial]);
+    let next = body(rw, arguments[0], arguments[1]);
+    leave(rw, outside, &[next]);
     op.result_at(rw, 0)
 }
 
-/// Makes what one region yields, and may miss.
+/// What one region yields. A miss leaves the op half made, so a function that gives this belongs in a transaction.
 type Yielded = Matched<List<Value>>;
-
-fn try_fill(
-    rw: &mut Rewriter,
-    region: Region,
-    arguments: &[Type],
-    fill: impl FnOnce(&mut Rewriter, &[Value]) -> Yielded,
-) -> Matched {
-    let mut outcome = Ok(());
-    fill_region(rw, region, arguments, |rw, arguments| {
-        fill(rw, arguments).unwrap_or_else(|reason| {
-            outcome = Err(reason);
-            List::new()
-        })
-    });
-    outcome
-}
 
 /// An `scf.for` that carries any values. `body` gets its variable and those, and gives the next.
 pub fn repeat_with(
@@ -91,9 +80,9 @@ pub fn repeat_with(
     initial: &[Value],
     body: &mut dyn FnMut(&mut Rewriter, Value, &[Value]) -> Yielded,
 ) -> Yielded {
-    let types = rw.types(&[&bounds[..1], initial].concat());
-    let op = rw.create(For::of(bounds).initial(initial).results(&types[1..]));
-    try_fill(rw, op.body(rw), &types, |rw, arguments| body(rw, arguments[0], &arguments[1..]))?;
+    let (op, outside, arguments) = enter_loop(rw, bounds, initial);
+    let next = body(rw, arguments[0], &arguments[1..])?;
+    leave(rw, outside, &next);
     Ok(op.results(rw))
 }
 
@@ -107,7 +96,9 @@ pub fn either(
     let Some(condition) = condition else { return side(rw, true) };
     let op = rw.create(If::of([condition]).results(&rw.types(like)));
     for holds in [true, false] {
-        try_fill(rw, op.side(rw, holds), &[], |rw, _| side(rw, holds))?;
+        let (outside, _) = enter(rw, op.side(rw, holds), &[]);
+        let values = side(rw, holds)?;
+        leave(rw, outside, &values);
     }
     Ok(op.results(rw))
 }

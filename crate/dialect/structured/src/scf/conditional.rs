@@ -1,3 +1,5 @@
+//! The choice between two regions, by a condition.
+
 use irlab_kit::body::parse_branches;
 use irlab_kit::motion::{BY_CONDITION, EARLY_WITH_CONTENTS};
 use irlab_kit::prelude::*;

@@ -2,8 +2,8 @@
 
 use irlab_kit::prelude::*;
 
-use super::{Bounds, For, Forall, Parallel};
-use crate::affine::passes::solver::{Row, is_impossible, sum};
+use super::Bounds;
+use crate::affine::passes::solver::{Row, is_impossible, sum, unit};
 use crate::affine::{Applied, Apply, Evaluation, Max};
 
 /// How many values are looked into. Later ones are taken to be anything.
@@ -22,7 +22,7 @@ pub struct Facts {
 impl Facts {
     fn add_variable(&mut self, value: Option<Value>) -> Row {
         self.variables.push(value);
-        unit(self.variables.len())
+        unit(self.variables.len() - 1)
     }
 
     fn term(&mut self, ir: &Ir, term: OpFoldResult) -> Row {
@@ -34,7 +34,7 @@ impl Facts {
             return vec![number];
         }
         match self.variables.iter().position(|&known| known == Some(value)) {
-            Some(position) => unit(position + 1),
+            Some(position) => unit(position),
             None => self.add_variable(Some(value)),
         }
     }
@@ -71,7 +71,8 @@ impl Facts {
             self.zeros.push(sum(&row, 1, &own, -1)?);
             return Some(());
         }
-        let [lower, upper, step] = bounds_of(ir, value)?.map(|bound| self.term(ir, bound));
+        let Bounds { lower, upper, step } = Bounds::of_variable(ir, value)?;
+        let [lower, upper, step] = [lower, upper, step].map(|bound| self.term(ir, bound));
         let advance = sum(&own, 1, &lower, -1)?;
         self.bounds.push(sum(&sum(&upper, 1, &own, -1)?, 1, &[1], -1)?);
         if let [step] = step[..]
@@ -123,23 +124,4 @@ impl Facts {
         let chosen = applied.with_results(&applied.map.results[winner..=winner]);
         rw.replace_with(op, Apply::new(chosen.canonical(rw)))
     }
-}
-
-fn unit(position: usize) -> Row {
-    let mut row = vec![0; position + 1];
-    row[position] = 1;
-    row
-}
-
-/// The lower bound, the upper bound and the step of a loop's variable.
-fn bounds_of(ir: &Ir, variable: Value) -> Option<[OpFoldResult; 3]> {
-    let owner = variable.block(ir).filter(|_| variable.defining_op(ir).is_none())?.parent(ir)?;
-    let all: List<Bounds> = if let Some(op) = owner.cast::<For>(ir).filter(|op| !op.is_unsigned(ir)) {
-        List::from_iter([Bounds::of_values([op.lower(ir), op.upper(ir), op.step(ir)])])
-    } else if let Some(op) = owner.cast::<Parallel>(ir) {
-        op.bounds(ir)
-    } else {
-        owner.cast::<Forall>(ir)?.bounds(ir)
-    };
-    all.get(variable.position(ir)).map(|bounds| [bounds.lower, bounds.upper, bounds.step])
 }

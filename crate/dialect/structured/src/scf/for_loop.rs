@@ -1,3 +1,5 @@
+//! The loop that counts from one bound to another, and what its transformations ask of it.
+
 use irlab_kit::body::parse_results;
 use irlab_kit::flow::{self, COUNTED_FLOW};
 use irlab_kit::loops::LoopLike;
@@ -52,6 +54,24 @@ impl For {
         let upper = self.upper(ir);
         let least = upper.constant_int(ir).or(is_size(ir, upper).then_some(0));
         self.lower(ir).constant_int(ir).zip(least).is_some_and(|(lower, least)| lower <= least)
+    }
+
+    /// Ends it at a point of its range, and gives a copy that goes on from there.
+    pub(super) fn split_at(self, rw: &mut Rewriter, point: Value) -> Self {
+        rw.set_place(Place::After(self.op()));
+        let rest = rw.clone_op(self.op(), &mut irlab_ir::Mapping::default());
+        for (result, new) in self.op().results(rw).zip(rest.results(rw)) {
+            rw.replace_uses(result, new);
+        }
+        rw.set_operands(rest, &[&[point, self.upper(rw), self.step(rw)], &self.results(rw)[..]].concat());
+        rw.set_operand(self, 1, point);
+        irlab_ir::View::wrap(rest)
+    }
+
+    /// Replaces it by its first iteration.
+    pub(super) fn inline_once(self, rw: &mut Rewriter) -> Matched {
+        let arguments = [&[self.lower(rw)], &self.initial(rw)[..]].concat();
+        body_of(rw, self.body(rw))?.replace(rw, self, &arguments)
     }
 
     /// A constant of the type of its variable.
@@ -147,8 +167,7 @@ patterns!(
     /// A loop that runs once  =>  its body
     fn inline_single_iteration(rw: &mut Rewriter, op: For) -> Matched {
         require(op.trips(rw)? == Trips::Once, "the loop does not run exactly once")?;
-        let arguments = [&[op.lower(rw)], &op.initial(rw)[..]].concat();
-        body_of(rw, op.body(rw))?.replace(rw, op, &arguments)
+        op.inline_once(rw)
     }
 
     /// for iter_args(cast(t))  =>  cast(for iter_args(t)), where the cast only forgets

@@ -3,6 +3,8 @@
 use irlab_base::arith::{AddI, Overflow};
 use irlab_kit::prelude::*;
 
+use super::{For, Forall, Parallel};
+
 /// How often a loop runs, as far as rewrites care.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Trips {
@@ -26,6 +28,19 @@ impl Bounds {
             upper: OpFoldResult::Dynamic(upper),
             step: OpFoldResult::Dynamic(step),
         }
+    }
+
+    /// The range of a value that is the variable of a loop, unless that compares without sign.
+    pub fn of_variable(ir: &Ir, variable: Value) -> Option<Self> {
+        let owner = variable.block(ir).filter(|_| variable.defining_op(ir).is_none())?.parent(ir)?;
+        let all = if let Some(op) = owner.cast::<For>(ir).filter(|op| !op.is_unsigned(ir)) {
+            List::from_iter([Self::of_values([op.lower(ir), op.upper(ir), op.step(ir)])])
+        } else if let Some(op) = owner.cast::<Parallel>(ir) {
+            op.bounds(ir)
+        } else {
+            owner.cast::<Forall>(ir)?.bounds(ir)
+        };
+        all.get(variable.position(ir)).copied()
     }
 
     pub fn zip([lower, upper, step]: [List<OpFoldResult>; 3]) -> List<Self> {

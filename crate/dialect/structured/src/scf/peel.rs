@@ -87,17 +87,10 @@ pub fn peel_last(rw: &mut Rewriter, op: For) -> Matched<For> {
         // Otherwise the rest of a loop that never runs would.
         split = extreme::<Max>(rw, [split, lower]);
     }
-    rw.set_place(Place::After(op.op()));
-    let partial = rw.clone_op(op.op(), &mut Mapping::default());
-    for (result, new) in op.op().results(rw).zip(partial.results(rw)) {
-        rw.replace_uses(result, new);
-    }
-    let operands: List<Value> = [split, upper, step].into_iter().chain(op.op().results(rw)).collect();
-    rw.set_operands(partial, &operands);
-    rw.set_operand(op, 1, split);
+    let partial = op.split_at(rw, split);
     decide_extremes(rw, op, upper, true);
-    decide_extremes(rw, For::wrap(partial), upper, false);
-    Ok(For::wrap(partial))
+    decide_extremes(rw, partial, upper, false);
+    Ok(partial)
 }
 
 /// Uses that a whole step is left before `upper` in each iteration, or that less is.

@@ -91,10 +91,10 @@ fn verify_switch(ir: &Ir, op: IndexSwitch) -> Result {
         count(cases.len(), "case value")
     );
     let mut seen = rustc_hash::FxHashSet::default();
-    cases
-        .into_iter()
-        .find(|&value| !seen.insert(value))
-        .map_or(Ok(()), |value| Err(error!("has duplicate case value: {}", value)))
+    for value in cases {
+        ensure!(seen.insert(value), "has duplicate case value: {}", value);
+    }
+    Ok(())
 }
 
 patterns!(

@@ -1,7 +1,7 @@
 //! Repeats the body of an `scf.for`, with a second loop for the iterations that are left.
 
 use irlab_base::arith::{AddI, DivUI, MaxSI, MulI, RemSI, SubI};
-use irlab_ir::{MAX_OPS, Mapping, View};
+use irlab_ir::{MAX_OPS, Mapping};
 use irlab_kit::prelude::*;
 
 use super::For;
@@ -37,11 +37,7 @@ fn grouped_bounds(rw: &mut Rewriter, op: For, factor: i64) -> Matched<(Option<Va
 }
 
 fn inline_if_once(rw: &mut Rewriter, op: For) -> Matched {
-    if op.trip_count(rw) != Some(1) {
-        return Ok(());
-    }
-    let arguments = [&[op.lower(rw)], &op.initial(rw)[..]].concat();
-    body_of(rw, op.body(rw))?.replace(rw, op, &arguments)
+    if op.trip_count(rw) == Some(1) { op.inline_once(rw) } else { Ok(()) }
 }
 
 pub fn unroll(rw: &mut Rewriter, op: For, factor: i64) -> Matched {
@@ -58,14 +54,8 @@ pub fn unroll(rw: &mut Rewriter, op: For, factor: i64) -> Matched {
     let step = op.step(rw);
     let (end, long_step) = grouped_bounds(rw, op, factor)?;
     if let Some(end) = end {
-        rw.set_place(Place::After(op.op()));
-        let rest = rw.clone_op(op.op(), &mut Mapping::default());
-        for (result, new) in op.op().results(rw).zip(rest.results(rw)) {
-            rw.replace_uses(result, new);
-        }
-        rw.set_operands(rest, &[&[end, op.upper(rw), step], &op.results(rw)[..]].concat());
-        rw.set_operand(op, 1, end);
-        inline_if_once(rw, For::wrap(rest))?;
+        let rest = op.split_at(rw, end);
+        inline_if_once(rw, rest)?;
     }
     rw.set_operand(op, 2, long_step);
 

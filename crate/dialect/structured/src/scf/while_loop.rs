@@ -1,3 +1,5 @@
+//! The loop that runs as long as a region says so.
+
 use irlab_base::arith::{CmpI, Constant};
 use irlab_kit::flow::{self, Edge, RegionBranch};
 use irlab_kit::loops::LoopLike;
@@ -56,9 +58,9 @@ fn edges(ir: &Ir, op: While) -> Vec<Edge> {
 fn parse(p: &mut Parser, state: &mut OpState) -> Result {
     let carried = if p.at("(") { Carried::parse(p)? } else { Carried::default() };
     p.expect(":")?;
-    let (inputs, mut arguments);
-    (inputs, state.results) = p.function_type()?;
-    arguments = Vec::new();
+    let (inputs, results) = p.function_type()?;
+    state.results = results;
+    let mut arguments = Vec::new();
     carried.resolve(p, &inputs, &mut state.operands, &mut arguments)?;
     p.region(state, &arguments)?;
     p.expect("do")?;

@@ -1,3 +1,5 @@
+//! Joining tensors along a dimension.
+
 use irlab_kit::prelude::*;
 
 use super::{cast_to_shape, join, replace_by_cast, with_shape};

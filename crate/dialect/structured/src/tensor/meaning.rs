@@ -173,7 +173,8 @@ impl InsertionSlots {
 
     fn insert(&self, m: &mut Machine, part: &Datum, mut whole: Datum) -> Fallible<Datum> {
         let window = self.slice.read_inside(m, whole.shape()?)?;
-        let (sizes, room) = (part.shape()?, &window.sizes);
+        let sizes = part.shape()?;
+        let room = &window.sizes;
         if sizes[..] != keep(room, &self.is_kept)[..] {
             return undefined(format!("puts the sizes {sizes:?} where there is room for {room:?}"));
         }

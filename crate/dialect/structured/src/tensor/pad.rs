@@ -1,3 +1,5 @@
+//! Adding elements around those of a tensor.
+
 use irlab_ir::affine::{AffineExpr, AffineMap};
 use irlab_ir::{Mapping, OPERAND_SIZES};
 use irlab_kit::motion::{ALL_STATIC, EARLY_WITH_CONTENTS};
@@ -179,8 +181,8 @@ patterns!(
         let [earlier_low, earlier_high] = earlier.padding(rw);
         let mut slice = second.slice(rw);
         let outer = first.slice(rw);
-        let is_plain = outer.sizes.len() == low.len()
-            && slice.strides.iter().chain(&outer.strides).all(|stride| stride.constant(rw) == Some(1));
+        let is_plain =
+            outer.sizes.len() == low.len() && slice.has_unit_strides(rw) && outer.has_unit_strides(rw);
         require(
             is_plain && is_zero(rw, &low) && is_zero(rw, &earlier_low),
             "a slice skips elements, or a pad adds some before",

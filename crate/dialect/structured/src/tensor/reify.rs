@@ -1,5 +1,7 @@
 //! The sizes of a result in terms of the operands of its op.
 
+use irlab_base::arith::ToValue;
+use irlab_ir::View;
 use irlab_kit::prelude::*;
 use irlab_kit::shapes::{ResultShape, reify_shape};
 
@@ -14,19 +16,15 @@ pub struct ComputeResultShape(pub fn(&mut Rewriter, Op, Value) -> Matched<List<O
 pub const ATTACHMENTS: &[Attachment] = &[
     Attachment::to_op::<CollapseShape>(&ComputeResultShape(collapsed_sizes)),
     Attachment::to_op::<Concat>(&ComputeResultShape(concatenated_sizes)),
-    Attachment::to_op::<ExpandShape>(&ComputeResultShape(|rw, op, _| Ok(view::<ExpandShape>(op).sizes(rw)))),
+    Attachment::to_op::<ExpandShape>(&ComputeResultShape(|rw, op, _| Ok(ExpandShape::wrap(op).sizes(rw)))),
     Attachment::to_op::<memref::ExpandShape>(&ComputeResultShape(|rw, op, _| {
-        Ok(view::<memref::ExpandShape>(op).sizes(rw))
+        Ok(memref::ExpandShape::wrap(op).sizes(rw))
     })),
     Attachment::to_op::<ExtractSlice>(&ComputeResultShape(|rw, op, result| {
-        Ok(irlab_kit::slice::keep(&view::<ExtractSlice>(op).slice(rw).sizes, &super::kept(rw, op, result)?))
+        Ok(irlab_kit::slice::keep(&ExtractSlice::wrap(op).slice(rw).sizes, &super::kept(rw, op, result)?))
     })),
-    Attachment::to_op::<Pad>(&ComputeResultShape(|rw, op, _| Ok(view::<Pad>(op).padded_sizes(rw)))),
+    Attachment::to_op::<Pad>(&ComputeResultShape(|rw, op, _| Ok(Pad::wrap(op).padded_sizes(rw)))),
 ];
-
-fn view<T: TypedOp>(op: Op) -> T {
-    T::wrap(op)
-}
 
 /// The sizes of a result, without asking the result itself. Those that its type has are static.
 pub fn reify(rw: &mut Rewriter, value: Value) -> Matched<List<OpFoldResult>> {
@@ -49,7 +47,6 @@ pub fn reify(rw: &mut Rewriter, value: Value) -> Matched<List<OpFoldResult>> {
 
 /// A value for each dynamic size of a ranked tensor, from the operands of its op if that can tell.
 pub fn dynamic_sizes(rw: &mut Rewriter, tensor: Value) -> List<Value> {
-    use irlab_base::arith::ToValue;
     let shape = shape_of(rw, tensor);
     if !shape.contains(&DYNAMIC) {
         return List::new();
@@ -64,7 +61,7 @@ pub fn dynamic_sizes(rw: &mut Rewriter, tensor: Value) -> List<Value> {
 }
 
 fn collapsed_sizes(rw: &mut Rewriter, op: Op, _: Value) -> Matched<List<OpFoldResult>> {
-    let op: CollapseShape = view(op);
+    let op = CollapseShape::wrap(op);
     let mut sizes = List::new();
     for group in op.groups(rw).iter() {
         let factors: List<_> = group.map(|dimension| super::size(rw, op.source(rw), dimension)).collect();
@@ -77,7 +74,7 @@ fn collapsed_sizes(rw: &mut Rewriter, op: Op, _: Value) -> Matched<List<OpFoldRe
 
 fn concatenated_sizes(rw: &mut Rewriter, op: Op, result: Value) -> Matched<List<OpFoldResult>> {
     let inputs = op.operands(rw);
-    let along = view::<Concat>(op).dim(rw) as usize;
+    let along = Concat::wrap(op).dim(rw) as usize;
     let mut sizes = List::new();
     for (dimension, &declared) in shape_of(rw, result).iter().enumerate() {
         let known = inputs.iter().map(|&input| shape_of(rw, input)[dimension]).find(|&size| size != DYNAMIC);

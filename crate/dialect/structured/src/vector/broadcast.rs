@@ -1,3 +1,5 @@
+//! Repeating a scalar or a vector.
+
 use super::*;
 
 ops! {

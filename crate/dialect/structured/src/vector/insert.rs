@@ -1,3 +1,5 @@
+//! Replacing a part of a vector.
+
 use irlab_base::ub::PoisonAttr;
 use irlab_kit::op_fold_result::OpFoldResult;
 

@@ -3,7 +3,7 @@
 use irlab_kit::prelude::*;
 use irlab_rewrite::Pattern;
 
-use super::lower::{broadcast_to, part_at, part_type};
+use super::lower::{part_at, part_type};
 use super::sink::remake;
 use super::to_contract::Parts;
 use super::*;
@@ -20,16 +20,13 @@ fn leading_ones(ir: &Ir, vector: Value) -> usize {
 }
 
 fn some_leading_ones(ir: &Ir, vector: Value) -> Matched<usize> {
-    Some(leading_ones(ir, vector)).filter(|&count| count > 0).or_miss("it has no leading dimension of size 1")
+    let count = leading_ones(ir, vector);
+    require(count > 0, "it has no leading dimension of size 1")?;
+    Ok(count)
 }
 
 fn without(rw: &mut Rewriter, vector: Value, count: usize) -> Value {
     if count == 0 || !is_vector(rw, vector) { vector } else { part_at(rw, vector, &vec![0; count]) }
-}
-
-fn replace_by_broadcast(rw: &mut Rewriter, op: Op, value: Value) -> Matched {
-    let result = broadcast_to(rw, value, result_type(rw, op));
-    rw.replace(op, [result])
 }
 
 fn compute_without_ones(rw: &mut Rewriter, op: Op) -> Matched {

@@ -219,7 +219,8 @@ impl Blocks<'_, '_> {
 }
 
 fn integer_power(b: &mut Blocks) -> Matched {
-    let (base, power) = (b.arguments[0], b.arguments[1]);
+    let base = b.arguments[0];
+    let power = b.arguments[1];
     let [zero, one, minus_one] = [b.int(base, 0)?, b.int(base, 1)?, b.int(base, -1)?];
     let is_zero = b.compare(Eq, power, zero);
     b.give_if(is_zero, |_| one);
@@ -243,7 +244,8 @@ fn integer_power(b: &mut Blocks) -> Matched {
 }
 
 fn float_power(b: &mut Blocks) -> Matched {
-    let (base, power) = (b.arguments[0], b.arguments[1]);
+    let base = b.arguments[0];
+    let power = b.arguments[1];
     let format = base.ty(b.rw).float_format(b.rw).or_miss("its base is no float")?;
     let unit = b.rw.value(arith::Constant::new(b.rw.float_attr(Float::from_f64(format, 1.0))));
     let [zero, one] = [b.int(power, 0)?, b.int(power, 1)?];

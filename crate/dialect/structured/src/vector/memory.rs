@@ -3,7 +3,7 @@
 use irlab_ir::{Effect, EffectKind, View};
 
 use super::*;
-use crate::memref::{Alignment, IndexedAccess, Layout, Ranked, skip_casts};
+use crate::memref::{Alignment, IndexedAccess, Ranked, skip_casts};
 
 type_rules! {
     /// a ranked memref or tensor
@@ -122,8 +122,7 @@ fn verify_element(ir: &Ir, base: Value, vector: Type) -> Result {
 /// Checks a memref and its indices against the vector that is there.
 fn verify_plain(ir: &Ir, place: &[Value], vector: Type) -> Result {
     let memref = crate::memref::ranked(ir, place[0]);
-    let is_packed =
-        Layout::of(ir, memref).is_some_and(|layout| layout.strides.last().is_none_or(|&stride| stride == 1));
+    let is_packed = lower::transfer::has_unit_stride(ir, place[0]);
     ensure!(
         is_packed || dims(ir, vector).iter().all(|&dim| dim == UNIT),
         "requires that the most minor memref dim has unit stride"

@@ -1,3 +1,5 @@
+//! Printing values, for tests and debugging.
+
 use irlab_ir::{Effect, EffectKind, Spelling};
 use irlab_kit::prelude::*;
 

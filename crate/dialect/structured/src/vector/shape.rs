@@ -151,3 +151,8 @@ pub(super) fn picked(cx: &Context, ty: Type, pick: &dyn Fn(&[i64]) -> (Attr, i64
     };
     from_lanes(cx, ty, (0..count).map(element).collect::<Option<_>>()?)
 }
+
+/// The one dimension that has as many lanes as several.
+pub fn flat_dim(dims: &[Dim]) -> Dim {
+    (volume(&List::from_iter(dims.iter().map(|dim| dim.0))), dims.iter().any(|dim| dim.1))
+}

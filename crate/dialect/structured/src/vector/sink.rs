@@ -47,8 +47,7 @@ fn sink_transpose(rw: &mut Rewriter, op: Op) -> Matched {
         None => operand.constant(rw).is_some() && is_vector(rw, operand),
     };
     require(operands.iter().all(fits), "an operand is neither transposed alike nor a constant")?;
-    let mut back: List<i64> = (0..order.len() as i64).collect();
-    back.sort_by_key(|&dimension| order[dimension as usize]);
+    let back = super::inverse(&order);
     for operand in &mut operands {
         *operand = match operand.producer::<Transpose>(rw) {
             Some(transpose) => transpose.source(rw),

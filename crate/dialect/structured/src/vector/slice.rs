@@ -241,7 +241,6 @@ patterns!(
     }
 
     /// extract_strided_slice(create_mask(n))  =>  create_mask(max(n, 0) - offset)
-    #[export(SLICE_MASK)]
     fn slice_mask(rw: &mut Rewriter, op: ExtractStridedSlice) -> Matched {
         let mut bounds = mask_bounds(rw, op.source(rw)).or_miss("the operand is not made from bounds")?;
         for ((bound, offset), length) in bounds.iter_mut().zip(op.offsets(rw)).zip(op.sizes(rw)) {

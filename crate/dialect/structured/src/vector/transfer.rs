@@ -161,7 +161,7 @@ fn minor_identity(rank: usize, taken: usize) -> Option<AffineMap> {
     Some(AffineMap::picking(rank, rank.checked_sub(taken)?..rank))
 }
 
-pub fn is_minor_identity(map: &AffineMap) -> bool {
+fn is_minor_identity(map: &AffineMap) -> bool {
     minor_identity(map.dims as usize, map.results.len()).as_ref() == Some(map)
 }
 

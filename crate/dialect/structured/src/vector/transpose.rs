@@ -1,3 +1,5 @@
+//! Changing the order of the dimensions of a vector.
+
 use super::*;
 
 ops! {
@@ -12,6 +14,13 @@ ops! {
 
 pub fn permuted<T: Copy>(items: &[T], order: &[i64]) -> List<T> {
     order.iter().map(|&index| items[index as usize]).collect()
+}
+
+/// The positions of the items, from the least to the greatest. Of a permutation, that is its inverse.
+pub fn inverse(order: &[i64]) -> List<i64> {
+    let mut places: List<i64> = (0..order.len() as i64).collect();
+    places.sort_by_key(|&place| order[place as usize]);
+    places
 }
 
 impl Transpose {

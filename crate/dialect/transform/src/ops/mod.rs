@@ -3,12 +3,14 @@
 mod buffers;
 mod control;
 mod debug;
+mod fusion;
 mod loops;
 mod matchers;
 mod navigation;
 mod passes;
 mod pattern_sets;
 mod sizes;
+mod split;
 mod structured;
 mod structured_matchers;
 mod syntax;
@@ -38,6 +40,8 @@ pub const ALL: &[&[OpSpec]] = &[
     structured::OPS,
     structured_matchers::OPS,
     tiling::OPS,
+    fusion::OPS,
+    split::OPS,
     vectorize::OPS,
 ];
 

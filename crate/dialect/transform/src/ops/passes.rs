@@ -107,7 +107,7 @@ fn apply_patterns(it: &mut Interpreter, rw: &mut Rewriter, op: ApplyPatterns) ->
 }
 
 /// Runs passes on each op of the first operand, and gives those again.
-pub fn run_pipeline(it: &mut Interpreter, rw: &mut Rewriter, op: Op, text: &str) -> Outcome {
+fn run_pipeline(it: &mut Interpreter, rw: &mut Rewriter, op: Op, text: &str) -> Outcome {
     let run = Pipeline::parse(rw, it.passes, text).map_err(Failure::Definite)?.into_runner();
     let targets = it.ops(rw, op.operand(rw, 0));
     for &target in &targets {

@@ -52,7 +52,12 @@ pub fn verify_sizes(integers: &[i64], handles: &[Value]) -> Result {
     OpFoldResult::verify_list("size", integers.len(), integers, handles)
 }
 
-pub fn size_of(ir: &Ir, item: Item) -> Outcome<OpFoldResult> {
+/// The size that each item of a handle stands for.
+pub fn sizes_in(it: &Interpreter, rw: &Rewriter, handle: Value) -> Outcome<Vec<OpFoldResult>> {
+    it.items(rw, handle).into_iter().map(|item| size_of(rw, item)).collect()
+}
+
+fn size_of(ir: &Ir, item: Item) -> Outcome<OpFoldResult> {
     let size = match item {
         Item::Parameter(attr) => {
             attr.int(ir).and_then(Int::to_i64).filter(|&size| size != DYNAMIC).map(OpFoldResult::Static)
@@ -80,9 +85,7 @@ pub fn sizes_by_target(
     for size in OpFoldResult::list(integers, handles) {
         let each = match size {
             OpFoldResult::Static(_) => vec![size],
-            OpFoldResult::Dynamic(handle) => {
-                it.items(rw, handle).into_iter().map(|item| size_of(rw, item)).collect::<Outcome<_>>()?
-            }
+            OpFoldResult::Dynamic(handle) => sizes_in(it, rw, handle)?,
         };
         demand!(
             each.len() == 1 || each.len() == targets.len(),

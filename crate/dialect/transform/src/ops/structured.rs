@@ -28,10 +28,7 @@ families! {
 ops! {
     /// Turns named ops into `linalg.generic`.
     Generalize = "transform.structured.generalize": Restating {
-        implements: Apply(|it, rw, op| it.each(rw, op, "generalize", &mut |rw, target| match target.is::<Generic>(rw) {
-            true => just(target),
-            false => just(generalize_named(rw, structured(rw, target)?)?),
-        })),
+        implements: Apply(|it, rw, op| it.each(rw, op, "generalize", &mut generalize)),
     }
 
     /// Turns a `linalg.generic` into the named op that does the same.
@@ -139,6 +136,10 @@ fn verify_names(ir: &Ir, op: Op, names: &[&str]) -> Result {
         .try_for_each(|(handle, name)| expect_handle_to(ir, handle, name))
 }
 
+fn generalize(rw: &mut Rewriter, target: Op) -> Matched<Vec<Vec<Op>>> {
+    if target.is::<Generic>(rw) { just(target) } else { just(generalize_named(rw, structured(rw, target)?)?) }
+}
+
 fn verify_interchange(ir: &Ir, op: Interchange) -> Result {
     ensure!(
         is_permutation(&op.iterator_interchange(ir).unwrap_or_default()),
@@ -179,6 +180,13 @@ fn verify_pad(ir: &Ir, op: Pad) -> Result {
     Ok(())
 }
 
+fn zero_of(cx: &Context, element: Type) -> Matched<Attr> {
+    match element.float_format(cx) {
+        Some(format) => Ok(cx.float_attr(Float::from_f64(format, 0.0))),
+        None => splat(cx, element, 0).or_miss("its elements have no zero"),
+    }
+}
+
 /// A padding value as a constant of an element type. It may be given as text.
 fn padding_value(cx: &Context, given: Attr, element: Type) -> Matched<Attr> {
     let Some(text) = given.string(cx).map(|text| text.text(cx)) else {
@@ -214,15 +222,7 @@ fn pad_operands(it: &mut Interpreter, rw: &mut Rewriter, op: Pad) -> Outcome {
             op.padding_dimensions(rw).into_iter().map(|at| at as usize).zip(multiples).collect();
         let elements = target.operand_slice(rw).iter().map(|operand| operand.ty(rw).element_or_self(rw));
         let values = match op.padding_values(rw) {
-            [] => elements
-                .map(|element| {
-                    splat(rw, element, 0)
-                        .or(element
-                            .float_format(rw)
-                            .map(|format| rw.float_attr(Float::from_f64(format, 0.0))))
-                        .or_miss("its elements have no zero")
-                })
-                .collect::<Matched<List<_>>>()?,
+            [] => elements.map(|element| zero_of(rw, element)).collect::<Matched<List<_>>>()?,
             given => given
                 .iter()
                 .zip(elements)
@@ -263,7 +263,8 @@ fn promote_operands(it: &mut Interpreter, rw: &mut Rewriter, op: Promote) -> Out
         "the alignment must be a power of two"
     );
     it.each(rw, op.op(), "promote", &mut |rw, target| {
-        promote::promote(rw, structured(rw, target)?, &options).and(just(target))
+        promote::promote(rw, structured(rw, target)?, &options)?;
+        just(target)
     })
 }
 

@@ -95,9 +95,9 @@ pub fn print_signature(p: &mut Printer, ir: &Ir, op: Op) {
 /// The same, or `: a, b` for an op without results.
 pub fn parse_types<'c>(p: &mut Parser<'c>, state: &mut OpState, operands: &[Operand<'c>]) -> Result {
     p.expect(":")?;
-    let inputs;
-    (inputs, state.results) =
+    let (inputs, results) =
         if p.at("(") { p.function_type()? } else { (p.separated(|r| r.ty())?, List::new()) };
+    state.results = results;
     p.resolve_all(operands, &inputs, &mut state.operands)
 }
 

@@ -1,12 +1,11 @@
-//! The ops that tile, split and fuse.
+//! The ops that tile.
 
 use irlab_base::arith::{MulI, ToValue};
 use irlab_ir::Severity;
-use irlab_linalg::transforms::fuse::{fuse_into, tile_and_fuse};
-use irlab_linalg::transforms::interchange::is_permutation;
+
 use irlab_linalg::transforms::reduction::{Accumulation, tile_reduction};
 use irlab_linalg::transforms::tile::{Loops, Nest, Options, normalize, tile};
-use irlab_linalg::transforms::{split::split, tiling::Tiling};
+use irlab_linalg::transforms::tiling::Tiling;
 use irlab_structured::vector::VScale;
 
 use super::sizes::*;
@@ -45,38 +44,6 @@ ops! {
         implements: NAMED_GROUPS,
         implements: apply!(tile_reductions),
     }
-
-    /// Tiles ops, and fuses into their loops the ops that they get their operands from.
-    Fuse = "transform.structured.fuse": Consuming {
-        operands: { tile_sizes: [Held], tile_interchange: [Held] }
-        results: { transformed: OpHandle, loops: [OpHandle] }
-        properties: { static_tile_sizes: Optional(Sizes), static_tile_interchange: Optional(Sizes), apply_cleanup: Flag, use_forall: Flag }
-        format: "$target oilist(`tile_sizes` ` ` `[` mixed($tile_sizes, $static_tile_sizes) `]` \
-            | `interchange` ` ` `[` mixed($tile_interchange, $static_tile_interchange) `]`) attr-dict `:` functional-type(operands, results)",
-        verify: verify_fuse,
-        implements: NAMED_GROUPS,
-        implements: apply!(fuse),
-    }
-
-    /// Computes inside a loop the slices that it takes of the results of some ops.
-    FuseInto = "transform.structured.fuse_into_containing_op": Consuming {
-        operands: { containing_op: OpHandle }
-        results: { fused_op: OpHandle, new_containing_op: OpHandle }
-        format: "$target `into` $containing_op attr-dict `:` functional-type(operands, results)",
-        implements: NAMED_GROUPS,
-        implements: AllowsRepeats,
-        implements: apply!(fuse_producers),
-    }
-
-    /// Splits one loop of each op in two, or with `multiway` that of one op into parts of several sizes.
-    Split = "transform.structured.split": Consuming {
-        operands: { dynamic_chunk_sizes: Optional(Held) }
-        results: { split_list: OpHandle }
-        properties: { dimension: Int64, static_chunk_sizes: Int64, multiway: Flag }
-        syntax: (parse_split, print_split),
-        verify: |ir: &Ir, op: Split| verify_sizes(&[op.static_chunk_sizes(ir)], op.dynamic_chunk_sizes(ir).as_slice()),
-        implements: apply!(split_ops),
-    }
 }
 
 /// `%op tile_sizes [4, %n, [8]] interchange = [1, 0] : (a, n) -> (a, …)`
@@ -111,7 +78,7 @@ fn print_tile(p: &mut Printer, ir: &Ir, op: TileUsingFor) {
     );
 }
 
-fn verify_loop_count(sizes: &[i64], most: usize, results: usize) -> Result {
+pub fn verify_loop_count(sizes: &[i64], most: usize, results: usize) -> Result {
     let loops = sizes.iter().filter(|&&size| size != 0).count().min(most);
     ensure!(
         loops == results,
@@ -133,12 +100,12 @@ fn verify_tile(ir: &Ir, op: TileUsingFor) -> Result {
 }
 
 /// The tiled op, and then each loop by itself.
-fn results_of(nest: Nest) -> Vec<Vec<Op>> {
+pub fn results_of(nest: Nest) -> Vec<Vec<Op>> {
     [nest.op].into_iter().chain(nest.loops).map(|op| vec![op]).collect()
 }
 
 /// Warns of each reduction that is tiled where that may change the result.
-fn warn_of_reductions(rw: &mut Rewriter, target: Op, options: &Options) -> Matched {
+pub fn warn_of_reductions(rw: &mut Rewriter, target: Op, options: &Options) -> Matched {
     let reduces = (Tiling::of(rw, target)?.reduces)(rw, target);
     let is_safe = options.loops == Loops::For && Structured::of(rw, target).is_some();
     for (at, size) in
@@ -202,8 +169,7 @@ fn tile_using_forall(it: &mut Interpreter, rw: &mut Rewriter, op: TileUsingForal
     let integers = if counts_tiles { threads } else { op.static_tile_sizes(rw).unwrap_or_default() };
     let mut given = sizes_by_target(it, rw, op.op(), &integers, &op.operand_slice(rw)[1..])?;
     if let Some(packed) = op.packed_num_threads(rw).or(op.packed_tile_sizes(rw)) {
-        let sizes =
-            it.items(rw, packed).into_iter().map(|item| size_of(rw, item)).collect::<Outcome<List<_>>>()?;
+        let sizes = List::from_vec(sizes_in(it, rw, packed)?);
         given.0.values_mut().for_each(|own| own.clone_from(&sizes));
     }
     it.each(rw, op.op(), "tile", &mut |rw, target| {
@@ -249,123 +215,5 @@ fn tile_reductions(it: &mut Interpreter, rw: &mut Rewriter, op: TileReduction) -
         let tiled = tile_reduction(rw, structured(rw, target)?, &sizes, &op.reduction_dims(rw))?;
         let made = [&tiled.fills[..], &[tiled.partial], &tiled.merges, &tiled.loops[..1]].concat();
         Ok(made.into_iter().map(|op| vec![op]).collect())
-    })
-}
-
-fn verify_fuse(ir: &Ir, op: Fuse) -> Result {
-    let [sizes, order] =
-        [op.static_tile_sizes(ir), op.static_tile_interchange(ir)].map(Option::unwrap_or_default);
-    verify_sizes(&sizes, &op.tile_sizes(ir))?;
-    verify_sizes(&order, &op.tile_interchange(ir))?;
-    ensure!(order.contains(&DYNAMIC) || is_permutation(&order), "expects interchange to be a permutation");
-    verify_loop_count(&sizes, if op.use_forall(ir) { 1 } else { usize::MAX }, op.loops(ir).len())
-}
-
-fn fuse(it: &mut Interpreter, rw: &mut Rewriter, op: Fuse) -> Outcome {
-    let sizes =
-        sizes_by_target(it, rw, op.op(), &op.static_tile_sizes(rw).unwrap_or_default(), &op.tile_sizes(rw))?;
-    let orders = sizes_by_target(
-        it,
-        rw,
-        op.op(),
-        &op.static_tile_interchange(rw).unwrap_or_default(),
-        &op.tile_interchange(rw),
-    )?;
-    let loops = if op.use_forall(rw) { Loops::Forall } else { Loops::For };
-    it.each(rw, op.op(), "tile and fuse", &mut |rw, target| {
-        let options =
-            Options { loops, sizes: &sizes.of(rw, target)?, interchange: &orders.constants(rw, target)? };
-        warn_of_reductions(rw, target, &options)?;
-        tile_and_fuse(rw, target, &options, op.apply_cleanup(rw)).map(results_of)
-    })
-}
-
-fn fuse_producers(it: &mut Interpreter, rw: &mut Rewriter, op: FuseInto) -> Outcome {
-    let mut around = it.only_op(rw, op.containing_op(rw))?;
-    let mut producers = it.ops(rw, op.target(rw));
-    let mut seen = rustc_hash::FxHashSet::default();
-    producers.retain(|&producer| seen.insert(producer));
-    attempt(rw, op.op(), |rw| {
-        let mut fused = Vec::new();
-        while !producers.is_empty() {
-            let uses = |producer: Op| {
-                producer
-                    .results(rw)
-                    .flat_map(|result| result.users(rw))
-                    .filter(|&user| around.contains(rw, user))
-                    .count()
-            };
-            let Some(at) = producers.iter().position(|&producer| uses(producer) > 0) else {
-                let error = error!(
-                    "could not find next producer to fuse into container: it does not use `{}`",
-                    producers[0].name(rw)
-                );
-                return Err(error.note(producers[0].span(rw), message!("this is the op")).into());
-            };
-            let producer = if uses(producers[at]) == 1 { producers.remove(at) } else { producers[at] };
-            let new;
-            (new, around) =
-                fuse_into(rw, producer, around).map_err(|reason| refusal(rw, "fuse", producer, &reason))?;
-            fused.push(new);
-            rw.check_limits()?;
-        }
-        Ok(vec![payload_of(fused), payload_of([around])])
-    })
-}
-
-/// `%op after 4 {dimension = 0} : a`, or with a handle for the 4.
-fn parse_split(p: &mut Parser, state: &mut OpState) -> Result {
-    let mut operands = List::from_slice(&[p.operand()?]);
-    p.expect("after")?;
-    let size = if p.token() == Token::Value {
-        p.operand().map(|handle| operands.push(handle)).and(Ok(DYNAMIC))?
-    } else {
-        p.integer()?
-    };
-    state.set(p.cx, "static_chunk_sizes", p.cx.int_attr(p.cx.int_type(64), size));
-    p.attr_dict(state)?;
-    syntax::parse_types(p, state, &operands)?;
-    state.results = p.builder().types(&state.operands[..1]);
-    Ok(())
-}
-
-fn print_split(p: &mut Printer, ir: &Ir, op: Split) {
-    p.put(" ")
-        .put(op.target(ir))
-        .put(" after ")
-        .put(OpFoldResult::list(&[op.static_chunk_sizes(ir)], op.dynamic_chunk_sizes(ir).as_slice()));
-    p.put(" ").attr_dict(op.op(), &["static_chunk_sizes"]).put(" : ").put(ir.types(op.operand_slice(ir)));
-}
-
-fn split_ops(it: &mut Interpreter, rw: &mut Rewriter, op: Split) -> Outcome {
-    let targets = it.ops(rw, op.target(rw));
-    let sizes = match op.dynamic_chunk_sizes(rw) {
-        Some(handle) => {
-            it.items(rw, handle).into_iter().map(|item| size_of(rw, item)).collect::<Outcome<_>>()?
-        }
-        None => vec![OpFoldResult::Static(op.static_chunk_sizes(rw)); targets.len()],
-    };
-    let wanted = if op.multiway(rw) { 1 } else { sizes.len() };
-    demand!(
-        targets.len() == wanted,
-        "expected {} for these split points, but the handle holds {}",
-        count(wanted, "target"),
-        targets.len()
-    );
-    attempt(rw, op.op(), |rw| {
-        let mut firsts = Vec::new();
-        let mut seconds = Vec::new();
-        for (at, &size) in sizes.iter().enumerate() {
-            let Some(target) = targets.get(at).copied().or_else(|| seconds.pop()) else { break };
-            let parts = structured(rw, target).and_then(|_| split(rw, target, op.dimension(rw), size));
-            let (first, second) = parts.map_err(|reason| refusal(rw, "split", target, &reason))?;
-            firsts.push(first);
-            seconds.extend(second);
-        }
-        demand!(
-            op.multiway(rw) || seconds.is_empty() || seconds.len() == firsts.len(),
-            "splitting does not produce the second part for a subset of targets"
-        );
-        Ok(vec![payload_of(firsts.into_iter().chain(seconds))])
     })
 }

@@ -126,7 +126,7 @@ fn vectorize_children(it: &mut Interpreter, rw: &mut Rewriter, op: VectorizeChil
         (true, vector::sink::patterns()),
         (true, canonical_of(rw, &[TransferRead::NAME, TransferWrite::NAME])),
         (true, slices_into_transfers()),
-        (true, [VECTORIZE_COPY, &lower::step::PATTERNS.concat()].concat()),
+        (true, [VECTORIZE_COPY, lower::unroll::SPELL_OUT_STEP].concat()),
         (op.fold_type_extensions_into_contract(rw), to_contract::EXTENSION.into()),
         (op.vectorize_padding(rw), [&pad_patterns::PATTERNS.concat(), DECOMPOSE_PAD].concat()),
     ];

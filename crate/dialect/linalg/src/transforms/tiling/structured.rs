@@ -2,14 +2,14 @@
 
 use irlab_base::arith::ToValue;
 use irlab_ir::View;
-use irlab_ir::affine::{AffineExpr, AffineMap};
+use irlab_ir::affine::AffineMap;
 use irlab_kit::prelude::*;
 use irlab_kit::slice::Slice;
 use irlab_structured::{affine, tensor};
 
 use super::{Tiled, Tiling};
-use crate::linalg::{LoopIndex, Structured};
-use crate::transforms::indices::{ZERO, add, apply, greatest, is_zero, least};
+use crate::linalg::Structured;
+use crate::transforms::indices::{ZERO, add, apply, greatest, is_zero, least, loops_in};
 use crate::transforms::slices::{clone_with, extract, prefix};
 
 pub const TILING: Tiling = Tiling {
@@ -28,12 +28,6 @@ fn extents(rw: &mut Rewriter, op: Op) -> Matched<List<OpFoldResult>> {
 /// The last point of each loop of a tile, counted from its start.
 fn last_points(rw: &mut Rewriter, tile: &Slice) -> List<OpFoldResult> {
     tile.sizes.iter().map(|&size| apply(rw, &[size], &[], &|x| x[0].clone() - 1)).collect()
-}
-
-fn loops_in(index: &AffineExpr, map: &AffineMap) -> List<usize> {
-    let mut loops = List::new();
-    index.each_variable(&mut |variable| loops.push(map.position(variable)));
-    loops
 }
 
 /// Whether a size is that of a thread which may have nothing to do.
@@ -96,8 +90,7 @@ pub fn tile_operands(rw: &mut Rewriter, op: Structured, count: usize, tile: &Sli
 /// Adds the offsets of a tile to each `linalg.index` of its op.
 pub fn offset_indices(rw: &mut Rewriter, op: Op, offsets: &[OpFoldResult]) {
     let place = rw.place();
-    let asked: Vec<LoopIndex> = op.regions(rw)[0].ops(rw).filter_map(|inner| inner.cast(rw)).collect();
-    for index in asked {
+    for index in Structured::wrap(op).loop_indices(rw) {
         let own = index.result(rw);
         rw.set_place(Place::After(index.op()));
         let moved = add(rw, OpFoldResult::Dynamic(own), offsets[index.dim(rw) as usize]).value(rw);

@@ -5,7 +5,7 @@ use irlab_kit::prelude::*;
 use irlab_structured::tensor;
 use irlab_structured::vector::lower::{part_at, unrolled};
 use irlab_structured::vector::{
-    Broadcast, Combiner, Contract, Dim, ExtractStridedSlice, Fma, InsertStridedSlice,
+    Broadcast, Combiner, Contract, Dim, ExtractStridedSlice, Fma, InsertStridedSlice, inverse,
 };
 use irlab_structured::vector::{Iteration, OuterProduct, ShapeCast, Shuffle, Transpose};
 use irlab_structured::vector::{dims_of, scalar, sizes, vector_of, vector_or_scalar};
@@ -13,7 +13,7 @@ use irlab_structured::vector::{dims_of, scalar, sizes, vector_of, vector_or_scal
 use super::Options;
 use super::transfers::{create_mask, masked_read, masked_write, minor};
 use crate::linalg::Structured;
-use crate::transforms::indices::inverse;
+use crate::transforms::interchange::is_permutation;
 use crate::transforms::reduction::Accumulation;
 use crate::transforms::slices::zero_element;
 
@@ -89,7 +89,7 @@ impl Convolution {
                 .iter()
                 .map(|at| Some(own.iter().position(|other| other == at)? as i64))
                 .collect::<Option<_>>()?;
-            if own.len() != layout.len() || !crate::transforms::indices::is_permutation(order) {
+            if own.len() != layout.len() || !is_permutation(order) {
                 return None;
             }
         }
@@ -148,7 +148,8 @@ impl Convolution {
 
     pub fn vectorize(&self, rw: &mut Rewriter, options: &Options) -> Matched<List<Value>> {
         let extents = self.extents(rw, options)?;
-        let (columns, taps) = (extents[self.column].0, extents[self.tap].0);
+        let columns = extents[self.column].0;
+        let taps = extents[self.tap].0;
         unrolled((columns.saturating_mul(taps), false))?;
         let width = (columns - 1)
             .saturating_mul(self.stride)

@@ -5,7 +5,7 @@ use irlab_ir::Mapping;
 use irlab_kit::prelude::*;
 use irlab_structured::tensor;
 use irlab_structured::vector::{ConstantMask, Extract, Gather, ShapeCast, UNIT};
-use irlab_structured::vector::{dims_of, is_vector, vector_of, volume};
+use irlab_structured::vector::{dims_of, flat_dim, is_vector, vector_of};
 
 use super::Options;
 use super::space::{Space, ask_size, broadcast};
@@ -98,8 +98,7 @@ fn read_row(rw: &mut Rewriter, space: &mut Space, source: Value, indices: &[Valu
         if !is_vector(rw, index) {
             return index;
         }
-        let dims = dims_of(rw, index);
-        let flat = (volume(shape_of(rw, index)), dims.iter().any(|dim| dim.1));
+        let flat = flat_dim(&dims_of(rw, index));
         let row = rw.value(ShapeCast::of([index]).result(vector_of(rw, &[flat], index.ty(rw))));
         rw.value(Extract::at(rw, row, &[0]))
     };

@@ -11,7 +11,7 @@ mod transfers;
 use irlab_kit::prelude::*;
 use irlab_rewrite::Pattern;
 use irlab_structured::tensor::{InsertSlice, Pad};
-use irlab_structured::vector::{Dim, volume};
+use irlab_structured::vector::{Dim, flat_dim};
 
 use crate::linalg::{Pack, Structured, UnPack};
 pub use movement::VECTORIZE_COPY;
@@ -52,10 +52,7 @@ pub const ATTACHMENTS: &[Attachment] = &[
 pub fn vectorize(rw: &mut Rewriter, op: Op, options: &Options) -> Matched {
     let Vectorizable(make) = op.interface(rw).or_miss("it has no form on vectors")?;
     require(options.sizes.iter().all(|size| size.0 > 0), "a vector size is not positive")?;
-    require(
-        volume(&List::from_iter(options.sizes.iter().map(|size| size.0))) < i64::MAX,
-        "the vectors would be too large",
-    )?;
+    require(flat_dim(&options.sizes).0 < i64::MAX, "the vectors would be too large")?;
     for ty in rw.types(op.operand_slice(rw)) {
         require(!ty.shape(rw).unwrap_or_default().contains(&0), "an operand has no elements")?;
         require(

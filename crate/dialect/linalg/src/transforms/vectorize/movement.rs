@@ -6,13 +6,13 @@ use irlab_kit::prelude::*;
 use irlab_kit::reassociation::Reassociation;
 use irlab_structured::memref;
 use irlab_structured::tensor::{self, Generate, InsertSlice, Pad, reify::reify};
-use irlab_structured::vector::{Broadcast, Dim, Extract, ShapeCast, TransferWrite, Transpose};
-use irlab_structured::vector::{dims_of, is_vector, permuted, vector_of, volume};
+use irlab_structured::vector::{Broadcast, Dim, Extract, ShapeCast, TransferWrite, Transpose, inverse};
+use irlab_structured::vector::{dims_of, flat_dim, is_vector, permuted, vector_of};
 
 use super::transfers::{Excess, create_mask, masked_write, minor, read, write};
 use super::{Options, vector_sizes};
 use crate::linalg::{Fill, Pack, Relayout, UnPack};
-use crate::transforms::indices::{inverse, is_zero};
+use crate::transforms::indices::is_zero;
 use crate::transforms::lower_pack::StripMined;
 use crate::transforms::slices::{empty_like, filler_of, zero_element};
 
@@ -21,9 +21,7 @@ fn excess(options: &Options) -> Excess {
 }
 
 fn merged(groups: &Reassociation, dims: &[Dim]) -> List<Dim> {
-    let merge =
-        |dims: &[Dim]| (volume(&List::from_iter(dims.iter().map(|dim| dim.0))), dims.iter().any(|dim| dim.1));
-    groups.iter().map(|group| merge(&dims[group])).collect()
+    groups.iter().map(|group| flat_dim(&dims[group])).collect()
 }
 
 /// The sizes of the vector for the packed side. Those of the tiles may be left out.
@@ -108,7 +106,7 @@ pub fn insert_slice(rw: &mut Rewriter, op: Op, options: &Options) -> Matched<Lis
     let shape = shape_of(rw, source);
     let dropped = slice.sizes.len() - shape.len();
     let room = &shape_of(rw, dest)[dropped..];
-    require(slice.strides.iter().all(|stride| stride.constant(rw) == Some(1)), "it has strides")?;
+    require(slice.has_unit_strides(rw), "it has strides")?;
     require(
         OpFoldResult::split(&slice.sizes[dropped..]).0[..] == *shape,
         "it drops other dimensions than the first",
@@ -123,6 +121,7 @@ pub fn insert_slice(rw: &mut Rewriter, op: Op, options: &Options) -> Matched<Lis
     }
     let dims = vector_sizes(&extents, options)?;
     let padding = background.map_or_else(|| zero_element(rw, source), Ok)?;
+    // MLIR leaves this constant behind.
     index_constant(rw, 0);
     let vector = read(rw, source, &dims, Some(padding), excess(options));
     let indices = slice.offsets.iter().map(|offset| offset.value(rw)).collect();

@@ -1,6 +1,7 @@
 //! A transfer can pad by itself, so a `tensor.pad` next to one is not needed.
 
 use irlab_base::arith::ToValue;
+use irlab_ir::View;
 use irlab_kit::prelude::*;
 use irlab_structured::tensor::{ExtractSlice, InsertSlice, Pad};
 use irlab_structured::vector::{Mask, Transfer, TransferParts, TransferRead, TransferWrite, result_type};
@@ -9,20 +10,21 @@ use super::transfers::{Excess, minor, read};
 use crate::transforms::indices::{are_equal, is_zero};
 use crate::transforms::slices::filler_of;
 
-/// Applies `rewrite` to each user of a pad that is a `T`, if the padding follows the elements and is one value.
-fn for_each_user<T: TypedOp>(
+/// Applies `rewrite` to each user of a pad that has this name, if the padding follows the elements and is one value.
+fn for_each_user(
     rw: &mut Rewriter,
     pad: Pad,
-    rewrite: fn(&mut Rewriter, Pad, T) -> Matched,
+    name: &str,
+    rewrite: fn(&mut Rewriter, Pad, Op) -> Matched,
 ) -> Matched {
     let [low, _] = pad.padding(rw);
     require(low.iter().all(|&amount| is_zero(rw, amount)), "it has padding before its elements")?;
     pad.filler(rw).or_miss("its padding differs from place to place")?;
     let mut outcome = miss("no such op uses it");
-    for user in pad.result(rw).users(rw).filter(|user| user.is::<T>(rw)).collect::<Vec<_>>() {
+    for user in pad.result(rw).users(rw).filter(|user| user.name(rw) == name).collect::<Vec<_>>() {
         if user.is_alive(rw) && Mask::around(rw, user).is_none() {
             rw.focus(user);
-            let rewritten = rw.transaction("", |rw| rewrite(rw, pad, T::wrap(user)));
+            let rewritten = rw.transaction("", |rw| rewrite(rw, pad, user));
             outcome = outcome.or(rewritten);
         }
     }
@@ -56,7 +58,8 @@ patterns!(
     /// transfer_read(pad(t, x))  =>  transfer_read(t), with x beyond its end
     #[benefit(2)]
     fn read_unpadded(rw: &mut Rewriter, op: Pad) -> Matched {
-        for_each_user(rw, op, |rw, pad, op: TransferRead| {
+        for_each_user(rw, op, TransferRead::NAME, |rw, pad, user| {
+            let op = TransferRead::wrap(user);
             require(!op.in_bounds(rw).contains(&false), "the read has a padding of its own")?;
             let parts = on_source(rw, pad, *op)?;
             let filler = filler_of(rw, pad)?;
@@ -68,7 +71,8 @@ patterns!(
     /// extract_slice(transfer_write(v, pad(t))), of the size of t  =>  transfer_write(v, t)
     #[benefit(2)]
     fn write_unpadded(rw: &mut Rewriter, op: Pad) -> Matched {
-        for_each_user(rw, op, |rw, pad, op: TransferWrite| {
+        for_each_user(rw, op, TransferWrite::NAME, |rw, pad, user| {
+            let op = TransferWrite::wrap(user);
             let written = op.result(rw).filter(|written| written.has_one_use(rw));
             let trim = written.and_then(|written| written.users(rw).next()?.cast::<ExtractSlice>(rw));
             let trim =
@@ -84,7 +88,8 @@ patterns!(
     /// insert_slice(pad(t, x), u)  =>  transfer_write(transfer_read(t), u)
     #[benefit(2)]
     fn insert_unpadded(rw: &mut Rewriter, op: Pad) -> Matched {
-        for_each_user(rw, op, |rw, pad, op: InsertSlice| {
+        for_each_user(rw, op, InsertSlice::NAME, |rw, pad, user| {
+            let op = InsertSlice::wrap(user);
             let slice = op.slice(rw);
             let ty = pad.result(rw).ty(rw);
             let shape = ty
@@ -93,7 +98,7 @@ patterns!(
                 .or_miss("the pad has a dynamic size")?;
             require(op.dest(rw) != pad.result(rw), "the pad is the destination")?;
             require(ty.element_or_self(rw).scalar_width(rw).is_some(), "a vector cannot hold its elements")?;
-            let is_dense = slice.strides.iter().all(|stride| stride.constant(rw) == Some(1));
+            let is_dense = slice.has_unit_strides(rw);
             require(
                 is_dense && OpFoldResult::split(&slice.sizes).0.ends_with(shape),
                 "it has strides, or drops inner dimensions",

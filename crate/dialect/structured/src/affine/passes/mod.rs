@@ -11,6 +11,7 @@ mod dependence;
 mod expand_indices;
 pub mod fusion;
 pub mod hoist;
+mod lanes;
 pub mod lower;
 mod nest;
 pub mod normalize;

@@ -74,7 +74,7 @@ pub fn erase_if_unread(rw: &mut Rewriter, buffer: Value) {
     }
 }
 
-fn touch(ir: &Ir, access: Access) -> MemoryAccess {
+fn memory_access(ir: &Ir, access: Access) -> MemoryAccess {
     MemoryAccess { op: access.op(), memref: Some(access.memref(ir)), writes: access.stored(ir).is_some() }
 }
 
@@ -107,12 +107,17 @@ impl Forwarder<'_> {
                     }
                 });
                 if spoiler.is_none() {
-                    return self.relieved.push(access.memref(rw));
+                    self.relieved.push(access.memref(rw));
+                    return;
                 }
             }
             _ => {}
         }
-        same.or((known.len() == MAX_KNOWN).then_some(0)).map(|at| known.remove(at));
+        if let Some(at) = same {
+            known.remove(at);
+        } else if known.len() == MAX_KNOWN {
+            known.remove(0);
+        }
         self.pass(rw, access.op(), known);
         known.push(Known { access, is_unread: is_store, spoiler: None });
     }
@@ -125,7 +130,7 @@ impl Forwarder<'_> {
             for entry in
                 known.iter_mut().filter(|entry| entry.is_unread || other.writes && entry.spoiler.is_none())
             {
-                let own = touch(ir, entry.access);
+                let own = memory_access(ir, entry.access);
                 if self.aliases.may_share(ir, own, other) && may_meet(ir, op, own, other, &[]) {
                     entry.is_unread = false;
                     entry.spoiler = entry.spoiler.or(other.writes.then_some(other.op));

@@ -5,7 +5,7 @@ use irlab_kit::passes::apply_to_ops;
 use irlab_kit::prelude::*;
 use irlab_rewrite::{PassDef, PassOptions, PatternSet, Runner};
 
-use super::solver::{Row, is_impossible, sum};
+use super::solver::{Row, is_impossible, sum, unit};
 use crate::affine::{Access, Apply, For, If};
 
 pub const PASS: PassDef =
@@ -58,14 +58,10 @@ struct System<'a> {
 }
 
 impl System<'_> {
-    fn unit(position: usize) -> Row {
-        (0..position + 2).map(|index| (index == position + 1).into()).collect()
-    }
-
     fn row(&mut self, expr: &AffineExpr) -> Option<Row> {
         let (op, left, right) = match expr.kind() {
             AffineKind::Constant(number) => return Some(vec![*number]),
-            AffineKind::Variable(variable) => return Some(Self::unit(self.map.position(*variable))),
+            AffineKind::Variable(variable) => return Some(unit(self.map.position(*variable))),
             AffineKind::Binary(op, left, right) => (*op, self.row(left)?, right),
         };
         let divisor = match op {
@@ -73,7 +69,7 @@ impl System<'_> {
             AffineOp::Mul => return sum(&left, right.as_constant()?, &[], 0),
             _ => right.as_constant().filter(|&divisor| divisor > 0)?,
         };
-        let quotient = Self::unit(self.variables);
+        let quotient = unit(self.variables);
         self.variables += 1;
         let dividend = sum(&left, 1, &[divisor - 1], (op == AffineOp::CeilDiv).into())?;
         let rest = sum(&dividend, 1, &quotient, -divisor)?;

@@ -8,6 +8,13 @@ pub type Row = Vec<i64>;
 /// Eliminating a variable can square the number of rows.
 const MAX_ROWS: usize = 400;
 
+/// The row that is just the variable at a position.
+pub fn unit(position: usize) -> Row {
+    let mut row = vec![0; position + 2];
+    row[position + 1] = 1;
+    row
+}
+
 /// `a * x + b * y`, unless that overflows.
 pub fn sum(a: &[i64], x: i64, b: &[i64], y: i64) -> Option<Row> {
     let term = |row: &[i64], at: usize, factor: i64| row.get(at).unwrap_or(&0).checked_mul(factor);

@@ -6,7 +6,7 @@ use irlab_ir::affine::{AffineExpr, AffineKind, AffineOp};
 use irlab_kit::flow::is_outside;
 use irlab_kit::prelude::*;
 
-use super::solver::{Row, is_impossible, sum};
+use super::solver::{Row, is_impossible, sum, unit};
 use crate::affine::{Applied, Apply, For, If, Parallel};
 use crate::{memref, tensor};
 
@@ -44,15 +44,15 @@ impl<'a, 'c> Space<'a, 'c> {
 
     fn variable(&mut self, meaning: Option<(Value, Moment)>) -> Row {
         let known = meaning.and_then(|_| self.variables.iter().position(|&other| other == meaning));
-        if known.is_none() && self.variables.len() == MAX_VARIABLES {
+        if let Some(position) = known {
+            return unit(position);
+        }
+        if self.variables.len() == MAX_VARIABLES {
             self.has_overflowed = true;
             return Row::new();
         }
-        if known.is_none() {
-            self.variables.push(meaning);
-        }
-        let at = known.unwrap_or(self.variables.len() - 1) + 1;
-        (0..=at).map(|other| (other == at).into()).collect()
+        self.variables.push(meaning);
+        unit(self.variables.len() - 1)
     }
 
     /// Some number in `0..limit`.
@@ -127,9 +127,10 @@ impl<'a, 'c> Space<'a, 'c> {
         let ir = self.ir;
         for region in op.ancestors(ir).filter_map(|inner| inner.region(ir)) {
             let around = region.parent(ir).and_then(|parent| parent.cast::<For>(ir));
-            around
-                .filter(|around| self.root.contains(ir, around.op()))
-                .map(|around| self.value(around.variable(ir), moment));
+            if let Some(around) = around.filter(|around| self.root.contains(ir, around.op())) {
+                // Its variable then gets its bounds, even if no subscript has it.
+                self.value(around.variable(ir), moment);
+            }
             let Some(test) = region.parent(ir).and_then(|parent| parent.cast::<If>(ir)) else { continue };
             let constraints = &test.condition(ir).constraints;
             for (row, constraint) in self.results(&test.applied(ir), moment).iter().zip(constraints) {
@@ -144,53 +145,61 @@ impl<'a, 'c> Space<'a, 'c> {
     }
 
     /// Demands what the definition of a value says.
-    fn define(&mut self, value: Value, moment: Moment) -> Option<()> {
+    fn define(&mut self, value: Value, moment: Moment) {
         let ir = self.ir;
         let own = self.value(value, moment);
-        let (lower, upper, step) = match value.defining_op(ir) {
-            Some(op) if let Some(apply) = op.cast::<Apply>(ir) => {
-                let result = self.results(&apply.applied(ir), moment).pop()?;
+        if let Some(apply) = value.producer::<Apply>(ir) {
+            for result in self.results(&apply.applied(ir), moment) {
                 self.equate(&own, &result, 1);
-                return None;
             }
-            Some(op) if op.is::<memref::Dim>(ir) || op.is::<tensor::Dim>(ir) => {
-                self.order(&[], 0, &own);
-                let dimension = op.operand(ir, 1).constant_int(ir)?.try_into().ok()?;
-                let size = self.mixed(memref::known_size(ir, op.operand(ir, 0), dimension)?, moment);
+        } else if let Some(dim) =
+            value.defining_op(ir).filter(|op| op.is::<memref::Dim>(ir) || op.is::<tensor::Dim>(ir))
+        {
+            self.order(&[], 0, &own);
+            let dimension =
+                dim.operand(ir, 1).constant_int(ir).and_then(|dimension| usize::try_from(dimension).ok());
+            if let Some(size) =
+                dimension.and_then(|dimension| memref::known_size(ir, dim.operand(ir, 0), dimension))
+            {
+                let size = self.mixed(size, moment);
                 self.equate(&own, &size, 1);
-                return None;
             }
-            Some(_) => return None,
-            None if let Some(owner) = For::of_variable(ir, value) => {
-                (owner.lower(ir), owner.upper(ir), owner.step(ir))
-            }
-            None => {
-                let owner = value.block(ir)?.parent(ir)?.cast::<Parallel>(ir)?;
-                let at = value.position(ir);
-                let [mut lower, mut upper] = owner.bounds(ir);
-                (lower.swap_remove(at), upper.swap_remove(at), owner.steps(ir)[at])
-            }
-        };
-        for end in self.results(&upper, moment).iter() {
-            self.order(&own, 1, end);
+        } else if let Some(owner) = For::of_variable(ir, value) {
+            self.count(&own, [&owner.lower(ir), &owner.upper(ir)], owner.step(ir), moment);
+        } else if value.defining_op(ir).is_none()
+            && let Some(owner) = value.block(ir).and_then(|block| block.parent(ir)?.cast::<Parallel>(ir))
+        {
+            let at = value.position(ir);
+            let [lower, upper] = owner.bounds(ir);
+            self.count(&own, [&lower[at], &upper[at]], owner.steps(ir)[at], moment);
         }
-        let starts = self.results(&lower, moment);
-        for start in starts.iter() {
-            self.order(start, 0, &own);
+    }
+
+    /// Demands that a variable is one of the steps between two bounds.
+    fn count(&mut self, own: &[i64], [lower, upper]: [&Applied; 2], step: i64, moment: Moment) {
+        for end in self.results(upper, moment) {
+            self.order(own, 1, &end);
         }
-        if let ([start], 2..) = (&starts[..], step) {
-            let distance = self.add(&own, start, -1);
+        let starts = self.results(lower, moment);
+        for start in &starts {
+            self.order(start, 0, own);
+        }
+        if let [start] = &starts[..]
+            && step > 1
+        {
+            let distance = self.add(own, start, -1);
             let trips = self.variable(None);
             self.equate(&distance, &trips, step);
         }
-        None
     }
 
     /// Whether all that was demanded may hold together.
     pub fn may_hold(mut self) -> bool {
         let mut next = 0;
         while let Some(&meaning) = self.variables.get(next) {
-            meaning.and_then(|(value, moment)| self.define(value, moment));
+            if let Some((value, moment)) = meaning {
+                self.define(value, moment);
+            }
             next += 1;
         }
         self.has_overflowed || !is_impossible(self.zeros, self.bounds, self.variables.len())

@@ -6,7 +6,7 @@ use irlab_kit::prelude::*;
 use irlab_rewrite::{OptionDef, OptionKind, PassDef, PassOptions, Runner};
 
 use super::nest::{constant_trips, divides_trips, loops, promote, shifted};
-use super::unroll::split_off_rest;
+use super::unroll::{Factor, split_off_rest, unroll};
 use super::{Aliases, Arguments, Refusal};
 use crate::affine::{Apply, For};
 
@@ -70,8 +70,9 @@ pub fn unroll_and_jam(rw: &mut Rewriter, aliases: &mut Aliases, op: For, factor:
         }
     }
     if inner.is_empty() {
-        return super::unroll::unroll(rw, op, super::unroll::Factor::Exactly(factor), &mut { MAX_NEW_OPS })
-            .map(drop);
+        let mut budget = MAX_NEW_OPS;
+        unroll(rw, op, Factor::Exactly(factor), &mut budget)?;
+        return Ok(());
     }
     let step = op.step(rw);
     let wider = step.checked_mul(factor).or_miss("its step would overflow")?;

@@ -71,7 +71,7 @@ impl Origin {
         are_apart.then_some(false)
     }
 
-    pub fn may_be_same(&self, ir: &Ir, other: &Origin) -> bool {
+    fn may_be_same(&self, ir: &Ir, other: &Origin) -> bool {
         // What a block is given was there before what it allocates, even if an earlier iteration made it.
         let is_newer = |new: &Origin, old: &Origin| {
             new.is_allocation()

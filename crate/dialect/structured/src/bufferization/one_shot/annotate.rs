@@ -26,7 +26,7 @@ fn mark(rw: &mut Rewriter, op: Op, name: &str) {
 
 fn mark_value(rw: &mut Rewriter, value: Value, label: &str) {
     let kind = if value.defining_op(rw).is_some() { "result" } else { "bbArg" };
-    if let Some(owner) = value.defining_op(rw).or_else(|| value.block(rw)?.parent(rw)) {
+    if let Some(owner) = super::owner(rw, value) {
         mark(rw, owner, &format!("{label}: {kind} {}]", value.position(rw)));
     }
 }
@@ -97,8 +97,12 @@ fn annotate_function(rw: &mut Rewriter, function: Func, summary: &Summary) {
     super::rewrite::edit_argument_attributes(rw, function, &|index, entries| {
         if is_tensor(cx, inputs[index]) {
             let argument = &summary.arguments[index];
-            let access = [["none", "write"], ["read", "read-write"]][usize::from(argument.is_read)]
-                [usize::from(argument.is_written)];
+            let access = match (argument.is_read, argument.is_written) {
+                (false, false) => "none",
+                (false, true) => "write",
+                (true, false) => "read",
+                (true, true) => "read-write",
+            };
             entries.retain(|(name, _)| *name != cx.name(ACCESS));
             entries.push((cx.name(ACCESS), word(cx, access)));
         }

@@ -79,7 +79,7 @@ impl Copier<'_> {
                 passed.iter().enumerate().filter(|&(_, &tensor)| has_tensor_type(ir, tensor))
             {
                 let is_local = |member: &Value| {
-                    let owner = member.defining_op(ir).or_else(|| member.block(ir)?.parent(ir));
+                    let owner = super::owner(ir, *member);
                     arguments.get(position) == Some(member)
                         || round > 0 && arguments.contains(member)
                         || owner.is_some_and(|owner| facts.timeline.is_inside(owner, op))

@@ -10,7 +10,7 @@ use super::timeline::{self, Event, Timeline};
 use super::{Program, has_tensor_type, tensor_uses};
 use crate::bufferization::{Access, Bufferizable, Contents, Part, WRITABLE};
 
-pub const FOREIGN: &str = "its buffer belongs to something else";
+const FOREIGN: &str = "its buffer belongs to something else";
 
 /// A tensor with more definitions than this is taken to have been defined before the function.
 const MAX_DEFINITIONS: usize = 64;
@@ -247,7 +247,7 @@ impl Facts {
             });
         }
         let is_written_inside = |source: &Value| {
-            let owner = source.defining_op(ir).or_else(|| source.block(ir)?.parent(ir));
+            let owner = super::owner(ir, *source);
             !self.blank.contains(source)
                 && owner.is_some_and(|owner| owner == op || self.timeline.is_inside(owner, op))
         };

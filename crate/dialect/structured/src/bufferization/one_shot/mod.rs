@@ -187,6 +187,15 @@ fn has_tensor_type(ir: &Ir, value: Value) -> bool {
     is_tensor(ir, value.ty(ir))
 }
 
+fn has_tensors(ir: &Ir, op: Op) -> bool {
+    op.operands(ir).into_iter().chain(op.results(ir)).any(|value| has_tensor_type(ir, value))
+}
+
+/// The op that has a value as a result, or as an argument of one of its blocks.
+fn owner(ir: &Ir, value: Value) -> Option<Op> {
+    value.defining_op(ir).or_else(|| value.block(ir)?.parent(ir))
+}
+
 /// The uses of tensors by an op.
 fn tensor_uses(ir: &Ir, op: Op) -> List<Use> {
     (0..op.operand_slice(ir).len())

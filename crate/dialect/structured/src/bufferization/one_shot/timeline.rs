@@ -6,7 +6,7 @@ use irlab_kit::flow::{Edge, RegionBranch};
 use irlab_kit::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::has_tensor_type;
+use super::has_tensors;
 use crate::scf::Forall;
 use crate::vector::Mask;
 
@@ -86,12 +86,9 @@ impl Timeline {
 
     /// The ops with tensors, each after those inside it.
     pub fn post_order(&self, ir: &Ir) -> Vec<Op> {
-        let has_tensors = |op: &Op| {
-            op.operands(ir).into_iter().chain(op.results(ir)).any(|value| has_tensor_type(ir, value))
-        };
         let exits =
             self.events.iter().filter_map(|event| if let Event::Exit(op) = *event { Some(op) } else { None });
-        exits.filter(has_tensors).collect()
+        exits.filter(|&op| has_tensors(ir, op)).collect()
     }
 
     /// Whether two ops are in different branches of one op.

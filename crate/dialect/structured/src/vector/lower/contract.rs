@@ -157,9 +157,10 @@ fn widened(rw: &mut Rewriter, factor: Value, acc: Value) -> Matched<Value> {
     let is_wider = from.is::<FloatType>(rw) == is_float && from.scalar_width(rw) < to.scalar_width(rw);
     require(is_wider && !to.is_index(rw), "the type of its result is not a wider one of the same kind")?;
     let ty = vector_or_scalar(rw, &dims_of(rw, factor), to);
-    Ok(match is_float {
-        true => rw.value(arith::ExtF::of([factor]).result(ty)),
-        false => rw.value(arith::ExtSI::of([factor]).result(ty)),
+    Ok(if is_float {
+        rw.value(arith::ExtF::of([factor]).result(ty))
+    } else {
+        rw.value(arith::ExtSI::of([factor]).result(ty))
     })
 }
 
@@ -280,7 +281,7 @@ patterns!(
     /// A contraction into a wider type  =>  one of factors that are extended to that
     #[export(WIDEN_FACTORS)]
     fn widen_factors(rw: &mut Rewriter, op: Contract) -> Matched {
-        Masking::of(rw, op);
+        Masking::place_before(rw, op);
         for index in 0..2 {
             let factor = widened(rw, op.operand(rw, index), op.acc(rw))?;
             rw.set_operand(op, index, factor);

@@ -75,7 +75,7 @@ patterns!(
             return miss("it is not one row that may pass the end");
         };
         require(op.moves_elements(rw), "its source has another element type")?;
-        Masking::of(rw, op);
+        Masking::place_before(rw, op);
         let size = tensor::size_value(rw, parts.base, axis);
         let room = rw.value(SubI::of([size, parts.indices[axis]]));
         let inside = rw.value(CreateMask::of([room]).result(bools_like(rw, op.vector(rw).ty(rw))));

@@ -12,7 +12,6 @@ pub mod outer_product;
 pub mod permutation;
 pub mod shape_cast;
 pub mod slice;
-pub mod step;
 pub mod transfer;
 pub mod transpose;
 pub mod unroll;
@@ -40,7 +39,7 @@ pub fn unrolled((count, is_scalable): Dim) -> Matched<Range<i64>> {
 /// Every position in some dimensions, in row-major order.
 pub fn positions(dims: &[Dim]) -> Matched<Vec<List<i64>>> {
     let shape: List<i64> = dims.iter().map(|dim| dim.0).collect();
-    let numbers = unrolled((volume(&shape), dims.iter().any(|dim| dim.1)))?;
+    let numbers = unrolled(flat_dim(dims))?;
     Ok(numbers.map(|number| position_of(number, &shape)).collect())
 }
 
@@ -93,10 +92,16 @@ struct Masking {
 impl Masking {
     fn of(rw: &mut Rewriter, op: impl Into<Op>) -> Self {
         let op = op.into();
-        let around = Mask::around(rw, op);
-        let root = around.map_or(op, Mask::op);
+        let root = Self::place_before(rw, op);
+        Self { root, mask: Mask::around(rw, op).map(|around| around.mask(rw)) }
+    }
+
+    /// Has new ops go before an op, or before the `vector.mask` around it, and gives that one.
+    fn place_before(rw: &mut Rewriter, op: impl Into<Op>) -> Op {
+        let op = op.into();
+        let root = Mask::around(rw, op).map_or(op, Mask::op);
         rw.set_place(Place::Before(root));
-        Self { root, mask: around.map(|around| around.mask(rw)) }
+        root
     }
 
     fn part_at(&self, rw: &mut Rewriter, position: &[i64]) -> Option<Value> {

@@ -126,10 +126,7 @@ fn flatten(rw: &mut Rewriter, op: &Reduced, strategy: Strategy) -> Matched<Value
     require(op.is_grouped(strategy), "the reduced dimensions are not in place")?;
     require(op.kept.len() > 1 || op.gone.len() > 1, "it has no dimensions to merge")?;
     require(op.dims.iter().filter(|dim| dim.1).count() < 2, "it has several scalable dimensions")?;
-    let merged = |group: &[i64]| {
-        let dims = permuted(&op.dims, group);
-        (volume(&List::from_iter(dims.iter().map(|dim| dim.0))), dims.iter().any(|dim| dim.1))
-    };
+    let merged = |group: &[i64]| flat_dim(&permuted(&op.dims, group));
     let kept = (!op.kept.is_empty()).then(|| merged(&op.kept));
     let mut dims = List::from_iter(kept);
     let place = if strategy == Strategy::InnerParallel { 0 } else { dims.len() };

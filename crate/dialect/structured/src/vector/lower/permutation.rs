@@ -17,8 +17,7 @@ fn in_minor_order(ir: &Ir, op: Transfer) -> Matched<(TransferParts, [List<i64>; 
     let mut parts = plain_parts(ir, op)?;
     let places = places_in_minor_order(&parts).or_miss("it skips a dimension of its base")?;
     require(!places.is_sorted(), "its dimensions are in order")?;
-    let mut order: List<i64> = (0..places.len() as i64).collect();
-    order.sort_by_key(|&dimension| places[dimension as usize]);
+    let order = inverse(&places);
     parts.axes = permuted(&parts.axes, &order);
     parts.in_bounds = permuted(&parts.in_bounds, &order);
     Ok((parts, [places, order]))

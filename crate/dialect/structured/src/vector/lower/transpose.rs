@@ -23,7 +23,7 @@ pub fn patterns(strategy: Strategy) -> Vec<Pattern> {
 }
 
 /// The rows and the columns of the matrix that an op transposes, if all other dimensions have size 1.
-fn matrix_sizes(ir: &Ir, op: Transpose) -> Matched<[i64; 2]> {
+pub fn matrix_sizes(ir: &Ir, op: Transpose) -> Matched<[i64; 2]> {
     require(is_fixed(ir, result_type(ir, op)), "the vector is scalable")?;
     let long: List<i64> = sizes(ir, op.source(ir)).iter().copied().filter(|&size| size > 1).collect();
     long[..].try_into().ok().filter(|_| !op.keeps_order(ir)).or_miss("it does not transpose one matrix")

@@ -92,7 +92,8 @@ patterns!(
     #[export(TO_ROWS)]
     fn unroll_to_rows(rw: &mut Rewriter, op: Op) -> Matched {
         let depth = outer_rank(rw, op.operand(rw, 0))?;
-        let start = if op.is::<BitCast>(rw) { poison } else { zeros }(rw, result_type(rw, op));
+        let ty = result_type(rw, op);
+        let start = if op.is::<BitCast>(rw) { poison(rw, ty) } else { zeros(rw, ty) };
         unroll(rw, op, depth, start)
     }
 

@@ -70,9 +70,8 @@ pub fn run(rw: &mut Rewriter, scope: Op, program: &mut Program) -> Result {
     Ok(())
 }
 
-fn has_tensors(ir: &Ir, op: Op) -> bool {
-    op.is::<Func>(ir)
-        || op.operands(ir).into_iter().chain(op.results(ir)).any(|value| has_tensor_type(ir, value))
+fn may_change(ir: &Ir, op: Op) -> bool {
+    op.is::<Func>(ir) || super::has_tensors(ir, op)
 }
 
 impl Bufferizer<'_, '_> {
@@ -87,9 +86,9 @@ impl Bufferizer<'_, '_> {
                     (block.parent(rw).unwrap_or(scope), has_tensors)
                 }
                 Event::Enter(op) => {
-                    (op, op.is_alive(rw) && has_tensors(rw, op) && !self.bridges.contains(&op))
+                    (op, op.is_alive(rw) && may_change(rw, op) && !self.bridges.contains(&op))
                 }
-                Event::Exit(op) => (op, op.is_alive(rw) && !op.regions(rw).is_empty() && has_tensors(rw, op)),
+                Event::Exit(op) => (op, op.is_alive(rw) && !op.regions(rw).is_empty() && may_change(rw, op)),
             };
             if !is_concerned {
                 continue;
@@ -113,7 +112,7 @@ impl Bufferizer<'_, '_> {
                 for &new in made.iter().rev() {
                     if new.is::<Alloc>(rw) {
                         rw.set_attribute(new, "alignment", self.alignment(rw));
-                    } else if has_tensors(rw, new) && !self.bridges.contains(&new) {
+                    } else if may_change(rw, new) && !self.bridges.contains(&new) {
                         pending.extend(Timeline::of(rw, new).events.into_iter().rev());
                     }
                 }
