@@ -1,3 +1,5 @@
+//! The loop that counts from one bound to another, and what its transformations ask of it.
+
 use irlab_kit::body::parse_results;
 use irlab_kit::flow::{self, COUNTED_FLOW};
 use irlab_kit::loops::LoopLike;
@@ -6,7 +8,7 @@ use irlab_kit::prelude::*;
 
 use super::Yield;
 use super::iteration::{Bounds, Carried, Trips};
-use crate::tensor;
+use crate::{memref, tensor};
 
 ops! {
     /// Runs its body for each step from a lower bound up to an upper one, carrying values along.
@@ -38,6 +40,54 @@ impl For {
         let bounds = Bounds::of_values([self.lower(ir), self.upper(ir), self.step(ir)]);
         bounds.trips(ir, reading).or_miss("the number of iterations is not known")
     }
+
+    /// The number of iterations, if the bounds are constants that it compares with their signs.
+    pub(super) fn trip_count(self, ir: &Ir) -> Option<i128> {
+        let [lower, upper, step] = [self.lower(ir), self.upper(ir), self.step(ir)]
+            .map(|bound| bound.constant_int(ir).map(i128::from));
+        let step = step.filter(|&step| step > 0 && !self.is_unsigned(ir))?;
+        Some(((upper? - lower?).max(0) + step - 1) / step)
+    }
+
+    /// Whether its upper bound is known not to be below the lower one.
+    pub(super) fn has_ordered_bounds(self, ir: &Ir) -> bool {
+        let upper = self.upper(ir);
+        let least = upper.constant_int(ir).or(is_size(ir, upper).then_some(0));
+        self.lower(ir).constant_int(ir).zip(least).is_some_and(|(lower, least)| lower <= least)
+    }
+
+    /// Ends it at a point of its range, and gives a copy that goes on from there.
+    pub(super) fn split_at(self, rw: &mut Rewriter, point: Value) -> Self {
+        rw.set_place(Place::After(self.op()));
+        let rest = rw.clone_op(self.op(), &mut irlab_ir::Mapping::default());
+        for (result, new) in self.op().results(rw).zip(rest.results(rw)) {
+            rw.replace_uses(result, new);
+        }
+        rw.set_operands(rest, &[&[point, self.upper(rw), self.step(rw)], &self.results(rw)[..]].concat());
+        rw.set_operand(self, 1, point);
+        irlab_ir::View::wrap(rest)
+    }
+
+    /// Replaces it by its first iteration.
+    pub(super) fn inline_once(self, rw: &mut Rewriter) -> Matched {
+        let arguments = [&[self.lower(rw)], &self.initial(rw)[..]].concat();
+        body_of(rw, self.body(rw))?.replace(rw, self, &arguments)
+    }
+
+    /// A constant of the type of its variable.
+    pub(super) fn number(self, rw: &mut Rewriter, value: i64) -> Value {
+        rw.value(irlab_base::arith::Constant::new(rw.int_attr(self.lower(rw).ty(rw), value)))
+    }
+
+    /// Whether its variable can hold a number.
+    pub(super) fn can_count_to(self, ir: &Ir, value: i128) -> bool {
+        let width = self.lower(ir).ty(ir).int_width(ir).unwrap_or(64).clamp(1, 64);
+        value < 1 << (width - 1)
+    }
+}
+
+pub(super) fn is_size(ir: &Ir, value: Value) -> bool {
+    value.producer::<memref::Dim>(ir).is_some() || value.producer::<tensor::Dim>(ir).is_some()
 }
 
 /// `unsigned %i = %a to %b step %c iter_args(%s = %x) -> (f32) : i32 {…}`
@@ -117,8 +167,7 @@ patterns!(
     /// A loop that runs once  =>  its body
     fn inline_single_iteration(rw: &mut Rewriter, op: For) -> Matched {
         require(op.trips(rw)? == Trips::Once, "the loop does not run exactly once")?;
-        let arguments = [&[op.lower(rw)], &op.initial(rw)[..]].concat();
-        body_of(rw, op.body(rw))?.replace(rw, op, &arguments)
+        op.inline_once(rw)
     }
 
     /// for iter_args(cast(t))  =>  cast(for iter_args(t)), where the cast only forgets
