@@ -8,6 +8,7 @@
 mod convert;
 mod fold;
 mod greedy;
+mod interplay;
 mod pass;
 mod pattern;
 mod rewriter;
@@ -17,6 +18,7 @@ mod trace;
 pub use convert::{Conversion, Convert, Legality, Target, TypeConverter, reconcile_casts};
 pub use fold::{Constant, Fold, Folded, Folder, Known, Materialize, fold};
 pub use greedy::{GreedyConfig, Outcome, Simplify, apply_greedily};
+pub use interplay::Interplay;
 pub use pass::{
     DISABLE_PATTERNS, Observer, OptionDef, OptionKind, Pass, PassDef, PassOptions, Pipeline, Repair, Runner,
     Statistics,

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use irlab_ir::{Ir, Op};
-use irlab_rewrite::LoadedPatterns;
+use irlab_rewrite::Interplay;
 use irlab_syntax::{EarlierText, Members, Parsed, print_members};
 
 use super::members::{Member, Program, is_function};
@@ -45,20 +45,19 @@ pub fn process(contexts: &mut Contexts, chunk: &Chunk, plan: &Plan, host: &dyn H
     let mut program = None;
     let mut output = Err(Vec::new());
     if let (Some(root), Some(members)) = (root, members) {
-        // Patterns that never settle are cut off at a point that depends on the size of the whole program.
-        let has_patterns = cx.dialects().any(|dialect| dialect.interfaces.has::<LoadedPatterns>());
-        let can_serve =
-            !members.are_entangled && !has_patterns && pipeline.is_function_local(root.name(&builder));
+        let can_serve = !members.are_entangled && pipeline.is_function_local();
         let parts = parts(&builder, members, plan, chunk.text)?;
         let log = &mut Log::new(options, host);
-        let rewritten = chunk::verify(&builder, root)
-            .and_then(|()| chunk::run_passes(registry, &mut builder, root, pipeline, options, log));
-        let is_intact = has_just(&builder, root, &parts);
-        if !is_intact && skipped_bytes > 0 {
+        let (rewritten, interplay) = builder.listening(Interplay::default(), |builder| {
+            chunk::verify(builder, root)?;
+            chunk::run_passes(registry, builder, root, pipeline, options, log)
+        });
+        let are_apart = has_just(&builder, root, &parts) && interplay.is_some_and(|it| !it.is_possible);
+        if !are_apart && skipped_bytes > 0 {
             return None;
         }
         output = rewritten.and_then(|()| print(&builder, root, &parts, contexts)).map(|(text, members)| {
-            program = (can_serve && is_intact).then(|| Program::new(chunk.text, members));
+            program = (can_serve && are_apart).then(|| Program::new(chunk.text, members));
             text
         });
         remarks.diagnostics.extend(builder.take_remarks());

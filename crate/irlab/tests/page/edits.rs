@@ -183,6 +183,29 @@ fn an_edit_in_one_function_leaves_the_others_alone() {
     }
 }
 
+/// Erasing a block argument is no reason for the greedy driver to go round again, but a change in another function is.
+#[test]
+fn a_function_may_depend_on_how_long_the_driver_goes_on() {
+    let text = "func.func @changing(%x: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %y = arith.addi %x, %zero : i32
+  return %y : i32
+}
+func.func @waiting(%c: i1, %d: i1, %x: i32, %y: i32) {
+  cf.cond_br %c, ^loop(%y : i32), ^end
+^loop(%unused: i32):
+  cf.cond_br %d, ^loop(%x : i32), ^loop(%y : i32)
+^end:
+  cf.br ^end
+}
+";
+    let (engine, options) = (Engine::default(), options("canonicalize"));
+    let memory = &mut Memory::default();
+    for edited in [text, &text.replace("constant 0", "constant 1"), text, &text.replace("%unused", "%dead")] {
+        assert!(run_both_ways(&engine, memory, edited, &options, text).0);
+    }
+}
+
 /// A pass may say that it is function-local only if each function comes out the same without the others.
 #[test]
 fn function_local_passes_need_no_other_function() {

@@ -8,7 +8,7 @@ mod worklist;
 
 use irlab_ir::{Op, OpKind, Region, SideTable, Step, Trait, Walk};
 
-use crate::{Folded, Known, Pattern, PatternSet, Rewrite, Rewriter, fold, simplify};
+use crate::{Folded, Interplay, Known, Pattern, PatternSet, Rewrite, Rewriter, fold, simplify};
 use constants::Constants;
 use worklist::{Touched, Worklist};
 
@@ -65,6 +65,9 @@ pub fn apply_greedily(rw: &mut Rewriter, root: Op, patterns: &PatternSet, config
         let mut driver = Driver { region, patterns, by_kind: SideTable::default(), config, worklist, fuel };
         if rw.listening(Touched::default(), |rw| driver.run(rw)).0 == Outcome::Unsettled {
             outcome = Outcome::Unsettled;
+        }
+        if driver.fuel == 0 || config.max_rewrites.is_some() {
+            Interplay::note(rw, region);
         }
     }
     outcome

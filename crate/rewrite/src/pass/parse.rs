@@ -44,8 +44,7 @@ impl<'a> Parser<'a> {
             return Err(error.suggest(name.trim_start_matches('-'), self.passes.iter().map(|def| def.name)));
         };
         let mut options = PassOptions::new(&def, self.passes);
-        let has_options = self.eat('{');
-        if has_options {
+        if self.eat('{') {
             while !self.eat('}') {
                 let option = self.word("={}");
                 ensure!(
@@ -61,7 +60,7 @@ impl<'a> Parser<'a> {
         self.count += 1;
         let runner = (def.prepare)(self.cx, &options)?;
         let text = super::dump::with_every_option(&def, &options);
-        Ok(Pass { def, text, has_options, number: self.count - 1, statistics: Statistics::default(), runner })
+        Ok(Pass { def, text, number: self.count - 1, statistics: Statistics::default(), runner })
     }
 
     /// An option's value: up to a space, or all that is in quotes or braces.

@@ -26,7 +26,6 @@ pub struct Pass {
     pub(super) runner: Runner,
     /// With the value of every option.
     pub(super) text: String,
-    pub(super) has_options: bool,
 }
 
 /// Watches the passes of a pipeline run.
@@ -57,14 +56,9 @@ impl Pipeline {
         run_steps(steps, rw, root, observer, self.verify_each)
     }
 
-    /// Whether it treats each function by itself, when it is run on an op of this name.
-    pub fn is_function_local(&self, root: &str) -> bool {
-        match &self.steps[..] {
-            [Step::Nested(anchor, steps)] if anchor == root || anchor == "any" => {
-                are_function_local(steps, false)
-            }
-            steps => are_function_local(steps, false),
-        }
+    /// Whether each of its passes is [function-local](PassDef::is_function_local).
+    pub fn is_function_local(&self) -> bool {
+        are_function_local(&self.steps)
     }
 
     /// The text of the pipeline on an op of this name, with a line for each pass. A pass that stands
@@ -79,11 +73,10 @@ impl Pipeline {
     }
 }
 
-fn are_function_local(steps: &[Step], is_nested: bool) -> bool {
+fn are_function_local(steps: &[Step]) -> bool {
     steps.iter().all(|step| match step {
-        // An option may set a limit that all functions share.
-        Step::Pass(pass) => pass.def.is_function_local && (is_nested || !pass.has_options),
-        Step::Nested(_, steps) => are_function_local(steps, true),
+        Step::Pass(pass) => pass.def.is_function_local,
+        Step::Nested(_, steps) => are_function_local(steps),
     })
 }
 

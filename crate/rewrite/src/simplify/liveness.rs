@@ -5,8 +5,13 @@ use irlab_ir::{Ir, List, Op, Owner, SideTable, Use, Value};
 
 use crate::Rewriter;
 
-/// Says whether it erased one of the `ops`, which are all of a region in post-order.
-pub fn erase_dead_values(rw: &mut Rewriter, ops: &[Op]) -> bool {
+pub struct Erased {
+    pub had_ops: bool,
+    pub had_arguments: bool,
+}
+
+/// The `ops` are all of a region, in post-order.
+pub fn erase_dead_values(rw: &mut Rewriter, ops: &[Op]) -> Erased {
     let mut live = Liveness::default();
     for &op in ops {
         if !live.ops.get(op) && !op.is_removable(rw) {
@@ -23,13 +28,14 @@ pub fn erase_dead_values(rw: &mut Rewriter, ops: &[Op]) -> bool {
             targets.extend(op.block(rw).filter(|block| !block.is_entry(rw)));
         }
     }
-    let erased = rw.revision() != before;
+    let had_ops = rw.revision() != before;
     let dead = targets
         .into_iter()
         .flat_map(|block| block.argument_slice(rw))
         .filter(|&&argument| !live.values.get(argument));
-    erase_arguments(rw, &Vec::from_iter(dead.copied()));
-    erased
+    let dead = Vec::from_iter(dead.copied());
+    erase_arguments(rw, &dead);
+    Erased { had_ops, had_arguments: !dead.is_empty() }
 }
 
 /// Erases block arguments, and what each branch passes for them. Those of one block are listed together.

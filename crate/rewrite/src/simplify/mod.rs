@@ -5,7 +5,7 @@ mod merge;
 
 use irlab_ir::{Block, Ir, Op, Region, SideTable, Step, Walk};
 
-use crate::Rewriter;
+use crate::{Interplay, Rewriter};
 
 /// Says whether it did more than erase block arguments, which alone is no reason for MLIR's driver to
 /// go round again.
@@ -18,7 +18,13 @@ pub fn simplify(rw: &mut Rewriter, region: Region, merge_blocks: bool) -> bool {
         ops.retain(|op| op.is_alive(rw));
     }
     let law = "Ops and block arguments that only feed each other  =>  nothing";
-    rw.lawful_step("erase-dead-values", law, |rw| erased |= liveness::erase_dead_values(rw, &ops));
+    rw.lawful_step("erase-dead-values", law, |rw| {
+        let dead = liveness::erase_dead_values(rw, &ops);
+        erased |= dead.had_ops;
+        if dead.had_arguments {
+            Interplay::note(rw, region);
+        }
+    });
     let before_merging = rw.revision();
     if merge_blocks {
         for region in contents(rw, region).1 {

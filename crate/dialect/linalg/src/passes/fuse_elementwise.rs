@@ -19,6 +19,7 @@ pub const PASS: PassDef = PassDef::new(
         greedily(cx, &[&own, TIDY].concat(), Traversal::TopDown)
     },
 )
+.function_local()
 .titled("LinalgElementwiseOpFusionPass");
 
 /// The canonical patterns that clear the way for more fusions.

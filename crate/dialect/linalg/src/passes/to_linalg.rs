@@ -28,6 +28,7 @@ pub const ELEMENTWISE: PassDef = PassDef::new(
         convert(cx, Target::default().with_other_condition(legality), PatternSet::from_iter([pattern]))
     },
 )
+.function_local()
 .titled("ConvertElementwiseToLinalgPass")
 .lowering(&[ELEMENTWISE_ON_TENSORS], &["linalg", "tensor"]);
 

@@ -15,12 +15,14 @@ pub const GENERALIZE: PassDef = PassDef::new(
     "Turn each named linalg op into a `linalg.generic`.",
     |cx, _| greedily(cx, &[GENERALIZE_NAMED_OP], Traversal::BottomUp),
 )
+.function_local()
 .titled("LinalgGeneralizeNamedOpsPass");
 
 pub const TO_SCF: PassDef =
     PassDef::new("convert-linalg-to-loops", "Lower linalg ops on buffers to `scf.for` loops.", |cx, _| {
         greedily(cx, &[&[LOWER_TO_LOOPS], TIDY].concat(), Traversal::BottomUp)
     })
+    .function_local()
     .titled("ConvertLinalgToLoopsPass")
     .lowering(&["linalg"], &["affine", "arith", "memref.load", "scf"]);
 
@@ -29,6 +31,7 @@ pub const TO_AFFINE: PassDef = PassDef::new(
     "Lower linalg ops on buffers to `affine.for` loops.",
     |cx, _| greedily(cx, &[&[LOWER_TO_AFFINE_LOOPS], TIDY].concat(), Traversal::BottomUp),
 )
+.function_local()
 .titled("ConvertLinalgToAffineLoopsPass");
 
 pub const TO_PARALLEL: PassDef = PassDef::new(
@@ -36,6 +39,7 @@ pub const TO_PARALLEL: PassDef = PassDef::new(
     "Lower linalg ops on buffers to `scf.parallel`, with `scf.for` for reductions.",
     |cx, _| greedily(cx, &[&[LOWER_TO_PARALLEL_LOOPS], TIDY].concat(), Traversal::BottomUp),
 )
+.function_local()
 .titled("ConvertLinalgToParallelLoopsPass");
 
 /// The canonical patterns that tidy up what the lowering makes.

@@ -24,6 +24,7 @@ pub const PASS: PassDef = PassDef::new(
     "Take the dimensions of size 1 out of generic ops, pads and slices.",
     prepare,
 )
+.function_local()
 .titled("LinalgFoldUnitExtentDimsPass")
 .with_options(&[BY_SLICES]);
 

@@ -17,6 +17,7 @@ pub const PASS: PassDef = PassDef::new(
     "Have loads, stores and subviews use the memref that their operand is a view of.",
     |cx, _| greedily(cx, PATTERNS, Traversal::BottomUp),
 )
+.function_local()
 .titled("FoldMemRefAliasOpsPass");
 
 /// Where the element at these indices of a slice is in the whole.

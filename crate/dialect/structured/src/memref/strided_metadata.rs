@@ -20,6 +20,7 @@ pub const PASS: PassDef = PassDef::new(
     "Turn subviews and reshapes of memrefs into arithmetic and `memref.reinterpret_cast`.",
     |cx, _| greedily(cx, PATTERNS, Traversal::BottomUp),
 )
+.function_local()
 .titled("ExpandStridedMetadataPass")
 .lowering(
     &[SubView::NAME, ExpandShape::NAME, CollapseShape::NAME],

@@ -15,6 +15,7 @@ pub const PASS: PassDef = PassDef::new(
     "Give the partial last iteration of each `scf.for` a loop of its own.",
     prepare,
 )
+.function_local()
 .titled("SCFForLoopPeeling")
 .with_options(&[
     OptionDef::switch("peel-front", "Peel the first iteration instead."),

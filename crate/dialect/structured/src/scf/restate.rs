@@ -11,10 +11,12 @@ pub const PASSES: &[PassDef] = &[
     PassDef::new("scf-for-to-while", "Turn each `scf.for` into an `scf.while`.", |cx, _| {
         greedily(cx, PATTERNS, Traversal::BottomUp)
     })
+    .function_local()
     .titled("SCFForToWhileLoop"),
     PassDef::new("scf-forall-to-for", "Turn each `scf.forall` into a nest of `scf.for`.", |_, _| {
         Ok(Box::new(|rw, root, _| restate_each(rw, root, "forall-to-for", forall_to_for)))
     })
+    .function_local()
     .titled("SCFForallToForLoop"),
     PassDef::new("scf-forall-to-parallel", "Turn each `scf.forall` into an `scf.parallel`.", |_, _| {
         Ok(Box::new(|rw, root, _| restate_each(rw, root, "forall-to-parallel", forall_to_parallel)))

@@ -10,6 +10,7 @@ use crate::scf::{ExecuteRegion, For, Forall, If, IndexSwitch, Parallel, While, Y
 
 pub const PASS: PassDef =
     PassDef::new("convert-scf-to-cf", "Lower loops and conditionals to branches between blocks.", prepare)
+        .function_local()
         .titled("SCFToControlFlowPass")
         .with_options(&[irlab_kit::passes::ROLLBACK])
         .lowering(&["scf"], &["arith", "cf"]);

@@ -15,6 +15,7 @@ pub const PASS: PassDef = PassDef::new(
     "Have transfers and insertions work on the whole tensor that theirs is a slice of.",
     |cx, _| greedily(cx, PATTERNS, Traversal::BottomUp),
 )
+.function_local()
 .titled("FoldTensorSubsetOpsPass");
 
 patterns!(

@@ -20,6 +20,7 @@ pub const PASS: PassDef = PassDef::new(
     "Lower affine loops, accesses and maps to `scf`, `memref` and `arith`.",
     prepare,
 )
+.function_local()
 .titled("LowerAffinePass")
 .lowering(&["affine"], &["arith", "memref.load", "scf"]);
 

@@ -16,6 +16,7 @@ pub const PASS: PassDef = PassDef::new(
         super::runner(Arguments::Separate, move |rw, root, _| run(rw, root, promotes))
     },
 )
+.function_local()
 .titled("AffineLoopNormalize")
 .with_options(&[OptionDef::new(
     "promote-single-iter",
