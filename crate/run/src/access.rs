@@ -1,6 +1,7 @@
 //! The instructions that read and write one element of a memref or of a tensor.
 
 use irlab_ir::List;
+use irlab_ir::number::FloatFormat;
 
 use crate::{Compiler, Datum, Fallible, Form, Machine, Slot};
 
@@ -19,9 +20,17 @@ impl Compiler<'_, '_, '_> {
         let indices = List::from_slice(indices);
         let element = element.clone();
         let size = element.size();
+        // Asking a format for its width is a call into another crate, which the innermost loops cannot afford.
+        let float_width = element.float_format().map(FloatFormat::width);
         self.emit(move |m| {
             m[result] = match &m[array] {
-                Datum::MemRef(_) => m.load(m.locate(array, &indices, size, "reads")?, &element)?,
+                Datum::MemRef(_) => {
+                    let address = m.locate(array, &indices, size, "reads")?;
+                    match float_width {
+                        Some(width) => m.memory.read(address, width)?,
+                        None => m.load(address, &element)?,
+                    }
+                }
                 tensor => tensor.elements()?.at(&m.numbers(&indices)?)?.clone(),
             };
             Ok(())
@@ -33,10 +42,15 @@ impl Compiler<'_, '_, '_> {
         let indices = List::from_slice(indices);
         let element = element.clone();
         let size = element.size();
+        let scalar_width = element.width();
         self.emit(move |m| {
             let item = m[value].clone();
             if let Datum::MemRef(_) = m[array] {
-                return m.store(m.locate(array, &indices, size, "writes")?, &element, &item);
+                let address = m.locate(array, &indices, size, "writes")?;
+                return match scalar_width {
+                    Some(width) => m.memory.write(address, width, &item),
+                    None => m.store(address, &element, &item),
+                };
             }
             let point = m.numbers(&indices)?;
             let mut tensor = m[array].take();

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use irlab_ir::number::{Float, Reading};
 use irlab_ir::{Attr, Context, Error, Severity, Span, count, ensure, error, message};
 
+use crate::cost::{Costs, Meter};
 use crate::memory::split;
 use crate::show::type_text;
 use crate::{Datum, Fallible, Form, Forms, Limits, Literal, Machine, MemRef, Program, Storage};
@@ -23,7 +25,7 @@ pub struct Finished {
     /// One for each op whose buffers are never freed.
     pub warnings: Vec<Error>,
     /// If they were counted, and the function returned.
-    pub costs: Option<crate::Costs>,
+    pub costs: Option<Costs>,
 }
 
 /// Calls the function of this name. Its arguments and results follow the signature that it has in `first`, which
@@ -60,7 +62,7 @@ pub fn costs_of_call(
     arguments: &[Attr],
     limits: Limits,
     cache_bytes: u64,
-) -> Option<crate::Costs> {
+) -> Option<Costs> {
     let mut finished = Finished::default();
     call_on(&mut Machine::new(program, limits), cx, first, name, arguments, Some(cache_bytes), &mut finished)
         .ok()?;
@@ -111,7 +113,7 @@ fn call_on(
     }
     let mut run = || -> Fallible {
         let passed = m.convert_all(values.clone(), &declared.inputs, &function.inputs)?;
-        m.memory.meter = cache_bytes.map(|bytes| Box::new(crate::cost::Meter::new(bytes).into()));
+        m.memory.meter = cache_bytes.map(|bytes| Box::new(Meter::new(bytes).into()));
         let given = m.call(symbol, passed)?;
         finished.costs = m.memory.meter.take().map(|meter| meter.borrow().costs);
         finished.warnings = leaks(m, &given);
@@ -136,12 +138,13 @@ fn argument(m: &mut Machine, cx: &Context, attr: Attr, form: &Form) -> Option<Fa
         (Form::Int(width, _), Some(Form::Int(..))) => {
             let int = attr.int(cx)?;
             let fits = |reading| int.resize(*width, reading).resize(int.width(), reading) == *int;
-            (fits(irlab_ir::number::Reading::Signed) || fits(irlab_ir::number::Reading::Unsigned))
-                .then(|| form.clone())?
+            if !fits(Reading::Signed) && !fits(Reading::Unsigned) {
+                return None;
+            }
+            form.clone()
         }
         (Form::Float(format), Some(Form::Int(..))) => {
-            let float =
-                irlab_ir::number::Float::from_int(*format, attr.int(cx)?, irlab_ir::number::Reading::Signed);
+            let float = Float::from_int(*format, attr.int(cx)?, Reading::Signed);
             return Some(Ok(float.value.into()));
         }
         (Form::Float(_), Some(Form::Float(_))) => form.clone(),

@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use irlab_ir::List;
-use irlab_ir::number::{Float, FloatFormat, Int};
+use irlab_ir::number::{Float, FloatFormat, Int, Reading};
 
+use crate::Form;
 use crate::{Fallible, undefined, unsupported};
 
 #[derive(Clone, Default, Debug)]
@@ -65,6 +66,12 @@ impl Drop for Charge {
     fn drop(&mut self) {
         self.total.set(self.total.get() - self.bytes);
     }
+}
+
+/// The lowest `width` bits, as [`Datum::Bits`] holds an integer.
+#[inline]
+pub(crate) fn sign_extend(bits: u64, width: u32) -> u64 {
+    ((bits as i64) << (64 - width) >> (64 - width)) as u64
 }
 
 impl From<i64> for Datum {
@@ -134,7 +141,7 @@ impl Datum {
     pub fn int(&self, width: u32) -> Option<Int> {
         match self {
             Datum::Bits(bits) => Some(Int::new(width, *bits as i64)),
-            Datum::Wide(int) => Some(Int::clone(int)),
+            Datum::Wide(int) => Some(int.resize(width, Reading::Signed)),
             _ => None,
         }
     }
@@ -143,7 +150,9 @@ impl Datum {
     pub fn float(&self, format: FloatFormat) -> Option<Float> {
         match self {
             Datum::Bits(bits) => Some(Float::from_bits(format, (*bits).into())),
-            Datum::Wide(bits) => Some(Float::from_int_bits(format, bits)),
+            Datum::Wide(bits) => {
+                Some(Float::from_int_bits(format, &bits.resize(format.width(), Reading::Unsigned)))
+            }
             _ => None,
         }
     }
@@ -225,6 +234,16 @@ impl Datum {
             Datum::Poison => undefined("is given poison where it needs a value"),
             Datum::Unset => undefined("is given a value that was never set"),
             _ => unsupported("is given a kind of value that irlab cannot run it on"),
+        }
+    }
+}
+
+impl Form {
+    /// The scalar of this form that has these bits.
+    pub fn with_bits(&self, bits: Int) -> Datum {
+        match *self {
+            Form::Float(format) => Float::from_int_bits(format, &bits).into(),
+            _ => bits.into(),
         }
     }
 }

@@ -16,9 +16,10 @@ mod compiler;
 mod convert;
 mod cost;
 mod datum;
+mod elementwise;
 mod flow;
 mod form;
-mod lanes;
+
 pub mod library;
 mod literal;
 mod loops;
@@ -32,8 +33,9 @@ mod stop;
 mod storage;
 
 pub use arithmetic::{Operation, Promises, real, round_to};
-pub use call::{Finished, call};
+pub use call::{Finished, call, costs_of_call};
 pub use compiler::{Compiler, Meaning, Slot};
+pub use cost::{Arithmetic, CACHE_LINE_BYTES, Costs};
 pub use datum::{Datum, Elements, MemRef};
 pub use flow::Label;
 pub use form::{Form, Forms, HasForm, IntKind, MemRefForm, Record, Strides, VSCALE};
@@ -43,7 +45,7 @@ pub use lowered::MeaningByLowering;
 pub use machine::{Limits, Machine};
 pub use memory::{Memory, Storage};
 pub use program::{Defines, Definition, Program, Purpose, Replacements};
-pub use show::{Grid, show};
+pub use show::{Grid, cut_short, show};
 pub use stop::{Cause, Fallible, Stop, undefined, unsupported};
 
 /// Declares what ops do, and lists that as `MEANINGS`, for a bundle to attach.
@@ -74,7 +76,5 @@ macro_rules! meanings {
     };
 }
 
-pub use call::costs_of_call;
-pub use cost::{Arithmetic, CACHE_LINE_BYTES, Costs};
 #[doc(hidden)]
 pub use irlab_ir as __ir;

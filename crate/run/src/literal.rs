@@ -124,7 +124,9 @@ fn add_scalars(cx: &Context, attr: Attr, scalars: &mut Vec<Scalar>) -> Option<()
         );
     } else if let Some(ArrayAttr { elements }) = attr.get(cx) {
         for &element in elements {
-            (scalars.len() < MAX_ELEMENTS as usize).then_some(())?;
+            if scalars.len() >= MAX_ELEMENTS as usize {
+                return None;
+            }
             add_scalars(cx, element, scalars)?;
         }
     } else if let Some(dense) = attr.get::<DenseElementsAttr>(cx) {
@@ -150,7 +152,7 @@ fn unpack(cx: &Context, shaped: Type, data: &[u8]) -> Option<Vec<Scalar>> {
 }
 
 fn spread(cx: &Context, sparse: &SparseElementsAttr) -> Option<Vec<Scalar>> {
-    let shape = sparse.ty.shape(cx)?;
+    let shape = sparse.ty.shape(cx).filter(|shape| volume(shape) <= MAX_ELEMENTS)?;
     let (ty, parts) = scalars_of(cx, sparse.ty.element(cx)?);
     let zeros = vec![0; ty.scalar_width(cx)?.div_ceil(8) as usize];
     let zero = unpack(cx, sparse.ty, &zeros)?.pop()?;
@@ -162,7 +164,9 @@ fn spread(cx: &Context, sparse: &SparseElementsAttr) -> Option<Vec<Scalar>> {
     let mut coordinates = indices.ints(cx)?.cycle();
     for _ in 0..values.ty.element_count(cx)? {
         let point: Vec<i64> = shape.iter().map(|_| coordinates.next()?.to_i64()).collect::<Option<_>>()?;
-        contains(shape, &point).then_some(())?;
+        if !contains(shape, &point) {
+            return None;
+        }
         for part in 0..parts {
             scalars[position(shape, &point) * parts + part] = given.next()?.clone();
         }

@@ -61,7 +61,7 @@ impl Compiler<'_, '_, '_> {
         Loop { counter, targets, outer_stretch: self.begin_stretch() }
     }
 
-    pub fn end_loop(&mut self, Loop { counter, targets, outer_stretch }: Loop) {
+    fn end_loop(&mut self, Loop { counter, targets, outer_stretch }: Loop) {
         let is_comparing = self.is_comparing();
         self.branch(&targets, move |m| {
             let next = counter.read(m, counter.variable)? + counter.read(m, counter.step)?;

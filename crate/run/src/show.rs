@@ -147,14 +147,25 @@ fn write_item(value: &Datum, form: &Form, out: &mut String) {
     }
 }
 
+/// How many of the nested lists of a shape start at a position, which is how many end just before it.
+pub(crate) fn lists_at(shape: &[i64], position: usize) -> usize {
+    (0..shape.len()).filter(|&at| position as i64 % volume(&shape[at..]) == 0).count()
+}
+
 fn write_lists(shape: &[i64], items: &[Datum], element: &Form, out: &mut String) {
-    // How many lists start, or end, at a position.
-    let lists =
-        |position: usize| (0..shape.len()).filter(|&at| position as i64 % volume(&shape[at..]) == 0).count();
     for (position, item) in items.iter().enumerate() {
         *out += if position == 0 { "" } else { ", " };
-        *out += &"[".repeat(lists(position));
+        *out += &"[".repeat(lists_at(shape, position));
         write_item(item, element, out);
-        *out += &"]".repeat(lists(position + 1));
+        *out += &"]".repeat(lists_at(shape, position + 1));
     }
+}
+
+/// A text of more than so many bytes is cut off there, and ends in `…`.
+pub fn cut_short(mut text: String, most_bytes: usize) -> String {
+    if text.len() > most_bytes {
+        text.truncate(text.floor_char_boundary(most_bytes));
+        text.push('…');
+    }
+    text
 }

@@ -3,6 +3,7 @@
 use irlab_ir::List;
 use irlab_ir::builtin::DYNAMIC;
 
+use crate::datum::sign_extend;
 use crate::form::row_size;
 use crate::memory::advance;
 use crate::shapes::{check_bounds, each_point, volume};
@@ -59,7 +60,7 @@ impl Machine {
         match *form {
             Form::Float(format) => self.memory.read(address, format.width()),
             Form::Int(width, _) => Ok(match self.memory.read(address, width)? {
-                Datum::Bits(bits) => Datum::from((bits as i64) << (64 - width) >> (64 - width)),
+                Datum::Bits(bits) => Datum::Bits(sign_extend(bits, width)),
                 other => other,
             }),
             Form::Pointer | Form::Opaque => self.memory.read(address, 64),

@@ -1,13 +1,14 @@
 //! Runs two programs on the same inputs, to see whether the later one refines the earlier.
 //!
-//! `inputs` makes the inputs. `observe` runs a function on one and notes all that can be seen of it, while a
-//! `world` stands for the functions and ops that have no body. `refine` holds two such notes against each other, and
-//! `shrink` makes an input that tells them apart simpler.
+//! `inputs` makes the inputs, of values from a `source`. `observe` runs a function on one and notes all that
+//! can be seen of it, while a `world` stands for the functions and ops that have no body. `refine` holds two
+//! such notes against each other, and `shrink` makes an input that tells them apart simpler.
 
 mod inputs;
 mod observe;
 mod refine;
 mod shrink;
+mod source;
 mod world;
 
 use std::rc::Rc;
@@ -15,8 +16,8 @@ use std::rc::Rc;
 use irlab_ir::Span;
 
 pub use inputs::Input;
-pub(crate) use inputs::Pool;
 pub use refine::allows;
+pub(crate) use source::Pool;
 pub(crate) use world::World;
 
 use crate::program::Function;
@@ -89,6 +90,12 @@ impl Comparison<'_> {
         let budget = (STEPS_PER_COMPARISON / functions.len().max(1) as u64).min(STEPS_PER_FUNCTION);
         let mut entered = vec![false; self.earlier.symbols.len()];
         let is_by_lowering = self.earlier.is_lowered || self.later.is_lowered;
+        let finding = |function: &Function, verdict| Finding {
+            function: function.name.clone(),
+            span: function.span,
+            verdict,
+            is_by_lowering,
+        };
         let mut findings = Vec::new();
         let mut inner = Vec::new();
         for (symbol, function) in functions {
@@ -100,17 +107,14 @@ impl Comparison<'_> {
                 .is_some_and(|it| it.is_used);
             let is_kept = self.later.find(&function.name).is_some();
             if !function.is_public && (function.is_used || was_used || !is_kept) {
-                inner.extend((is_kept || function.is_used).then_some((symbol, function)));
+                if is_kept || function.is_used {
+                    inner.push((symbol, function));
+                }
                 continue;
             }
             let verdict = self.function(function, budget, &mut entered);
             let differs = matches!(verdict, Verdict::Differs(_));
-            findings.push(Finding {
-                function: function.name.clone(),
-                span: function.span,
-                verdict,
-                is_by_lowering,
-            });
+            findings.push(finding(function, verdict));
             if differs {
                 return findings;
             }
@@ -119,12 +123,7 @@ impl Comparison<'_> {
             let reason = "it is private, and no function that was compared calls it";
             let verdict =
                 if entered[symbol] { Verdict::Covered } else { Verdict::NotCompared(reason.into()) };
-            findings.push(Finding {
-                function: function.name.clone(),
-                span: function.span,
-                verdict,
-                is_by_lowering,
-            });
+            findings.push(finding(function, verdict));
         }
         findings
     }

@@ -38,6 +38,8 @@ pub(super) struct Seen {
 pub(super) struct Observation {
     /// The results, and then the memory that the caller can see.
     pub values: Fallible<Vec<Seen>>,
+    /// How many of those are results.
+    pub result_count: usize,
     pub events: Vec<Event>,
     pub printed: String,
     /// Whether MLIR leaves room in its floats.
@@ -86,7 +88,17 @@ impl<'a> Subject<'a> {
         let entered = (0..m.entered.len()).filter(|&symbol| m.entered[symbol]).collect();
         let (events, is_loose, has_met_world) =
             m.world.map(|world| (world.events, world.is_loose, world.has_given)).unwrap_or_default();
-        Observation { values, events, printed: m.output, is_loose, has_met_world, steps, entered }
+        let result_count = self.declared.outputs.len();
+        Observation {
+            values,
+            result_count,
+            events,
+            printed: m.output,
+            is_loose,
+            has_met_world,
+            steps,
+            entered,
+        }
     }
 
     fn run(&self, m: &mut Machine, input: &Input, variation: u64) -> Fallible<Vec<Seen>> {

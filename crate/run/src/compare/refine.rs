@@ -4,6 +4,7 @@ use irlab_ir::number::Float;
 
 use super::observe::{Observation, Seen};
 use super::world::Event;
+use crate::show::cut_short;
 use crate::show::item_text;
 use crate::{Cause, Datum, Form, real, show};
 
@@ -22,7 +23,7 @@ pub(super) fn mismatch(before: &Observation, after: &Observation) -> Option<Mism
     let rules = Rules { is_loose: before.is_loose };
     let ending = |observation: &Observation| match &observation.values {
         Ok(values) => {
-            let results = values.iter().filter(|seen| seen.label.contains("result"));
+            let results = values.iter().take(observation.result_count);
             let shown = Vec::from_iter(results.map(|seen| shorten(show(&seen.value, &seen.form))));
             if shown.is_empty() { "a return".into() } else { format!("a return of {}", shown.join(", ")) }
         }
@@ -55,12 +56,8 @@ pub fn allows(before: &Datum, after: &Datum, form: &Form) -> bool {
     Rules { is_loose: false }.allows(before, after, form)
 }
 
-fn shorten(mut text: String) -> String {
-    if text.len() > MAX_SHOWN {
-        text.truncate(text.floor_char_boundary(MAX_SHOWN));
-        text.push('…');
-    }
-    text
+fn shorten(text: String) -> String {
+    cut_short(text, MAX_SHOWN)
 }
 
 #[derive(Clone, Copy)]

@@ -6,8 +6,8 @@ use fastrand::Rng;
 use irlab_ir::{Op, Trait};
 use irlab_syntax::Show;
 
-use super::inputs::{POINTEE_BYTES, Source};
 use super::observe::Seen;
+use super::source::{POINTEE_BYTES, Source};
 use crate::memory::split;
 use crate::show::item_text;
 use crate::{Cause, Compiler, Datum, Fallible, Form, Machine, MemRef, Program, Stop, Storage, unsupported};
@@ -98,13 +98,12 @@ impl Machine {
 
     /// What a global holds that is defined elsewhere.
     pub(crate) fn foreign_contents(&mut self, name: &str, form: &Form) -> Fallible<Datum> {
-        let Some(world) = &self.world else {
-            return unsupported(format!("uses `@{name}`, which is defined elsewhere"));
-        };
-        if form.width().is_some() || matches!(form, Form::Tensor(..)) {
-            return self.made_up(&mut Rng::with_seed(hash(world.source.seed, name)), form);
+        match &self.world {
+            Some(world) if form.width().is_some() || matches!(form, Form::Tensor(..)) => {
+                self.made_up(&mut Rng::with_seed(hash(world.source.seed, name)), form)
+            }
+            _ => unsupported(format!("uses `@{name}`, which is defined elsewhere")),
         }
-        unsupported(format!("uses `@{name}`, which is defined elsewhere"))
     }
 
     /// What can be seen of a value from outside.

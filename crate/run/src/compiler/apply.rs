@@ -5,6 +5,9 @@ use irlab_ir::{Attr, List, Op, Value};
 use super::Instruction;
 use crate::{Compiler, Datum, Fallible, Machine, Slot};
 
+/// The generic methods only box their closures, so that the rest is compiled once.
+type Computation<T> = Box<dyn Fn(&mut Machine, &mut [Datum]) -> Fallible<T>>;
+
 impl Compiler<'_, '_, '_> {
     /// Adds an instruction.
     pub fn emit(&mut self, action: impl Fn(&mut Machine) -> Fallible + 'static) {
@@ -35,7 +38,7 @@ impl Compiler<'_, '_, '_> {
         op: Op,
         compute: impl Fn(&mut Machine, &mut [Datum]) -> Fallible<Datum> + 'static,
     ) -> Fallible {
-        self.apply_all(op, move |m, operands| Ok(List::from_iter([compute(m, operands)?])))
+        self.apply_one(op, Box::new(compute))
     }
 
     /// The same for an op that has only an effect.
@@ -54,15 +57,21 @@ impl Compiler<'_, '_, '_> {
         op: Op,
         compute: impl Fn(&mut Machine, &mut [Datum]) -> Fallible<Datum> + 'static,
     ) -> Fallible {
-        self.apply(op, move |m, operands| compute(m, operands).or_else(|stop| m.defer(stop)))
+        self.view_boxed(op, Box::new(compute))
     }
 
-    #[expect(clippy::type_complexity, reason = "it is the closure of `apply_all`")]
-    fn apply_boxed(
-        &mut self,
-        op: Op,
-        compute: Box<dyn Fn(&mut Machine, &mut [Datum]) -> Fallible<List<Datum>>>,
-    ) {
+    fn apply_one(&mut self, op: Op, compute: Computation<Datum>) -> Fallible {
+        self.apply_all(op, move |m, operands| Ok(List::from_iter([compute(m, operands)?])))
+    }
+
+    fn view_boxed(&mut self, op: Op, compute: Computation<Datum>) -> Fallible {
+        self.apply_all(op, move |m, operands| {
+            let result = compute(m, operands).or_else(|stop| m.defer(stop))?;
+            Ok(List::from_iter([result]))
+        })
+    }
+
+    fn apply_boxed(&mut self, op: Op, compute: Computation<List<Datum>>) {
         let sources = Vec::from_iter(op.operand_slice(self.ir).iter().map(|&operand| self.source(operand)));
         let results = self.result_slots(op);
         self.emit(move |m| {

@@ -1,6 +1,7 @@
 //! Turns the ops of a function into instructions, by asking each for its meaning.
 
 mod apply;
+mod cast;
 mod inline;
 
 use std::ops::Deref;

@@ -7,6 +7,7 @@ mod runner;
 pub(crate) use c::function_of_floats;
 pub use printing::number_text;
 
+use crate::memory::advance;
 use crate::{Datum, Fallible, Form, Machine};
 
 /// The arguments of a call of a function without a body.
@@ -61,7 +62,7 @@ impl Machine {
         let mut bytes = Vec::new();
         loop {
             self.spend(1)?;
-            match self.memory.read(crate::Memory::advance(address, bytes.len() as i64), 8)?.number()? {
+            match self.memory.read(advance(address, bytes.len() as i64), 8)?.number()? {
                 0 => return Ok(String::from_utf8_lossy(&bytes).into()),
                 byte => bytes.push(byte as u8),
             }

@@ -6,6 +6,7 @@ use irlab_ir::number::FloatFormat;
 
 use super::{Call, number_text};
 use crate::shapes::{each_point, volume};
+use crate::show::lists_at;
 use crate::{Datum, Fallible, Form, IntKind, Machine, MemRef, Storage, real, undefined, unsupported};
 
 /// `None` if there is no such function.
@@ -141,16 +142,16 @@ fn write_data(items: &[Datum], sizes: &[i64], element: &Form, out: &mut String) 
         *out += &format!("[{}]", String::from_iter(items.iter().map(|item| element_text(item, element))));
         return;
     }
-    let lists = |position: usize| (0..rank).filter(|&at| position as i64 % volume(&sizes[at..]) == 0).count();
+
     for (position, item) in items.iter().enumerate() {
-        let opened = lists(position);
+        let opened = lists_at(sizes, position);
         if position > 0 {
             *out += if opened > 0 { ", \n" } else { ", " };
             *out += &" ".repeat(rank - opened);
         }
         *out += &"[".repeat(opened);
         *out += &element_text(item, element);
-        *out += &"]".repeat(lists(position + 1));
+        *out += &"]".repeat(lists_at(sizes, position + 1));
     }
 }
 

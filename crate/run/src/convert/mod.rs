@@ -1,5 +1,7 @@
 //! The same value under another type, as bufferization and the lowering to LLVM have it.
 
+mod descriptor;
+
 use std::rc::Rc;
 
 use irlab_ir::{List, Value};
@@ -8,9 +10,7 @@ use crate::shapes::volume;
 use crate::{
     Cause, Compiler, Datum, Fallible, Form, Machine, MemRef, MemRefForm, Stop, Storage, unsupported,
 };
-
-/// The highest rank that an unranked descriptor is trusted to have.
-const MAX_RANK: i64 = 64;
+use descriptor::{check_words, from_descriptor, to_descriptor};
 
 fn mismatch<T>() -> Fallible<T> {
     unsupported("passes a value as a type that irlab cannot relate to its own")
@@ -127,7 +127,7 @@ impl Machine {
                 self.convert(memref, &between, to)
             }
             (Form::MemRef(_), Form::Record(_)) if descriptor_of(from).as_ref() == Some(to) => {
-                let ranked = describe(value.memref()?);
+                let ranked = to_descriptor(value.memref()?);
                 if from.shape().is_some() {
                     return Ok(ranked);
                 }
@@ -138,7 +138,7 @@ impl Machine {
             (Form::Record(_), Form::MemRef(_)) if descriptor_of(to).as_ref() == Some(from) => {
                 let described = match (to.shape(), value.items()?) {
                     (None, [rank, address]) => self.unranked(rank, address),
-                    _ => described(&value),
+                    _ => from_descriptor(&value),
                 };
                 // A descriptor may be cast before all its fields are set.
                 Ok(described.ok().into())
@@ -173,15 +173,6 @@ impl Machine {
         let converted = self.load(address, to)?;
         self.free(address)?;
         Ok(converted)
-    }
-
-    /// The memref whose descriptor of this rank is at an address.
-    pub(crate) fn unranked(&mut self, rank: &Datum, address: &Datum) -> Fallible<MemRef> {
-        let rank = rank.number()?;
-        if !(0..=MAX_RANK).contains(&rank) {
-            return Err(Stop::new(Cause::Undefined, format!("is given a memref of rank {rank}")));
-        }
-        described(&self.load(address.address()?, &Form::descriptor(Some(rank as usize)))?)
     }
 
     /// Passes values for parameters of other types. LLVM takes a memref as the scalars of its descriptor, and gives
@@ -248,78 +239,5 @@ impl Machine {
             Err(stop) if stop.cause == Cause::Undefined => Ok(Datum::Poison),
             contents => contents,
         }
-    }
-}
-
-/// The scalars of a descriptor must have 64 bits, as an index has here.
-fn check_words(forms: Option<&[Form]>) -> Fallible {
-    if forms.is_some_and(|forms| forms.iter().all(|form| form.width() == Some(64))) {
-        Ok(())
-    } else {
-        mismatch()
-    }
-}
-
-fn describe(memref: &MemRef) -> Datum {
-    let mut fields = vec![Datum::Bits(memref.allocated), Datum::Bits(memref.aligned), memref.offset.into()];
-    if !memref.sizes.is_empty() {
-        fields.extend(
-            [&memref.sizes, &memref.strides]
-                .map(|list| Datum::list(list.iter().map(|&number| number.into()).collect())),
-        );
-    }
-    Datum::list(fields)
-}
-
-fn described(descriptor: &Datum) -> Fallible<MemRef> {
-    let fields = descriptor.items()?;
-    let [allocated, aligned, offset, ..] = fields else { return mismatch() };
-    let list = |position: usize| match fields.get(position) {
-        Some(list) => list.items()?.iter().map(Datum::number).collect(),
-        None => Ok(List::new()),
-    };
-    Ok(MemRef {
-        allocated: allocated.address()?,
-        aligned: aligned.address()?,
-        offset: offset.number()?,
-        sizes: list(3)?,
-        strides: list(4)?,
-    })
-}
-
-impl Compiler<'_, '_, '_> {
-    /// Some values are others, under other types.
-    pub fn cast(&mut self, inputs: &[Value], outputs: &[Value]) -> Fallible {
-        if outputs.is_empty() {
-            return Ok(());
-        }
-        if let (&[input], &[output]) = (inputs, outputs)
-            && matches!(self.form(input), Form::Record(_))
-            && matches!(self.form(output), Form::MemRef(memref) if memref.shape.is_none())
-        {
-            let kept = self.new_slot();
-            self.copy(&[kept], &[self.slot(input)]);
-            self.descriptors.insert(output, (kept, self.form(input)));
-            return Ok(());
-        }
-        let sources = self.slots(inputs);
-        let targets = self.slots(outputs);
-        let from = Vec::from_iter(inputs.iter().map(|&value| self.form(value)));
-        let to = Vec::from_iter(outputs.iter().map(|&value| self.form(value)));
-        self.emit(move |m| {
-            let values = sources.iter().map(|&slot| m[slot].clone()).collect();
-            for (&slot, value) in targets.iter().zip(m.convert_all(values, &from, &to)?) {
-                m[slot] = value;
-            }
-            Ok(())
-        });
-        Ok(())
-    }
-
-    /// The descriptor of an unranked memref is in memory, and may be filled in after it is cast. So each use reads it.
-    pub(crate) fn read_descriptor(&mut self, value: Value) {
-        let Some((kept, from)) = self.descriptors.get(&value).cloned() else { return };
-        let to = self.form(value);
-        self.define(self.slot(value), move |m| m.convert(m[kept].clone(), &from, &to));
     }
 }

@@ -3,24 +3,24 @@
 //! The upper half of an address is the number of its allocation, and the lower half the offset. Numbers are never
 //! used again, so a use after free is always seen.
 
-use std::cell::Cell;
+mod bytes;
+
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
 use irlab_ir::Span;
 use irlab_ir::number::Int;
 
+use crate::cost::Meter;
 use crate::{Cause, Datum, Fallible, Stop};
+use bytes::UNSET;
 
 /// What keeping track of an allocation costs, even once it is freed.
 const OVERHEAD: u64 = 96;
 
 /// An address in no allocation, which is what one becomes that strays too far from its own.
 const LOST: u64 = 0xDEAD << 48;
-
-const UNSET: u8 = 0;
-const SET: u8 = 1;
-const POISON: u8 = 2;
 
 /// Where an allocation lives, and what may be done with it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -56,7 +56,7 @@ pub struct Memory {
     stack: Vec<u64>,
     pub(crate) refuses_borrowed_writes: bool,
     /// There is one only while costs are counted.
-    pub(crate) meter: Option<Box<std::cell::RefCell<crate::cost::Meter>>>,
+    pub(crate) meter: Option<Box<RefCell<Meter>>>,
 }
 
 /// The number of the allocation that an address is in or near, from 1, and the offset.
@@ -85,12 +85,14 @@ impl Memory {
         }
     }
 
+    /// An address so many bytes further on, in the same allocation or in none.
+    #[inline]
     pub fn advance(address: u64, bytes: i64) -> u64 {
         advance(address, bytes)
     }
 
     #[inline]
-    pub(crate) fn measure(&self, count: impl FnOnce(&mut crate::cost::Meter)) {
+    pub(crate) fn measure(&self, count: impl FnOnce(&mut Meter)) {
         if let Some(meter) = &self.meter {
             count(&mut meter.borrow_mut());
         }
@@ -207,30 +209,6 @@ impl Memory {
         (size - split(address).1).max(0) as u64
     }
 
-    /// The allocation that holds so many bytes from an address on, and their range in it.
-    #[inline]
-    fn find(&self, address: u64, size: u64, verb: &str) -> Fallible<(usize, Range<usize>)> {
-        let (_, offset) = split(address);
-        let Some(index) = self.index(address) else { return Err(self.stray(verb, address)) };
-        let allocation = &self.allocations[index];
-        if offset < 0 || size.saturating_add(offset as u64) > allocation.bytes.len() as u64 {
-            return Err(allocation.refuse(verb, offset, size));
-        }
-        self.measure(|meter| meter.touch(address, size));
-        Ok((index, offset as usize..offset as usize + size as usize))
-    }
-
-    #[inline]
-    fn find_writable(&mut self, address: u64, size: u64) -> Fallible<(&mut Allocation, Range<usize>)> {
-        let (index, range) = self.find(address, size, "writes")?;
-        let allocation = &mut self.allocations[index];
-        match allocation.storage {
-            Storage::Constant => Err(allocation.blame("writes to a constant".into())),
-            Storage::Borrowed if self.refuses_borrowed_writes => Err(borrowed()),
-            _ => Ok((allocation, range)),
-        }
-    }
-
     #[cold]
     fn stray(&self, verb: &str, address: u64) -> Box<Stop> {
         let message = match split(address) {
@@ -240,86 +218,6 @@ impl Memory {
         };
         Stop::new(Cause::Undefined, message)
     }
-
-    /// The bits of a scalar, with zeros above them.
-    #[inline]
-    pub(crate) fn read(&self, address: u64, width: u32) -> Fallible<Datum> {
-        let (index, range) = self.find(address, width.div_ceil(8).into(), "reads")?;
-        self.measure(|meter| meter.costs.loads += 1);
-        let Allocation { bytes, states, .. } = &self.allocations[index];
-        // The two common sizes need no loop.
-        match (&bytes[range.clone()], &states[range]) {
-            (&[a, b, c, d], [SET, SET, SET, SET]) => Ok(Datum::Bits(u32::from_le_bytes([a, b, c, d]).into())),
-            (bytes, [SET, SET, SET, SET, SET, SET, SET, SET]) if let Ok(bytes) = bytes.try_into() => {
-                Ok(Datum::Bits(u64::from_le_bytes(bytes)))
-            }
-            (bytes, states) => Ok(decode(bytes, states, width)),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn write(&mut self, address: u64, width: u32, scalar: &Datum) -> Fallible {
-        self.measure(|meter| meter.costs.stores += 1);
-        let (allocation, range) = self.find_writable(address, width.div_ceil(8).into())?;
-        let bytes = &mut allocation.bytes[range.clone()];
-        let states = &mut allocation.states[range];
-        match scalar {
-            Datum::Bits(bits) if width == 32 => {
-                bytes.copy_from_slice(&(*bits as u32).to_le_bytes());
-                states.copy_from_slice(&[SET; 4]);
-            }
-            Datum::Bits(bits) if width == 64 => {
-                bytes.copy_from_slice(&bits.to_le_bytes());
-                states.copy_from_slice(&[SET; 8]);
-            }
-            _ => encode(scalar, width, bytes, states),
-        }
-        Ok(())
-    }
-
-    /// The two ranges may overlap.
-    pub(crate) fn copy(&mut self, from: u64, to: u64, size: u64) -> Fallible {
-        let (index, range) = self.find(from, size, "reads")?;
-        let bytes = self.allocations[index].bytes[range.clone()].to_vec();
-        let states = self.allocations[index].states[range].to_vec();
-        let (allocation, range) = self.find_writable(to, size)?;
-        allocation.bytes[range.clone()].copy_from_slice(&bytes);
-        allocation.states[range].copy_from_slice(&states);
-        Ok(())
-    }
-
-    pub(crate) fn fill(&mut self, address: u64, size: u64, byte: &Datum) -> Fallible {
-        let (allocation, range) = self.find_writable(address, size)?;
-        let (value, state) = if let Datum::Bits(bits) = byte { (*bits as u8, SET) } else { (0, POISON) };
-        allocation.bytes[range.clone()].fill(value);
-        allocation.states[range].fill(state);
-        Ok(())
-    }
-}
-
-fn decode(bytes: &[u8], states: &[u8], width: u32) -> Datum {
-    if states.contains(&POISON) {
-        Datum::Poison
-    } else if states.contains(&UNSET) {
-        Datum::Unset
-    } else if width > 64 {
-        Int::from_le_bytes(width, bytes).into()
-    } else {
-        let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
-        Datum::Bits(bits & (u64::MAX >> (64 - width)))
-    }
-}
-
-fn encode(scalar: &Datum, width: u32, bytes: &mut [u8], states: &mut [u8]) {
-    let Some(int) = scalar.int(width) else {
-        return states.fill(if matches!(scalar, Datum::Unset) { UNSET } else { POISON });
-    };
-    let mut encoded = Vec::new();
-    int.write_le_bytes(&mut encoded);
-    for (byte, new) in bytes.iter_mut().zip(encoded) {
-        *byte = new;
-    }
-    states.fill(SET);
 }
 
 fn borrowed() -> Box<Stop> {
@@ -330,20 +228,6 @@ fn borrowed() -> Box<Stop> {
 }
 
 impl Allocation {
-    #[cold]
-    fn refuse(&self, verb: &str, offset: i64, size: u64) -> Box<Stop> {
-        self.blame(match self.freed_at {
-            Some(_) if self.storage == Storage::Stack => format!("{verb} a buffer whose scope has ended"),
-            Some(_) => format!("{verb} a buffer after it is freed: a use after free"),
-            None => {
-                format!(
-                    "{verb} out of bounds: {size} bytes at offset {offset}, in a buffer of {}",
-                    self.bytes.len()
-                )
-            }
-        })
-    }
-
     fn blame(&self, message: String) -> Box<Stop> {
         let mut stop = Stop::new(Cause::Undefined, message);
         if let Some(at) = self.freed_at {
