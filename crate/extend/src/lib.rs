@@ -17,7 +17,8 @@ use irlab_ir::{Builder, Context, Error, File, Op, TypedOp, verify};
 use irlab_kit::{Bundle, Loader};
 use irlab_syntax::ParseOptions;
 
-pub use passes::{APPLY_ONCE, PASSES, PATTERN_PASSES, is_loaded, rewrites_for};
+pub use irdl::is_loaded_op;
+pub use passes::{APPLY_ONCE, LOWER_BY_MEANING, PASSES, PATTERN_PASSES, is_loaded, rewrites_for};
 
 type Loaded<T = ()> = Result<T, Vec<Error>>;
 

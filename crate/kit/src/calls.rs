@@ -11,6 +11,12 @@ type DirectCall = (Name, List<Value>);
 /// Marks an op that leaves a function, with its operands as the results.
 pub struct Returns;
 
+/// The ops that leave the function of this body.
+pub fn returns(ir: &Ir, body: Region) -> Vec<Op> {
+    let ends = body.blocks(ir).filter_map(|block| block.last(ir));
+    ends.filter(|end| end.interface::<Returns>(ir).is_some()).collect()
+}
+
 /// The interface of a function whose body can take the place of a call.
 pub struct Inlinable {
     pub allows: fn(&Ir, Site) -> bool,

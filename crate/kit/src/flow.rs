@@ -28,7 +28,8 @@ impl Edge {
     }
 }
 
-fn edges(ir: &Ir, op: Op) -> Vec<Edge> {
+/// There are none unless the op is a [`RegionBranch`].
+pub fn edges(ir: &Ir, op: Op) -> Vec<Edge> {
     op.interface(ir).map(|RegionBranch(edges)| edges(ir, op)).unwrap_or_default()
 }
 
@@ -137,12 +138,7 @@ pub fn erase_unused(rw: &mut Rewriter, op: Op) -> Matched {
     let edges = edges(rw, op);
     let mut unused: FxHashSet<Value> =
         edges.iter().flat_map(|edge| &edge.inputs).copied().filter(|input| !input.is_used(rw)).collect();
-    let twins = edges.iter().flat_map(|a| {
-        edges.iter().filter(|b| a.source == b.source).flat_map(|b| a.inputs.iter().zip(&b.inputs))
-    });
-    while !unused.is_empty()
-        && twins.clone().filter(|(a, b)| !unused.contains(a) && unused.remove(b)).count() > 0
-    {}
+    keep_twins_of_used(&edges, &mut unused);
     require(!unused.is_empty(), "all its values are used")?;
 
     let mut trimmed = FxHashSet::default();
@@ -166,6 +162,21 @@ pub fn erase_unused(rw: &mut Rewriter, op: Op) -> Matched {
         rebuild(rw, op, &kept, &[]);
     }
     Ok(())
+}
+
+/// Takes from `unused` each input that gets its operand together with one that stays.
+fn keep_twins_of_used(edges: &[Edge], unused: &mut FxHashSet<Value>) {
+    let mut has_changed = true;
+    while has_changed && !unused.is_empty() {
+        has_changed = false;
+        for edge in edges {
+            for twin in edges.iter().filter(|twin| twin.source == edge.source) {
+                for (input, other) in edge.inputs.iter().zip(&twin.inputs) {
+                    has_changed |= !unused.contains(input) && unused.remove(other);
+                }
+            }
+        }
+    }
 }
 
 /// Replaces `op` by one that has its operands and regions, but only the results `kept`, in that

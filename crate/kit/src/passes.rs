@@ -74,13 +74,22 @@ pub fn greedily(cx: &Context, patterns: &[&[Pattern]], traversal: Traversal) -> 
 }
 
 /// Folds and applies patterns to just the ops under `root` that `is_chosen` picks, and to what they become.
+///
+/// This is MLIR's `applyOpPatternsGreedily`. The greedy driver cannot serve for it: that takes whole regions, so it
+/// would also fold the other ops, hoist their constants and simplify their blocks.
 pub fn apply_to_ops(rw: &mut Rewriter, root: Op, patterns: &PatternSet, is_chosen: &dyn Fn(&Ir, Op) -> bool) {
     const MAX_VISITS: usize = 64;
     let mut pending: Vec<Op> = root.post_order(rw).filter(|&op| op != root && is_chosen(rw, op)).collect();
     let mut budget = pending.len() * MAX_VISITS;
-    while let Some(op) = pending.pop().filter(|_| budget > 0) {
-        let Some(block) = op.is_alive(rw).then(|| op.block(rw)).flatten() else { continue };
-        let (previous, next) = (op.previous(rw), op.next(rw));
+    while budget > 0
+        && let Some(op) = pending.pop()
+    {
+        if !op.is_alive(rw) {
+            continue;
+        }
+        let Some(block) = op.block(rw) else { continue };
+        let previous = op.previous(rw);
+        let next = op.next(rw);
         let definers = op.operand_slice(rw).iter().filter_map(|operand| operand.defining_op(rw));
         let users = op.results(rw).flat_map(|result| result.users(rw));
         let neighbours: Vec<Op> = definers.chain(users).filter(|&other| is_chosen(rw, other)).collect();
@@ -93,6 +102,7 @@ pub fn apply_to_ops(rw: &mut Rewriter, root: Op, patterns: &PatternSet, is_chose
         }
         budget -= 1;
         pending.extend(neighbours);
+        // What the op has become stands between its former neighbours.
         let is_in_place = |op: &Op| op.is_alive(rw) && op.block(rw) == Some(block);
         if previous.iter().chain(&next).all(is_in_place) {
             let first = previous.map_or_else(|| block.first(rw), |previous| previous.next(rw));

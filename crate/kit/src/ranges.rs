@@ -47,13 +47,14 @@ impl IntRange {
             };
             ends = [ends[0].min(number), ends[1].max(number)];
         }
-        let [_, positive] = limits(width, Signed);
-        let is_past = ends.map(|end| !(0..=positive).contains(&end));
-        let shift = if reading == Signed { 1i128 << width } else { -(1i128 << width) };
         let mut range = Self::full(width);
         if ends[0] > ends[1] {
             return range;
         }
+        // The other reading has one run of numbers too, unless the sign bit changes between the ends.
+        let [_, positive] = limits(width, Signed);
+        let is_past = ends.map(|end| !(0..=positive).contains(&end));
+        let shift = if reading == Signed { 1i128 << width } else { -(1i128 << width) };
         let (own, other) = if reading == Signed {
             (&mut range.signed, &mut range.unsigned)
         } else {
@@ -124,13 +125,14 @@ impl IntRange {
 
     /// The range after an extension in this reading, or after a truncation.
     pub fn resized(self, width: u32, reading: Reading) -> Self {
-        if self.width == 0 || width >= self.width {
-            let resized = if self.width == 0 {
-                Self::full(width)
-            } else {
-                Self::between(width, reading, self.ends(reading))
-            };
-            return if width == self.width { self } else { resized };
+        if width == self.width {
+            return self;
+        }
+        if self.width == 0 {
+            return Self::full(width);
+        }
+        if width > self.width {
+            return Self::between(width, reading, self.ends(reading));
         }
         let wrapped = |reading: Reading| {
             let [least, _] = limits(width, reading);

@@ -7,7 +7,7 @@ use crate::prelude::*;
 property_kinds! {
     /// an array of arrays of `i64`, such as `[[0, 1], [2]]`
     IndexLists -> Vec<List<i64>> = |cx, attr| {
-        let index = |attr: &Attr| attr.int(cx).filter(|_| attr.ty(cx) == Some(cx.int_type(64)))?.to_i64();
+        let index = |&attr: &Attr| signless(cx, attr, 64);
         Array::decode(cx, attr)?.iter().map(|&group| Array::decode(cx, group)?.iter().map(index).collect()).collect()
     };
 }
@@ -23,7 +23,13 @@ impl Reassociation {
     }
 
     pub fn of_sizes(sizes: impl IntoIterator<Item = usize>) -> Self {
-        Self(sizes.into_iter().scan(0, |end, size| Some(std::mem::replace(end, *end + size)..*end)).collect())
+        let mut groups = List::new();
+        let mut start = 0;
+        for size in sizes {
+            groups.push(start..start + size);
+            start += size;
+        }
+        Self(groups)
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Range<usize>> + ExactSizeIterator + Clone {

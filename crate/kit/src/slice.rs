@@ -61,17 +61,14 @@ impl Slice {
 
     /// Checks that an op has so many offsets, and so many sizes and strides.
     pub fn verify(ir: &Ir, op: Op, offsets: usize, rank: usize) -> Result {
-        let wanted = [("offset", offsets), ("size", rank), ("stride", rank)];
-        for ((noun, length), (integers, values)) in wanted.into_iter().zip(parts(ir, op)) {
+        let wanted = [("offset", offsets, false), ("size", rank, false), ("stride", rank, true)];
+        for ((noun, length, is_signed), (integers, values)) in wanted.into_iter().zip(parts(ir, op)) {
             OpFoldResult::verify_list(noun, length, &integers, &values)?;
-            let negative =
-                integers.into_iter().find(|&value| value < 0 && value != DYNAMIC && noun != "stride");
-            ensure!(
-                negative.is_none(),
-                "expected {}s to be non-negative, but got {}",
-                noun,
-                negative.unwrap_or(0)
-            );
+            if let Some(negative) = integers.into_iter().find(|&value| value < 0 && value != DYNAMIC)
+                && !is_signed
+            {
+                bail!("expected {}s to be non-negative, but got {}", noun, negative);
+            }
         }
         Ok(())
     }

@@ -104,7 +104,7 @@ pub fn allocations(ir: &Ir, frame: Op) -> Vec<Op> {
 
 /// Where the `allocations` of a callee must go when its body takes the place of `call`, if they cannot stay. It
 /// misses if there is no place at which they would be made just once.
-pub fn home_after_inlining(ir: &Ir, call: Op, allocations: &[Op]) -> Matched<Option<Block>> {
+fn home_after_inlining(ir: &Ir, call: Op, allocations: &[Op]) -> Matched<Option<Block>> {
     if allocations.is_empty() {
         return Ok(None);
     }
@@ -118,7 +118,7 @@ pub fn home_after_inlining(ir: &Ir, call: Op, allocations: &[Op]) -> Matched<Opt
     }
 }
 
-/// Moves the `allocations` of a callee to their [home](home_after_inlining).
+/// Moves the `allocations` of a callee to where they are made just once, if they cannot stay.
 pub fn hoist_for_inlining(rw: &mut Rewriter, call: Op, allocations: &[Op]) -> Matched {
     if let Some(entry) = home_after_inlining(rw, call, allocations)? {
         for &allocation in allocations.iter().rev() {

@@ -66,8 +66,11 @@ pub fn is_hidden(ir: &Ir, symbol: Op, root: Op) -> bool {
 /// The groups of functions that call each other, each after those that it calls, by Tarjan's search.
 pub fn cycles(functions: &[Op], callees: &FxHashMap<Op, Vec<Op>>) -> Vec<Vec<Op>> {
     let mut cycles = Vec::new();
+    // The functions that were reached and are in no group yet.
     let mut open = Vec::new();
+    // For each function, the first place in `open` that it leads back to.
     let mut lowest = FxHashMap::<Op, usize>::default();
+    // Each function on the way here, with its place in `open` and the callees that are still to be tried.
     let mut path: Vec<(Op, usize, std::slice::Iter<Op>)> = Vec::new();
     let mut roots = functions.iter();
     loop {

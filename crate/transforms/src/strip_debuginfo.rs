@@ -1,3 +1,5 @@
+//! `strip-debuginfo`: forgets where each op and each argument came from.
+
 use irlab_ir::builtin::UnknownLoc;
 use irlab_ir::{Declared, Op, Result, Value};
 use irlab_rewrite::{PassDef, Rewriter, Statistics};

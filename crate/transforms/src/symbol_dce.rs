@@ -36,11 +36,11 @@ fn run(rw: &mut Rewriter, root: Op, statistics: &mut Statistics) -> Result {
     Ok(())
 }
 
-fn is_symbol(ir: &Ir, op: Op) -> bool {
+pub(crate) fn is_symbol(ir: &Ir, op: Op) -> bool {
     op.has(ir, Trait::Symbol) && op.symbol_name(ir).is_some()
 }
 
-fn members(ir: &Ir, table: Op) -> impl Iterator<Item = Op> {
+pub(crate) fn members(ir: &Ir, table: Op) -> impl Iterator<Item = Op> {
     table.regions(ir).iter().flat_map(|region| region.ops(ir))
 }
 

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::call_graph::{definition, symbols_named_by};
 use crate::cse::equivalence::{are_equivalent, whole_digest};
+use crate::symbol_dce::{is_symbol, members};
 
 pub const PRIVATIZE: PassDef =
     PassDef::new("symbol-privatize", "Mark the symbols of a module private.", privatize)
@@ -25,15 +26,14 @@ pub const DEDUPLICATE: PassDef = PassDef::new(
 )
 .titled("DuplicateFunctionEliminationPass");
 
-fn members(ir: &Ir, table: Op) -> Vec<Op> {
-    let ops = table.regions(ir).iter().flat_map(|region| region.ops(ir));
-    ops.filter(|op| op.has(ir, Trait::Symbol) && op.symbol_name(ir).is_some()).collect()
+fn symbols_of(ir: &Ir, table: Op) -> Vec<Op> {
+    members(ir, table).filter(|&op| is_symbol(ir, op)).collect()
 }
 
 fn privatize(cx: &Context, options: &PassOptions) -> Result<Runner> {
     let excluded: FxHashSet<Name> = options.list("exclude").map(|name| cx.name(name)).collect();
     Ok(Box::new(move |rw, root, _| {
-        for op in members(rw, root) {
+        for op in symbols_of(rw, root) {
             if op.visibility(rw) != Visibility::Private
                 && !op.symbol_name(rw).is_some_and(|name| excluded.contains(&name))
             {
@@ -48,7 +48,7 @@ fn privatize(cx: &Context, options: &PassOptions) -> Result<Runner> {
 fn deduplicate(rw: &mut Rewriter, root: Op, _: &mut Statistics) -> Result {
     let mut firsts = FxHashMap::<u64, Vec<Op>>::default();
     let mut duplicates = Vec::new();
-    for function in members(rw, root).into_iter().filter(|&op| definition(rw, op).is_some()) {
+    for function in symbols_of(rw, root).into_iter().filter(|&op| definition(rw, op).is_some()) {
         let rivals = firsts.entry(whole_digest(rw, function)).or_default();
         match rivals.iter().find(|&&first| are_equivalent(rw, first, function)) {
             Some(&first) => duplicates.push((function, first)),

@@ -2,6 +2,7 @@
 
 use irlab_base::cf::Br;
 use irlab_ir::{Arity, OpDef, Role, Stage, VerifySymbolUses, View};
+use irlab_kit::calls::returns;
 use irlab_kit::calls::{CallOp, Inlinable, Returns, Site};
 use irlab_kit::declare::Base;
 use irlab_kit::function::{self, FunctionLike};
@@ -59,8 +60,7 @@ fn adapt(rw: &mut Rewriter, Site { call, callee }: Site, arguments: &mut [Value]
     for (argument, ty) in arguments.iter_mut().zip(rw.types(&entry_arguments(rw, body))) {
         *argument = cast(rw, dialect, *argument, ty)?;
     }
-    let ends = body.blocks(rw).filter_map(|block| block.last(rw));
-    for end in Vec::from_iter(ends.filter(|end| end.interface::<Returns>(rw).is_some())) {
+    for end in returns(rw, body) {
         rw.focus(end);
         for (index, ty) in call.result_types(rw).into_iter().enumerate().take(end.count(rw, Role::Operand)) {
             let result = cast(rw, dialect, end.operand(rw, index), ty)?;
@@ -152,7 +152,8 @@ pub fn make_cast(def: &mut OpDef, _: &str) -> Result {
         def.interfaces.declare(&Fold(|f, op| fold_cast(f, op)));
     }
     def.interfaces.declare(&Meaning(|c, op| {
-        let (input, output) = (op.operand(c, 0), op.result_at(c, 0));
+        let input = op.operand(c, 0);
+        let output = op.result_at(c, 0);
         if !are_compatible(c, represented(c, input.ty(c)), represented(c, output.ty(c))) {
             return unsupported(
                 "cannot be run: it changes more than what is known of a shape, and has no meaning",

@@ -9,7 +9,7 @@ use irlab_run::{Limits, Meaning, Program, Purpose, unsupported};
 
 use super::meaning::Meanings;
 use super::representation::represented;
-use super::{calls, is_typed};
+use super::{calls, is_loaded_op};
 use crate::body::are_compatible;
 
 /// An op that takes longer is not folded.
@@ -38,7 +38,7 @@ pub fn make_constant(def: &mut OpDef, _: &str) -> Result {
 /// Makes the first constant op of a loaded dialect that is valid with this value, or else an `arith.constant`.
 pub fn materialize(rw: &mut Rewriter, value: Attr, ty: Type) -> Option<Op> {
     let cx = rw.cx();
-    let loaded = cx.op_defs().filter(|def| def.has(Trait::ConstantLike) && is_typed(cx, def));
+    let loaded = cx.op_defs().filter(|def| def.has(Trait::ConstantLike) && is_loaded_op(cx, def));
     let names = Vec::from_iter(loaded.map(|def| &*def.name).chain([arith::Constant::NAME]));
     let mut trials = Builder::new(cx);
     names.into_iter().find_map(|name| {

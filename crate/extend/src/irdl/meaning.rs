@@ -15,7 +15,7 @@ use super::representation::represented;
 use crate::body::{FROM, Function, Functions, Given, are_compatible, fit, numbers};
 use crate::dialects::irdl::Definition;
 
-/// What follows the name of a field in an [`FROM`] that asks for its sizes.
+/// What follows the name of a field in a [`FROM`] that asks for its sizes.
 const SHAPE: &str = "shape";
 
 /// The first of these that fits an op is its meaning.
@@ -47,8 +47,10 @@ pub fn add(ir: &Ir, op: Definition, def: &OpDef, functions: &Functions) -> Resul
 }
 
 fn check(def: &OpDef, function: &Function) -> Result {
-    let has_flow = !def.fields(Role::Region).is_empty();
-    ensure!(!has_flow, "an op with a region cannot have a function for its meaning");
+    ensure!(
+        def.fields(Role::Region).is_empty(),
+        "an op with a region cannot have a function for its meaning"
+    );
     let operands = function.sources.iter().filter(|source| source.is_none()).count();
     for (role, given) in [(Role::Operand, operands), (Role::Result, function.results.len())] {
         let fields = def.fields(role);

@@ -22,13 +22,14 @@ use crate::dialects::irdl::{AttributeOp, Definition, DialectOp, OperationOp, Typ
 use crate::{Loaded, unless_errors};
 
 /// Marks a dialect that was loaded from IRDL.
-struct Typed;
+struct FromIrdl;
 
 pub fn is_loaded_dialect(dialect: &Dialect) -> bool {
-    dialect.interfaces.has::<Typed>()
+    dialect.interfaces.has::<FromIrdl>()
 }
 
-pub fn is_typed(cx: &Context, def: &OpDef) -> bool {
+/// Whether an op is of a dialect that was loaded from IRDL.
+pub fn is_loaded_op(cx: &Context, def: &OpDef) -> bool {
     def.is_registered() && cx.dialect(def.dialect()).is_some_and(is_loaded_dialect)
 }
 
@@ -61,7 +62,7 @@ pub fn load(ir: &Ir, root: Op, text: &str) -> Loaded {
 fn register(ir: &Ir, op: Definition) -> Result {
     extras::check_names(ir, op, &[])?;
     let dialect = Dialect::new(op.sym_name(ir).text(ir).into_owned(), extras::summary(ir, op)?, |_, _| {});
-    dialect.interfaces.attach(Typed);
+    dialect.interfaces.attach(FromIrdl);
     dialect.interfaces.attach(irlab_ir::Unfinished);
     dialect.interfaces.attach(irlab_rewrite::Materialize(constants::materialize));
     ir.register(dialect).map_err(|error| error.help(message!("give this dialect another name")))

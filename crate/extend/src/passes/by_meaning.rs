@@ -16,7 +16,7 @@ use crate::body::fit;
 use crate::irdl::calls::{self, IsCast};
 use crate::irdl::meaning::{Chosen, Meanings};
 use crate::irdl::representation::represented;
-use crate::irdl::{is_loaded_dialect, is_typed};
+use crate::irdl::{is_loaded_dialect, is_loaded_op};
 
 pub const PASS: PassDef = PassDef::new(
     "lower-by-meaning",
@@ -39,7 +39,7 @@ pub const PASS: PassDef = PassDef::new(
 
 /// They come after all others.
 pub fn patterns(cx: &Context) -> Vec<Pattern> {
-    let mut patterns = Vec::from_iter(cx.op_defs().filter(|def| is_typed(cx, def)).filter_map(pattern));
+    let mut patterns = Vec::from_iter(cx.op_defs().filter(|def| is_loaded_op(cx, def)).filter_map(pattern));
     for pattern in &mut patterns {
         pattern.benefit = 0;
     }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use irlab_base::builtin::UnrealizedCast;
 use irlab_kit::prelude::*;
 use irlab_rewrite::{
     Conversion, Legality, OptionDef, OptionKind, PassDef, PassOptions, Pattern, PatternSet, Runner, Target,
@@ -12,10 +13,8 @@ use rustc_hash::FxHashSet;
 
 use super::type_map::TypeMap;
 use super::{by_meaning, enabled_programs, invalid, pattern};
-use crate::irdl::is_typed;
+use crate::irdl::is_loaded_op;
 use crate::pattern::{Program, Stop, check_op_name, find, rewrite};
-
-const CAST: &str = "builtin.unrealized_conversion_cast";
 
 pub const PASS: PassDef =
     PassDef::new("apply-conversion", "Convert ops and types away with the loaded patterns.", prepare)
@@ -86,7 +85,7 @@ pub fn converter(cx: &Context, illegal: Rc<[String]>, types: &str, loaded: &[Rc<
         for dialect in cx.dialects() {
             cx.dialect(&dialect.name);
         }
-        for def in cx.op_defs().filter(|def| !is_typed(cx, def)) {
+        for def in cx.op_defs().filter(|def| !is_loaded_op(cx, def)) {
             last.root = def.name.clone();
             patterns.add(last.clone());
         }
@@ -96,7 +95,7 @@ pub fn converter(cx: &Context, illegal: Rc<[String]>, types: &str, loaded: &[Rc<
         if illegal.is_empty() && types.is_empty() {
             return Err(error!("`apply-conversion` has nothing to convert").help(help));
         }
-        Conversion::new(&target, &patterns, rw.op_kind(CAST))
+        Conversion::new(&target, &patterns, rw.op_kind(UnrealizedCast::NAME))
             .with_types(types.clone())
             .apply_partial(rw, root)?;
         let applied = applied.take();
@@ -128,13 +127,16 @@ fn name_suspects(ir: &Ir, error: Error, applied: &Applied) -> Error {
 /// Whether this is a built-in op, such as a function or a branch, that has a type to be converted.
 /// Other ops keep their types, and get casts.
 fn needs_retyping(ir: &Ir, op: Op, map: &TypeMap) -> bool {
-    let is_built_in = || op.def(ir).is_registered() && !is_typed(ir, op.def(ir));
+    let is_built_in = || op.def(ir).is_registered() && !is_loaded_op(ir, op.def(ir));
     let blocks = op.regions(ir).iter().flat_map(|region| region.blocks(ir));
     let arguments = blocks.flat_map(|block| block.argument_slice(ir));
     let values = op.operand_slice(ir).iter().chain(arguments).copied().chain(op.results(ir));
     let held = op.properties(ir).iter().filter_map(|&attr| Some(attr?.get::<TypeAttr>(ir)?.value));
     let mut types = values.map(|value| value.ty(ir)).chain(held);
-    !map.is_empty() && op.name(ir) != CAST && is_built_in() && types.any(|ty| map.ty(ir, ty) != Some(ty))
+    !map.is_empty()
+        && !op.is::<UnrealizedCast>(ir)
+        && is_built_in()
+        && types.any(|ty| map.ty(ir, ty) != Some(ty))
 }
 
 /// Whether an op must change its types together with others, and so is valid only once all have.

@@ -6,7 +6,7 @@ use irlab_rewrite::PassDef;
 use rustc_hash::FxHashMap;
 
 use crate::body::more_static;
-use crate::irdl::{calls, is_typed, shapes};
+use crate::irdl::{calls, is_loaded_op, shapes};
 
 pub const PASS: PassDef = PassDef::new(
     "infer-shapes",
@@ -30,7 +30,7 @@ fn run(rw: &mut Rewriter, root: Op) -> Result {
     // An op may rely on the very types that it had, as `func.return` does.
     for op in ops {
         let is_touched = op.operand_slice(rw).iter().any(|operand| former.contains_key(operand));
-        if !is_touched || is_typed(rw, op.def(rw)) && verify(rw, op).is_empty() {
+        if !is_touched || is_loaded_op(rw, op.def(rw)) && verify(rw, op).is_empty() {
             continue;
         }
         if let Err(clash) = shapes::check(rw, op) {
@@ -53,7 +53,7 @@ fn run(rw: &mut Rewriter, root: Op) -> Result {
 fn infer(rw: &mut Rewriter, op: Op) -> Matched {
     let is_open =
         op.results(rw).any(|result| is_tensor(rw, result.ty(rw)) && result.ty(rw).static_shape(rw).is_none());
-    require(is_open && is_typed(rw, op.def(rw)), "there is no shape to infer")?;
+    require(is_open && is_loaded_op(rw, op.def(rw)), "there is no shape to infer")?;
     let Some(shape) = shapes::inferred(rw, op) else {
         let has_rule = op.interface::<shapes::ShapeRule>(rw).is_some();
         let why = if has_rule {

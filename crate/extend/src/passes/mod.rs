@@ -14,6 +14,7 @@ use irlab_rewrite::{DISABLE_PATTERNS, LoadedPatterns, Miss, PassDef, PassOptions
 
 use crate::pattern::{Program, Programs, Stop, find, rewrite};
 
+pub use by_meaning::PASS as LOWER_BY_MEANING;
 pub use once::{PASS as APPLY_ONCE, rewrites_for};
 
 pub const PASSES: &[PassDef] =

@@ -34,11 +34,10 @@ fn run(rw: &mut Rewriter, root: Op, name: &str, position: i64) -> Result {
         let error = error!("op number {} is a `{}`, which has no pattern `{}`", position, op.name(rw), name);
         return Err(error.at(op.span(rw)).suggest(name, rewrites.iter().map(|rewrite| &*rewrite.name)));
     };
-    let missed = chosen.apply(rw, op).err();
-    missed.map_or(
-        Ok(()),
-        |Miss(why)| bail!(at op.span(rw), "`{}` misses this `{}`: {}", name, op.name(rw), why),
-    )
+    if let Err(Miss(why)) = chosen.apply(rw, op) {
+        bail!(at op.span(rw), "`{}` misses this `{}`: {}", name, op.name(rw), why);
+    }
+    Ok(())
 }
 
 /// All that a greedy driver could try on an op: erasing it, its fold, and the canonical and the loaded patterns.

@@ -114,7 +114,10 @@ fn entries(text: &str) -> Vec<&str> {
         match &text[range.clone()] {
             "<" | "(" | "[" | "{" => depth += 1,
             ">" | ")" | "]" | "}" => depth = depth.saturating_sub(1),
-            "," if depth == 0 => entries.push(&text[std::mem::replace(&mut start, range.end)..range.start]),
+            "," if depth == 0 => {
+                entries.push(&text[start..range.start]);
+                start = range.end;
+            }
             _ => {}
         }
     }

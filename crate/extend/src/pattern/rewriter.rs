@@ -7,7 +7,7 @@ use irlab_rewrite::Miss;
 use super::{Bindings, Entity, Node, Program, Var, results_of};
 use crate::body::{Expansion, Function, Given, fit};
 use crate::dialects::pdl::Handle;
-use crate::irdl::is_typed;
+use crate::irdl::is_loaded_op;
 
 /// The most values or types that a rewrite may join into one list.
 const MAX_LIST: usize = 4096;
@@ -57,12 +57,12 @@ pub fn rewrite(
         run.bound[var] = run.step(var)?;
     }
     run.check_terminators()?;
-    // Folds and other patterns rely on valid ops. But an illegal op of a typed dialect may have the
+    // Folds and other patterns rely on valid ops. But an illegal op of a loaded dialect may have the
     // wrong types on its way to being converted, and has no hook that minds.
     let rw = &*run.rw;
     let is_passing = |def: &OpDef| {
         illegal.into_iter().flatten().any(|name| *name == def.name || name == def.dialect())
-            && is_typed(rw, def)
+            && is_loaded_op(rw, def)
     };
     for &op in run.made.iter().chain(&run.retyped).filter(|&&op| op.is_alive(rw) && !is_passing(op.def(rw))) {
         if let Some(error) = verify(rw, op).into_iter().next() {

@@ -3,6 +3,7 @@
 //! An expression makes its ops as it is read. A function is only the place of its body among the
 //! tokens: each call reads the body again, with the arguments in scope.
 
+mod cursor;
 mod expression;
 mod function;
 mod lexer;
@@ -241,65 +242,5 @@ impl<'c> Compiler<'c> {
                     .at(name.span)
                     .suggest(name.text, known.chain(library))
             })
-    }
-
-    fn token(&self) -> Token<'c> {
-        self.tokens[self.at]
-    }
-
-    fn after_token(&self) -> &str {
-        self.tokens.get(self.at + 1).map_or("", |token| token.text)
-    }
-
-    fn bump(&mut self) -> Token<'c> {
-        let token = self.token();
-        self.at += usize::from(token.kind != Kind::End);
-        self.fuel = self.fuel.saturating_sub(1);
-        token
-    }
-
-    fn is_at(&self, text: &str) -> bool {
-        self.token().text == text
-    }
-
-    fn eat(&mut self, text: &str) -> bool {
-        self.is_at(text) && self.bump().text == text
-    }
-
-    fn expect(&mut self, text: &str) -> Result {
-        if self.eat(text) { Ok(()) } else { Err(self.expected(&["`", text, "`"].concat())) }
-    }
-
-    fn expected(&self, what: &str) -> Error {
-        let Token { kind, text, span } = self.token();
-        match kind {
-            Kind::End => error!("expected {}, but the input ends", what),
-            _ => error!("expected {}, but found `{}`", what, &text[..text.floor_char_boundary(40)]),
-        }
-        .at(span)
-    }
-
-    fn word(&mut self, what: &str) -> Result<Token<'c>> {
-        if self.token().kind == Kind::Word { Ok(self.bump()) } else { Err(self.expected(what)) }
-    }
-
-    fn string(&mut self) -> Result<String> {
-        let Token { kind: Kind::String, text, span } = self.token() else {
-            return Err(self.expected("a string"));
-        };
-        let bytes = Reader::new(self.cx, span.file, text, false).string();
-        let bytes = bytes.map_err(|cause| error!("{}", cause.message).at(span))?;
-        self.bump();
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
-    }
-
-    /// Items with commas between them, up to `close`.
-    fn list(&mut self, close: &str, item: &mut dyn FnMut(&mut Self) -> Result) -> Result {
-        let mut has_more = !self.is_at(close);
-        while has_more {
-            item(self)?;
-            has_more = self.eat(",");
-        }
-        self.expect(close)
     }
 }

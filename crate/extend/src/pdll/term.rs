@@ -24,7 +24,14 @@ impl Default for Term<'_> {
 
 /// The name of a sort in PDLL.
 pub fn spelling(handle: Handle) -> &'static str {
-    ["Attr", "Op", "Type", "TypeRange", "Value", "ValueRange"][handle as usize]
+    match handle {
+        Handle::Attr => "Attr",
+        Handle::Op => "Op",
+        Handle::Type => "Type",
+        Handle::Types => "TypeRange",
+        Handle::Value => "Value",
+        Handle::Values => "ValueRange",
+    }
 }
 
 impl Term<'_> {

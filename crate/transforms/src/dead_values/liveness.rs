@@ -1,7 +1,10 @@
 //! Which values something with an effect needs. That flows backward, along the ways by which values are passed on.
 
 use irlab_kit::calls::Returns;
+use irlab_kit::calls::returns;
 use irlab_kit::flow::RegionBranch;
+use irlab_kit::flow::edges;
+use irlab_kit::function::signature;
 use irlab_kit::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -62,7 +65,7 @@ impl Liveness {
         {
             pass(op, op.forwarded(ir, successor).unwrap_or_default().start, block.argument_slice(ir));
         }
-        for edge in op.interface(ir).map(|RegionBranch(edges)| edges(ir, op)).unwrap_or_default() {
+        for edge in edges(ir, op) {
             pass(edge.source, edge.first, &edge.inputs);
         }
         let Some(calls) = self.calls.get(&op) else { return };
@@ -70,7 +73,7 @@ impl Liveness {
         for &call in calls {
             pass(call, 0, &parameters);
         }
-        for end in returns(ir, op) {
+        for end in returns(ir, op.regions(ir)[0]) {
             for index in 0..end.operand_slice(ir).len() {
                 self.targets.insert(
                     Use { op: end, index },
@@ -95,17 +98,9 @@ pub fn can_change(ir: &Ir, block: Block) -> bool {
     !block.is_entry(ir) && block.uses(ir).all(|branch| branch.op.forwarded(ir, branch.index).is_some())
 }
 
-pub fn returns(ir: &Ir, function: Op) -> Vec<Op> {
-    let ends = function.regions(ir)[0].blocks(ir).filter_map(|block| block.last(ir));
-    ends.filter(|end| end.interface::<Returns>(ir).is_some()).collect()
-}
-
 fn closed_functions(ir: &Ir, root: Op) -> FxHashMap<Op, Vec<Op>> {
-    let is_closed = |op: &Op| {
-        let has_plain_type =
-            || op.attribute(ir, "function_type").and_then(|ty| Signature::decode(ir, ty)).is_some();
-        definition(ir, *op).is_some() && is_hidden(ir, *op, root) && has_plain_type()
-    };
+    let is_closed =
+        |op: &Op| definition(ir, *op).is_some() && is_hidden(ir, *op, root) && signature(ir, *op).is_some();
     let mut calls: FxHashMap<Op, Vec<Op>> =
         root.pre_order(ir).filter(is_closed).map(|op| (op, Vec::new())).collect();
     let mut symbols = Symbols::default();
@@ -117,7 +112,9 @@ fn closed_functions(ir: &Ir, root: Op) -> FxHashMap<Op, Vec<Op>> {
                 Some(own) if called.as_ref().is_some_and(|(function, _)| function.op() == named) => {
                     own.push(op)
                 }
-                _ => drop(calls.remove(&named)),
+                _ => {
+                    calls.remove(&named);
+                }
             }
         }
     }

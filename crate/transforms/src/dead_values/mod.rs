@@ -2,7 +2,9 @@
 
 mod liveness;
 
+use irlab_kit::calls::returns;
 use irlab_kit::flow::{RegionBranch, rebuild};
+use irlab_kit::function::signature;
 use irlab_kit::passes::apply_to_ops;
 use irlab_kit::prelude::*;
 use irlab_kit::slice::keep;
@@ -10,7 +12,7 @@ use irlab_rewrite::{OptionDef, OptionKind, PassDef, PassOptions, PatternSet, Run
 
 use rustc_hash::FxHashSet;
 
-use liveness::{Liveness, can_change, returns};
+use liveness::{Liveness, can_change};
 
 pub const PASS: PassDef = PassDef::new(
     "remove-dead-values",
@@ -51,30 +53,11 @@ fn remove(rw: &mut Rewriter, root: Op, liveness: &Liveness, poison: fn(&mut Rewr
     let dead: Vec<Op> = ops.iter().copied().filter(is_dead).collect();
     let is_doomed: FxHashSet<Op> = dead.iter().copied().collect();
     for &op in ops.iter().filter(|op| !is_doomed.contains(op)) {
-        let is_in_region_flow = |op: Op| op.interface::<RegionBranch>(rw).is_some();
-        if is_in_region_flow(op)
-            || op.successors(rw).is_empty()
-                && op.parent(rw).is_some_and(is_in_region_flow)
-                && op.has(rw, Trait::Terminator)
-        {
-            for index in
-                (0..op.operand_slice(rw).len()).filter(|&index| liveness.is_passed_in_vain(Use { op, index }))
-            {
-                rw.focus(op);
-                let ty = op.operand(rw, index).ty(rw);
-                let nothing = poison(rw, ty);
-                rw.set_operand(op, index, nothing);
-            }
-        }
+        pass_poison(rw, op, liveness, poison);
     }
     let blocks = ops.iter().flat_map(|op| op.regions(rw)).flat_map(|region| region.blocks(rw));
     for block in Vec::from_iter(blocks.filter(|&block| can_change(rw, block))) {
-        let is_kept: List<bool> =
-            block.argument_slice(rw).iter().map(|&argument| liveness.is_live(argument)).collect();
-        let shorter = |branch: Use| (branch, keep(&branch.op.forwarded_values(rw, branch.index), &is_kept));
-        let branches: Vec<_> = block.uses(rw).map(shorter).collect();
-        rw.set_forwarded(branches);
-        rw.erase_arguments(block, |index| !is_kept[index]);
+        trim_block(rw, block, liveness);
     }
     let functions = ops.iter().filter_map(|op| Some((*op, liveness.calls.get(op)?)));
     let signatures: Vec<_> = functions
@@ -102,6 +85,34 @@ fn remove(rw: &mut Rewriter, root: Op, liveness: &Liveness, poison: fn(&mut Rewr
     }
 }
 
+/// Has a loop, a conditional or the end of one of their regions pass on poison where nothing needs the value.
+fn pass_poison(rw: &mut Rewriter, op: Op, liveness: &Liveness, poison: fn(&mut Rewriter, Type) -> Value) {
+    let has_flow = |op: Op| op.interface::<RegionBranch>(rw).is_some();
+    let ends_region = op.has(rw, Trait::Terminator) && op.successors(rw).is_empty();
+    let passes_values = has_flow(op) || ends_region && op.parent(rw).is_some_and(has_flow);
+    if !passes_values {
+        return;
+    }
+    for index in 0..op.operand_slice(rw).len() {
+        if liveness.is_passed_in_vain(Use { op, index }) {
+            rw.focus(op);
+            let ty = op.operand(rw, index).ty(rw);
+            let nothing = poison(rw, ty);
+            rw.set_operand(op, index, nothing);
+        }
+    }
+}
+
+/// Removes the dead arguments of a block, and what the branches to it pass for them.
+fn trim_block(rw: &mut Rewriter, block: Block, liveness: &Liveness) {
+    let is_kept: List<bool> =
+        block.argument_slice(rw).iter().map(|&argument| liveness.is_live(argument)).collect();
+    let shorter = |branch: Use| (branch, keep(&branch.op.forwarded_values(rw, branch.index), &is_kept));
+    let branches: Vec<_> = block.uses(rw).map(shorter).collect();
+    rw.set_forwarded(branches);
+    rw.erase_arguments(block, |index| !is_kept[index]);
+}
+
 /// Which arguments and which results of a function are needed.
 fn kept_parts(ir: &Ir, function: Op, calls: &[Op], liveness: &Liveness) -> [List<bool>; 2] {
     let inputs =
@@ -112,10 +123,6 @@ fn kept_parts(ir: &Ir, function: Op, calls: &[Op], liveness: &Liveness) -> [List
     [inputs.collect(), results.collect()]
 }
 
-fn signature<'c>(ir: &Ir<'c>, function: Op) -> Option<&'c FunctionType> {
-    Signature::decode(ir.cx(), function.attribute(ir, "function_type")?)
-}
-
 fn trim_function(rw: &mut Rewriter, function: Op, [inputs, results]: [&[bool]; 2]) {
     let (Some(old), Some(entry)) = (signature(rw, function), function.regions(rw)[0].entry(rw)) else {
         return;
@@ -124,7 +131,7 @@ fn trim_function(rw: &mut Rewriter, function: Op, [inputs, results]: [&[bool]; 2
     rw.set_attribute(function, "function_type", Some(new.intern(rw).into_attr(rw)));
     trim_attributes(rw, function, [inputs, results]);
     rw.erase_arguments(entry, |index| !inputs[index]);
-    for end in returns(rw, function) {
+    for end in returns(rw, function.regions(rw)[0]) {
         rw.set_operands(end, &keep(end.operand_slice(rw), results));
     }
 }

@@ -1,11 +1,12 @@
 //! Puts one body in the place of one call.
 
 use irlab_ir::{MAX_NESTING, Mapping, View};
+use irlab_kit::calls::returns;
 use irlab_kit::calls::{Inlinable, InliningRules, Returns, Site};
 use irlab_kit::function::FunctionLike;
 use irlab_kit::prelude::*;
 
-use super::own_ops;
+use super::order::own_ops;
 use crate::call_graph::callee;
 
 /// Replaces a call by a copy of its function's body, and gives the ops that came into the caller. If it misses, it
@@ -104,11 +105,7 @@ pub fn splice(
         results
     } else {
         let (before, after) = rw.split_block(call);
-        for end in Vec::from_iter(
-            body.blocks(rw)
-                .filter_map(|block| block.last(rw))
-                .filter(|end| end.interface::<Returns>(rw).is_some()),
-        ) {
+        for end in returns(rw, body) {
             rw.focus(end);
             (how.jump)(rw, after, &end.operands(rw));
             rw.erase(end);

@@ -147,11 +147,11 @@ fn promote(rw: &mut Rewriter, allocation: Op, promoter: &mut Promoter) -> Matche
     rw.set_place(Place::Start(plan.home));
     let initial = (how.initial)(rw, slot.ty);
     let mut values = FxHashMap::from_iter([(Origin::Initial, initial)]);
-    let mut news = Vec::new();
+    let mut writes = Vec::new();
     for &block in &meetings {
         let argument = rw.add_argument(block, slot.ty, allocation.loc(rw));
         values.insert(Origin::Start(block), argument);
-        news.push((Place::Start(block), argument));
+        writes.push((Place::Start(block), argument));
     }
 
     // What is read is replaced only at the end, since a later write may hold it.
@@ -172,7 +172,10 @@ fn promote(rw: &mut Rewriter, allocation: Op, promoter: &mut Promoter) -> Matche
             rw.focus(op);
             match (how.apply)(rw, slot, op, held)? {
                 Some(value) if access == SlotAccess::Reads => reads.push((op.result_at(rw, 0), value)),
-                Some(value) => (held, _) = (value, news.push((Place::Before(op), value))),
+                Some(value) => {
+                    held = value;
+                    writes.push((Place::Before(op), value));
+                }
                 None => {}
             }
         }
@@ -189,11 +192,24 @@ fn promote(rw: &mut Rewriter, allocation: Op, promoter: &mut Promoter) -> Matche
     for &(op, access) in &plan.others {
         rw.focus(op);
         let own = [(Place::Before(op), initial)];
-        for &(place, value) in if access == SlotAccess::Watches { &news[..] } else { &own } {
+        for &(place, value) in if access == SlotAccess::Watches { &writes[..] } else { &own } {
             rw.set_place(place);
             (how.apply)(rw, slot, op, value)?;
         }
     }
+    replace_reads(rw, reads, initial, promoter);
+    let gone = plan.blocks.iter().flat_map(|block| &plan.accesses[block]).chain(plan.others.iter().rev());
+    for op in gone.map(|access| access.0).chain([allocation]).chain(initial.defining_op(rw)) {
+        if op.is_alive(rw) && (Some(op) != initial.defining_op(rw) || !initial.is_used(rw)) {
+            rw.erase(op);
+        }
+        promoter.wake(op);
+    }
+    Ok(meetings.len() as u64)
+}
+
+/// Gives the uses of each read to the value that it finds, which may be the result of another read.
+fn replace_reads(rw: &mut Rewriter, reads: Vec<(Value, Value)>, initial: Value, promoter: &mut Promoter) {
     let mut replaced = FxHashMap::default();
     for (old, mut new) in reads {
         while let Some(&newer) = replaced.get(&new) {
@@ -207,12 +223,4 @@ fn promote(rw: &mut Rewriter, allocation: Op, promoter: &mut Promoter) -> Matche
         rw.replace_value(old, new);
         replaced.insert(old, new);
     }
-    let gone = plan.blocks.iter().flat_map(|block| &plan.accesses[block]).chain(plan.others.iter().rev());
-    for op in gone.map(|access| access.0).chain([allocation]).chain(initial.defining_op(rw)) {
-        if op.is_alive(rw) && (Some(op) != initial.defining_op(rw) || !initial.is_used(rw)) {
-            rw.erase(op);
-        }
-        promoter.wake(op);
-    }
-    Ok(meetings.len() as u64)
 }

@@ -72,7 +72,12 @@ fn check_range(cx: &Context, &RangeType { element }: &RangeType) -> Result {
 }
 
 fn read(r: &mut Reader, _: irlab_ir::Kind) -> Result<Type> {
-    const ELEMENTS: [(&str, i64); 4] = [("attribute", 0), ("operation", 1), ("type", 2), ("value", 4)];
+    const ELEMENTS: [(&str, i64); 4] = [
+        ("attribute", Handle::Attr as i64),
+        ("operation", Handle::Op as i64),
+        ("type", Handle::Type as i64),
+        ("value", Handle::Value as i64),
+    ];
     r.expect("<")?;
     let element = Handle::ALL[r.keyword_of(&ELEMENTS)? as usize].ty(r.cx);
     r.expect(">")?;

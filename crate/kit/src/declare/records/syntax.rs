@@ -144,7 +144,9 @@ pub fn write(w: &mut Writer, attr: Attr) {
     if let Some(template) = schema.template {
         for (index, piece) in template.split('$').enumerate() {
             w.text(piece);
-            schema.fields.get(index).inspect(|field| write_field(w, index, field));
+            if let Some(field) = schema.fields.get(index) {
+                write_field(w, index, field);
+            }
         }
     } else if !(schema.may_be_bare && record.items.is_empty()) {
         let fields = schema.fields.iter().enumerate();
