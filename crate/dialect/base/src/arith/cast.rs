@@ -135,7 +135,7 @@ pub(super) fn extension(ir: &Ir, value: Value) -> Option<(Cast, Reading)> {
     signed.or_else(|| value.producer::<ExtUI>(ir).map(|ext| (**ext, Unsigned)))
 }
 
-pub(super) fn make_extension(rw: &mut Rewriter, reading: Reading, value: Value, ty: Type) -> Value {
+fn make_extension(rw: &mut Rewriter, reading: Reading, value: Value, ty: Type) -> Value {
     match reading {
         Signed => rw.value(ExtSI::of([value]).result(ty)),
         Unsigned => rw.value(ExtUI::of([value]).result(ty)),

@@ -165,7 +165,9 @@ fn compare_ints(f: &Folder, cmp: CmpI) -> Option<Folded> {
             vec![("predicate", predicate.mirrored().into_attr(f))],
         ));
     }
-    f.constant(lhs).filter(|_| !f.is_poison(lhs) && !f.is_poison(rhs))?;
+    if f.constant(lhs).is_none() || f.is_poison(lhs) || f.is_poison(rhs) {
+        return None;
+    }
     fold_ints(f, cmp.op(), &|ints| {
         Some(Int::from_bool(predicate.holds(ints[0].compare(ints[1], predicate.reading()))))
     })
@@ -176,12 +178,11 @@ fn compare_floats(f: &Folder, cmp: CmpF) -> Option<Folded> {
         [cmp.lhs(f), cmp.rhs(f)].map(|operand| f.constant(operand).and_then(|attr| attr.float(f)));
     let ordering = if lhs.into_iter().chain(rhs).any(Float::is_nan) { None } else { lhs?.compare(rhs?) };
     let predicate = cmp.predicate(f);
-    Some(
-        f.bool_attr(
-            ordering.map_or(predicate.holds_of_nan(), |ordering| outcome(predicate.outcomes(), ordering)),
-        )
-        .into(),
-    )
+    let holds = match ordering {
+        Some(ordering) => outcome(predicate.outcomes(), ordering),
+        None => predicate.holds_of_nan(),
+    };
+    Some(f.bool_attr(holds).into())
 }
 
 patterns!(

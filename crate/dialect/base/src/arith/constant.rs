@@ -1,3 +1,5 @@
+//! Constants, and their names.
+
 use irlab_kit::prelude::*;
 
 use crate::ub;

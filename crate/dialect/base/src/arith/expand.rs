@@ -25,7 +25,8 @@ pub const PASS: PassDef = PassDef::new(
 ]);
 
 fn prepare(options: &PassOptions) -> Runner {
-    let roots = PATTERNS.iter().copied().flatten().map(|pattern| pattern.root.clone());
+    let roots =
+        divisions::PATTERNS.iter().chain(PATTERNS).copied().flatten().map(|pattern| pattern.root.clone());
     let mut target = Target::default().with(Legality::Legal, ["arith"]).with(Legality::Illegal, roots);
     let chosen = ["include-bf16", "include-f4e2m1", "include-f8e8m0"].map(|name| options.switch(name));
     for cast in [ExtF::NAME, TruncF::NAME] {
@@ -34,44 +35,11 @@ fn prepare(options: &PassOptions) -> Runner {
             chosen[format as usize].then_some(Legality::Illegal)
         });
     }
-    let patterns = PatternSet::of(&[PATTERNS, small_floats::PATTERNS]);
+    let patterns = PatternSet::of(&[divisions::PATTERNS, PATTERNS, small_floats::PATTERNS]);
     Box::new(move |rw, root, _| expand(rw, root, &target, &patterns))
 }
 
 patterns!(
-    /// ceildivui(a, b)  =>  a == 0 ? 0 : (a - 1) / b + 1
-    fn expand_ceildivui(rw: &mut Rewriter, op: CeilDivUI) -> Matched {
-        formula::replace(rw, op, FastMath::NONE, |[a, b]| {
-            let zero = a.int(0);
-            let is_zero = a.cmpi(Eq, zero);
-            let one = a.int(1);
-            is_zero.select(zero, a.subi(one).divui(b).addi(one))
-        })
-    }
-
-    /// ceildivsi(a, b)  =>  a / b, plus 1 if that is inexact and the signs agree
-    fn expand_ceildivsi(rw: &mut Rewriter, op: CeilDivSI) -> Matched {
-        formula::replace(rw, op, FastMath::NONE, |[a, b]| {
-            let zero = a.int(0);
-            let one = a.int(1);
-            let quotient = a.divsi(b);
-            let is_inexact = a.cmpi(Ne, quotient.muli(b));
-            let signs_agree = a.cmpi(Slt, zero).cmpi(Eq, b.cmpi(Slt, zero));
-            (is_inexact & signs_agree).select(quotient.addi(one), quotient)
-        })
-    }
-
-    /// floordivsi(a, b)  =>  a / b, minus 1 if that is inexact and the signs differ
-    fn expand_floordivsi(rw: &mut Rewriter, op: FloorDivSI) -> Matched {
-        formula::replace(rw, op, FastMath::NONE, |[a, b]| {
-            let quotient = a.divsi(b);
-            let is_inexact = a.cmpi(Ne, quotient.muli(b));
-            let zero = a.int(0);
-            let signs_differ = a.cmpi(Slt, zero).cmpi(Ne, b.cmpi(Slt, zero));
-            (is_inexact & signs_differ).select(quotient.addi(a.int(-1)), quotient)
-        })
-    }
-
     /// maxsi(a, b)  =>  a > b ? a : b
     fn expand_maxsi(rw: &mut Rewriter, op: MaxSI) -> Matched {
         choose_int(rw, op.op(), IntPredicate::Sgt)

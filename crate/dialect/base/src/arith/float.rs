@@ -72,9 +72,10 @@ fn extremum(
     is_neutral: fn(Float) -> bool,
 ) -> impl Fn(&Folder, FloatBinary) -> Option<Folded> {
     move |f, op| {
-        (op.lhs(f) == op.rhs(f))
-            .then(|| op.lhs(f).into())
-            .or_else(|| op.fold(f, &|a, b| Some(choose(a, b)), is_neutral))
+        if op.lhs(f) == op.rhs(f) {
+            return Some(op.lhs(f).into());
+        }
+        op.fold(f, &|a, b| Some(choose(a, b)), is_neutral)
     }
 }
 

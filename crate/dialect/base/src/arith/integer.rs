@@ -85,7 +85,13 @@ impl IntBinary {
     /// The other operand, if `value` is one of the two.
     pub fn other(self, ir: &Ir, value: Value) -> Option<Value> {
         let (lhs, rhs) = self.sides(ir);
-        (rhs == value).then_some(lhs).or((lhs == value).then_some(rhs))
+        if rhs == value {
+            Some(lhs)
+        } else if lhs == value {
+            Some(rhs)
+        } else {
+            None
+        }
     }
 
     /// The left operand, if the right one is a constant that leaves it as it is.
@@ -99,7 +105,7 @@ impl IntBinary {
     }
 
     fn constant_if(self, f: &Folder, condition: bool, value: i64) -> Option<Folded> {
-        condition.then(|| splat(f, self.result(f).ty(f), value))?.map(Folded::from)
+        if condition { splat(f, self.result(f).ty(f), value).map(Folded::from) } else { None }
     }
 
     fn compute(self, f: &Folder, compute: impl Fn(&Int, &Int) -> Option<Int>) -> Option<Folded> {
@@ -153,7 +159,7 @@ fn add(f: &Folder, op: IntBinary) -> Option<Folded> {
 /// x - x = 0, x - 0 = x, and (x + y) - y = x
 fn subtract(f: &Folder, op: IntBinary) -> Option<Folded> {
     let (lhs, rhs) = op.sides(f);
-    (op.constant_if(f, lhs == rhs, 0))
+    op.constant_if(f, lhs == rhs, 0)
         .or_else(|| op.identity(f, Int::is_zero))
         .or_else(|| lhs.producer::<AddI>(f)?.other(f, rhs).map(Folded::from))
         .or_else(|| op.compute(f, |a, b| Some(a - b)))
@@ -171,7 +177,7 @@ fn divide(reading: Reading) -> impl Fn(&Folder, IntBinary) -> Option<Folded> {
     move |f, op| {
         let product =
             op.lhs(f).producer::<MulI>(f).filter(|mul| mul.overflow(f).contains(Overflow::of(reading)));
-        (op.identity(f, Int::is_one))
+        op.identity(f, Int::is_one)
             .or_else(|| product?.other(f, op.rhs(f)).map(Folded::from))
             .or_else(|| op.compute(f, |a, b| a.checked_div(b, reading)))
     }
@@ -202,7 +208,7 @@ fn remainder(reading: Reading) -> impl Fn(&Folder, IntBinary) -> Option<Folded> 
 /// x & 0 = 0, x & ~0 = x, x & ~x = 0, and (x & y) & y = x & y
 fn and(f: &Folder, op: IntBinary) -> Option<Folded> {
     let repeated = |both: Value, y| both.producer::<AndI>(f)?.other(f, y).map(|_| both);
-    (op.absorbing(f, Int::is_zero))
+    op.absorbing(f, Int::is_zero)
         .or_else(|| op.identity(f, Int::is_all_ones))
         .or_else(|| op.constant_if(f, op.has_complements(f), 0))
         .or_else(|| op.either_way(f, repeated))
@@ -217,7 +223,7 @@ fn or(f: &Folder, op: IntBinary) -> Option<Folded> {
             .map(|xor| xor.rhs(f))
             .filter(|&ones| f.is_int(ones, Int::is_all_ones))
     };
-    (op.identity(f, Int::is_zero))
+    op.identity(f, Int::is_zero)
         .or_else(|| f.constant(op.rhs(f)).filter(|_| f.is_int(op.rhs(f), Int::is_all_ones)).map(Folded::from))
         .or_else(|| op.either_way(f, ones))
         .or_else(|| op.compute(f, |a, b| Some(a | b)))
@@ -225,7 +231,7 @@ fn or(f: &Folder, op: IntBinary) -> Option<Folded> {
 
 /// x ^ 0 = x, x ^ x = 0, and (x ^ y) ^ y = x
 fn xor(f: &Folder, op: IntBinary) -> Option<Folded> {
-    (op.identity(f, Int::is_zero))
+    op.identity(f, Int::is_zero)
         .or_else(|| op.constant_if(f, op.lhs(f) == op.rhs(f), 0))
         .or_else(|| op.either_way(f, |both, y| both.producer::<XOrI>(f)?.other(f, y)))
         .or_else(|| op.compute(f, |a, b| Some(a ^ b)))

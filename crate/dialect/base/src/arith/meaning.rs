@@ -144,9 +144,10 @@ fn scale(c: &mut Compiler, op: Op, promises: Promises, direction: i32, rounding:
     let format = c.lane_format(op.result_at(c, 0))?;
     c.floats(op, Promises { leaves_room: true, ..promises }, move |x| {
         let scale = real(x[1]);
-        let scaled = match scale.is_finite() {
-            true => libm::ldexp(real(x[0]), direction * libm::ilogb(scale).max(-127)),
-            false => f64::NAN,
+        let scaled = if scale.is_finite() {
+            libm::ldexp(real(x[0]), direction * libm::ilogb(scale).max(-127))
+        } else {
+            f64::NAN
         };
         round_to(FloatFormat::F64, scaled).map(|exact| exact.convert(format, rounding).value).into()
     })

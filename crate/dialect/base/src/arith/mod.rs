@@ -3,6 +3,7 @@
 mod cast;
 mod compare;
 mod constant;
+pub mod divisions;
 pub mod expand;
 mod extended;
 mod float;

@@ -114,7 +114,9 @@ fn as_unsigned(ir: &Ir, op: Op) -> Option<OpState> {
     }
     let (_, twin) = TWINS.iter().find(|(signed, _)| *signed == op.name(ir))?;
     let mut state = OpState::new(ir, ir.op_kind(twin));
-    (state.operands, state.results, state.attributes) = (old.operands, old.results, old.attributes);
+    state.operands = old.operands;
+    state.results = old.results;
+    state.attributes = old.attributes;
     Some(state)
 }
 

@@ -1,3 +1,5 @@
+//! The choice between two values.
+
 use irlab_kit::prelude::*;
 
 use super::{CmpI, ExtUI, IntPredicate, XOrI, splat_constant};
@@ -51,32 +53,35 @@ fn fold(f: &Folder, select: Select) -> Option<Folded> {
     let condition = select.condition(f);
     let if_true = select.if_true(f);
     let if_false = select.if_false(f);
-    let chosen = match f.int(condition) {
-        _ if if_true == if_false => if_true,
-        Some(bit) if bit.is_zero() => if_false,
-        Some(_) => if_true,
-        None if f.is_poison(if_true) => if_false,
-        None if f.is_poison(if_false) => if_true,
-        None if [if_true, if_false].map(|side| f.constant(side))
-            == [true, false].map(|bit| Some(f.bool_attr(bit))) =>
-        {
-            condition
+    if if_true == if_false {
+        return Some(if_true.into());
+    }
+    if let Some(bit) = f.int(condition) {
+        return Some(if bit.is_zero() { if_false } else { if_true }.into());
+    }
+    if f.is_poison(if_true) {
+        return Some(if_false.into());
+    }
+    if f.is_poison(if_false) {
+        return Some(if_true.into());
+    }
+    if f.constant(if_true) == Some(f.bool_attr(true)) && f.constant(if_false) == Some(f.bool_attr(false)) {
+        return Some(condition.into());
+    }
+    // Where the two values are equal, either will do.
+    if let Some(cmp) = condition.producer::<CmpI>(f)
+        && [[if_true, if_false], [if_false, if_true]].contains(&[cmp.lhs(f), cmp.rhs(f)])
+    {
+        match cmp.predicate(f) {
+            IntPredicate::Eq => return Some(if_false.into()),
+            IntPredicate::Ne => return Some(if_true.into()),
+            _ => {}
         }
-        None => match condition
-            .producer::<CmpI>(f)
-            .filter(|cmp| [[if_true, if_false], [if_false, if_true]].contains(&[cmp.lhs(f), cmp.rhs(f)]))
-        {
-            Some(cmp) if cmp.predicate(f) == IntPredicate::Eq => if_false,
-            Some(cmp) if cmp.predicate(f) == IntPredicate::Ne => if_true,
-            _ if f.is_poison(condition) => return None,
-            _ => {
-                return fold_ints(f, select.op(), &|lanes| {
-                    Some(lanes[if lanes[0].is_zero() { 2 } else { 1 }].clone())
-                });
-            }
-        },
-    };
-    Some(chosen.into())
+    }
+    if f.is_poison(condition) {
+        return None;
+    }
+    fold_ints(f, select.op(), &|lanes| Some(lanes[if lanes[0].is_zero() { 2 } else { 1 }].clone()))
 }
 
 /// Makes the negation of a condition.

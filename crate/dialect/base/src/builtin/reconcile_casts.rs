@@ -1,3 +1,5 @@
+//! `reconcile-unrealized-casts`, which ends a series of lowerings.
+
 use irlab_ir::{Op, Result, TypedOp};
 use irlab_rewrite::{PassDef, Rewrite, Rewriter, Statistics, reconcile_casts};
 

@@ -48,14 +48,11 @@ impl Switch {
         let values = self.case_values(ir).and_then(|dense| dense.ints(ir)).into_iter().flatten().cycle();
         let mut passed = self.case_operands(ir).into_iter();
         let targets = self.case_dests(ir).into_iter().zip(self.case_operand_segments(ir));
-        values
-            .zip(
-                targets.map(|(block, size)| Target {
-                    block,
-                    values: passed.by_ref().take(size as usize).collect(),
-                }),
-            )
-            .collect()
+        let target = |(block, size): (Block, i64)| Target {
+            block,
+            values: passed.by_ref().take(size as usize).collect(),
+        };
+        values.zip(targets.map(target)).collect()
     }
 
     /// Where it goes for this value.

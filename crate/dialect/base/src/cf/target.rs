@@ -1,3 +1,5 @@
+//! The edges between blocks.
+
 use irlab_kit::prelude::*;
 use rustc_hash::FxHashSet;
 

@@ -8,8 +8,8 @@ use super::*;
 meanings! { |c, op|
     Constant => c.literal(op.op(), ArrayAttr { elements: op.value(c).into() }.intern(c));
     Create => c.apply(op.op(), |_, x| Ok(Datum::list(x.to_vec())));
-    Re => c.view(op.op(), |_, x| Ok(x[0].items()?[0].clone()));
-    Im => c.view(op.op(), |_, x| Ok(x[0].items()?[1].clone()));
+    Re => c.view(op.op(), |_, x| x[0].elements()?.at(&[0]).cloned());
+    Im => c.view(op.op(), |_, x| x[0].elements()?.at(&[1]).cloned());
     Bitcast => bitcast(c, op);
     Equal => compute(c, op.op(), Promises::default(), |z, w| (z == w).into());
     NotEqual => compute(c, op.op(), Promises::default(), |z, w| (z != w).into());
@@ -72,6 +72,7 @@ fn bitcast(c: &mut Compiler, op: Bitcast) -> Fallible {
     c.apply(op.op(), move |m, x| m.through_memory(&x[0], &from, &to))
 }
 
+/// The real part and the imaginary part.
 #[derive(Clone, Copy, PartialEq)]
 struct Z(f64, f64);
 

@@ -1,3 +1,5 @@
+//! The comparison of two indices.
+
 use std::cmp::Ordering::{Equal, Greater, Less};
 
 use Reading::{Signed, Unsigned};
@@ -40,13 +42,11 @@ fn range(f: &Folder, value: Value, width: u32, reading: Reading) -> Option<(Int,
         return Some((constant.trunc(width), constant.trunc(width)));
     }
     let op = value.defining_op(f)?;
-    let kinds = [
-        (MaxS::NAME, true, Signed),
-        (MaxU::NAME, true, Unsigned),
-        (MinS::NAME, false, Signed),
-        (MinU::NAME, false, Unsigned),
-    ];
-    let (_, is_max, own) = kinds.into_iter().find(|(name, ..)| op.name(f) == *name)?;
+    let is_max = op.is::<MaxS>(f) || op.is::<MaxU>(f);
+    if !is_max && !op.is::<MinS>(f) && !op.is::<MinU>(f) {
+        return None;
+    }
+    let own = if op.is::<MaxS>(f) || op.is::<MinS>(f) { Signed } else { Unsigned };
     let bound = op.operand(f, 1).constant(f)?.int(f)?.trunc(width);
     let (low, high) =
         if is_max { (bound, Int::max_value(width, own)) } else { (Int::min_value(width, own), bound) };

@@ -1,4 +1,4 @@
-//! `math-uplift-to-fma`
+//! `math-uplift-to-fma`: a product and a sum become one op, which rounds once.
 
 use irlab_kit::passes::{Traversal, greedily};
 use irlab_kit::prelude::*;
@@ -23,7 +23,7 @@ patterns!(
         let (product, addend) =
             product_at(0).or_else(|| product_at(1)).or_miss("neither operand is a product")?;
         require(product.fastmath(rw).contains(FastMath::CONTRACT), "the product lacks `fastmath<contract>`")?;
-        let flags = FastMath { bits: add.fastmath(rw).bits & product.fastmath(rw).bits };
+        let flags = add.fastmath(rw) & product.fastmath(rw);
         rw.replace_with(add, Fma::of([product.lhs(rw), product.rhs(rw), addend]).fastmath(flags))
     }
 );

@@ -26,7 +26,8 @@ pub enum Known {
     Members(Rc<Vec<Known>>),
 }
 
-pub const ZERO: Known = Known::Filled("zeroinitializer");
+pub const ZEROS: &str = "zeroinitializer";
+pub const ZERO: Known = Known::Filled(ZEROS);
 pub const POISON: Known = Known::Filled("poison");
 pub const UNDEF: Known = Known::Filled("undef");
 
@@ -34,10 +35,10 @@ pub const UNDEF: Known = Known::Filled("undef");
 const FILLINGS: &[(&str, &str)] = &[
     ("llvm.undef", "undef"),
     ("llvm.poison", "poison"),
-    ("llvm.zero", "zeroinitializer"),
+    ("llvm.zero", ZEROS),
     (llvm::Undef::NAME, "undef"),
     (llvm::Poison::NAME, "poison"),
-    (llvm::Zero::NAME, "zeroinitializer"),
+    (llvm::Zero::NAME, ZEROS),
     (llvm::NoToken::NAME, "none"),
 ];
 
@@ -146,9 +147,9 @@ fn short_text(cx: &Context, known: &Known, ty: Type) -> Result<Option<String>> {
     let byte = cx.int_type(8);
     Ok(Some(match *known {
         Known::Text(ref text) => text.to_string(),
-        Known::Filled("zeroinitializer") if ty.is::<PointerType>(cx) => "null".into(),
-        Known::Filled("zeroinitializer") if ty.is::<llvm::TokenType>(cx) => "none".into(),
-        Known::Filled("zeroinitializer") if let Some(width) = ty.scalar_width(cx) => {
+        Known::Filled(ZEROS) if ty.is::<PointerType>(cx) => "null".into(),
+        Known::Filled(ZEROS) if ty.is::<llvm::TokenType>(cx) => "none".into(),
+        Known::Filled(ZEROS) if let Some(width) = ty.scalar_width(cx) => {
             scalar_text(cx, &Int::new(width, 0), ty)
         }
         Known::Filled(keyword) => keyword.into(),

@@ -7,6 +7,7 @@ use irlab_kit::prelude::*;
 
 use super::Exporter;
 use super::compute::{compute, may_be_poison};
+use super::constants::ZEROS;
 use super::constants::{Known, POISON, ZERO, bits_as, member};
 use super::instructions::head;
 use crate::llvm::{self, IntPredicate};
@@ -145,9 +146,9 @@ impl Exporter<'_, '_> {
         }
         let symbol = match (self.values.get(&lhs)?, self.values.get(&rhs)?) {
             (Known::Text(a), Known::Text(b)) if a == b => None,
-            (Known::Filled("zeroinitializer"), Known::Filled("zeroinitializer")) => None,
-            (_, Known::Filled("zeroinitializer")) => Some(lhs),
-            (Known::Filled("zeroinitializer"), _) => Some(rhs),
+            (Known::Filled(ZEROS), Known::Filled(ZEROS)) => None,
+            (_, Known::Filled(ZEROS)) => Some(lhs),
+            (Known::Filled(ZEROS), _) => Some(rhs),
             _ => return None,
         };
         let Some(symbol) = symbol else { return Some(predicate.holds(std::cmp::Ordering::Equal)) };

@@ -88,7 +88,9 @@ fn parse_global(p: &mut Parser, state: &mut OpState) -> Result {
     parse_symbol(p, state)?;
     p.expect("(")?;
     let value = if p.at(")") { None } else { Some(p.attr()?) };
-    value.inspect(|&value| state.set(p.cx, "value", value));
+    if let Some(value) = value {
+        state.set(p.cx, "value", value);
+    }
     p.expect(")")?;
     parse_comdat(p, state)?;
     p.attr_dict(state)?;
@@ -206,10 +208,10 @@ fn verify_global(ir: &Ir, global: Global) -> Result {
 /// The type that the region gives. It must do nothing else.
 fn computed_type(ir: &Ir, symbol: Initialized) -> Result<Type> {
     let Some(value) = symbol.computed(ir) else { bail!("initializer region cannot return void") };
-    let effectful = symbol.initializer(ir).ops(ir).find(|op| !op.is_effect_free(ir));
-    effectful.map_or(Ok(value.ty(ir)), |op| {
-        Err(error!("ops with side effects are not allowed in initializers").at(op.span(ir)))
-    })
+    if let Some(op) = symbol.initializer(ir).ops(ir).find(|op| !op.is_effect_free(ir)) {
+        bail!(at op.span(ir), "ops with side effects are not allowed in initializers");
+    }
+    Ok(value.ty(ir))
 }
 
 fn verify_initial_value(ir: &Ir, global: Global) -> Result {

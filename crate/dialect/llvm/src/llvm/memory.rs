@@ -41,9 +41,7 @@ irlab_kit::__property_kind!(
     NoWrap,
     "no-wrap flags: an `i32` from 0 to 7",
     NoWrap,
-    |cx, attr| int_of_width(cx, attr, 32)
-        .filter(|bits| (0..8).contains(bits))
-        .map(|bits| NoWrap(bits as u32)),
+    |cx, attr| signless(cx, attr, 32).filter(|bits| (0..8).contains(bits)).map(|bits| NoWrap(bits as u32)),
     [],
     [|cx| NoWrap::NONE.into_attr(cx)]
 );
@@ -158,8 +156,10 @@ fn parse_alloca(p: &mut Parser, state: &mut OpState) -> Result {
 fn print_alloca(p: &mut Printer, ir: &Ir, alloca: Alloca) {
     print_keywords(p, ir, alloca.op(), &["inalloca"]);
     p.put(" ").put(alloca.size(ir)).put(" x ").put(alloca.elem_type(ir));
-    let shown = usize::from(alloca.alignment(ir) != Some(0));
-    print_functional_end(p, ir, alloca.op(), &["alignment", "elem_type", "inalloca"][shown..]);
+    let is_zero = alloca.alignment(ir) == Some(0);
+    let elided: &[&str] =
+        if is_zero { &["alignment", "elem_type", "inalloca"] } else { &["elem_type", "inalloca"] };
+    print_functional_end(p, ir, alloca.op(), elided);
 }
 
 fn verify_alloca(ir: &Ir, alloca: Alloca) -> Result {

@@ -10,11 +10,8 @@ const MAX_BITS: u64 = 1 << 16;
 
 pub const PROMOTABLE: PromotableAllocation = PromotableAllocation {
     holds: |ir, op| {
-        Some(
-            op.cast::<Alloca>(ir)
-                .filter(|_| op.block(ir).is_some_and(|block| block.is_entry(ir)))?
-                .elem_type(ir),
-        )
+        let alloca: Alloca = op.cast(ir)?;
+        op.block(ir)?.is_entry(ir).then(|| alloca.elem_type(ir))
     },
     initial: |rw, ty| rw.value(Undef::draft().result(ty)),
     access,
@@ -50,10 +47,11 @@ fn fills(ir: &Ir, at: Op, slot: Slot, ty: Type) -> Option<bool> {
 }
 
 /// Whether a copy or a fill covers exactly a slot.
-fn covers(ir: &Ir, op: Op, slot: Slot) -> Option<()> {
-    let length = op.attribute(ir, "len").or_else(|| op.operand(ir, 2).constant(ir))?.int(ir)?.to_u64()?;
+fn covers(ir: &Ir, op: Op, slot: Slot) -> bool {
+    let length = op.attribute(ir, "len").or_else(|| op.operand(ir, 2).constant(ir));
+    let Some(length) = length.and_then(|length| length.int(ir)?.to_u64()) else { return false };
     let is_plain = op.attribute(ir, "isVolatile") == Some(ir.bool_attr(false));
-    (is_plain && length == DataLayout::at(ir, op).footprint(slot.ty)?.bytes()).then_some(())
+    is_plain && DataLayout::at(ir, op).footprint(slot.ty).is_some_and(|footprint| footprint.bytes() == length)
 }
 
 fn access(ir: &Ir, slot: Slot, user: Op) -> Option<SlotAccess> {
@@ -77,12 +75,12 @@ fn access(ir: &Ir, slot: Slot, user: Op) -> Option<SlotAccess> {
         "launder.invariant.group" | "strip.invariant.group" | "invariant.start" => Some(SlotAccess::Forwards),
         "lifetime.start" | "lifetime.end" | "invariant.end" | "dbg.value" => Some(SlotAccess::Mentions),
         "dbg.declare" => Some(SlotAccess::Watches),
-        "memset" | "memset.inline" if is_own(0) && !slot.ty.is::<VectorType>(ir) => covers(ir, user, slot)
-            .and(slot.ty.scalar_width(ir))
-            .filter(|&width| width % 8 == 0 && (1..=MAX_BITS).contains(&width.into()))
-            .map(|_| SlotAccess::Writes),
-        "memcpy" | "memcpy.inline" | "memmove" if is_own(0) != is_own(1) => {
-            covers(ir, user, slot)?;
+        "memset" | "memset.inline" if is_own(0) && !slot.ty.is::<VectorType>(ir) => {
+            let width = slot.ty.scalar_width(ir)?;
+            let has_whole_bytes = width % 8 == 0 && (1..=MAX_BITS).contains(&width.into());
+            (has_whole_bytes && covers(ir, user, slot)).then_some(SlotAccess::Writes)
+        }
+        "memcpy" | "memcpy.inline" | "memmove" if is_own(0) != is_own(1) && covers(ir, user, slot) => {
             Some(if is_own(0) { SlotAccess::Writes } else { SlotAccess::Reads })
         }
         _ => None,
@@ -139,13 +137,21 @@ impl Bits<'_, '_> {
     /// The same bits as another type.
     fn cast(&mut self, value: Value, ty: Type) -> Matched<Value> {
         let from = value.ty(self.rw);
-        Ok(match [from, ty].map(|ty| (ty.is::<PointerType>(self.rw), ty.is::<IntegerType>(self.rw))) {
-            _ if from == ty => value,
-            [(true, _), (true, _)] => self.rw.folded(AddrSpaceCast::of([value]).result(ty)),
-            [(true, _), (_, true)] => self.rw.folded(PtrToInt::of([value]).result(ty)),
-            [(_, true), (true, _)] => self.rw.folded(IntToPtr::of([value]).result(ty)),
-            [(_, true), _] | [_, (_, true)] => self.rw.folded(Bitcast::of([value]).result(ty)),
-            _ => self.cast(value, self.int_type(ty)?.0).and_then(|int| self.cast(int, ty))?,
+        let is_pointer = |ty: Type| ty.is::<PointerType>(self.rw);
+        let is_int = |ty: Type| ty.is::<IntegerType>(self.rw);
+        Ok(if from == ty {
+            value
+        } else if is_pointer(from) && is_pointer(ty) {
+            self.rw.folded(AddrSpaceCast::of([value]).result(ty))
+        } else if is_pointer(from) && is_int(ty) {
+            self.rw.folded(PtrToInt::of([value]).result(ty))
+        } else if is_int(from) && is_pointer(ty) {
+            self.rw.folded(IntToPtr::of([value]).result(ty))
+        } else if is_int(from) || is_int(ty) {
+            self.rw.folded(Bitcast::of([value]).result(ty))
+        } else {
+            let int = self.cast(value, self.int_type(ty)?.0)?;
+            self.cast(int, ty)?
         })
     }
 

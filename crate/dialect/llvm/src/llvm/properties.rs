@@ -1,5 +1,6 @@
 //! The kinds of property that the ops are declared with.
 
+use irlab_base::arith;
 use irlab_ir::Spelling;
 use irlab_ir::number::FloatFormat;
 use irlab_kit::declare::records::Record;
@@ -33,10 +34,22 @@ impl FastMath {
     }
 }
 
-impl From<irlab_base::arith::FastMath> for FastMath {
+impl From<arith::FastMath> for FastMath {
     /// `reassoc` is the first flag there and the last here.
-    fn from(flags: irlab_base::arith::FastMath) -> Self {
+    fn from(flags: arith::FastMath) -> Self {
         Self { bits: flags.bits >> 1 | (flags.bits & 1) << 6 }
+    }
+}
+
+impl From<FastMath> for arith::FastMath {
+    fn from(flags: FastMath) -> Self {
+        Self { bits: (flags.bits & 63) << 1 | flags.bits >> 6 }
+    }
+}
+
+impl From<Overflow> for arith::Overflow {
+    fn from(flags: Overflow) -> Self {
+        Self { bits: flags.bits }
     }
 }
 
@@ -44,8 +57,8 @@ impl From<irlab_base::arith::FastMath> for FastMath {
 #[derive(Clone, Copy)]
 pub struct OverflowFlags(pub Overflow);
 
-impl From<irlab_base::arith::Overflow> for OverflowFlags {
-    fn from(flags: irlab_base::arith::Overflow) -> Self {
+impl From<arith::Overflow> for OverflowFlags {
+    fn from(flags: arith::Overflow) -> Self {
         Self(Overflow { bits: flags.bits })
     }
 }
@@ -61,7 +74,7 @@ irlab_kit::__property_kind!(
     "overflow flags: an `i32` from 0 to 3",
     Overflow,
     |cx, attr| {
-        let number = || int_of_width(cx, attr, 32).filter(|bits| (0..4).contains(bits));
+        let number = || signless(cx, attr, 32).filter(|bits| (0..4).contains(bits));
         attr.get(cx).copied().or_else(|| number().map(|bits| Overflow { bits: bits as u32 }))
     },
     [],
@@ -130,10 +143,6 @@ fn keyword_attr(cx: &Context, kind: &str, keyword: &str) -> Attr {
 
 fn keyword_in(cx: &Context, attr: Attr, kind: &str) -> Option<&'static str> {
     Record::named(cx, attr, kind)?.keyword(cx)
-}
-
-pub(super) fn int_of_width(cx: &Context, attr: Attr, width: u32) -> Option<i64> {
-    attr.int(cx).filter(|_| attr.ty(cx).and_then(|ty| ty.signless_width(cx)) == Some(width))?.to_i64()
 }
 
 fn array_of<'c>(cx: &'c Context, attr: Attr, accepts: &dyn Fn(Attr) -> bool) -> Option<&'c [Attr]> {
@@ -206,18 +215,18 @@ property_kinds! {
         default: |cx| Expression { operations: Vec::new() }.intern(cx);
 
     /// `true` or `false`
-    Int1 -> bool = |cx, attr| int_of_width(cx, attr, 1).map(|value| value != 0);
+    Int1 -> bool = |cx, attr| signless(cx, attr, 1).map(|value| value != 0);
     /// an `i8`
-    Int8 -> i64 = |cx, attr| int_of_width(cx, attr, 8);
+    Int8 -> i64 = |cx, attr| signless(cx, attr, 8);
     /// an `i32`
-    Int32 -> i64 = |cx, attr| int_of_width(cx, attr, 32);
+    Int32 -> i64 = |cx, attr| signless(cx, attr, 32);
     /// an integer
     IntOfAnyWidth -> &'c Int = |cx, attr| attr.int(cx);
     /// an `f64`
     Float64 -> Float = |cx, attr| attr.float(cx).filter(|value| value.format() == FloatFormat::F64),
         spelling: Spelling::Untyped(|cx| cx.float_type(FloatFormat::F64));
     /// an `i32` that is not negative
-    AddressSpace -> u32 = |cx, attr| int_of_width(cx, attr, 32)?.try_into().ok(),
+    AddressSpace -> u32 = |cx, attr| signless(cx, attr, 32)?.try_into().ok(),
         default: |cx| cx.int_attr(cx.int_type(32), 0);
     /// a type
     TypeValue -> Type = |cx, attr| attr.get::<TypeAttr>(cx).map(|attr| attr.value);

@@ -1,3 +1,5 @@
+//! `llvm-request-c-wrappers`, which only marks functions. The wrappers are made in [`super::wrappers`].
+
 use irlab_base::func::Func;
 use irlab_kit::prelude::*;
 use irlab_rewrite::{PassDef, Statistics};

@@ -1,3 +1,5 @@
+//! Branches and assertions.
+
 use irlab_base::cf::{Assert, Br, CondBr, Switch, Target};
 use irlab_kit::prelude::*;
 

@@ -153,7 +153,7 @@ impl Emitter<'_, '_> {
     }
 
     /// The bytes of the ranked descriptor that an unranked one points to.
-    pub fn ranked_bytes(&mut self, unranked: Value) -> Value {
+    fn ranked_bytes(&mut self, unranked: Value) -> Value {
         let index_bytes = self.index.int_width(self).unwrap_or(64).div_ceil(8);
         let [one, two, index_bytes, pointer_bytes] =
             [1, 2, index_bytes.into(), POINTER_BYTES].map(|number| self.number(number));

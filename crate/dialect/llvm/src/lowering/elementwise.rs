@@ -50,8 +50,8 @@ pub fn lower_elementwise(e: &mut Emitter, op: Op, name: &str) -> Matched {
     let cx = e.cx();
     let mut values = op.operand_slice(e).iter().copied().chain(op.results(e));
     let is_narrow = |value: Value| {
-        Some(value.ty(e).element_or_self(cx))
-            .is_some_and(|ty| ty.is::<FloatType>(cx) && !llvm::is_float(cx, ty))
+        let ty = value.ty(e).element_or_self(cx);
+        ty.is::<FloatType>(cx) && !llvm::is_float(cx, ty)
     };
     let only_moves_bits = op.is::<Select>(e) || op.is::<Bitcast>(e);
     require(only_moves_bits || !values.any(is_narrow), "LLVM cannot compute with this float type")?;
@@ -110,13 +110,10 @@ pub fn by_rows(e: &mut Emitter, op: Op, compute: &mut ComputeRow) -> Matched {
     let rows = irlab_kit::reassociation::product(outer);
     require((0..=MAX_ROWS).contains(&rows), "the vector has more than 65536 rows")?;
     let mut all = e.poison(ty);
+    let strides = irlab_run::shapes::strides(outer);
     for row in 0..rows {
-        let mut position: List<i64> = outer
-            .iter()
-            .rev()
-            .scan(row, |rest, &size| Some(std::mem::replace(rest, *rest / size) % size))
-            .collect();
-        position.reverse();
+        let position: List<i64> =
+            strides.iter().zip(outer).map(|(stride, size)| row / stride % size).collect();
         let parts = operands
             .iter()
             .map(|&whole| if whole.ty(e).is::<ArrayType>(cx) { e.extract(whole, &position) } else { whole })

@@ -101,9 +101,9 @@ patterns!(
         });
         pass_on_attributes(e, op, call.op(), &[]);
         let keeps_positions = arguments.len() == op.operand_slice(e).len() && op.results(e).len() < 2;
-        for name in
-            ["no_inline", "arg_attrs", "res_attrs"].into_iter().take(if keeps_positions { 3 } else { 1 })
-        {
+        let kept: &[&str] =
+            if keeps_positions { &["no_inline", "arg_attrs", "res_attrs"] } else { &["no_inline"] };
+        for &name in kept {
             e.rw.set_attribute(call.op(), name, op.attribute(e.rw, name));
         }
         let mut results: List<Value> = call.results(e).collect();

@@ -1,6 +1,7 @@
 //! Mathematical functions as LLVM's intrinsics.
 
 use irlab_base::arith::FastMath;
+use irlab_base::formula::flags_of;
 use irlab_base::math::*;
 use irlab_ir::number::FloatFormat;
 use irlab_kit::prelude::*;
@@ -17,12 +18,8 @@ const FINITE: i64 = 0b1_1111_1000;
 /// Makes an op of LLVM with the `fastmath` flags of `like`.
 pub fn flagged(e: &mut Emitter, like: Op, name: &str, operands: &[Value], ty: Type) -> Value {
     let flags = like.attribute(e, "fastmath").and_then(|flags| FastMath::decode(e, flags));
-    e.named(
-        name,
-        operands,
-        ty,
-        flags.map(|flags| ("fastmathFlags", llvm::FastMath::from(flags).intern(e))).as_slice(),
-    )
+    let property = flags.map(|flags| ("fastmathFlags", llvm::FastMath::from(flags).intern(e)));
+    e.named(name, operands, ty, property.as_slice())
 }
 
 pub fn float_constant(e: &mut Emitter, ty: Type, value: f64) -> Value {
@@ -42,8 +39,7 @@ pub fn has_llvm_floats(ir: &Ir, op: Op) -> Matched {
 
 /// Whether an op's `fastmath` flags allow an approximation of its function.
 pub fn allows_approximation(ir: &Ir, op: Op) -> bool {
-    let flags = op.attribute(ir, "fastmath").and_then(|flags| FastMath::decode(ir, flags));
-    flags.is_some_and(|flags| flags.contains(FastMath::AFN))
+    flags_of(ir, op).contains(FastMath::AFN)
 }
 
 /// `pow(|x|, n)`, with the sign of `x` if `n` is odd. It computes in at least `f64`, which holds any `i32`.

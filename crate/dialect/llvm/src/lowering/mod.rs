@@ -6,7 +6,7 @@ mod c_wrappers;
 mod cf;
 mod complex;
 mod descriptor;
-mod division;
+
 mod elementwise;
 mod emit;
 mod func;
@@ -38,7 +38,11 @@ type Tables = &'static [&'static [&'static [Pattern]]];
 pub const ATTACHMENTS: &[Attachment] = &[
     Attachment::to_dialect(
         "arith",
-        &ConvertToLlvm(&[arith::PATTERNS, elementwise::of_arith::PATTERNS, division::PATTERNS]),
+        &ConvertToLlvm(&[
+            arith::PATTERNS,
+            elementwise::of_arith::PATTERNS,
+            irlab_base::arith::divisions::PATTERNS,
+        ]),
     ),
     Attachment::to_dialect("cf", &ConvertToLlvm(&[cf::PATTERNS])),
     Attachment::to_dialect("complex", &ConvertToLlvm(&[complex::PATTERNS])),
@@ -92,7 +96,7 @@ const INDEX_WIDTH: OptionDef = OptionDef {
 /// What a lowering to LLVM leaves.
 const LLVM: &[&str] = &["llvm", UnrealizedCast::NAME];
 
-pub const ARITH: PassDef =
+const ARITH: PassDef =
     PassDef::new("convert-arith-to-llvm", "Lower arithmetic to the LLVM dialect.", |cx, options| {
         prepare(cx, options, &["arith"])
     })
@@ -100,7 +104,7 @@ pub const ARITH: PassDef =
     .with_options(&[INDEX_WIDTH])
     .lowering(&["arith"], LLVM);
 
-pub const CF: PassDef = PassDef::new(
+const CF: PassDef = PassDef::new(
     "convert-cf-to-llvm",
     "Lower branches and assertions to the LLVM dialect.",
     |cx, options| prepare(cx, options, &["cf"]),
@@ -109,7 +113,7 @@ pub const CF: PassDef = PassDef::new(
 .with_options(&[INDEX_WIDTH])
 .lowering(&["cf"], LLVM);
 
-pub const FUNC: PassDef =
+const FUNC: PassDef =
     PassDef::new("convert-func-to-llvm", "Lower functions and calls to the LLVM dialect.", |cx, options| {
         prepare(cx, options, &["func"])
     })
@@ -123,7 +127,7 @@ pub const FUNC: PassDef =
     ])
     .lowering(&["func"], LLVM);
 
-pub const INDEX: PassDef = PassDef::new(
+const INDEX: PassDef = PassDef::new(
     "convert-index-to-llvm",
     "Lower arithmetic on indices to the LLVM dialect.",
     |cx, options| prepare(cx, options, &["index"]),
@@ -132,7 +136,7 @@ pub const INDEX: PassDef = PassDef::new(
 .with_options(&[INDEX_WIDTH])
 .lowering(&["index"], LLVM);
 
-pub const MATH: PassDef = PassDef::new(
+const MATH: PassDef = PassDef::new(
     "convert-math-to-llvm",
     "Lower mathematical functions to LLVM's intrinsics.",
     |cx, options| prepare(cx, options, &["math"]),
@@ -144,7 +148,7 @@ pub const MATH: PassDef = PassDef::new(
 )])
 .lowering(&["math"], LLVM);
 
-pub const MEMREF: PassDef = PassDef::new(
+const MEMREF: PassDef = PassDef::new(
     "finalize-memref-to-llvm",
     "Lower memrefs to LLVM pointers and descriptors.",
     |cx, options| prepare(cx, options, &["memref"]),
@@ -160,7 +164,7 @@ pub const MEMREF: PassDef = PassDef::new(
 ])
 .lowering(&["memref"], LLVM);
 
-pub const UB: PassDef = PassDef::new(
+const UB: PassDef = PassDef::new(
     "convert-ub-to-llvm",
     "Lower poison and unreachable code to the LLVM dialect.",
     |cx, options| prepare(cx, options, &["ub"]),

@@ -7,7 +7,7 @@ use irlab_ir::SideTable;
 use irlab_kit::prelude::*;
 use irlab_rewrite::{PassOptions, TypeConverter};
 use irlab_structured::memref::{Layout, memory_space};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::emit::Emitter;
 use crate::llvm::{self, ArrayType, FuncType, StructType, pointer_type};
@@ -51,12 +51,11 @@ pub struct LlvmTypes {
     bare_functions: FxHashSet<Name>,
     known: RefCell<SideTable<Type, Option<Option<Type>>>>,
     runtime: RefCell<Vec<Op>>,
-    /// The symbols that were there before, and those that were made up.
-    names: RefCell<(Symbols, Vec<TriedNames>)>,
+    /// The symbols that were there before.
+    symbols: RefCell<Symbols>,
+    /// For a symbol table and a prefix, how many names with it were tried there.
+    tried_names: RefCell<FxHashMap<(Op, &'static str), u64>>,
 }
-
-/// A symbol table, a prefix, and how many names with it were tried there.
-type TriedNames = (Op, &'static str, u64);
 
 impl LlvmTypes {
     pub fn new(ir: &Ir, root: Op, settings: Settings) -> Self {
@@ -75,7 +74,8 @@ impl LlvmTypes {
             bare_functions: bare.filter_map(|op| op.symbol_name(ir)).collect(),
             known: RefCell::default(),
             runtime: RefCell::default(),
-            names: RefCell::default(),
+            symbols: RefCell::default(),
+            tried_names: RefCell::default(),
         }
     }
 
@@ -89,14 +89,13 @@ impl LlvmTypes {
 
     /// The first of `prefix`, `prefix_0`, `prefix_1`, … that the table neither has nor was given yet.
     pub fn fresh_name(&self, ir: &Ir, table: Op, prefix: &'static str) -> Name {
-        let (symbols, tried) = &mut *self.names.borrow_mut();
-        let place = tried.iter().rposition(|it| (it.0, it.1) == (table, prefix)).unwrap_or(tried.len());
-        tried.resize(tried.len().max(place + 1), (table, prefix, 0));
+        let mut tried_names = self.tried_names.borrow_mut();
+        let tried = tried_names.entry((table, prefix)).or_default();
         loop {
-            let number = tried[place].2.checked_sub(1);
-            let name = ir.name(number.map_or(prefix.to_owned(), |number| format!("{prefix}_{number}")));
-            tried[place].2 += 1;
-            if symbols.lookup(ir, table, name).is_none() {
+            let name =
+                if *tried == 0 { ir.name(prefix) } else { ir.name(format!("{prefix}_{}", *tried - 1)) };
+            *tried += 1;
+            if self.symbols.borrow_mut().lookup(ir, table, name).is_none() {
                 return name;
             }
         }

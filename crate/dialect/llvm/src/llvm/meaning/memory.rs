@@ -33,7 +33,8 @@ meanings! { |c, op|
     StackRestore => c.perform(op.op(), |m, x| x[0].number().map(|depth| m.unwind(depth as usize)));
     GetElementPtr => element_pointer(c, op);
     Load => {
-        let (address, form) = (c.slot(op.addr(c)), c.result_form(op.op()));
+        let address = c.slot(op.addr(c));
+        let form = c.result_form(op.op());
         c.define(c.slot(op.res(c)), move |m| m.load(m[address].address()?, &form));
         Ok(())
     };
@@ -59,7 +60,8 @@ pub const DEFINITIONS: &[Attachment] = &[
     })),
     Attachment::to_op::<Global>(&Defines(|ir, op| {
         let global = Global::wrap(op);
-        let (value, initializer) = (global.value(ir), global.initializer(ir));
+        let value = global.value(ir);
+        let initializer = global.initializer(ir);
         let is_declared = matches!(global.linkage(ir), "external" | "extern_weak");
         Definition::Global {
             ty: global.global_type(ir),

@@ -11,6 +11,7 @@ use irlab_ir::View as _;
 use irlab_ir::number::Reading::{Signed, Unsigned};
 use irlab_ir::number::Rounding;
 use irlab_kit::prelude::*;
+use irlab_run::unsupported;
 use irlab_run::{
     Compiler, Datum, Fallible, Form, HasForm, Machine, Operation, Promises, meanings, undefined,
 };
@@ -98,23 +99,13 @@ pub(super) const FORM: HasForm = HasForm(|forms, ty| {
 
 impl From<Overflow> for Promises {
     fn from(flags: Overflow) -> Self {
-        Self {
-            no_signed_wrap: flags.contains(Overflow::NSW),
-            no_unsigned_wrap: flags.contains(Overflow::NUW),
-            ..Self::default()
-        }
+        irlab_base::arith::Overflow::from(flags).into()
     }
 }
 
 impl From<FastMath> for Promises {
     fn from(flags: FastMath) -> Self {
-        let liberties = [FastMath::REASSOC, FastMath::NSZ, FastMath::ARCP, FastMath::CONTRACT, FastMath::AFN];
-        Self {
-            no_nans: flags.contains(FastMath::NNAN),
-            no_infinities: flags.contains(FastMath::NINF),
-            leaves_room: liberties.into_iter().any(|liberty| flags.contains(liberty)),
-            ..Self::default()
-        }
+        irlab_base::arith::FastMath::from(flags).into()
     }
 }
 
@@ -156,12 +147,17 @@ fn insert_value(c: &mut Compiler, op: InsertValue) -> Fallible {
     let form = c.result_form(op.op());
     c.apply(op.op(), move |m, x| {
         let mut whole = x[0].take();
-        let (mut place, mut form) = (&mut whole, &form);
+        let mut place = &mut whole;
+        let mut form = &form;
         for &index in &position {
             if place.is_poison() {
                 *place = m.poison(form)?;
             }
-            place = &mut m.own(place)?.items[index as usize];
+            // The verifier lets some intrinsics claim any type for what they give.
+            let Some(member) = m.own(place)?.items.get_mut(index as usize) else {
+                return unsupported("is given a value that does not have its type");
+            };
+            place = member;
             form = form.member(index as usize);
         }
         *place = x[1].take();

@@ -41,11 +41,14 @@ impl Extents {
         for (&size, &value) in ty.shape.iter().zip(&sizes).rev() {
             strides.insert(0, count);
             let product = if known == DYNAMIC || size == DYNAMIC { DYNAMIC } else { times(known, size) };
-            count = match (std::mem::replace(&mut known, product), product) {
-                (1, _) => value,
-                (_, DYNAMIC) => e.mul(count, value),
-                _ => e.number(product),
+            count = if known == 1 {
+                value
+            } else if product == DYNAMIC {
+                e.mul(count, value)
+            } else {
+                e.number(product)
             };
+            known = product;
         }
         Ok(Self { memref, element, sizes, strides, count })
     }
@@ -76,16 +79,26 @@ fn round_up(e: &mut Emitter, value: Value, alignment: Value) -> Value {
     e.sub(beyond, excess)
 }
 
-/// Calls `malloc`, `aligned_alloc` or `free`, or the function that the options put in its place.
-fn call_allocator(e: &mut Emitter, near: Op, name: &str, arguments: &[Value]) -> Matched<Op> {
-    let is_generic = e.converter::<LlvmTypes>()?.settings.generic_functions;
-    let generic = ["_mlir_memref_to_llvm_", name.strip_prefix('m').unwrap_or(name)].concat();
-    e.call_runtime(
-        near,
-        if is_generic { &generic } else { name },
-        arguments,
-        (name != "free").then(|| pointer_type(e, 0)),
-    )
+/// A function of the C library, and the one that `use-generic-functions` puts in its place.
+type Allocator = (&'static str, &'static str);
+const MALLOC: Allocator = ("malloc", "_mlir_memref_to_llvm_alloc");
+const ALIGNED_ALLOC: Allocator = ("aligned_alloc", "_mlir_memref_to_llvm_aligned_alloc");
+const FREE: Allocator = ("free", "_mlir_memref_to_llvm_free");
+
+fn call_allocator(
+    e: &mut Emitter,
+    near: Op,
+    (plain, generic): Allocator,
+    arguments: &[Value],
+    result: Option<Type>,
+) -> Matched<Op> {
+    let name = if e.converter::<LlvmTypes>()?.settings.generic_functions { generic } else { plain };
+    e.call_runtime(near, name, arguments, result)
+}
+
+fn allocate(e: &mut Emitter, near: Op, allocator: Allocator, arguments: &[Value]) -> Matched<Value> {
+    let pointer = pointer_type(e, 0);
+    Ok(call_allocator(e, near, allocator, arguments, Some(pointer))?.result_at(e, 0))
 }
 
 /// The bytes of an element, where a memref counts as its descriptor.
@@ -123,7 +136,7 @@ patterns!(
         if known.wrapping_rem(alignment) != 0 {
             bytes = round_up(e, bytes, boundary);
         }
-        let buffer = call_allocator(e, op.op(), "aligned_alloc", &[boundary, bytes])?.result_at(e, 0);
+        let buffer = allocate(e, op.op(), ALIGNED_ALLOC, &[boundary, bytes])?;
         let buffer = e.in_space(buffer, pointer);
         extents.finish(e, op.op(), [buffer; 2])
     }
@@ -144,7 +157,7 @@ patterns!(
             .map(|alignment| e.number(alignment))
             .or_else(|| (!is_scalar).then(|| e.bytes_of(extents.element, None)));
         let bytes = alignment.map_or(bytes, |alignment| e.add(bytes, alignment));
-        let buffer = call_allocator(e, op.op(), "malloc", &[bytes])?.result_at(e, 0);
+        let buffer = allocate(e, op.op(), MALLOC, &[bytes])?;
         let buffer = e.in_space(buffer, pointer);
         let aligned = alignment.map_or(buffer, |alignment| {
             let address = e.address(buffer);
@@ -164,7 +177,7 @@ patterns!(
         let field = e.extract(descriptor, &[if is_ranked { ALLOCATED } else { RANKED }]);
         let buffer = if is_ranked { field } else { e.stored_pointer(field, pointer, ALLOCATED) };
         let buffer = e.in_space(buffer, pointer_type(e, 0));
-        call_allocator(e, op.op(), "free", &[buffer])?;
+        call_allocator(e, op.op(), FREE, &[buffer], None)?;
         rw.replace(op, [])
     }
 
@@ -253,6 +266,7 @@ patterns!(
         let extents = Extents::new(e, memref, &[])?;
         let pointer = e.pointer_to(memref)?;
         let array = array_of(e, ty)?;
+        // Nothing uses this size, but `mlir-opt` computes it too.
         extents.bytes(e);
         let global = e.make(llvm::AddressOf::new(pointer, op.global(e).root));
         let first = e.member(array, global, &vec![0; extents.sizes.len() + 1]);

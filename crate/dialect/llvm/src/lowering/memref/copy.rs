@@ -1,3 +1,5 @@
+//! Copies from one buffer to another.
+
 use irlab_kit::prelude::*;
 use irlab_structured::memref::{Copy, Layout, is_identity};
 

@@ -37,7 +37,7 @@ impl Emitter<'_, '_> {
         Ok(narrowed(self, element, scalar(self, row.ty(self))))
     }
 
-    pub(super) fn with_lane(&mut self, row: Value, lane: OpFoldResult, element: Value) -> Matched<Value> {
+    fn with_lane(&mut self, row: Value, lane: OpFoldResult, element: Value) -> Matched<Value> {
         let operands =
             [addressable(self, row, lane), addressable(self, element, lane), self.lane_number(lane)?];
         let wide = self.make(llvm::InsertElement::of(operands));

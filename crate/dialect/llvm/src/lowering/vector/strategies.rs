@@ -32,8 +32,9 @@ patterns!(
     fn multiply_matrices(rw: &mut Rewriter, op: Contract) -> Matched {
         super::require_unmasked(rw, op)?;
         let (loops, picked) = op.loops(rw).ok().or_miss("its maps do not fit its operands")?;
-        let ([m, k], [k2, n]) =
-            (picked[0][..].try_into().unwrap_or([0; 2]), picked[1][..].try_into().unwrap_or([1; 2]));
+        let (&[m, k], &[k2, n]) = (&picked[0][..], &picked[1][..]) else {
+            return miss("it is no plain product of two matrices");
+        };
         let is_plain =
             loops.len() == 3 && k == k2 && picked[2][..] == [m, n] && op.combiner(rw) == Combiner::Add;
         require(is_plain, "it is no plain product of two matrices")?;
