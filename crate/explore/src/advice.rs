@@ -9,12 +9,15 @@ use irlab_engine::inputs::check_size;
 use irlab_engine::pipeline::outline;
 use irlab_engine::source::Source;
 use irlab_engine::{Options, Registry, STDIN_NAME, chunk};
+use irlab_extend::{LOWER_BY_MEANING, is_loaded_op};
 use irlab_ir::{Ir, Op, TypedOp, namespace};
 use irlab_kit::passes::{ELEMENTWISE_ON_TENSORS, TENSORS, UNFREED_BUFFERS, is_elementwise_on_tensors};
 use irlab_kit::prelude::is_tensor;
 use irlab_rewrite::PassDef;
 
 const GOAL: &str = "llvm";
+/// The kind of all ops of the dialects that were loaded at run time.
+const LOADED_OPS: &str = "loaded ops";
 
 /// A pass may make ops that it does not declare, so a plan is run and then added to, up to so many times.
 const MAX_ROUNDS: usize = 4;
@@ -28,6 +31,7 @@ fn kinds_of<'c>(ir: &Ir<'c>, op: Op) -> impl Iterator<Item = &'c str> {
         (true, op.name(ir)),
         (has_tensor, TENSORS),
         (is_elementwise_on_tensors(ir, op), ELEMENTWISE_ON_TENSORS),
+        (is_loaded_op(ir, op.def(ir)), LOADED_OPS),
     ];
     kinds.into_iter().filter_map(|(is_so, kind)| is_so.then_some(kind))
 }
@@ -41,6 +45,9 @@ pub struct LoweringAdvice {
     pub left: Vec<Leftover>,
     /// The passes to add, each to the steps as the ones before it have made them.
     pub additions: Vec<Addition>,
+    /// Whether those allocate buffers that no pass can free, as in a program that frees some itself or has a loop of
+    /// branches.
+    pub leaks: bool,
 }
 
 /// A kind of op that a pipeline leaves behind.
@@ -89,14 +96,28 @@ pub fn advise_lowering(
     let mut best = Plan { registry, steps: steps.to_vec(), additions: Vec::new(), frees: true };
     let found = leftovers(&best)?;
     let mut remaining = found.clone();
+    // What the meanings of loaded ops are made of is known only once they are lowered.
+    if found.contains_key(LOADED_OPS) {
+        let plan = best.with_lowering_by_meaning();
+        if let Some(left) = leftovers(&plan) {
+            best = plan;
+            remaining = left;
+        }
+    }
     for round in 0..MAX_ROUNDS {
         // A pass that has had its turn may get further on what later ones made, so later rounds put it last.
         let start = if round == 0 { 0 } else { best.steps.len() };
-        // Buffers cannot be freed in a program that frees some itself.
+        // Not every program can have its buffers freed.
         let extended = [true, false].into_iter().find_map(|frees| {
             let mut plan = Plan { frees, ..best.clone() };
-            remaining.keys().for_each(|kind| plan.lower(kind, start));
-            (plan.steps.len() > best.steps.len()).then(|| leftovers(&plan)).flatten().map(|left| (plan, left))
+            for kind in remaining.keys() {
+                plan.lower(kind, start);
+            }
+            if plan.steps.len() == best.steps.len() {
+                return None;
+            }
+            let left = leftovers(&plan)?;
+            Some((plan, left))
         });
         match extended.filter(|(_, left)| remaining.keys().any(|kind| !left.contains_key(kind))) {
             Some(better) => (best, remaining) = better,
@@ -104,11 +125,12 @@ pub fn advise_lowering(
             None => {}
         }
     }
-    let left = found
+    let ops = found
         .into_iter()
-        .filter(|(op, _)| op != TENSORS && op != ELEMENTWISE_ON_TENSORS)
-        .map(|(op, count)| Leftover { is_solved: !remaining.contains_key(&op), op, count });
-    Some(LoweringAdvice { left: left.collect(), additions: best.additions })
+        .filter(|(kind, _)| ![TENSORS, ELEMENTWISE_ON_TENSORS, LOADED_OPS].contains(&kind.as_str()));
+    let left =
+        ops.map(|(op, count)| Leftover { is_solved: !remaining.contains_key(&op), op, count }).collect();
+    Some(LoweringAdvice { left, leaks: best.leaks(), additions: best.additions })
 }
 
 /// How many ops of each kind that a lowering may consume the result has, unless the run fails.
@@ -168,16 +190,22 @@ enum Stage {
     ToLlvm,
 }
 
-/// `None` for a pass that can come at any point.
+/// A pass need not declare its stage, since what it consumes and produces says that already. `None` for one that
+/// lowers nothing, and so can come at any point.
 fn stage(pass: &PassDef) -> Option<Stage> {
-    let stages = [
-        (pass.produces, TENSORS, Stage::OnTensors),
-        (pass.consumes, TENSORS, Stage::Bufferizing),
-        (pass.consumes, UNFREED_BUFFERS, Stage::Freeing),
-        (pass.produces, GOAL, Stage::ToLlvm),
-    ];
-    let found = stages.into_iter().find(|(kinds, kind, _)| kinds.contains(kind));
-    (!pass.produces.is_empty()).then(|| found.map_or(Stage::OnBuffers, |(.., stage)| stage))
+    if pass.produces.is_empty() {
+        None
+    } else if pass.produces.contains(&TENSORS) {
+        Some(Stage::OnTensors)
+    } else if pass.consumes.contains(&TENSORS) {
+        Some(Stage::Bufferizing)
+    } else if pass.consumes.contains(&UNFREED_BUFFERS) {
+        Some(Stage::Freeing)
+    } else if pass.produces.contains(&GOAL) {
+        Some(Stage::ToLlvm)
+    } else {
+        Some(Stage::OnBuffers)
+    }
 }
 
 #[derive(Clone)]
@@ -190,6 +218,28 @@ struct Plan<'a> {
 }
 
 impl Plan<'_> {
+    fn insert(&mut self, position: usize, pass: &PassDef) {
+        let step = outline::with_options(pass.name, pass.needed_options);
+        self.steps.insert(position, step.clone());
+        self.additions.push(Addition { pass: step, position });
+    }
+
+    /// The same plan, with `lower-by-meaning` before all other lowerings.
+    fn with_lowering_by_meaning(&self) -> Self {
+        let lowers = |step: &String| passes_in(self.registry, step).any(|pass| stage(pass).is_some());
+        let mut plan = self.clone();
+        plan.insert(self.steps.iter().position(lowers).unwrap_or(self.steps.len()), &LOWER_BY_MEANING);
+        plan
+    }
+
+    /// Whether an addition allocates buffers, and no step frees them.
+    fn leaks(&self) -> bool {
+        let mut added = self.additions.iter().flat_map(|addition| passes_in(self.registry, &addition.pass));
+        let mut all = self.steps.iter().flat_map(|step| passes_in(self.registry, step));
+        added.any(|pass| pass.produces.contains(&UNFREED_BUFFERS))
+            && !all.any(|pass| pass.consumes.contains(&UNFREED_BUFFERS))
+    }
+
     /// Sees to it that some step from `start` on consumes `name`, after all that produce it, and does
     /// the same for what that step produces.
     fn lower(&mut self, name: &str, start: usize) {
@@ -220,9 +270,9 @@ impl Plan<'_> {
         };
         let position =
             earliest + later.iter().position(|step| any(step, &must_follow)).unwrap_or(later.len());
-        let step = outline::with_options(pass.name, pass.needed_options);
-        self.steps.insert(position, step.clone());
-        self.additions.push(Addition { pass: step, position });
-        pass.produces.iter().for_each(|made| self.lower(made, position + 1));
+        self.insert(position, pass);
+        for made in pass.produces {
+            self.lower(made, position + 1);
+        }
     }
 }

@@ -124,7 +124,9 @@ fn add_changing(
                 has_run && irlab_syntax::print(rw, root, &printing).is_ok_and(|after| after != before),
             )
         });
-        names.extend((tried == Err(true)).then(|| name.into()));
+        if tried == Err(true) {
+            names.push(name.into());
+        }
     }
     Some(())
 }

@@ -19,7 +19,9 @@ pub(crate) fn add(census: &mut Census, name: &str) {
     }
     match census.get_mut(name) {
         Some(count) => *count += 1,
-        None => _ = census.insert(name.into(), 1),
+        None => {
+            census.insert(name.into(), 1);
+        }
     }
 }
 

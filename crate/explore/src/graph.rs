@@ -46,7 +46,8 @@ impl Exploration {
             &mut self.parts[chosen.map(|(part, _)| part).or(first)?];
         history.with(|history| {
             history.go_to(history.end);
-            let (ir, root) = (&*history.builder, history.root);
+            let ir = &*history.builder;
+            let root = history.root;
             let is_function = |op: &Op| {
                 let has_body = op.regions(ir).iter().any(|region| !region.is_empty(ir));
                 has_body
@@ -59,7 +60,8 @@ impl Exploration {
                 .symbol_name(ir)
                 .map_or(function.name(ir).into(), |name| format!("@{}", name.text(ir)));
             let starts = ops.iter().map(|(op, lines)| (*op, lines.start)).collect();
-            let (lines, graph) = (text.lines().collect(), Graph { title, ..Graph::default() });
+            let lines = text.lines().collect();
+            let graph = Graph { title, ..Graph::default() };
             let mut drawing = Drawing { ir, history, lines, starts, first_line: *first_output_line, graph };
             if of_data {
                 drawing.data_flow(function)
@@ -96,8 +98,7 @@ impl Drawing<'_, '_> {
     fn text(&self, line: usize) -> String {
         let text =
             self.lines.get(line).map_or("", |line| line.split("  //").next().unwrap_or_default().trim());
-        let end = text.floor_char_boundary(MAX_LINE_LENGTH);
-        [&text[..end], if end < text.len() { "…" } else { "" }].concat()
+        irlab_run::cut_short(text.into(), MAX_LINE_LENGTH)
     }
 
     fn node(&mut self, lines: &[usize]) -> usize {
@@ -134,7 +135,8 @@ impl Drawing<'_, '_> {
     }
 
     fn control_flow(&mut self, function: Op) {
-        let (ir, mut nodes) = (self.ir, FxHashMap::default());
+        let ir = self.ir;
+        let mut nodes = FxHashMap::default();
         let regions = function.pre_order(ir).flat_map(|op| op.regions(ir));
         let blocks: Vec<Block> = regions.flat_map(|region| region.blocks(ir)).take(MAX_NODES + 1).collect();
         for &block in &blocks {
@@ -162,7 +164,9 @@ impl Drawing<'_, '_> {
     }
 
     fn data_flow(&mut self, function: Op) {
-        let (ir, mut ops, mut blocks) = (self.ir, FxHashMap::default(), FxHashMap::default());
+        let ir = self.ir;
+        let mut ops = FxHashMap::default();
+        let mut blocks = FxHashMap::default();
         let inside: Vec<Op> = function.pre_order(ir).take(2 * MAX_NODES).collect();
         for &op in &inside {
             let Some(&line) = self.starts.get(&op) else { continue };

@@ -56,25 +56,26 @@ impl OwnedHistory {
         let chunk::Prepared { cx, pipeline, .. } = chunk::prepare(registry, options);
         let made = Self::try_new((cx, chunk.text.into()), |(cx, text)| {
             let chunk = Chunk { name: irlab_engine::STDIN_NAME, text, ..*chunk };
-            let (pipeline, log) = (pipeline?, &mut Log::new(&silent, &NoHost));
+            let pipeline = pipeline?;
+            let log = &mut Log::new(&silent, &NoHost);
             let (mut builder, root) =
                 chunk::read(registry, cx, &chunk, options, log, &mut Default::default())?;
             let mut clock = Clock { host, started: Duration::ZERO, runs: Vec::new() };
             let (result, trace) = builder.listening(Trace::default(), |builder| {
                 chunk::run_passes(registry, builder, root, pipeline, options, &mut clock)
             });
-            let (trace, options) = (trace.unwrap_or_default(), options.for_printer());
-            let (position, has_failed, naming) = (trace.steps.len(), result.is_err(), Naming::default());
+            let trace = trace.unwrap_or_default();
+            let position = trace.steps.len();
             let mut history = History {
                 builder,
                 root,
                 trace,
                 stages: clock.runs,
-                has_failed,
+                has_failed: result.is_err(),
                 end: 0,
                 position,
-                naming,
-                options,
+                naming: Naming::default(),
+                options: options.for_printer(),
             };
             history.end = match history.failed_pass() {
                 Some(number) => history.steps_of(number).start,

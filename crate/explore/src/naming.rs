@@ -20,7 +20,8 @@ pub(crate) struct Naming {
 impl Naming {
     /// `ir` is the result.
     pub fn new(ir: &Ir, root: Op, trace: &Trace, options: &PrintOptions) -> Self {
-        let (mut naming, names) = (Self::default(), ValueNames::new(ir, root, options));
+        let mut naming = Self::default();
+        let names = ValueNames::new(ir, root, options);
         let mut function = None;
         for op in root.pre_order(ir) {
             if op.parent(ir) == Some(root) {

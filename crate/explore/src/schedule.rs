@@ -93,8 +93,9 @@ impl Exploration {
         let part = self.input_part(line)?;
         let (name, stage, to, text) = self.parts[part].history.with(|history| {
             let Directive { op, steps, stage, .. } = history.directive_at(line)?;
-            let (name, stage, end) =
-                (op.name(&history.builder).into(), history.stages[*stage].number, steps.end);
+            let name = op.name(&history.builder).into();
+            let stage = history.stages[*stage].number;
+            let end = steps.end;
             Some((name, stage, end - history.steps_of(stage).start, history.listing(end).0))
         })?;
         let earlier: usize = self.parts[..part]

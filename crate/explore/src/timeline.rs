@@ -168,7 +168,8 @@ impl Exploration {
         self.parts.iter_mut().find_map(|part| {
             part.history.with(|history| {
                 let mut steps = history.steps_of(stage);
-                let (count, found) = (steps.len(), steps.nth(index));
+                let count = steps.len();
+                let found = steps.nth(index);
                 index = index.saturating_sub(count);
                 found.map(|at| body(history, at))
             })
@@ -235,7 +236,8 @@ impl History<'_> {
     }
 
     pub(crate) fn describe(&self, at: usize) -> StepInfo {
-        let (ir, step) = (&self.builder, &self.trace.steps[at]);
+        let ir = &self.builder;
+        let step = &self.trace.steps[at];
         let subject = self.trace.subject(step).filter(|_| step.fate != Fate::Rollback && !step.is_settling());
         let is_canonical = PatternSet::canonical(ir).any(|pattern| pattern.name == step.name);
         StepInfo {

@@ -77,7 +77,8 @@ impl History<'_> {
             return None;
         }
         let attempts = number.map(|number| self.attempts(op, number)).unwrap_or_default();
-        let (ir, trace) = (&self.builder, &self.trace);
+        let ir = &self.builder;
+        let trace = &self.trace;
         let concerned = (0..trace.steps.len()).rev().filter(|&at| self.concerns(&trace.steps[at], op));
         let event = |at: usize| {
             let stage = self.stages[trace.steps[at].stage].number;

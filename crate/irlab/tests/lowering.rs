@@ -79,6 +79,7 @@ fn frees_what_it_allocates() {
     let mut options = Options::default();
     options.pipeline = completed(source, &[]).join(",");
     options.run = Some("main".into());
+    assert!(!advise_lowering(source, &[], &Options::default()).unwrap().leaks);
     let report = irlab::run(source, &options);
     assert_eq!(report.output.unwrap().trim(), "5.120000e+02 : f32");
     assert!(report.diagnostics.is_empty(), "{:?}", report.diagnostics);
@@ -92,6 +93,7 @@ fn from_a_program_that_frees_a_buffer_itself() {
       return %t : tensor<4xf32>
     }";
     completed(source, &[]);
+    assert!(advise_lowering(source, &[], &Options::default()).unwrap().leaks);
 }
 
 #[test]
@@ -113,4 +115,17 @@ fn from_models() {
     assert_eq!(attention[0], "stablehlo-legalize-to-linalg");
     let cnn = completed(include_str!("../../../static/examples/cnn.mlir"), &[]);
     assert_eq!(cnn[0], "tosa-to-linalg-pipeline");
+}
+
+#[test]
+fn from_a_loaded_dialect_by_its_meaning() {
+    let source = "func.func @f(%p: !poly.poly<4>) -> !poly.poly<4> {
+      %square = poly.mul %p, %p : !poly.poly<4>
+      return %square : !poly.poly<4>
+    }";
+    let mut options = Options::default();
+    options.dialect = Some(include_str!("../../../static/examples/poly.irdl").into());
+    let advice = advise_lowering(source, &[], &options).unwrap();
+    assert_eq!(advice.additions[0].pass, "lower-by-meaning");
+    assert!(advice.left.iter().all(|left| left.is_solved), "{advice:?}");
 }

@@ -28,8 +28,8 @@ impl Reading<'_> {
         let stem =
             self.text[..offset].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_.$".contains(c));
         let from = stem.strip_suffix(['%', '^', '@', '#', '!']).unwrap_or(stem).len();
-        let (sigil, at) =
-            (&self.text[from..stem.len()], self.tokens.partition_point(|(_, range)| range.end <= from));
+        let sigil = &self.text[from..stem.len()];
+        let at = self.tokens.partition_point(|(_, range)| range.end <= from);
         let before = self.tokens[..at].last().map_or(0..0, |(_, range)| range.clone());
         let line = self.text[before.end..from].rsplit('\n').next().unwrap_or_default();
         let is_quoted =
@@ -87,7 +87,8 @@ impl Reading<'_> {
         const SHAPED: [&str; 5] = ["tensor", "memref", "vector", "complex", "tuple"];
         let words = self.tokens.iter().filter(|(_, range)| SHAPED.contains(&&self.text[range.clone()]));
         let spelled = words.filter_map(|(_, range)| {
-            let (rest, mut depth) = (&self.text[range.start..], 0);
+            let rest = &self.text[range.start..];
+            let mut depth = 0;
             let end = rest.bytes().take(100).take_while(|&byte| byte != b'\n').position(|byte| {
                 depth += i32::from(byte == b'<') - i32::from(byte == b'>');
                 byte == b'>' && depth == 0
@@ -102,6 +103,9 @@ impl Reading<'_> {
 }
 
 fn ops(cx: &Context) -> impl Iterator<Item = &OpDef> {
-    cx.dialects().for_each(|dialect| _ = cx.dialect(&dialect.name));
+    // A dialect defines its ops when it is first named.
+    for dialect in cx.dialects() {
+        cx.dialect(&dialect.name);
+    }
     cx.op_defs()
 }

@@ -9,8 +9,10 @@ const LONG_CONSTANT: usize = 80;
 
 /// The start and the end of the inside of each region of several lines, and of each long constant.
 pub fn folds(text: &str) -> Vec<u32> {
-    let (mut folds, mut offsets) = (Vec::new(), Offsets::new(text));
-    let (mut regions, mut constant) = (Vec::new(), None);
+    let mut folds = Vec::new();
+    let mut offsets = Offsets::new(text);
+    let mut regions = Vec::new();
+    let mut constant = None;
     for (_, range) in tokens(text) {
         let start = match &text[range.clone()] {
             "{" | "{-#" => {
@@ -25,9 +27,9 @@ pub fn folds(text: &str) -> Vec<u32> {
             ">" => constant.take().filter(|&(start, _)| range.start - start > LONG_CONSTANT),
             _ => None,
         };
-        folds.extend(
-            start.into_iter().flat_map(|(_, start)| [start as u32, offsets.utf16(range.start) as u32]),
-        );
+        if let Some((_, start)) = start {
+            folds.extend([start as u32, offsets.utf16(range.start) as u32]);
+        }
     }
     folds
 }

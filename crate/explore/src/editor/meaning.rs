@@ -106,12 +106,8 @@ impl Reading<'_> {
                 execute::call(ir, &program, &program, function, arguments, limits()).watched?;
             Some(irlab_run::show(&value, &form))
         };
-        let mut text = (0..count.min(4) as usize).map(held).collect::<Option<Vec<_>>>()?.join(", ");
-        if text.len() > MAX_HELD_BYTES {
-            text.truncate(text.floor_char_boundary(MAX_HELD_BYTES));
-            text.push('…');
-        }
-        Some(text)
+        let texts = (0..count.min(4) as usize).map(held).collect::<Option<Vec<_>>>()?;
+        Some(irlab_run::cut_short(texts.join(", "), MAX_HELD_BYTES))
     }
 
     fn op_def(&self, name: &str) -> Option<&OpDef> {
@@ -142,7 +138,8 @@ impl Reading<'_> {
     }
 
     pub fn types(&self, definition: &Definition) -> Option<String> {
-        let (ir, (first, count)) = (&*self.ir, definition.values?);
+        let ir = &*self.ir;
+        let (first, count) = definition.values?;
         let types = (0..count.min(16) as usize).map(|at| Value::from_index(first.index() + at).ty(ir));
         let texts = types.map(|ty| {
             (!ty.is::<irlab_ir::builtin::UnknownType>(ir)).then(|| render(ir, &message!("{}", ty)))
@@ -151,7 +148,8 @@ impl Reading<'_> {
     }
 
     fn role(&self, definition: &Definition) -> Option<String> {
-        let (ir, (value, _)) = (&*self.ir, definition.values?);
+        let ir = &*self.ir;
+        let (value, _) = definition.values?;
         Some(match value.defining_op(ir) {
             Some(op) => format!("From `{}`.", op.name(ir)),
             None => format!("Argument {} of its block.", value.position(ir)),

@@ -22,8 +22,12 @@ impl<'a> Offsets<'a> {
 }
 
 pub(super) fn byte_offset(text: &str, utf16: usize) -> usize {
-    let mut ends = text
-        .char_indices()
-        .scan(0, |passed, (at, c)| Some((at, std::mem::replace(passed, *passed + c.len_utf16()))));
-    ends.find(|&(_, passed)| passed >= utf16).map_or(text.len(), |(at, _)| at)
+    let mut passed = 0;
+    for (at, character) in text.char_indices() {
+        if passed >= utf16 {
+            return at;
+        }
+        passed += character.len_utf16();
+    }
+    text.len()
 }

@@ -7,6 +7,7 @@ use irlab_engine::split::Dump;
 use super::outline::{Item, Path};
 
 /// One run of a pass on one op.
+#[derive(Default)]
 pub(super) struct Row {
     /// Such as `Canonicalizer (canonicalize)`.
     pub pass: String,
@@ -117,8 +118,9 @@ impl Follower {
                 self.rows.push(Row {
                     pass: "Start of the log".into(),
                     symbol: item.symbol.clone(),
+                    offset,
                     after,
-                    ..row.blank()
+                    ..Row::default()
                 });
             }
             self.pending.push(Pending { row: self.rows.len(), place, pieces: Vec::new() });
@@ -192,21 +194,5 @@ impl Follower {
         let whole = if row.is_partial { row.before.clone() } else { next };
         let pieces = pending.pieces.into_iter().rev();
         row.after = whole.map(|whole| pieces.fold(whole, |whole, (path, piece)| whole.with(&path, piece)));
-    }
-}
-
-impl Row {
-    /// A row at the same place in the log, with nothing else.
-    fn blank(&self) -> Self {
-        let offset = self.offset;
-        Self {
-            pass: String::new(),
-            symbol: None,
-            offset,
-            has_failed: false,
-            before: None,
-            after: None,
-            is_partial: false,
-        }
     }
 }

@@ -167,7 +167,10 @@ fn regions(ir: &Ir, root: Op) -> Vec<Spot> {
 /// Puts the contents of a region in the place of its op, as if it ran once.
 fn unwrap(rw: &mut Builder, places: &[Spot]) -> Option<()> {
     for &(op, part) in places.iter().rev() {
-        let (Part::Region(region), true) = (part, op.is_alive(rw)) else { continue };
+        let Part::Region(region) = part else { continue };
+        if !op.is_alive(rw) {
+            continue;
+        }
         let block = region.only_block(rw)?;
         let function = function_of(rw, op);
         let mut arguments = Vec::new();
@@ -183,9 +186,13 @@ fn unwrap(rw: &mut Builder, places: &[Spot]) -> Option<()> {
                 rw.replace_uses(result, value);
             }
         }
-        end.into_iter().for_each(|end| rw.erase(end));
+        if let Some(end) = end {
+            rw.erase(end);
+        }
         bypass(rw, &[(op, Part::Whole)])?;
-        function.map_or(Some(()), |function| tidy(rw, function))?;
+        if let Some(function) = function {
+            tidy(rw, function)?;
+        }
     }
     Some(())
 }
@@ -193,11 +200,14 @@ fn unwrap(rw: &mut Builder, places: &[Spot]) -> Option<()> {
 /// Removes a branch to a block that nothing else leads to.
 fn join_blocks(rw: &mut Builder, places: &[Spot]) -> Option<()> {
     for &(branch, _) in places {
-        let (block, next) = (branch.block(rw)?, branch.successors(rw)[0]);
+        let block = branch.block(rw)?;
+        let next = branch.successors(rw)[0];
         let arguments = branch.forwarded_values(rw, 0);
         let can_join =
             next != block && next.only_use(rw).is_some() && arguments.len() == next.argument_slice(rw).len();
-        can_join.then_some(())?;
+        if !can_join {
+            return None;
+        }
         rw.erase(branch);
         rw.inline_block(next, Place::End(block), &arguments);
     }

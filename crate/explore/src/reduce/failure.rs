@@ -22,10 +22,10 @@ impl<'a> Failure<'a> {
         host: &dyn Host,
     ) -> Result<Self, String> {
         if let Some(command) = command {
-            let is_shown = host.test(command, program)?;
-            return is_shown
-                .then_some(Self::Command(command))
-                .ok_or("the command must exit with 0 on the whole input, and does not".into());
+            if !host.test(command, program)? {
+                return Err("the command must exit with 0 on the whole input, and does not".into());
+            }
+            return Ok(Self::Command(command));
         }
         // An empty program would fail any check, and expects no diagnostic.
         options.file_check.clear();

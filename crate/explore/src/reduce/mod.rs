@@ -99,7 +99,11 @@ impl Reducer<'_> {
         let chunks = source.chunks(&self.options);
         self.best.size = counted(whole.lines().count(), "line");
         if chunks.len() > 1 {
-            chunks.iter().any(|chunk| self.accepts_text(chunk.text.into()));
+            for chunk in &chunks {
+                if self.accepts_text(chunk.text.into()) {
+                    break;
+                }
+            }
         }
     }
 
@@ -133,10 +137,16 @@ impl Reducer<'_> {
         let mut is_kept = vec![true; lines.len()];
         in_ever_smaller_parts(Vec::from_iter(0..lines.len()), |part| {
             let mut mask = is_kept.clone();
-            part.iter().for_each(|&index| mask[index] = false);
+            for &index in part {
+                mask[index] = false;
+            }
             let text =
                 lines.iter().zip(&mask).filter(|(_, is_kept)| **is_kept).map(|(line, _)| *line).collect();
-            self.accepts_text(text).then(|| is_kept = mask).is_some()
+            let still_fails = self.accepts_text(text);
+            if still_fails {
+                is_kept = mask;
+            }
+            still_fails
         });
     }
 
@@ -146,9 +156,12 @@ impl Reducer<'_> {
         let cx = chunk::prepare(self.registry, &self.options).cx;
         let parsing = self.registry.parse_options(&cx, &self.options);
         let parsed = irlab_syntax::parse(&cx, cx.add_file("", &text, (1, 1)), &text, &parsing);
-        let (mut builder, root) = (parsed.builder, parsed.root?);
+        let root = parsed.root?;
+        let mut builder = parsed.builder;
         let must_verify = irlab_ir::verify(&builder, root).is_empty();
-        self.accepts_ir(&builder, root, must_verify).then_some(())?;
+        if !self.accepts_ir(&builder, root, must_verify) {
+            return None;
+        }
         for edit in EDITS {
             self.try_edit(edit, &mut builder, root, must_verify);
         }
@@ -161,7 +174,7 @@ impl Reducer<'_> {
             let before = weight(builder, root);
             let tried = builder.transaction("reduce", |rw| {
                 let is_better = (edit.make)(rw, &places).is_some() && weight(rw, root) < before;
-                (is_better && self.accepts_ir(rw, root, must_verify)).then_some(()).ok_or(())
+                if is_better && self.accepts_ir(rw, root, must_verify) { Ok(()) } else { Err(()) }
             });
             places.is_empty() || tried.is_ok()
         });

@@ -1,6 +1,7 @@
 //! Changes the arguments and the results of a function, whatever its dialect.
 
 use irlab_ir::Builder;
+use irlab_kit::calls;
 use irlab_kit::calls::Returns;
 use irlab_kit::function;
 use irlab_kit::prelude::*;
@@ -16,14 +17,15 @@ pub fn entry(ir: &Ir, function: Op) -> Option<Block> {
 }
 
 pub fn returns(ir: &Ir, function: Op) -> Vec<Op> {
-    let ends =
-        function.regions(ir).iter().flat_map(|region| region.blocks(ir)).filter_map(|block| block.last(ir));
-    ends.filter(|end| end.interface::<Returns>(ir).is_some()).collect()
+    function.regions(ir).iter().flat_map(|&body| calls::returns(ir, body)).collect()
 }
 
 /// A new argument, to stand for a value.
 pub fn argument_for(rw: &mut Builder, function: Op, value: Value) -> Option<Value> {
-    let ty = Some(value.ty(rw)).filter(|ty| !ty.is::<UnknownType>(rw))?;
+    let ty = value.ty(rw);
+    if ty.is::<UnknownType>(rw) {
+        return None;
+    }
     let argument = rw.add_argument(entry(rw, function)?, ty, value.loc(rw));
     rw.set_value_name(argument, value.name(rw));
     Some(argument)
