@@ -9,7 +9,13 @@ fn every_op_has_a_meaning_or_is_listed() {
     let manual = include_str!("../../../../docs/running.md");
     let (_, section) = manual.split_once("## Ops that cannot be run").unwrap();
     let rows = section.split("\n## ").next().unwrap().lines().filter(|line| line.starts_with("| "));
-    let listed = Vec::from_iter(rows.flat_map(|row| row.split('`').skip(1).step_by(2)));
+    let mut listed = Vec::new();
+    let mut excepted = Vec::new();
+    for row in rows {
+        let (ops, exceptions) = row.split_once("except").unwrap_or((row, ""));
+        listed.extend(ops.split('`').skip(1).step_by(2));
+        excepted.extend(exceptions.split('`').skip(1).step_by(2));
+    }
     let matches = |pattern: &str, op: &str| {
         pattern.strip_suffix('*').map_or(pattern == op, |start| op.starts_with(start))
     };
@@ -25,7 +31,8 @@ fn every_op_has_a_meaning_or_is_listed() {
         let can_run = interfaces.has::<Meaning>()
             || interfaces.has::<Defines>()
             || interfaces.has::<MeaningByLowering>();
-        if can_run == listed.iter().any(|pattern| matches(pattern, &op.name)) {
+        let is_in = |patterns: &[&str]| patterns.iter().any(|pattern| matches(pattern, &op.name));
+        if can_run == (is_in(&listed) && !is_in(&excepted)) {
             wrong.push(op.name.clone());
         }
         names.push(op.name);
