@@ -6,8 +6,7 @@ use std::rc::Rc;
 use irlab_ir::List;
 use irlab_ir::number::{Float, FloatFormat, Int, Reading};
 
-use crate::Form;
-use crate::{Fallible, undefined, unsupported};
+use crate::{Fallible, Form, undefined, unsupported};
 
 #[derive(Clone, Default, Debug)]
 pub enum Datum {

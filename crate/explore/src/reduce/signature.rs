@@ -1,10 +1,8 @@
 //! Changes the arguments and the results of a function, whatever its dialect.
 
 use irlab_ir::Builder;
-use irlab_kit::calls;
-use irlab_kit::calls::Returns;
-use irlab_kit::function;
 use irlab_kit::prelude::*;
+use irlab_kit::{calls, function};
 
 /// The function that an op is in, if its values may come from that one's arguments.
 pub fn function_of(ir: &Ir, op: Op) -> Option<Op> {

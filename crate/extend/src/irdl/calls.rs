@@ -2,8 +2,7 @@
 
 use irlab_base::cf::Br;
 use irlab_ir::{Arity, OpDef, Role, Stage, VerifySymbolUses, View};
-use irlab_kit::calls::returns;
-use irlab_kit::calls::{CallOp, Inlinable, Returns, Site};
+use irlab_kit::calls::{CallOp, Inlinable, Returns, Site, returns};
 use irlab_kit::declare::Base;
 use irlab_kit::function::{self, FunctionLike};
 use irlab_kit::prelude::*;

@@ -1,16 +1,12 @@
 //! The inputs of a comparison. Each follows from its number alone.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use fastrand::Rng;
-use irlab_ir::List;
-use irlab_ir::builtin::DYNAMIC;
-use irlab_ir::number::{Float, FloatFormat, Int, Reading, Rounding};
+use irlab_ir::number::{Float, Int, Reading};
 
 use super::source::{Pool, Source};
-use crate::show::{item_text, type_text, with_short_floats};
-use crate::{Datum, Fallible, Form, IntKind, Limits, Machine, Program, round_to, show, unsupported};
+use crate::{Datum, Fallible, Form, Limits, Machine, Program, round_to, show};
 
 /// Integer arguments with at most so many bits in all are tried with every value.
 const EXHAUSTIVE_BITS: u32 = 12;

@@ -4,8 +4,7 @@ use irlab_ir::number::Float;
 
 use super::observe::{Observation, Seen};
 use super::world::Event;
-use crate::show::cut_short;
-use crate::show::item_text;
+use crate::show::{cut_short, item_text};
 use crate::{Cause, Datum, Form, real, show};
 
 /// A longer value is shown only at the element that differs.

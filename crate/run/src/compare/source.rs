@@ -1,13 +1,15 @@
 //! Makes up values: small ones, edges, and the neighbours of the numbers that a function spells.
 
-use crate::show::{item_text, type_text, with_short_floats};
-use crate::{Datum, Fallible, Form, IntKind, Limits, Machine, Program, round_to, show, unsupported};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
 use fastrand::Rng;
 use irlab_ir::List;
 use irlab_ir::builtin::DYNAMIC;
 use irlab_ir::number::{Float, FloatFormat, Int, Reading, Rounding};
-use std::collections::BTreeSet;
-use std::rc::Rc;
+
+use crate::show::{item_text, type_text, with_short_floats};
+use crate::{Datum, Fallible, Form, IntKind, Limits, Machine, Program, round_to, show, unsupported};
 
 /// The most elements of a sample that are spelled one by one.
 const MAX_SPELLED: i64 = 64;

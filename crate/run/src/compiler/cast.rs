@@ -1,11 +1,8 @@
 //! The instructions that give values other types.
 
-use crate::shapes::volume;
-use crate::{
-    Cause, Compiler, Datum, Fallible, Form, Machine, MemRef, MemRefForm, Stop, Storage, unsupported,
-};
-use irlab_ir::{List, Value};
-use std::rc::Rc;
+use irlab_ir::Value;
+
+use crate::{Compiler, Fallible, Form};
 
 impl Compiler<'_, '_, '_> {
     /// Some values are others, under other types.

@@ -1,12 +1,9 @@
 //! A memref as the struct that stands for it in LLVM, and back.
 
+use irlab_ir::List;
+
 use super::mismatch;
-use crate::shapes::volume;
-use crate::{
-    Cause, Compiler, Datum, Fallible, Form, Machine, MemRef, MemRefForm, Stop, Storage, unsupported,
-};
-use irlab_ir::{List, Value};
-use std::rc::Rc;
+use crate::{Cause, Datum, Fallible, Form, Machine, MemRef, Stop};
 
 /// The highest rank that an unranked descriptor is trusted to have.
 const MAX_RANK: i64 = 64;

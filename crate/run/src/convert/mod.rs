@@ -4,12 +4,10 @@ mod descriptor;
 
 use std::rc::Rc;
 
-use irlab_ir::{List, Value};
+use irlab_ir::List;
 
 use crate::shapes::volume;
-use crate::{
-    Cause, Compiler, Datum, Fallible, Form, Machine, MemRef, MemRefForm, Stop, Storage, unsupported,
-};
+use crate::{Cause, Datum, Fallible, Form, Machine, MemRef, MemRefForm, Storage, unsupported};
 use descriptor::{check_words, from_descriptor, to_descriptor};
 
 fn mismatch<T>() -> Fallible<T> {

@@ -1,11 +1,9 @@
 //! The casts among integers and floats.
 
-use crate::arithmetic::fused_multiply_add;
-use crate::{
-    Compiler, Datum, Fallible, Form, Operation, Promises, library, real, round_to, undefined, unsupported,
-};
-use irlab_ir::number::{Float, FloatFormat, Int, Reading, Rounding};
-use irlab_ir::{List, Op, Value};
+use irlab_ir::Op;
+use irlab_ir::number::{Float, Int, Reading, Rounding};
+
+use crate::{Compiler, Datum, Fallible, Form, Promises};
 
 impl Compiler<'_, '_, '_> {
     /// Takes integers to the width of the result.

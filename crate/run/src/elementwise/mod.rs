@@ -6,13 +6,10 @@
 mod casts;
 mod numbers;
 
-use irlab_ir::number::{Float, FloatFormat, Int, Reading, Rounding};
+use irlab_ir::number::{Float, FloatFormat, Int};
 use irlab_ir::{List, Op, Value};
 
-use crate::arithmetic::fused_multiply_add;
-use crate::{
-    Compiler, Datum, Fallible, Form, Operation, Promises, library, real, round_to, undefined, unsupported,
-};
+use crate::{Compiler, Datum, Fallible, Form, Promises, undefined, unsupported};
 
 type Lanewise = Box<dyn Fn(&[&Datum]) -> Fallible<Datum>>;
 type OnLanes<T> = Box<dyn Fn(&[T]) -> Datum>;

@@ -1,12 +1,11 @@
 //! The computations that several dialects have under their own names.
 
+use irlab_ir::Op;
+use irlab_ir::number::{Float, FloatFormat, Int, Rounding};
+
 use crate::arithmetic::fused_multiply_add;
 use crate::datum::sign_extend;
-use crate::{
-    Compiler, Datum, Fallible, Form, Operation, Promises, library, real, round_to, undefined, unsupported,
-};
-use irlab_ir::number::{Float, FloatFormat, Int, Reading, Rounding};
-use irlab_ir::{List, Op, Value};
+use crate::{Compiler, Datum, Fallible, Form, Operation, Promises, library, real, round_to, unsupported};
 
 impl Compiler<'_, '_, '_> {
     /// An op that computes from two numbers of one type.

@@ -1,12 +1,11 @@
 //! Reads and writes of the bytes in an allocation.
 
-use super::{Allocation, Memory, Storage, borrowed, split};
-use crate::{Cause, Datum, Fallible, Stop};
-use irlab_ir::Span;
-use irlab_ir::number::Int;
-use std::cell::Cell;
 use std::ops::Range;
-use std::rc::Rc;
+
+use irlab_ir::number::Int;
+
+use super::{Allocation, Memory, Storage, borrowed, split};
+use crate::{Datum, Fallible, Stop};
 
 /// The states of a byte.
 pub(super) const UNSET: u8 = 0;

@@ -6,14 +6,12 @@
 mod bytes;
 
 use std::cell::{Cell, RefCell};
-use std::ops::Range;
 use std::rc::Rc;
 
 use irlab_ir::Span;
-use irlab_ir::number::Int;
 
 use crate::cost::Meter;
-use crate::{Cause, Datum, Fallible, Stop};
+use crate::{Cause, Fallible, Stop};
 use bytes::UNSET;
 
 /// What keeping track of an allocation costs, even once it is freed.

@@ -1,8 +1,6 @@
 //! Which values something with an effect needs. That flows backward, along the ways by which values are passed on.
 
-use irlab_kit::calls::Returns;
 use irlab_kit::calls::returns;
-use irlab_kit::flow::RegionBranch;
 use irlab_kit::flow::edges;
 use irlab_kit::function::signature;
 use irlab_kit::prelude::*;

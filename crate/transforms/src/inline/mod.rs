@@ -4,16 +4,11 @@ mod order;
 mod simplifier;
 mod splice;
 
-use irlab_ir::{Step, Walk};
-use irlab_kit::calls::{Inlinable, Site};
 use irlab_kit::prelude::*;
 use irlab_rewrite::{OptionDef, OptionKind, PassDef, PassOptions, Runner};
-use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::call_graph::{callee, cycles, definition, is_hidden, named_by};
 use order::inline_all;
 use simplifier::Simplifier;
-use splice::{Take, check_site, only_return, splice};
 
 pub use splice::inline_call;
 

@@ -1,13 +1,13 @@
 //! Chooses which calls are inlined, and in which order.
 
-use super::simplifier::Simplifier;
-use super::splice::{Take, check_site, only_return, splice};
-use crate::call_graph::{callee, cycles, definition, is_hidden, named_by};
 use irlab_ir::{Step, Walk};
 use irlab_kit::calls::{Inlinable, Site};
 use irlab_kit::prelude::*;
-use irlab_rewrite::{OptionDef, OptionKind, PassDef, PassOptions, Runner};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::simplifier::Simplifier;
+use super::splice::{Take, check_site, only_return, splice};
+use crate::call_graph::{callee, cycles, definition, is_hidden, named_by};
 
 /// Each level of calls can double a program, so no more ops than this are copied, beyond four times its own.
 const MAX_COPIED: usize = 1 << 18;

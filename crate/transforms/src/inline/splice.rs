@@ -1,8 +1,7 @@
 //! Puts one body in the place of one call.
 
 use irlab_ir::{MAX_NESTING, Mapping, View};
-use irlab_kit::calls::returns;
-use irlab_kit::calls::{Inlinable, InliningRules, Returns, Site};
+use irlab_kit::calls::{Inlinable, InliningRules, Returns, Site, returns};
 use irlab_kit::function::FunctionLike;
 use irlab_kit::prelude::*;
 

@@ -1,14 +1,11 @@
 //! Divisions that round up or down, in terms of those that round toward zero. `arith-expand` and the lowering to
 //! LLVM both apply these.
 
-use super::FloatPredicate::{Oeq, Ugt, Ult};
-use super::IntPredicate::{self, Eq, Ne, Slt};
-use super::*;
-use crate::builtin::expand;
-use crate::formula::{self, flags_of};
-use irlab_ir::number::FloatFormat;
 use irlab_kit::prelude::*;
-use irlab_rewrite::{Legality, OptionDef, PassDef, PassOptions, PatternSet, Runner, Target};
+
+use super::IntPredicate::{Eq, Ne, Slt};
+use super::*;
+use crate::formula::{self};
 
 patterns!(
     /// ceildivui(a, b)  =>  a == 0 ? 0 : (a - 1) / b + 1

@@ -5,7 +5,7 @@ use irlab_kit::prelude::*;
 use irlab_rewrite::{Legality, OptionDef, PassDef, PassOptions, PatternSet, Runner, Target};
 
 use super::FloatPredicate::{Oeq, Ugt, Ult};
-use super::IntPredicate::{self, Eq, Ne, Slt};
+use super::IntPredicate::{self, Slt};
 use super::*;
 use crate::builtin::expand;
 use crate::formula::{self, flags_of};

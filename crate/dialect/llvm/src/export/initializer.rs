@@ -7,8 +7,7 @@ use irlab_kit::prelude::*;
 
 use super::Exporter;
 use super::compute::{compute, may_be_poison};
-use super::constants::ZEROS;
-use super::constants::{Known, POISON, ZERO, bits_as, member};
+use super::constants::{Known, POISON, ZERO, ZEROS, bits_as, member};
 use super::instructions::head;
 use crate::llvm::{self, IntPredicate};
 

@@ -1,14 +1,13 @@
 //! Keeps what is known of aliasing true when a body comes into its caller.
 
-use super::{argument_attribute, intrinsic};
-use crate::llvm::*;
-use irlab_base::dlti::DataLayout;
 use irlab_ir::{Element, Replacement, Replacer};
-use irlab_kit::calls::{Inlinable, InliningRules, Returns, Site};
+use irlab_kit::calls::Site;
 use irlab_kit::declare::records::Record;
 use irlab_kit::flow::RegionBranch;
-use irlab_kit::stack::{self, Repetition};
 use rustc_hash::FxHashSet;
+
+use super::{argument_attribute, intrinsic};
+use crate::llvm::*;
 
 fn inner_ops(ir: &Ir, site: Site) -> Vec<Op> {
     site.callee.pre_order(ir).skip(1).collect()

@@ -2,17 +2,13 @@
 
 mod alias_scopes;
 
+use alias_scopes::{pass_on_metadata, renew_scopes, scope_unaliased_arguments};
 use irlab_base::dlti::DataLayout;
-use irlab_ir::{Element, Replacement, Replacer};
-use irlab_kit::calls::returns;
-use irlab_kit::calls::{Inlinable, InliningRules, Returns, Site};
+use irlab_kit::calls::{Inlinable, InliningRules, Site, returns};
 use irlab_kit::declare::records::Record;
-use irlab_kit::flow::RegionBranch;
 use irlab_kit::stack::{self, Repetition};
-use rustc_hash::FxHashSet;
 
 use super::*;
-use alias_scopes::{pass_on_metadata, renew_scopes, scope_unaliased_arguments};
 
 pub const INLINABLE: Inlinable = Inlinable {
     allows,
