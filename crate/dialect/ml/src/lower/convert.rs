@@ -17,29 +17,16 @@ pub fn single_precision(cx: &Context) -> Element {
 
 pub fn convert_element(rw: &mut Rewriter, x: Value, from: Element, to: Element) -> Matched<Value> {
     let cx = rw.cx();
-    let part_of = |elements: Element| Element::of(cx, scalars_of(cx, elements.ty).0);
     if from.ty == to.ty {
         return Ok(x);
     }
     if from.is_complex() || to.is_complex() {
-        let real = if from.is_complex() { compute(rw, [x], |[x]| part::<complex::Re>(x))? } else { x };
-        let real = convert_element(
-            rw,
-            real,
-            if from.is_complex() { part_of(from)? } else { from },
-            if to.is_complex() { part_of(to)? } else { to },
-        )?;
-        if !to.is_complex() {
-            return Ok(real);
-        }
-        let imaginary = if from.is_complex() {
-            let imaginary = compute(rw, [x], |[x]| part::<complex::Im>(x))?;
-            convert_element(rw, imaginary, part_of(from)?, part_of(to)?)?
-        } else {
-            number(rw, part_of(to)?.ty, 0.0)?
-        };
-        return Ok(rw.value(complex::Create::of([real, imaginary]).result(to.ty)));
+        return convert_parts(rw, x, from, to);
     }
+    require(
+        from.kind != Kind::Float || to.kind == Kind::Float || to.width <= 64,
+        "its integers have more than 64 bits",
+    )?;
     let between = single_precision(cx).ty;
     compute(rw, [x], |[x]| match (from.kind, to.kind) {
         (Kind::Float, Kind::Bool) => x.cmpf(FloatPredicate::Une, x.float(0.0)),
@@ -55,11 +42,30 @@ pub fn convert_element(rw: &mut Rewriter, x: Value, from: Element, to: Element) 
     })
 }
 
+/// Converts from or to a complex number. An imaginary part is dropped, or made as zero.
+fn convert_parts(rw: &mut Rewriter, x: Value, from: Element, to: Element) -> Matched<Value> {
+    let from_part = Element::of(rw, scalars_of(rw, from.ty).0)?;
+    let to_part = Element::of(rw, scalars_of(rw, to.ty).0)?;
+    if !from.is_complex() {
+        let real = convert_element(rw, x, from, to_part)?;
+        let imaginary = number(rw, to_part.ty, 0.0)?;
+        return Ok(rw.value(complex::Create::of([real, imaginary]).result(to.ty)));
+    }
+    let real = compute(rw, [x], |[x]| part::<complex::Re>(x))?;
+    if !to.is_complex() {
+        return convert_element(rw, real, from_part, to);
+    }
+    let real = convert_element(rw, real, from_part, to_part)?;
+    let imaginary = compute(rw, [x], |[x]| part::<complex::Im>(x))?;
+    let imaginary = convert_element(rw, imaginary, from_part, to_part)?;
+    Ok(rw.value(complex::Create::of([real, imaginary]).result(to.ty)))
+}
+
 /// The nearest integer toward zero that the type has. NaN gives zero.
 fn saturate(x: Term<'_>, to: Element) -> Term<'_> {
     let (least, most) = to.range();
     let is_signed = to.kind == Kind::Signed;
-    let beyond = (1u128 << (to.width.min(64) - u32::from(is_signed))) as f64;
+    let beyond = (1u128 << (to.width - u32::from(is_signed))) as f64;
     let cut = if is_signed { x.cast::<arith::FPToSI>(to.ty) } else { x.cast::<arith::FPToUI>(to.ty) };
     let raised = x.cmpf(FloatPredicate::Ole, x.float(least as f64)).select(cut.int(least), cut);
     let limited = x.cmpf(FloatPredicate::Oge, x.float(beyond)).select(cut.int(most), raised);

@@ -99,12 +99,8 @@ fn multiply(rw: &mut Rewriter, op: Op, x: &[Value]) -> Matched<Value> {
     let shift = zero_point(rw, op.shift(rw), Reading::Signed);
     if shift == Some(0) {
         return compute(rw, [x[0], x[1]], |[a, b]| {
-            resize(a, from.width, to.width, from.reading()).muli(resize(
-                b,
-                from.width,
-                to.width,
-                from.reading(),
-            ))
+            let [a, b] = [a, b].map(|factor| resize(factor, from.width, to.width, from.reading()));
+            a.muli(b)
         });
     }
     require(from.width <= 32, "it shifts a product of more than 32 bits")?;
@@ -122,6 +118,7 @@ fn multiply(rw: &mut Rewriter, op: Op, x: &[Value]) -> Matched<Value> {
 fn negate(rw: &mut Rewriter, op: Op, x: &[Value]) -> Matched<Value> {
     let op = Negate::wrap(op);
     let elements = Element::in_tensor(rw, op.input1(rw))?;
+    require(elements.width <= 64, "its integers have more than 64 bits")?;
     let points = [op.input1_zp(rw), op.output_zp(rw)].map(|point| zero_point(rw, point, Reading::Signed));
     let offset = points[0].zip(points[1]).map(|(a, b)| a + b);
     let (least, most) = Element { kind: Kind::Signed, ..elements }.range();
