@@ -35,3 +35,18 @@ func.func @f(%x: tensor<1x5x5x1xf32>, %row: tensor<5xf32>, %shape: !tosa.shape<1
   %3 = tosa.reduce_sum %row {axis = 0 : i32} : (tensor<5xf32>) -> tensor<5xf32>
   return
 }
+
+// -----
+
+// An attribute that is named like the property of another op has no meaning.
+// CHECK-LABEL: @namesakes(
+func.func @namesakes(%x: tensor<1x4x4x1xf32>, %w: tensor<1x1x1x1xf32>, %z: tensor<1xf32>) {
+  // CHECK-NEXT: tosa.conv2d {{.*}} kernel = array<i64: 3>
+  %0 = tosa.conv2d %x, %w, %z, %z, %z {acc_type = f32, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>,
+      dilation = array<i64: 1, 1>, kernel = array<i64: 3>}
+      : (tensor<1x4x4x1xf32>, tensor<1x1x1x1xf32>, tensor<1xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<1x4x4x1xf32>
+  // CHECK-NEXT: tosa.max_pool2d {{.*}}dilation = array<i64: 2>
+  %1 = tosa.max_pool2d %x {kernel = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>,
+      dilation = array<i64: 2>} : (tensor<1x4x4x1xf32>) -> tensor<1x4x4x1xf32>
+  return
+}

@@ -3,7 +3,7 @@
 use irlab_ir::View;
 use irlab_kit::prelude::*;
 
-use super::instructions::{fast_math, opcode, property};
+use super::instructions::{fast_math, opcode};
 use super::text::{address_space, flag, identifier, quoted};
 use super::{Exporter, attributes, look_up};
 use crate::llvm::{self, AsmDialect, PointerType};

@@ -12,12 +12,6 @@ pub fn opcode<'c>(ir: &Ir<'c>, op: Op) -> &'c str {
     &op.name(ir)["llvm.".len()..]
 }
 
-/// The value of a property, if the op is of a kind that has it.
-pub fn property<'c, K: PropertyKind>(ir: &Ir<'c>, op: Op, name: &str) -> Option<K::Value<'c>> {
-    let index = op.def(ir).property_index(name.as_bytes())?;
-    K::decode(ir.cx(), op.properties(ir)[index]?)
-}
-
 /// The dialect puts `_` before the keywords that C++ has taken.
 fn unescaped(keyword: &str) -> &str {
     keyword.trim_start_matches('_')

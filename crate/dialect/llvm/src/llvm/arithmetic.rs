@@ -208,6 +208,9 @@ fn fold_equality(f: &Folder, compare: ICmp) -> Option<Folded> {
     if differ(rhs, lhs) {
         return Some(Folded::operands(&[rhs, lhs]));
     }
-    let is_equal = (lhs == rhs || differ(lhs, rhs)).then_some(lhs == rhs)?;
+    let is_equal = lhs == rhs;
+    if !is_equal && !differ(lhs, rhs) {
+        return None;
+    }
     splat(f, compare.res(f).ty(f), (is_equal == wants_equal).into()).map(Folded::from)
 }

@@ -52,16 +52,17 @@ fn byte_offset(layout: &DataLayout, ir: &Ir, op: GetElementPtr) -> Option<u64> {
     let mut offset = 0u64;
     for (depth, index) in op.indices(ir).into_iter().enumerate() {
         let GepIndex::Constant(index @ 0..) = index else { return None };
-        let step = match ty.get::<ArrayType>(ir).map(|array| array.element) {
-            None if depth > 0 => {
-                let member = *members(layout, ir, ty)?.get(index as usize)?;
-                ty = member.ty;
-                member.offset
+        // The first index steps over whole values, and each other one into a part.
+        let array = ty.get::<ArrayType>(ir);
+        let step = if depth > 0 && array.is_none() {
+            let member = *members(layout, ir, ty)?.get(index as usize)?;
+            ty = member.ty;
+            member.offset
+        } else {
+            if depth > 0 {
+                ty = array?.element;
             }
-            element => {
-                ty = element.filter(|_| depth > 0).unwrap_or(ty);
-                layout.footprint(ty)?.stride()?.div_ceil(8).checked_mul(index as u64)?
-            }
+            layout.footprint(ty)?.stride()?.div_ceil(8).checked_mul(index as u64)?
         };
         offset = offset.checked_add(step)?;
     }
@@ -90,7 +91,8 @@ fn erase_mention(rw: &mut Rewriter, op: Op) {
 /// How many bytes a plain load, store, fill or copy touches from an address on.
 fn extent(layout: &DataLayout, ir: &Ir, Use { op, index }: Use) -> Option<u64> {
     if matches!(intrinsic(ir, op), "memset" | "memset.inline" | "memcpy" | "memcpy.inline" | "memmove") {
-        let length = op.attribute(ir, "len").or_else(|| op.operand(ir, 2).constant(ir))?.int(ir)?.to_u64();
+        let length =
+            property::<AnyAttr>(ir, op, "len").or_else(|| op.operand(ir, 2).constant(ir))?.int(ir)?.to_u64();
         return length.filter(|_| op.attribute(ir, "isVolatile") == Some(ir.bool_attr(false)));
     }
     let moved = match op.cast::<Store>(ir) {
@@ -153,8 +155,10 @@ fn split(rw: &mut Rewriter, op: Op) -> Matched<Vec<Op>> {
     let accesses = pointer.uses(rw).map(|found| Some((found, access(&layout, rw, found, &members, size)?)));
     let accesses: Vec<_> =
         accesses.collect::<Option<_>>().or_miss("a use may reach from one member into another")?;
-    let alignments: Vec<u64> =
-        members.iter().map(|it| layout.footprint(it.ty).map_or(1, |it| it.alignment / 8)).collect();
+    let alignments: Vec<u64> = members
+        .iter()
+        .map(|member| layout.footprint(member.ty).map_or(1, |footprint| footprint.alignment / 8))
+        .collect();
 
     let mut parts = BTreeMap::new();
     let mut made = Vec::new();
@@ -232,7 +236,7 @@ fn repeat_for_member(
         state.operands[1 - index] =
             rw.value(GetElementPtr::new(rw, aggregate, op.operand(rw, 1 - index), &indices));
     }
-    match op.attribute(rw, "len").and_then(|length| length.ty(rw)) {
+    match property::<AnyAttr>(rw, op, "len").and_then(|length| length.ty(rw)) {
         Some(ty) => state.set(rw, "len", rw.int_attr(ty, bytes as i64)),
         None => {
             let ty = op.operand(rw, 2).ty(rw);

@@ -91,8 +91,8 @@ fn verify_selectors(ir: &Ir, comdat: Comdat) -> Result {
 }
 
 fn verify_structors(ir: &Ir, list: Structors, symbols: &mut Symbols) -> Result {
-    let names = list.attribute(ir, "ctors").or(list.attribute(ir, "dtors"));
-    let names = names.and_then(|names| Array::decode(ir, names)).unwrap_or_default();
+    let names =
+        property::<Array>(ir, list, "ctors").or(property::<Array>(ir, list, "dtors")).unwrap_or_default();
     let data = list.data(ir);
     let is_even = names.len() == list.priorities(ir).len() && names.len() == data.len();
     ensure!(is_even, "must have the same number of functions, priorities and data");

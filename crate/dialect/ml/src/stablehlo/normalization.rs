@@ -43,7 +43,7 @@ ops! {
     }
 }
 
-/// Only the first operand, the first result and the operand at `whole` are no vectors.
+/// The first operand, the first result and the operand at `whole` have the input's shape. The others are vectors.
 fn verify(ir: &Ir, op: BatchNorm, whole: Option<usize>) -> Result {
     let shape = shape_of(ir, op.input(ir));
     check_dimensions("`feature_index`", &[op.feature_index(ir)], shape.len())?;

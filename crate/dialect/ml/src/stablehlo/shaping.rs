@@ -182,7 +182,8 @@ fn verify_concatenate(ir: &Ir, op: Concatenate) -> Result {
         check_shape(ir, "operand", input, &shape)?;
         check_element(ir, "operand", input, element_of(ir, first))?;
         shape = shape.iter().zip(shape_of(ir, input)).map(|(&a, &b)| known(a, b)).collect();
-        total = sum(&[total, std::mem::replace(&mut shape[along], DYNAMIC)]);
+        total = sum(&[total, shape[along]]);
+        shape[along] = DYNAMIC;
     }
     shape[along] = total;
     check_rearranged(ir, op, &shape)

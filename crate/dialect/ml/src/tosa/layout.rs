@@ -173,9 +173,8 @@ fn stated_sizes(ir: &Ir, shape: Value) -> Option<List<i64>> {
 
 /// A dynamic size for each number of a shape, unless those are beyond all reason.
 fn all_dynamic(ir: &Ir, shape: Value) -> Option<List<i64>> {
-    Some(length_of(ir, shape))
-        .filter(|&length| length <= 1 << 16)
-        .map(|length| List::from_elem(DYNAMIC, length))
+    let length = length_of(ir, shape);
+    (length <= 1 << 16).then(|| List::from_elem(DYNAMIC, length))
 }
 
 pub fn infer_reshape(ir: &Ir, op: Reshape) -> Option<List<i64>> {

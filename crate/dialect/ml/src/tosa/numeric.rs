@@ -174,9 +174,13 @@ impl Resize {
 fn infer_resize(ir: &Ir, op: Resize) -> Option<List<i64>> {
     let mut shape = List::from_slice(ranked(ir, op.input(ir))?);
     for (size, sampling) in shape[1..].iter_mut().zip(op.sampling(ir)?) {
-        let steps =
-            sampling.reach(Some(*size).filter(|&size| size != DYNAMIC)?).checked_div(sampling.denominator)?;
-        *size = Some(steps.saturating_add(1)).filter(|&size| size > 0)?;
+        if *size == DYNAMIC {
+            return None;
+        }
+        *size = sampling.reach(*size).checked_div(sampling.denominator)?.saturating_add(1);
+        if *size <= 0 {
+            return None;
+        }
     }
     Some(shape)
 }

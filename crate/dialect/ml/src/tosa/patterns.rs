@@ -120,8 +120,10 @@ patterns!(
         require(ignores_nan(rw, inner) || !ignores_nan(rw, op), "only the outer one ignores NaN")?;
         require(op.min_val(rw).ty(rw) == inner.min_val(rw).ty(rw), "their bounds have different types")?;
         let is_less = |a: Attr, b: Attr| order(rw, a, b) == Some(Ordering::Less);
-        let ([min, max], [inner_min, inner_max]) =
-            ([op.min_val(rw), op.max_val(rw)], [inner.min_val(rw), inner.max_val(rw)]);
+        let min = op.min_val(rw);
+        let max = op.max_val(rw);
+        let inner_min = inner.min_val(rw);
+        let inner_max = inner.max_val(rw);
         require(is_less(min, inner_max) && is_less(inner_min, max), "their ranges do not overlap")?;
         let min = if is_less(min, inner_min) { inner_min } else { min };
         let max = if is_less(inner_max, max) { inner_max } else { max };

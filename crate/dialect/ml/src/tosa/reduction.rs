@@ -43,8 +43,12 @@ ops! {
 
 fn verify_axis(ir: &Ir, op: AlongAxis) -> Result {
     ensure!(op.axis(ir) >= 0, "cannot have a negative axis");
-    for value in [op.input(ir), op.output(ir)].into_iter().take(if op.is::<ArgMax>(ir) { 1 } else { 2 }) {
-        ranked(ir, value).map_or(Ok(()), |shape| check_dimensions("`axis`", &[op.axis(ir)], shape.len()))?;
+    let check_axis_of = |value| {
+        ranked(ir, value).map_or(Ok(()), |shape| check_dimensions("`axis`", &[op.axis(ir)], shape.len()))
+    };
+    check_axis_of(op.input(ir))?;
+    if !op.is::<ArgMax>(ir) {
+        check_axis_of(op.output(ir))?;
     }
     check_inferred(ir, op)
 }

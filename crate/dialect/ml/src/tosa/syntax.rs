@@ -24,8 +24,7 @@ fn mode_named(cx: &Context, keyword: &str) -> Option<Attr> {
 }
 
 pub fn ignores_nan(ir: &Ir, op: impl Into<Op>) -> bool {
-    op.into().attribute(ir, "nan_mode").and_then(|mode| NanModeAttr::decode(ir, mode))
-        == Some(NanMode::Ignore)
+    property::<NanModeAttr>(ir, op, "nan_mode") == Some(NanMode::Ignore)
 }
 
 fn parse(p: &mut Parser, state: &mut OpState) -> Result {

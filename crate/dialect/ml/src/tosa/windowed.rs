@@ -69,7 +69,7 @@ impl Windowed {
     }
 
     fn list(self, ir: &Ir, name: &str) -> Option<List<i64>> {
-        I64Array::decode(ir, self.attribute(ir, name)?)
+        property::<I64Array>(ir, self, name)
     }
 
     /// The dimension of the weights at which the spatial ones start.
@@ -110,7 +110,7 @@ impl Windowed {
 fn infer(ir: &Ir, op: Windowed) -> Option<List<i64>> {
     let input = sizes_of(ir, op.input(ir), op.rank(ir));
     let mut channels = input[input.len() - 1];
-    if op.attribute(ir, "kernel").is_none() {
+    if op.list(ir, "kernel").is_none() {
         let weight = sizes_of(ir, op.operand(ir, 1), input.len());
         let own = if op.is::<DepthwiseConv2d>(ir) {
             product(&[known(channels, weight[2]), weight[3]])

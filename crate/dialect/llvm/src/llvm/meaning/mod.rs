@@ -11,9 +11,8 @@ use irlab_ir::View as _;
 use irlab_ir::number::Reading::{Signed, Unsigned};
 use irlab_ir::number::Rounding;
 use irlab_kit::prelude::*;
-use irlab_run::unsupported;
 use irlab_run::{
-    Compiler, Datum, Fallible, Form, HasForm, Machine, Operation, Promises, meanings, undefined,
+    Compiler, Datum, Fallible, Form, HasForm, Machine, Operation, Promises, meanings, undefined, unsupported,
 };
 
 use super::*;
@@ -111,15 +110,12 @@ impl From<FastMath> for Promises {
 
 /// What the fast-math flags of an intrinsic promise.
 fn promises(ir: &Ir, op: Op) -> Promises {
-    op.attribute(ir, "fastmathFlags")
-        .and_then(|flags| FastMath::decode(ir, flags))
-        .map(Promises::from)
-        .unwrap_or_default()
+    property::<FastMath>(ir, op, "fastmathFlags").map(Promises::from).unwrap_or_default()
 }
 
 /// The value of a property that is an integer or a truth.
 fn setting(ir: &Ir, op: Op, name: &str) -> i64 {
-    op.attribute(ir, name).and_then(|attr| attr.int(ir)?.to_i64()).unwrap_or(0)
+    property::<AnyAttr>(ir, op, name).and_then(|attr| attr.int(ir)?.to_i64()).unwrap_or(0)
 }
 
 fn filled(c: &mut Compiler, op: Op, scalar: fn(&Form) -> Datum) -> Fallible {

@@ -34,10 +34,7 @@ patterns!(
     /// iota  =>  a `linalg.generic` of one index
     #[roots(Iota, DynamicIota)]
     fn lower_iota(rw: &mut Rewriter, op: Op) -> Matched {
-        let along = op
-            .attribute(rw, "iota_dimension")
-            .and_then(|attr| Int64::decode(rw, attr))
-            .or_miss("it has no dimension")?;
+        let along = property::<Int64>(rw, op, "iota_dimension").or_miss("it has no dimension")?;
         let to = Element::in_tensor(rw, op.result_at(rw, 0))?;
         let counter = Element::of(rw, rw.int_type(64))?;
         let sizes = result_sizes(rw, op)?;

@@ -72,23 +72,12 @@ patterns!(
                 |[x, multiplier, shift, input_zp, output_zp]| {
                     let [x, input_zp] = [x, input_zp]
                         .map(|number| resize(number, from.width, from.width.max(32), from.reading()));
-                    let scaled = apply_scale(
-                        x.subi(input_zp),
-                        resize(multiplier, multiplier_width, 32, Reading::Signed),
-                        shift,
-                        mode,
-                    );
+                    let centered = x.subi(input_zp);
+                    let multiplier = resize(multiplier, multiplier_width, 32, Reading::Signed);
+                    let scaled = apply_scale(centered, multiplier, shift, mode);
+                    let moved = scaled.addi(resize(output_zp, to.width, 32, to.reading()));
                     let (least, most) = to.range();
-                    resize(
-                        clamp_integer(
-                            scaled.addi(resize(output_zp, to.width, 32, to.reading())),
-                            least,
-                            most,
-                        ),
-                        32,
-                        to.width,
-                        Reading::Signed,
-                    )
+                    resize(clamp_integer(moved, least, most), 32, to.width, Reading::Signed)
                 },
             )?)
         })?;
@@ -112,12 +101,8 @@ patterns!(
             let one = value.int_of(64, 1);
             let thirty_one = value.int_of(32, 31);
             let shift32 = shift.cast_to_int::<arith::ExtUI>(32);
-            let product = resize(value, value_width, 64, Reading::Signed).muli(resize(
-                multiplier,
-                multiplier_width,
-                64,
-                Reading::Signed,
-            ));
+            let wide_value = resize(value, value_width, 64, Reading::Signed);
+            let product = wide_value.muli(resize(multiplier, multiplier_width, 64, Reading::Signed));
             let shift = shift.cast_to_int::<arith::ExtUI>(64);
             let mut rounded = product.addi((one << shift) >> one);
             if mode == RoundingMode::Double {

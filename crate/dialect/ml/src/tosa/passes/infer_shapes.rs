@@ -118,9 +118,10 @@ fn through_while(rw: &mut Rewriter, op: While, changed: &mut Changed, depth: usi
             rw.set_type(value, old);
         }
         let common = Vec::from_iter(carried.iter().cloned().zip(next).map(|(a, b)| meet(a, b)));
-        if std::mem::replace(&mut carried, common.clone()) == common {
+        if common == carried {
             break;
         }
+        carried = common;
     }
     enter(rw, op.cond_graph(rw), &carried, changed, depth + 1);
     // The body may not run at all.
