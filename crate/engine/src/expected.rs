@@ -31,7 +31,7 @@ struct Comment<'a> {
 pub(crate) fn verify(source: &Source, problems: Vec<Problem>, mode: VerifyDiagnostics) -> Vec<Problem> {
     let mut errors = Vec::new();
     let mut expectations = read_expectations(&source.text, &mut errors);
-    expectations.sort_by_key(|expectation| expectation.line);
+    expectations.sort_by_cached_key(|expectation| expectation.line);
 
     // A comment can only be about its own file.
     let (problems, elsewhere): (Vec<_>, _) =

@@ -115,7 +115,7 @@ impl Mender<'_> {
         let mut earlier =
             Vec::from_iter(known.into_iter().filter(|&(other, at)| at < start && other.starts_with('%')));
         // A letter is more often left out than added.
-        earlier.sort_by_key(|(other, _)| std::cmp::Reverse(other.len()));
+        earlier.sort_by_cached_key(|(other, _)| std::cmp::Reverse(other.len()));
         let candidates = nearest(
             earlier.into_iter().filter_map(|(other, _)| Some((distance(&name[1..], &other[1..])?, other))),
         );
@@ -203,7 +203,7 @@ fn distance(name: &str, other: &str) -> Option<usize> {
 /// The nearest names and those that are one slip further, in that order and else as they come.
 fn nearest<T>(candidates: impl Iterator<Item = (usize, T)>) -> Vec<T> {
     let mut candidates = Vec::from_iter(candidates);
-    candidates.sort_by_key(|(distance, _)| *distance);
+    candidates.sort_by_cached_key(|(distance, _)| *distance);
     let limit = candidates.first().map_or(0, |(distance, _)| distance + 1);
     let near = candidates.into_iter().take_while(|(distance, _)| *distance <= limit);
     near.map(|(_, name)| name).take(MAX_CANDIDATES).collect()

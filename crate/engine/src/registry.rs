@@ -34,7 +34,7 @@ impl Registry {
             self.passes.retain(|earlier| earlier.name != pass.name);
             self.passes.push(pass);
         }
-        self.passes.sort_by_key(|pass| pass.name);
+        self.passes.sort_by_cached_key(|pass| pass.name);
         Rc::make_mut(&mut self.attachments).add(&bundle.attachments);
         self.root_op = bundle.root_op.or(self.root_op);
         self.dialect_loader = bundle.dialect_loader.or(self.dialect_loader);

@@ -227,7 +227,7 @@ impl PatternSet {
     /// The canonical patterns of all dialects, by the names of those, whichever are loaded.
     pub fn canonical(cx: &Context) -> impl Iterator<Item = &Pattern> {
         let mut dialects = Vec::from_iter(cx.dialects());
-        dialects.sort_by_key(|dialect| &dialect.name);
+        dialects.sort_by_cached_key(|dialect| &dialect.name);
         let tables = dialects.into_iter().filter_map(|dialect| dialect.interfaces.get::<CanonicalPatterns>());
         let loaded = cx.dialects().filter_map(|dialect| dialect.interfaces.get::<LoadedPatterns>());
         tables

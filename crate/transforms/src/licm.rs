@@ -22,6 +22,7 @@ pub const PASS: PassDef = PassDef::new(
         }))
     },
 )
+.function_local()
 .titled("LoopInvariantCodeMotion");
 
 /// Moves the invariant ops of a loop before it, each in a step of its own, and gives them.

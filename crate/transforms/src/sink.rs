@@ -21,6 +21,7 @@ pub const PASS: PassDef = PassDef::new(
         }))
     },
 )
+.function_local()
 .titled("ControlFlowSink");
 
 /// So many users are asked before all are listed, which spares that for a value that many regions use.

@@ -9,6 +9,7 @@ pub const PASS: PassDef = PassDef::new(
     "Split a local aggregate into one allocation for each member that is used.",
     |_, _| Ok(Box::new(run)),
 )
+.function_local()
 .titled("SROA");
 
 /// Splitting one allocation may free another of a copy between the two, so those that stay are tried again.

@@ -6,6 +6,7 @@ use irlab_rewrite::{PassDef, Rewriter, Statistics};
 
 pub const PASS: PassDef =
     PassDef::new("strip-debuginfo", "Make every location unknown.", |_, _| Ok(Box::new(run)))
+        .function_local()
         .titled("StripDebugInfo");
 
 fn run(rw: &mut Rewriter, root: Op, _: &mut Statistics) -> Result {

@@ -98,7 +98,7 @@ impl Owners<'_> {
 
 pub(super) fn respace(text: &str, ir: &Ir, index: &Index) -> Vec<Respacing> {
     let mut ahead = Vec::from_iter(&index.ops);
-    ahead.sort_by_key(|(_, range)| std::cmp::Reverse(range.start));
+    ahead.sort_by_cached_key(|(_, range)| std::cmp::Reverse(range.start));
     let mut owners = Owners { ir, ahead, open: Vec::new() };
     let mut changes = Vec::new();
     // The brackets that are open, each with the level of its line.

@@ -32,7 +32,7 @@ fn name_of(token: &str) -> Vec<u8> {
 impl SymbolUses {
     pub fn new(text: &str, ir: &Ir, ops: &[(Op, Range<usize>)], tokens: &[(Token, Range<usize>)]) -> Self {
         let mut ops = Vec::from_iter(ops);
-        ops.sort_by_key(|(_, range)| range.start);
+        ops.sort_by_cached_key(|(_, range)| range.start);
         let mut resolver = Resolver { ir, ops, parents: Vec::new(), symbols: FxHashMap::default() };
         let owners = resolver.find_owners(tokens);
 

@@ -56,7 +56,7 @@ impl ElementFormat {
                 Piece::Parameter(position) => parameters.push((position, r.attr()?)),
             }
         }
-        parameters.sort_by_key(|&(position, _)| position);
+        parameters.sort_by_cached_key(|&(position, _)| position);
         Ok(parameters.into_iter().map(|(_, parameter)| parameter).collect())
     }
 

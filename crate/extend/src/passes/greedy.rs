@@ -100,7 +100,7 @@ impl Record {
 
     fn unsettled(&self) -> Error {
         let mut guilty: Vec<&Program> = self.recent.iter().map(|(program, _)| &**program).collect();
-        guilty.sort_by_key(|program| program.span.map(|span| span.start));
+        guilty.sort_by_cached_key(|program| program.span.map(|span| span.start));
         guilty.dedup_by_key(|program| program.span);
         let names = Vec::from_iter(guilty.iter().map(|program| &*program.name)).join("`, `");
         let error = error!(

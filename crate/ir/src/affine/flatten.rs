@@ -184,7 +184,7 @@ impl<'a> Flattener<'a> {
             };
             keyed.push((key, index));
         }
-        keyed.sort_by_key(|&(key, _)| key);
+        keyed.sort_by_cached_key(|&(key, _)| key);
         keyed.into_iter().map(|(_, index)| index).collect()
     }
 }

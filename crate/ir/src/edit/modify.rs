@@ -50,7 +50,7 @@ impl Builder<'_> {
     }
 
     fn set_forwarded_of(&mut self, op: Op, mut changes: Vec<(usize, List<Value>)>) {
-        changes.sort_by_key(|&(successor, _)| successor);
+        changes.sort_by_cached_key(|&(successor, _)| successor);
         let def = op.def(self);
         let old = op.operand_slice(self);
         let mut operands = Vec::new();

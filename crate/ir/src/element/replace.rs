@@ -153,7 +153,7 @@ impl<'a> Replacer<'a> {
             }
         }
         // Parameters are interned before what holds them, and bodies are set last: this cuts the cycles.
-        stale.sort_by_key(|element| element.index());
+        stale.sort_by_cached_key(|element| element.index());
         for element in stale {
             let mut new = element.rebuilt(cx, &mut |inner| self.get(inner))?;
             if let Some(((old, how), key)) = recursion(element).zip(new.as_type()) {

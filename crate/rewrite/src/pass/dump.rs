@@ -35,7 +35,7 @@ pub fn with_every_option(pass: &PassDef, options: &PassOptions) -> String {
         return pass.name.into();
     }
     let mut defs = Vec::from_iter(pass.options);
-    defs.sort_by_key(|def| def.name);
+    defs.sort_by_cached_key(|def| def.name);
     let written = Vec::from_iter(defs.into_iter().map(|def| option(def, options)));
     format!("{}{{{}}}", pass.name, written.join(" "))
 }

@@ -219,7 +219,7 @@ impl<'c> Reading<'_, 'c> {
 fn sort_by_field<T: Copy>(items: &mut List<T>, fields: &[usize]) {
     if fields.len() > 1 && !fields.is_sorted() {
         let mut pairs: Vec<_> = fields.iter().copied().zip(items.drain(..)).collect();
-        pairs.sort_by_key(|&(field, _)| field);
+        pairs.sort_by_cached_key(|&(field, _)| field);
         items.extend(pairs.into_iter().map(|(_, item)| item));
     }
 }

@@ -11,7 +11,7 @@ impl Parser<'_> {
     pub(super) fn keep_alias_definitions(&mut self) {
         let cx = self.cx;
         let mut definitions = Vec::from_iter(self.read_aliases());
-        definitions.sort_by_key(|(_, range, _)| range.start);
+        definitions.sort_by_cached_key(|(_, range, _)| range.start);
         let keep = |(name, range, value): (&str, std::ops::Range<usize>, Element)| SourceAlias {
             name: cx.name(name),
             definition: cx.name(self.source[range].replace("\r\n", "\n")),
@@ -56,7 +56,7 @@ impl KeptAliases {
             }
         }
         kept.aliases.extend(all.iter().filter(|alias| !unused.contains_key(alias.name.bytes(ir))));
-        kept.resources.sort_by_key(|key| key.bytes(ir));
+        kept.resources.sort_by_cached_key(|key| key.bytes(ir));
         Some(kept)
     }
 }

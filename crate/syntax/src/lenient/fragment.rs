@@ -25,9 +25,9 @@ impl Parser<'_> {
     /// Defines at the start of `block` the names that were used from `offset` on and never defined.
     pub(crate) fn supply_undefined_values(&mut self, block: Block, offset: u32) {
         let mut undefined = self.take_awaited(offset);
-        undefined.sort_by_key(|&(key, _)| key);
+        undefined.sort_by_cached_key(|&(key, _)| key);
         let mut groups = Vec::from_iter(undefined.chunk_by(|(a, _), (b, _)| a.0 == b.0));
-        groups.sort_by_key(|group| group[0].1.1.start);
+        groups.sort_by_cached_key(|group| group[0].1.1.start);
         for group in groups {
             let ((name, _), (_, span)) = group[0];
             if let Err(error) = self.supply(block, name, span, group) {

@@ -265,7 +265,7 @@ impl<'c> Parser<'c> {
             self.keep_alias_definitions();
         }
         let mut dialects = Vec::from_iter(std::mem::take(&mut self.leniency.dialects));
-        dialects.sort_by_key(|(_, (span, _))| span.start);
+        dialects.sort_by_cached_key(|(_, (span, _))| span.start);
         self.foreign_dialects = dialects.iter().map(|&(dialect, _)| dialect.into()).collect();
         for (dialect, (span, ops)) in dialects {
             let mut note = error!("irlab has no `{}` dialect: {} kept as text", dialect, count(ops, "op"));

@@ -98,7 +98,7 @@ pub fn parse<'c>(cx: &'c Context, file: File, source: &'c str, options: &ParseOp
         parser.finish_members(root);
     }
     let Parser { builder, mut diagnostics, foreign_dialects, index, members, .. } = parser;
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
+    diagnostics.sort_by_cached_key(|diagnostic| diagnostic.span.map(|span| span.start));
     Parsed { builder, root, diagnostics, foreign_dialects, index, members }
 }
 

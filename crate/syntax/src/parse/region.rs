@@ -164,7 +164,7 @@ impl<'c> Parser<'c> {
         }
         let undefined = self.labels.iter().filter(|(_, (block, _))| block.region(&self.builder).is_none());
         let mut undefined: Vec<_> = undefined.map(|(&name, &(_, span))| (span, name)).collect();
-        undefined.sort_by_key(|(span, _)| span.start);
+        undefined.sort_by_cached_key(|(span, _)| span.start);
         for (span, name) in undefined {
             self.report(error!("reference to an undefined block `{}`", name).at(span));
         }

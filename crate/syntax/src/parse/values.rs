@@ -249,7 +249,7 @@ impl<'c> Parser<'c> {
         }
         let undefined = self.take_awaited(offset).into_iter();
         let mut undefined: Vec<_> = undefined.map(|((name, _), (_, span))| (span, name)).collect();
-        undefined.sort_by_key(|(span, _)| span.start);
+        undefined.sort_by_cached_key(|(span, _)| span.start);
         for (span, name) in undefined.into_iter().take(irlab_ir::MAX_ERRORS - self.diagnostics.len()) {
             self.report(self.undefined_value(name).at(span));
         }

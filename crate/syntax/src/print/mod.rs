@@ -161,7 +161,7 @@ impl<'a> Printer<'a> {
         }
         entries.extend(discardable(ir, op));
         if !entries.is_empty() {
-            entries.sort_by_key(|&(name, _)| name);
+            sort_by_name(&mut entries);
             self.text(prefix).entries(&entries);
         }
         self
@@ -242,7 +242,7 @@ impl<'a> Printer<'a> {
     fn properties(&mut self, op: Op) {
         let ir = self.ir;
         let mut entries: List<_> = inherent(ir, op).collect();
-        entries.sort_by_key(|&(name, _)| name);
+        sort_by_name(&mut entries);
         match entries[..] {
             [] => {}
             [(b"", opaque)] => {
@@ -259,7 +259,7 @@ impl<'a> Printer<'a> {
         let mut entries: List<_> = discardable(ir, op).collect();
         if op.has(ir, irlab_ir::Trait::PropertiesInDictionary) {
             entries.extend(inherent(ir, op));
-            entries.sort_by_key(|&(name, _)| name);
+            sort_by_name(&mut entries);
         }
         if !entries.is_empty() {
             let was_paused = self.pause_meeting(true);
@@ -276,7 +276,7 @@ impl<'a> Printer<'a> {
         self.text(") -> ").result_types(&op.result_types(ir));
         if op.def(ir).is_registered() {
             entries.extend(inherent(ir, op));
-            entries.sort_by_key(|&(name, _)| name);
+            sort_by_name(&mut entries);
         }
         for (_, value) in entries {
             self.meet(Element::Attr(value), false);
@@ -304,6 +304,10 @@ impl<'a> Printer<'a> {
         }
         self
     }
+}
+
+fn sort_by_name(entries: &mut [(&[u8], Attr)]) {
+    entries.sort_by_key(|&(name, _)| name);
 }
 
 fn inherent<'a>(ir: &'a Ir, op: Op) -> impl Iterator<Item = (&'a [u8], Attr)> {

@@ -14,6 +14,7 @@ pub const PASS: PassDef =
     PassDef::new("mem2reg", "Keep local variables in values rather than in memory.", |_, _| {
         Ok(Box::new(run))
     })
+    .function_local()
     .titled("Mem2Reg")
     .with_options(&[OptionDef {
         name: "region-simplify",
@@ -44,7 +45,7 @@ fn run(rw: &mut Rewriter, root: Op, statistics: &mut Statistics) -> Result {
     let mut promoter = Promoter { due, ..Promoter::default() };
     while !promoter.due.is_empty() {
         let mut round = std::mem::take(&mut promoter.due);
-        round.sort_by_key(|op| order[op]);
+        round.sort_by_cached_key(|op| order[op]);
         for op in round {
             if let Ok(added) = rw.transaction("promote-slot", |rw| promote(rw, op, &mut promoter)) {
                 statistics.add("promoted slots", 1);

@@ -107,7 +107,7 @@ impl Frontiers {
         let all = starts.chain(writers.into_iter().map(|block| (block, Origin::End(block))));
         let mut marks: Vec<_> =
             all.filter_map(|(block, origin)| Some((*self.nodes.get(&block)?, origin))).collect();
-        marks.sort_by_key(|mark| mark.0.place);
+        marks.sort_by_cached_key(|mark| mark.0.place);
         let mut spans = Vec::new();
         let mut open = Vec::<(Node, Origin)>::new();
         for mark in marks.into_iter().map(Some).chain([None]) {

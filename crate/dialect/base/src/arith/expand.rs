@@ -15,6 +15,7 @@ pub const PASS: PassDef = PassDef::new(
     "State rounding divisions, extrema and scaling casts by simpler ops.",
     |_, options| Ok(prepare(options)),
 )
+.function_local()
 .titled("ArithExpandOpsPass")
 .lowering(&[ScalingExtF::NAME, ScalingTruncF::NAME], &[Bitcast::NAME])
 .needing("include-f4e2m1 include-f8e8m0")

@@ -10,6 +10,7 @@ pub const PASS: PassDef = PassDef::new(
     "Erase the casts that lowerings leave, where they cancel out.",
     |_, _| Ok(Box::new(run)),
 )
+.function_local()
 .titled("ReconcileUnrealizedCastsPass")
 .lowering(&[UnrealizedCast::NAME], &[]);
 

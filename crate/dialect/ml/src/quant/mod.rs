@@ -72,7 +72,7 @@ fn verify(ir: &Ir, op: Cast) -> Result {
     let [from, to] = sides.map(|side| side.ty(ir));
     let have_one_shape = is_tensor(ir, from) == is_tensor(ir, to) && from.shape(ir) == to.shape(ir);
     ensure!(have_one_shape, "needs two scalars or two tensors with matching shape, not {} and {}", from, to);
-    sides.sort_by_key(|&side| is_quantized(ir, element_of(ir, side)));
+    sides.sort_by_cached_key(|&side| is_quantized(ir, element_of(ir, side)));
     let [plain, quantized] = sides.map(|side| element_of(ir, side));
     ensure!(
         is_quantized(ir, quantized) && !is_quantized(ir, plain),

@@ -67,7 +67,7 @@ fn print(p: &mut Printer, ir: &Ir, op: Op) {
                 .map(|value| (property.name.as_bytes(), value, true)),
         );
     }
-    entries.sort_by_key(|entry| entry.0);
+    entries.sort_by_cached_key(|entry| entry.0);
     if !entries.is_empty() {
         p.put(" {").each(entries, |p, (name, value, is_property)| {
             p.word_or_string(name).text(" = ");

@@ -19,7 +19,7 @@ pub fn permuted<T: Copy>(items: &[T], order: &[i64]) -> List<T> {
 /// The positions of the items, from the least to the greatest. Of a permutation, that is its inverse.
 pub fn inverse(order: &[i64]) -> List<i64> {
     let mut places: List<i64> = (0..order.len() as i64).collect();
-    places.sort_by_key(|&place| order[place as usize]);
+    places.sort_by_cached_key(|&place| order[place as usize]);
     places
 }
 

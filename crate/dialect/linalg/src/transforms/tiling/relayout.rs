@@ -51,7 +51,7 @@ fn tile_pack(rw: &mut Rewriter, op: Op, tile: &Slice) -> Matched<Tiled> {
     let pack = Pack::wrap(op);
     let extents = tensor::sizes(rw, pack.source(rw));
     let mut outer: List<_> = pack.outer_dimensions(rw).into_iter().enumerate().collect();
-    outer.sort_by_key(|&(_, (plain, _))| plain);
+    outer.sort_by_cached_key(|&(_, (plain, _))| plain);
     let mut part = tile.clone();
     for (at, (plain, inner)) in outer {
         part.offsets[plain] = multiply(rw, tile.offsets[at], inner.unwrap_or(ONE));
@@ -106,7 +106,7 @@ fn cover(rw: &mut Rewriter, offset: OpFoldResult, size: OpFoldResult, inner: OpF
 fn tile_unpack(rw: &mut Rewriter, op: Op, tile: &Slice) -> Matched<Tiled> {
     let unpack = UnPack::wrap(op);
     let mut outer: List<_> = unpack.outer_dimensions(rw).into_iter().enumerate().collect();
-    outer.sort_by_key(|&(_, (plain, _))| plain);
+    outer.sort_by_cached_key(|&(_, (plain, _))| plain);
     let mut source = tile.clone();
     let mut wanted = Slice::dense(List::from_elem(ZERO, outer.len()), tile.sizes.clone());
     let mut held = tile.sizes.clone();

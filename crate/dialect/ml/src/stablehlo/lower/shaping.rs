@@ -207,7 +207,7 @@ fn broadcast(rw: &mut Rewriter, input: Value, dimensions: &[i64], shape: &[i64])
     );
     let places = pick(dimensions, &kept);
     let mut order = all(kept.len());
-    order.sort_by_key(|&at| places[at as usize]);
+    order.sort_by_cached_key(|&at| places[at as usize]);
     let input = to_signless(rw, input);
     let squeezed = reshape(rw, input, &pick(own, &kept));
     let ordered = transpose(rw, squeezed, &order)?;

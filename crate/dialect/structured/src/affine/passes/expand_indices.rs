@@ -76,7 +76,7 @@ patterns!(
             let fixed = loops_fixed_in(rw, digit, op.op());
             terms.push((fixed, term));
         }
-        terms.sort_by_key(|&(fixed, _)| std::cmp::Reverse(fixed));
+        terms.sort_by_cached_key(|&(fixed, _)| std::cmp::Reverse(fixed));
         let sum = terms
             .into_iter()
             .map(|(_, term)| term)

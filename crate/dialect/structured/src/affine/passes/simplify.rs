@@ -108,7 +108,7 @@ fn simplified_set(set: &IntegerSet) -> Option<IntegerSet> {
             None => kept.push((is_equality, factors)),
         }
     }
-    kept.sort_by_key(|&(is_equality, _)| !is_equality);
+    kept.sort_by_cached_key(|&(is_equality, _)| !is_equality);
     let constraint = |(is_equality, factors): (bool, Vec<i64>)| {
         let variables = (0..set.dims)
             .map(AffineExpr::dim)

@@ -9,7 +9,7 @@ use super::is_buffer;
 pub fn live_buffers(ir: &Ir, function: Op) -> FxHashMap<Block, Vec<Value>> {
     let blocks = function.pre_order(ir).flat_map(|op| op.regions(ir)).flat_map(|region| region.blocks(ir));
     let mut values: Vec<Value> = blocks.flat_map(|block| block.arguments(ir)).collect();
-    values.sort_by_key(|argument| argument.position(ir));
+    values.sort_by_cached_key(|argument| argument.position(ir));
     values.extend(function.pre_order(ir).flat_map(|op| op.results(ir)));
 
     let mut live = FxHashMap::<Block, Vec<Value>>::default();

@@ -93,7 +93,7 @@ impl Analysis {
     pub(super) fn decide(&mut self, ir: &Ir, options: &Options) -> Result {
         let mut forced = self.all_uses(ir);
         forced.retain(|&found| self.must_be_in_place(found));
-        forced.sort_by_key(|&found| self.facts.operand(found).is_some_and(|operand| operand.writes));
+        forced.sort_by_cached_key(|&found| self.facts.operand(found).is_some_and(|operand| operand.writes));
         for found in forced {
             if let Some(obstacle) = self.obstacle(ir, found, options) {
                 self.excuse(ir, found, obstacle)?;

@@ -33,7 +33,7 @@ type FindPlace = fn(&mut Search, &Ir, Op, &Reach) -> Matched<Op>;
 
 fn run(rw: &mut Rewriter, root: Op, is_chosen: fn(&Ir, Op) -> bool, find_place: FindPlace) -> Result {
     let mut allocations: Vec<Op> = root.pre_order(rw).filter(|&op| is_chosen(rw, op)).collect();
-    allocations.sort_by_key(|op| op.is::<Alloca>(rw));
+    allocations.sort_by_cached_key(|op| op.is::<Alloca>(rw));
     let mut symbols = Symbols::default();
     let mut search = Search::default();
     for op in allocations {

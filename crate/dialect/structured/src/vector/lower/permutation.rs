@@ -81,7 +81,7 @@ patterns!(
             own.sort();
             let axes = [&skipped[..], &own].concat();
             let mut order: List<i64> = (0..axes.len() as i64).collect();
-            order.sort_by_key(|&dimension| axes[dimension as usize]);
+            order.sort_by_cached_key(|&dimension| axes[dimension as usize]);
             parts.mask = Some(rw.value(Transpose::new(rw, wide, order)));
         }
         parts.axes.insert_from_slice(0, &skipped);
