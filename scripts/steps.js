@@ -14,7 +14,7 @@ function buildEngine() {
     const env = setUpWasm();
     const output = ["--out-dir", join(root, ENGINE), "--out-name", "irlab", "--no-pack"];
     const how = ["--profile", "wasm", "--target", "web", "--mode", "no-install"];
-    run(["wasm-pack", "build", "crate/wasm", ...how, ...output], env);
+    run(["wasm-pack", "build", "crate/wasm/module", ...how, ...output], env);
     rmSync(join(root, ENGINE, ".gitignore"), { force: true });
   });
 }
