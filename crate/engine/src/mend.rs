@@ -211,9 +211,7 @@ fn nearest<T>(candidates: impl Iterator<Item = (usize, T)>) -> Vec<T> {
 
 /// The ops that `name` may be meant for. Of equals, those of the dialect last mentioned `before` come first.
 fn near_ops(cx: &Context, name: &str, before: &str) -> Vec<String> {
-    for dialect in cx.dialects() {
-        cx.dialect(&dialect.name);
-    }
+    cx.load_dialects();
     let mut found = Vec::new();
     for full in cx.op_defs().filter(|def| def.is_registered()).map(|def| &*def.name) {
         let short = full.split_once('.').map_or(full, |(_, short)| short);

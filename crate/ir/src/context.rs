@@ -103,6 +103,13 @@ impl Context {
         self.dialects.items.iter()
     }
 
+    /// Loads every dialect, so that [`Self::op_defs`] has all ops.
+    pub fn load_dialects(&self) {
+        for dialect in self.dialects() {
+            dialect.load(self);
+        }
+    }
+
     /// The dialect of this name, loaded.
     pub fn dialect(&self, name: &str) -> Option<&Dialect> {
         let dialect = self.find_dialect(name)?;

@@ -1,19 +1,7 @@
 //! The kinds of property that several dialects use.
 
 use irlab_ir::builtin::{ArrayAttr, DictionaryAttr, FunctionType, SymbolRefAttr, TypeAttr, UnitAttr};
-use irlab_ir::{Attr, Context, Ir, List, Name, Op, Spelling};
-
-use crate::declare::PropertyKind;
-
-/// The value of a property, if the op is of a kind that has it.
-///
-/// Code that serves several kinds of op asks this way. [`Op::attribute`] would also find a discardable
-/// attribute of that name, which no verifier has seen.
-pub fn property<'c, K: PropertyKind>(ir: &Ir<'c>, op: impl Into<Op>, name: &str) -> Option<K::Value<'c>> {
-    let op = op.into();
-    let index = op.def(ir).property_index(name.as_bytes())?;
-    K::decode(ir.cx(), op.properties(ir)[index]?)
-}
+use irlab_ir::{Attr, Context, List, Name, Spelling};
 
 crate::property_kinds! {
     /// an attribute

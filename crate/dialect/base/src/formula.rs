@@ -274,5 +274,5 @@ impl Neg for Term<'_> {
 
 /// The flags of an op, which are none if it has no such property.
 pub fn flags_of(ir: &Ir, op: impl Into<Op>) -> FastMath {
-    property::<FastMath>(ir, op, "fastmath").unwrap_or(FastMath::NONE)
+    op.into().property::<FastMath>(ir, "fastmath").unwrap_or(FastMath::NONE)
 }

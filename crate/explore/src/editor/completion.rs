@@ -104,8 +104,6 @@ impl Reading<'_> {
 
 fn ops(cx: &Context) -> impl Iterator<Item = &OpDef> {
     // A dialect defines its ops when it is first named.
-    for dialect in cx.dialects() {
-        cx.dialect(&dialect.name);
-    }
+    cx.load_dialects();
     cx.op_defs()
 }

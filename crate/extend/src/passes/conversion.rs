@@ -82,9 +82,7 @@ pub fn converter(cx: &Context, illegal: Rc<[String]>, types: &str, loaded: &[Rc<
                 retype(rw, op, &map)
             });
         last.benefit = 0;
-        for dialect in cx.dialects() {
-            cx.dialect(&dialect.name);
-        }
+        cx.load_dialects();
         for def in cx.op_defs().filter(|def| !is_loaded_op(cx, def)) {
             last.root = def.name.clone();
             patterns.add(last.clone());

@@ -13,7 +13,7 @@ pub use field::{Arity, Derivation, Field, KnownTypes, Role, Rule, Slot, Solver, 
 pub use interface::{Attachment, Attachments, Interfaces};
 pub(crate) use op::identity;
 pub use op::{Check, Clause, OPERAND_SIZES, OpDef, OpKind, OpSpec, RESULT_SIZES, Stage};
-pub use property::{AttrRule, Property, Spelling};
+pub use property::{AttrRule, Property, PropertyKind, Spelling};
 pub use traits::{ImplicitTerminator, Parents, Trait};
 
 /// A name or a summary, which is static in a built-in definition and owned in any other.

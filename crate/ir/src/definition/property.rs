@@ -14,6 +14,13 @@ pub struct AttrRule {
     pub default: Option<fn(&Context) -> Attr>,
 }
 
+/// What a property can be declared as: a rule, and how to read the value in Rust.
+pub trait PropertyKind {
+    type Value<'c>;
+    const RULE: AttrRule;
+    fn decode(cx: &Context, attr: Attr) -> Option<Self::Value<'_>>;
+}
+
 /// How an assembly format writes a property, given what its rule already implies.
 #[derive(Clone, Copy)]
 #[non_exhaustive]

@@ -6,8 +6,8 @@ use std::ops::Range;
 use crate::arena::Ids;
 use crate::builtin::{DenseArrayAttr, DictionaryAttr, TokenLike, UnknownType};
 use crate::{
-    Attr, Block, Id, Ir, List, Loc, Name, Op, OpDef, OpKind, Region, Role, Rule, Slot, Span, Trait, Type,
-    Value,
+    Attr, Block, Id, Ir, List, Loc, Name, Op, OpDef, OpKind, PropertyKind, Region, Role, Rule, Slot, Span,
+    Trait, Type, Value,
 };
 
 /// The results of an op. It does not borrow the IR.
@@ -146,7 +146,13 @@ impl Op {
             .map_or(&[], |dict| &dict.entries)
     }
 
-    /// The property of this name, or else the entry of its dictionary.
+    /// The value of a property, if the op is of a kind that has it. Code that serves several kinds of op asks this way.
+    pub fn property<'c, K: PropertyKind>(self, ir: &Ir<'c>, name: &str) -> Option<K::Value<'c>> {
+        let index = self.def(ir).property_index(name.as_bytes())?;
+        K::decode(ir.cx(), self.properties(ir)[index]?)
+    }
+
+    /// The property of this name, or else the entry of its dictionary, which no verifier may have seen.
     pub fn attribute(self, ir: &Ir, name: &str) -> Option<Attr> {
         match self.def(ir).property_index(name.as_bytes()) {
             Some(index) => self.properties(ir)[index],

@@ -1,5 +1,6 @@
 //! What the page is told of a run and of a text.
 
+mod discardable;
 mod editor;
 mod edits;
 mod fixes;

@@ -6,11 +6,12 @@ mod ops;
 pub mod records;
 mod rules;
 
-use irlab_ir::{Attr, AttrRule, Clause, Context, Dialect, OpSpec, Setters, View};
+use irlab_ir::{Clause, Context, Dialect, OpSpec, Setters, View};
 
 pub use enums::FlagSet;
 #[doc(hidden)]
 pub use fields::Located;
+pub use irlab_ir::PropertyKind;
 #[doc(hidden)]
 pub use {irlab_ir as ir, irlab_rewrite as rewrite, irlab_syntax as syntax};
 
@@ -21,13 +22,6 @@ pub trait Base {
     /// The same for the methods of a draft of the op `T`.
     type Setters<T>: Setters<T>;
     const CLAUSES: &'static [Clause];
-}
-
-/// What a property can be declared as: a rule, and how to read the value in Rust.
-pub trait PropertyKind {
-    type Value<'c>;
-    const RULE: AttrRule;
-    fn decode(cx: &Context, attr: Attr) -> Option<Self::Value<'_>>;
 }
 
 /// A dialect of declared ops. `kinds` defines its types and attributes.

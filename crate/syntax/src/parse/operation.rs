@@ -137,9 +137,7 @@ impl<'c> Parser<'c> {
         }
         let cx = self.cx;
         let is_foreign = name.contains('.') && cx.dialect(namespace(name)).is_none();
-        for dialect in cx.dialects() {
-            cx.dialect(&dialect.name);
-        }
+        cx.load_dialects();
         let known = || cx.op_defs().map(|def| &*def.name);
         match known().filter(|full| full.split_once('.').is_some_and(|(_, short)| short == name)).min() {
             Some(full) => error.help(message!("did you mean `{}`?", full)).fix(name, full),

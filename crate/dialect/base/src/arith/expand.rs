@@ -96,7 +96,7 @@ patterns!(
         let quotient = rw.value(DivF::of([input, scale]).with("fastmath", flags_of(rw, op)));
         let result = float_cast::<TruncF>(rw, op.op(), quotient, op.result_at(rw, 0).ty(rw));
         if let Some(cast) = result.defining_op(rw) {
-            rw.set_attribute(cast, "roundingmode", op.attribute(rw, "roundingmode"));
+            rw.set_attribute(cast, "roundingmode", op.property::<AnyAttr>(rw, "roundingmode"));
         }
         rw.replace(op, [result])
     }
@@ -131,7 +131,7 @@ fn choose_or_nan(rw: &mut Rewriter, op: Op, prefers_first: FloatPredicate) -> Ma
 /// A cast with the flags of `op`.
 fn float_cast<T: TypedOp>(rw: &mut Rewriter, op: Op, input: Value, ty: Type) -> Value {
     let cast: Op = rw.create(Draft::<T>::new([input]).result(ty)).into();
-    rw.set_attribute(cast, "fastmath", op.attribute(rw, "fastmath"));
+    rw.set_attribute(cast, "fastmath", op.property::<AnyAttr>(rw, "fastmath"));
     cast.result_at(rw, 0)
 }
 

@@ -78,7 +78,7 @@ pub const OTHERS: &[Attachment] = &[
 ];
 
 fn flags(ir: &Ir, op: Op) -> Overflow {
-    property::<Overflow>(ir, op, "overflowFlags").unwrap_or(Overflow::NONE)
+    op.property::<Overflow>(ir, "overflowFlags").unwrap_or(Overflow::NONE)
 }
 
 /// An op of `index` must be right whether that has 64 bits or 32.

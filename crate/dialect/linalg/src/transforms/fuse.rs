@@ -139,12 +139,7 @@ fn yield_result(rw: &mut Rewriter, op: Forall, result: Value, computed: Value, p
     require(shape_of(rw, computed) == &OpFoldResult::split(&part.sizes).0[..], "the part has another type")?;
     let output = destination(rw, result)?;
     let mut state = op.state(rw);
-    let mut counts: List<i64> = op
-        .attribute(rw, OPERAND_SIZES)
-        .and_then(|counts| counts.int_array(rw, 32))
-        .into_iter()
-        .flatten()
-        .collect();
+    let mut counts = op.property::<I32Array>(rw, OPERAND_SIZES).unwrap_or_default();
     counts[3] += 1;
     state.set(rw, OPERAND_SIZES, rw.int_array(32, counts));
     state.operands.push(output);

@@ -56,7 +56,7 @@ impl Exporter<'_, '_> {
                 self.value(pointer)?
             }
         };
-        let ty = match property::<llvm::TypeValue>(ir, op, "var_callee_type") {
+        let ty = match op.property::<llvm::TypeValue>(ir, "var_callee_type") {
             Some(variadic) => self.ty(variadic)?,
             None => self.result_type(op)?,
         };
@@ -112,10 +112,10 @@ impl Exporter<'_, '_> {
         for name in IMMEDIATES {
             arguments.extend(self.immediate(op, name)?);
         }
-        if let Some(mode) = property::<llvm::RoundingMode>(ir, op, "roundingmode") {
+        if let Some(mode) = op.property::<llvm::RoundingMode>(ir, "roundingmode") {
             arguments.push(format!("metadata !\"round.{}\"", mode.keyword()));
         }
-        let exceptions = property::<llvm::ExceptionBehavior>(ir, op, "fpExceptionBehavior");
+        let exceptions = op.property::<llvm::ExceptionBehavior>(ir, "fpExceptionBehavior");
         if let Some(exceptions) = exceptions {
             arguments.push(format!("metadata !\"fpexcept.{}\"", exceptions.keyword()));
         }
@@ -136,7 +136,7 @@ impl Exporter<'_, '_> {
             return self.arguments(op, &[assume.cond(ir)]);
         }
         let mut arguments = self.arguments(op, op.operand_slice(ir))?;
-        if let Some(bytes @ 1..) = property::<llvm::Int32>(ir, op, "alignment") {
+        if let Some(bytes @ 1..) = op.property::<llvm::Int32>(ir, "alignment") {
             let is_store = op.results(ir).len() == 0;
             let place = usize::from(is_store);
             let address = op.operand(ir, place);
@@ -147,7 +147,7 @@ impl Exporter<'_, '_> {
 
     /// A property as an argument, if the op has it.
     fn immediate(&mut self, op: Op, name: &str) -> Result<Option<String>> {
-        let Some(attr) = property::<AnyAttr>(self.ir, op, name) else { return Ok(None) };
+        let Some(attr) = op.property::<AnyAttr>(self.ir, name) else { return Ok(None) };
         let Some(ty) = attr.ty(self.ir) else { return Ok(None) };
         let known = self.of_attr(attr)?;
         self.captured(|x| x.write_typed(&known, ty, 0)).map(Some)

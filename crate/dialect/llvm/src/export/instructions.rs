@@ -58,7 +58,7 @@ fn takes_fast_math(cx: &Context, mut ty: Type) -> bool {
 /// An op's fast-math flags, each after a space.
 pub fn fast_math(ir: &Ir, op: Op) -> String {
     let applies = op.is::<llvm::FCmp>(ir) || op.results(ir).any(|result| takes_fast_math(ir, result.ty(ir)));
-    match property::<FastMath>(ir, op, "fastmathFlags") {
+    match op.property::<FastMath>(ir, "fastmathFlags") {
         Some(flags) if applies && flags != FastMath::NONE => spaced(&flags.keywords().replace(',', "")),
         _ => String::new(),
     }
@@ -71,11 +71,11 @@ pub fn head(ir: &Ir, op: Op) -> String {
         return "bitcast".into();
     }
     let mut text = opcode(ir, op).to_owned();
-    let overflow = property::<llvm::OverflowFlags>(ir, op, "overflowFlags").unwrap_or(Overflow::NONE);
+    let overflow = op.property::<llvm::OverflowFlags>(ir, "overflowFlags").unwrap_or(Overflow::NONE);
     text += &flag(overflow.contains(Overflow::NUW), "nuw");
     text += &flag(overflow.contains(Overflow::NSW), "nsw");
     for (name, keyword) in [("isExact", "exact"), ("isDisjoint", "disjoint"), ("nonNeg", "nneg")] {
-        text += &flag(property::<Flag>(ir, op, name).is_some(), keyword);
+        text += &flag(op.property::<Flag>(ir, name).is_some(), keyword);
     }
     text += &fast_math(ir, op);
     if let Some(compare) = op.cast::<llvm::ICmp>(ir) {

@@ -92,7 +92,7 @@ fn erase_mention(rw: &mut Rewriter, op: Op) {
 fn extent(layout: &DataLayout, ir: &Ir, Use { op, index }: Use) -> Option<u64> {
     if matches!(intrinsic(ir, op), "memset" | "memset.inline" | "memcpy" | "memcpy.inline" | "memmove") {
         let length =
-            property::<AnyAttr>(ir, op, "len").or_else(|| op.operand(ir, 2).constant(ir))?.int(ir)?.to_u64();
+            op.property::<AnyAttr>(ir, "len").or_else(|| op.operand(ir, 2).constant(ir))?.int(ir)?.to_u64();
         return length.filter(|_| op.attribute(ir, "isVolatile") == Some(ir.bool_attr(false)));
     }
     let moved = match op.cast::<Store>(ir) {
@@ -236,7 +236,7 @@ fn repeat_for_member(
         state.operands[1 - index] =
             rw.value(GetElementPtr::new(rw, aggregate, op.operand(rw, 1 - index), &indices));
     }
-    match property::<AnyAttr>(rw, op, "len").and_then(|length| length.ty(rw)) {
+    match op.property::<AnyAttr>(rw, "len").and_then(|length| length.ty(rw)) {
         Some(ty) => state.set(rw, "len", rw.int_attr(ty, bytes as i64)),
         None => {
             let ty = op.operand(rw, 2).ty(rw);

@@ -92,7 +92,7 @@ fn verify_selectors(ir: &Ir, comdat: Comdat) -> Result {
 
 fn verify_structors(ir: &Ir, list: Structors, symbols: &mut Symbols) -> Result {
     let names =
-        property::<Array>(ir, list, "ctors").or(property::<Array>(ir, list, "dtors")).unwrap_or_default();
+        list.property::<Array>(ir, "ctors").or(list.property::<Array>(ir, "dtors")).unwrap_or_default();
     let data = list.data(ir);
     let is_even = names.len() == list.priorities(ir).len() && names.len() == data.len();
     ensure!(is_even, "must have the same number of functions, priorities and data");

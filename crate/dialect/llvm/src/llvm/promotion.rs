@@ -48,7 +48,7 @@ fn fills(ir: &Ir, at: Op, slot: Slot, ty: Type) -> Option<bool> {
 
 /// Whether a copy or a fill covers exactly a slot.
 fn covers(ir: &Ir, op: Op, slot: Slot) -> bool {
-    let length = property::<AnyAttr>(ir, op, "len").or_else(|| op.operand(ir, 2).constant(ir));
+    let length = op.property::<AnyAttr>(ir, "len").or_else(|| op.operand(ir, 2).constant(ir));
     let Some(length) = length.and_then(|length| length.int(ir)?.to_u64()) else { return false };
     let is_plain = op.attribute(ir, "isVolatile") == Some(ir.bool_attr(false));
     is_plain && DataLayout::at(ir, op).footprint(slot.ty).is_some_and(|footprint| footprint.bytes() == length)

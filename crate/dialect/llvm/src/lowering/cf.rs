@@ -17,7 +17,7 @@ fn convert(e: &mut Emitter, Target { block, values }: Target) -> Matched<Target>
 fn replace<T: TypedOp>(rw: &mut Rewriter, op: Op, draft: Draft<T>) -> Matched {
     let new: Op = rw.create(draft).into();
     pass_on_attributes(rw, op, new, &[]);
-    rw.set_attribute(new, "branch_weights", op.attribute(rw, "branch_weights"));
+    rw.set_attribute(new, "branch_weights", op.property::<AnyAttr>(rw, "branch_weights"));
     rw.replace(op, [])
 }
 

@@ -17,7 +17,7 @@ const FINITE: i64 = 0b1_1111_1000;
 
 /// Makes an op of LLVM with the `fastmath` flags of `like`.
 pub fn flagged(e: &mut Emitter, like: Op, name: &str, operands: &[Value], ty: Type) -> Value {
-    let flags = property::<FastMath>(e, like, "fastmath");
+    let flags = like.property::<FastMath>(e, "fastmath");
     let property = flags.map(|flags| ("fastmathFlags", llvm::FastMath::from(flags).intern(e)));
     e.named(name, operands, ty, property.as_slice())
 }

@@ -24,7 +24,7 @@ fn mode_named(cx: &Context, keyword: &str) -> Option<Attr> {
 }
 
 pub fn ignores_nan(ir: &Ir, op: impl Into<Op>) -> bool {
-    property::<NanModeAttr>(ir, op, "nan_mode") == Some(NanMode::Ignore)
+    op.into().property::<NanModeAttr>(ir, "nan_mode") == Some(NanMode::Ignore)
 }
 
 fn parse(p: &mut Parser, state: &mut OpState) -> Result {

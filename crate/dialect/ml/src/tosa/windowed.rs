@@ -69,7 +69,7 @@ impl Windowed {
     }
 
     fn list(self, ir: &Ir, name: &str) -> Option<List<i64>> {
-        property::<I64Array>(ir, self, name)
+        self.property::<I64Array>(ir, name)
     }
 
     /// The dimension of the weights at which the spatial ones start.

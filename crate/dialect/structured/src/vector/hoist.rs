@@ -83,10 +83,8 @@ fn hoist(rw: &mut Rewriter, read: TransferRead, is_allowed: &dyn Fn(&Ir, Op) -> 
     rw.move_op(read.op(), Place::Before(around));
     rw.set_operands(body.end, &[body.end.operand_slice(rw), &[write.value(rw)]].concat());
     rw.set_operands(around, &[around.operand_slice(rw), &[first]].concat());
-    if let Some(counts) =
-        around.attribute(rw, irlab_ir::OPERAND_SIZES).and_then(|counts| counts.int_array(rw.cx(), 32))
-    {
-        let counts = counts.enumerate().map(|(field, count)| count + i64::from(field == 2));
+    if let Some(counts) = around.property::<I32Array>(rw, irlab_ir::OPERAND_SIZES) {
+        let counts = counts.into_iter().enumerate().map(|(field, count)| count + i64::from(field == 2));
         rw.set_attribute(around, irlab_ir::OPERAND_SIZES, Some(rw.int_array(32, counts)));
     }
     let results: List<Value> = around.results(rw).collect();

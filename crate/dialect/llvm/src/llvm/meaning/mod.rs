@@ -110,12 +110,12 @@ impl From<FastMath> for Promises {
 
 /// What the fast-math flags of an intrinsic promise.
 fn promises(ir: &Ir, op: Op) -> Promises {
-    property::<FastMath>(ir, op, "fastmathFlags").map(Promises::from).unwrap_or_default()
+    op.property::<FastMath>(ir, "fastmathFlags").map(Promises::from).unwrap_or_default()
 }
 
 /// The value of a property that is an integer or a truth.
 fn setting(ir: &Ir, op: Op, name: &str) -> i64 {
-    property::<AnyAttr>(ir, op, name).and_then(|attr| attr.int(ir)?.to_i64()).unwrap_or(0)
+    op.property::<AnyAttr>(ir, name).and_then(|attr| attr.int(ir)?.to_i64()).unwrap_or(0)
 }
 
 fn filled(c: &mut Compiler, op: Op, scalar: fn(&Form) -> Datum) -> Fallible {

@@ -8,11 +8,12 @@ use crate::lowering::descriptor::{ALIGNED, OFFSET, RANK, RANKED, SIZES, STRIDES}
 use crate::lowering::emit::Emitter;
 
 fn copy_hints(rw: &mut Rewriter, old: Op, new: Op) {
-    rw.set_attribute(new, "alignment", old.attribute(rw, "alignment"));
+    rw.set_attribute(new, "alignment", old.property::<AnyAttr>(rw, "alignment"));
     rw.set_attribute(
         new,
         "nontemporal",
-        (old.attribute(rw, "nontemporal") == Some(rw.bool_attr(true))).then(|| UnitAttr {}.intern(rw)),
+        (old.property::<AnyAttr>(rw, "nontemporal") == Some(rw.bool_attr(true)))
+            .then(|| UnitAttr {}.intern(rw)),
     );
 }
 

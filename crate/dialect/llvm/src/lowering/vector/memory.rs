@@ -51,7 +51,7 @@ impl Access {
     }
 
     fn given_alignment(&self, ir: &Ir) -> Option<i64> {
-        self.op.attribute(ir, "alignment").and_then(|bytes| bytes.int(ir)?.to_i64())
+        self.op.property::<AnyAttr>(ir, "alignment").and_then(|bytes| bytes.int(ir)?.to_i64())
     }
 
     fn alignment(&self, e: &mut Emitter, width: u32) -> Matched<(&'static str, Attr)> {
@@ -152,7 +152,7 @@ patterns!(
             return access.finish(e, ["load", "store"], access.start, Some(alignment));
         }
         let mut properties = vec![access.alignment(e, 64)?];
-        if op.attribute(e, "nontemporal") == Some(e.bool_attr(true)) {
+        if op.property::<AnyAttr>(e, "nontemporal") == Some(e.bool_attr(true)) {
             properties.push(("nontemporal", UnitAttr {}.intern(e)));
         }
         let new = match access.data {

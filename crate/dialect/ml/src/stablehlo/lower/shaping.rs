@@ -34,7 +34,7 @@ patterns!(
     /// iota  =>  a `linalg.generic` of one index
     #[roots(Iota, DynamicIota)]
     fn lower_iota(rw: &mut Rewriter, op: Op) -> Matched {
-        let along = property::<Int64>(rw, op, "iota_dimension").or_miss("it has no dimension")?;
+        let along = op.property::<Int64>(rw, "iota_dimension").or_miss("it has no dimension")?;
         let to = Element::in_tensor(rw, op.result_at(rw, 0))?;
         let counter = Element::of(rw, rw.int_type(64))?;
         let sizes = result_sizes(rw, op)?;

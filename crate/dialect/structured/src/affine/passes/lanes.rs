@@ -10,9 +10,7 @@ use rustc_hash::FxHashMap;
 use super::parallelize::reduction;
 use crate::affine::{Access, Applied, Apply, For, Load, Store, Yield};
 use crate::vector::lower::broadcast_to;
-use crate::vector::{
-    self, Axes, Combiner, CreateMask, Dim, Reduction, Step, TransferParts, Transpose, vector_of,
-};
+use crate::vector::{self, Axes, Combiner, CreateMask, Dim, Reduction, Step, TransferParts, vector_of};
 
 pub struct Lanes<'a> {
     pub variables: List<Value>,
@@ -41,12 +39,9 @@ impl Lanes<'_> {
         let Some(own) = self.variables.iter().position(|&variable| variable == value) else {
             return Ok(first);
         };
-        let last = self.dims.len() - 1;
-        let mut order: List<i64> = (0..=last as i64).collect();
-        order.swap(own, last);
         let steps = rw.value(Step::draft().result(vector_of(rw, &self.dims[own..=own], ty)));
-        let steps = broadcast_to(rw, steps, vector_of(rw, &vector::permuted(&self.dims, &order), ty));
-        let steps = rw.folded(Transpose::new(rw, steps, order));
+        let spread = vector::spread_along(rw, steps, &self.dims, own);
+        let steps = rw.folded(spread);
         Ok(rw.value(AddI::of([first, steps])))
     }
 
@@ -197,7 +192,7 @@ impl Lanes<'_> {
                 reduction(rw, body, at).or_miss("it carries a value that is no plain reduction")?;
             require(
                 combiner
-                    .attribute(rw, "overflowFlags")
+                    .property::<AnyAttr>(rw, "overflowFlags")
                     .is_none_or(|flags| flags == arith::Overflow::NONE.intern(rw)),
                 "a partial result could overflow",
             )?;

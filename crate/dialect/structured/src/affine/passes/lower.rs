@@ -102,7 +102,7 @@ fn extreme(rw: &mut Rewriter, applied: &Applied, name: &str) -> Matched<Value> {
 fn replace_by(rw: &mut Rewriter, op: Op, name: &str, operands: List<Value>) -> Matched {
     let mut state = OpState::new(rw, rw.op_kind(name));
     for (property, slot) in state.kind.def(rw.cx()).properties.iter().zip(&mut state.properties) {
-        *slot = op.attribute(rw, &property.name);
+        *slot = op.property::<AnyAttr>(rw, &property.name);
     }
     state.operands = operands;
     state.results = op.result_types(rw);

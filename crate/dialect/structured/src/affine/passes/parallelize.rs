@@ -78,7 +78,7 @@ pub fn parallelize(
         rw.move_op(combiner, Place::Before(op.op()));
         rw.set_operands(combiner, &[initial[at], new.result_at(rw, at)]);
         // That no partial result overflowed in one order says nothing of another.
-        if combiner.attribute(rw, "overflowFlags").is_some() {
+        if combiner.property::<AnyAttr>(rw, "overflowFlags").is_some() {
             rw.set_attribute(
                 combiner,
                 "overflowFlags",

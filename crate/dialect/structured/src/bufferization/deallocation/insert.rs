@@ -193,8 +193,7 @@ impl Owners<'_> {
         let mut state = op.state(rw);
         state.operands.extend_from_slice(operands);
         state.results.extend(buffers.iter().map(|_| rw.bool_type()));
-        if let Some(sizes) = op.attribute(rw, OPERAND_SIZES).and_then(|sizes| sizes.int_array(rw, 32)) {
-            let mut sizes: List<i64> = sizes.collect();
+        if let Some(mut sizes) = op.property::<I32Array>(rw, OPERAND_SIZES) {
             if let Some(last) = sizes.last_mut() {
                 *last += operands.len() as i64;
             }
@@ -264,7 +263,8 @@ fn add_flags_to_signature(rw: &mut Rewriter, function: Func) {
 }
 
 fn pad_result_attributes(rw: &mut Rewriter, op: Op, count: usize) {
-    let Some(old) = op.attribute(rw, "res_attrs").and_then(|attr| attr.get::<ArrayAttr>(rw.cx())) else {
+    let Some(old) = op.property::<AnyAttr>(rw, "res_attrs").and_then(|attr| attr.get::<ArrayAttr>(rw.cx()))
+    else {
         return;
     };
     let padding = std::iter::repeat_n(rw.dictionary(List::new()), count);
