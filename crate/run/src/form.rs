@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use irlab_ir::builtin::{
-    ComplexType, DYNAMIC, FunctionType, IntegerType, MemRefType, Signedness, TensorType, UnrankedMemRefType,
-    UnrankedTensorType, VectorType,
+    ComplexType, DYNAMIC, FunctionType, IntegerType, MemRefType, Signedness, TensorType, UnrankedTensorType,
+    VectorType,
 };
 use irlab_ir::number::FloatFormat;
 use irlab_ir::{Context, List, MAX_NESTING, Type};
@@ -269,7 +269,7 @@ impl<'c> Forms<'c> {
             Some(Form::Vector(shape.iter().zip(scalable).map(scaled).collect(), inner(*element)))
         } else if ty.is::<TensorType>(cx) || ty.is::<UnrankedTensorType>(cx) {
             Some(Form::Tensor(ty.shape(cx).map(List::from_slice), inner(ty.element(cx)?)))
-        } else if ty.is::<MemRefType>(cx) || ty.is::<UnrankedMemRefType>(cx) {
+        } else if ty.is_memref(cx) {
             let element = self.of(ty.element(cx)?);
             let shape = ty.shape(cx).map(List::from_slice);
             Some(Form::MemRef(Rc::new(MemRefForm { element, shape, layout: self.layout(ty) })))

@@ -3,13 +3,9 @@
 use irlab_kit::prelude::*;
 use irlab_structured::{memref, tensor};
 
-fn is_memref(cx: &Context, ty: Type) -> bool {
-    ty.is::<MemRefType>(cx) || ty.is::<UnrankedMemRefType>(cx)
-}
-
 /// Whether one value could have both types.
 pub fn are_compatible(cx: &Context, a: Type, b: Type) -> bool {
-    let are_akin = is_tensor(cx, a) && is_tensor(cx, b) || is_memref(cx, a) && is_memref(cx, b);
+    let are_akin = is_tensor(cx, a) && is_tensor(cx, b) || a.is_memref(cx) && b.is_memref(cx);
     a == b || are_akin && a.element(cx) == b.element(cx) && tensor::may_have_one_shape(cx, a, b)
 }
 

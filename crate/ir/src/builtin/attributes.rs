@@ -103,6 +103,12 @@ impl Context {
         DictionaryAttr::new(self, entries).intern(self)
     }
 
+    /// An array of `i64` attributes: `[1, 2]`.
+    pub fn i64_array_attr(&self, values: &[i64]) -> Attr {
+        let elements = values.iter().map(|&value| self.int_attr(self.int_type(64), value)).collect();
+        ArrayAttr { elements }.intern(self)
+    }
+
     /// An `array<iN: …>`, for a width of 8, 16, 32 or 64.
     pub fn int_array(&self, width: u32, values: impl IntoIterator<Item = i64>) -> Attr {
         fn pack(cx: &Context, width: u32, values: &mut dyn Iterator<Item = i64>) -> Attr {

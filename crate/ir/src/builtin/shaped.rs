@@ -117,6 +117,11 @@ impl Type {
         }
     }
 
+    /// Whether this is a memref, ranked or not.
+    pub fn is_memref(self, cx: &Context) -> bool {
+        self.is::<MemRefType>(cx) || self.is::<UnrankedMemRefType>(cx)
+    }
+
     /// Whether this is a vector or a tensor, which element-wise ops map over.
     pub fn is_container(self, cx: &Context) -> bool {
         self.is::<VectorType>(cx) || self.is::<TensorType>(cx) || self.is::<UnrankedTensorType>(cx)

@@ -80,15 +80,14 @@ impl IndexCast {
 
 fn keeps_shape(ir: &Ir, cast: Cast) -> Result {
     let (from, to) = cast.types(ir);
-    let is_memref = |ty: Type| ty.is::<MemRefType>(ir) || ty.is::<UnrankedMemRefType>(ir);
-    let fits = |(&a, &b): (&i64, &i64)| a == b || is_memref(from) && (a == DYNAMIC || b == DYNAMIC);
+    let fits = |(&a, &b): (&i64, &i64)| a == b || from.is_memref(ir) && (a == DYNAMIC || b == DYNAMIC);
     let is_kept = match (from.shape(ir), to.shape(ir)) {
         (Some(a), Some(b)) => a.len() == b.len() && a.iter().zip(b).all(fits),
         _ => true,
     };
     let encoding = |ty: Type| ty.get::<TensorType>(ir).and_then(|tensor| tensor.encoding);
     cast.require(ir, encoding(from) == encoding(to), "it requires the same encoding for both")?;
-    cast.require(ir, is_kept && is_memref(from) == is_memref(to), "it requires the same shape for both")
+    cast.require(ir, is_kept && from.is_memref(ir) == to.is_memref(ir), "it requires the same shape for both")
 }
 
 pub(super) fn widens(ir: &Ir, cast: Cast) -> Result {

@@ -5,7 +5,6 @@ use irlab_kit::prelude::*;
 
 use super::elementwise::by_rows;
 use super::emit::{Emitter, pass_on_attributes};
-use super::types::is_memref;
 use crate::llvm::{self, ArrayType, StructType};
 
 patterns!(
@@ -60,7 +59,7 @@ pub fn resize(e: &mut Emitter, op: Op, is_signed: bool) -> Matched {
         let input = e.operand(input)?;
         return e.rw.replace(op, [input]);
     }
-    require(!is_memref(e, input.ty(e)), "the elements of a memref cannot change their width")?;
+    require(!input.ty(e).is_memref(e), "the elements of a memref cannot change their width")?;
     by_rows(e, op, &mut |e, input, ty| {
         Ok(if from < to {
             extend(e, is_signed, input[0], ty)

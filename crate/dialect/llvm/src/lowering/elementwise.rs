@@ -4,7 +4,6 @@ use irlab_base::arith::*;
 use irlab_kit::prelude::*;
 
 use super::emit::Emitter;
-use super::types::is_memref;
 use crate::llvm::{self, ArrayType};
 
 /// The most ops that one op on a vector of several dimensions is unrolled to.
@@ -55,7 +54,7 @@ pub fn lower_elementwise(e: &mut Emitter, op: Op, name: &str) -> Matched {
     };
     let only_moves_bits = op.is::<Select>(e) || op.is::<Bitcast>(e);
     require(only_moves_bits || !values.any(is_narrow), "LLVM cannot compute with this float type")?;
-    require(op.is::<Select>(e) || !is_memref(cx, op.result_at(e, 0).ty(e)), "it is a cast of a memref")?;
+    require(op.is::<Select>(e) || !op.result_at(e, 0).ty(e).is_memref(cx), "it is a cast of a memref")?;
 
     let rounding = op.cast::<TruncF>(e).and_then(|trunc| trunc.rounding(e));
     let mut state =

@@ -7,7 +7,7 @@ use irlab_syntax::Reader;
 
 use super::descriptor::{ALIGNED, ALLOCATED};
 use super::emit::{Emitter, pass_on_attributes};
-use super::types::{LlvmTypes, is_memref};
+use super::types::LlvmTypes;
 use super::wrappers;
 use crate::llvm::{self, FuncType, pointer_type, void_type};
 
@@ -56,7 +56,7 @@ patterns!(
         let is_bare = types.is_bare(op.parent(e).and_then(|function| function.symbol_name(e)));
         let packed = types.results(cx, &e.types(&given), is_bare).or_miss(UNSUPPORTED)?;
         let mut values = e.operands(&given)?;
-        for (value, ty) in values.iter_mut().zip(e.types(&given)).filter(|(_, ty)| is_memref(cx, *ty)) {
+        for (value, ty) in values.iter_mut().zip(e.types(&given)).filter(|(_, ty)| ty.is_memref(cx)) {
             if is_bare {
                 *value = e.extract(*value, &[ALLOCATED]);
             } else if ty.is::<UnrankedMemRefType>(cx) {
@@ -89,7 +89,7 @@ patterns!(
             let value = e.operand(original)?;
             let ty = original.ty(e);
             types.argument(cx, ty, is_bare).or_miss(UNSUPPORTED)?;
-            match (is_memref(cx, ty), is_bare) {
+            match (ty.is_memref(cx), is_bare) {
                 (false, _) => arguments.push(value),
                 (true, true) => arguments.push(e.extract(value, &[ALIGNED])),
                 (true, false) => arguments.extend(e.unpack(value, ty)),
@@ -111,7 +111,7 @@ patterns!(
             results =
                 (0..op.results(e).len() as i64).map(|position| e.extract(results[0], &[position])).collect();
         }
-        for (value, ty) in results.iter_mut().zip(op.result_types(e)).filter(|(_, ty)| is_memref(cx, *ty)) {
+        for (value, ty) in results.iter_mut().zip(op.result_types(e)).filter(|(_, ty)| ty.is_memref(cx)) {
             if is_bare {
                 let descriptor = e.ty(ty)?;
                 *value = e.describe_static(descriptor, ty, *value)?;

@@ -186,7 +186,7 @@ impl LlvmTypes {
 
     /// What a function takes for an argument.
     pub fn argument(&self, cx: &Context, ty: Type, is_bare: bool) -> Option<List<Type>> {
-        if is_memref(cx, ty) && !is_bare {
+        if ty.is_memref(cx) && !is_bare {
             self.parts(cx, ty)
         } else {
             Some(List::from_slice(&[self.result(cx, ty, is_bare)?]))
@@ -196,7 +196,7 @@ impl LlvmTypes {
     /// What a function gives for a result.
     pub fn result(&self, cx: &Context, ty: Type, is_bare: bool) -> Option<Type> {
         let converted = self.one(cx, ty)?;
-        if is_memref(cx, ty) && is_bare {
+        if ty.is_memref(cx) && is_bare {
             static_layout(cx, ty).and(data_pointer(cx, ty))
         } else {
             Some(converted)
@@ -230,7 +230,7 @@ impl TypeConverter for LlvmTypes {
         let &[to] = to else { return None };
         let cx = rw.cx();
         let given = rw.types(inputs);
-        let descriptor = self.one(cx, original).filter(|_| is_memref(cx, original))?;
+        let descriptor = self.one(cx, original).filter(|_| original.is_memref(cx))?;
         let mut emitter = Emitter::with(rw, self.index);
         let packed = match *inputs {
             _ if to != original && to != descriptor => return None,
@@ -246,10 +246,6 @@ impl TypeConverter for LlvmTypes {
             rw.value(irlab_base::builtin::UnrealizedCast::of([packed]).result(to))
         }]))
     }
-}
-
-pub fn is_memref(cx: &Context, ty: Type) -> bool {
-    ty.is::<MemRefType>(cx) || ty.is::<UnrankedMemRefType>(cx)
 }
 
 /// The layout of a memref of which nothing is dynamic.

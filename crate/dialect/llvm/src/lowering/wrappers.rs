@@ -6,7 +6,6 @@ use irlab_kit::prelude::*;
 
 use super::emit::{Emitter, pass_on_attributes};
 use super::func::DIRECTIVES;
-use super::types::is_memref;
 use crate::llvm::{self, FuncType, StructType, pointer_type, void_type};
 
 /// If `lowered` has a body, defines the C function to call it. If not, declares the C function, and
@@ -23,7 +22,7 @@ pub fn add(
     let pointer = pointer_type(cx, 0);
     let void = void_type(cx);
     let is_indirect = result.is::<StructType>(cx);
-    let own = inputs.iter().zip(parts).map(|(&ty, parts)| if is_memref(cx, ty) { pointer } else { parts[0] });
+    let own = inputs.iter().zip(parts).map(|(&ty, parts)| if ty.is_memref(cx) { pointer } else { parts[0] });
     let params: List<Type> = is_indirect.then_some(pointer).into_iter().chain(own).collect();
     let ty =
         FuncType { result: if is_indirect { void } else { result }, params: params.clone(), variadic: false }
@@ -56,7 +55,7 @@ pub fn add(
     let returned: List<Value> = if caller == wrapper {
         let out = if is_indirect { received.next() } else { None };
         for (&ty, value) in inputs.iter().zip(received) {
-            if is_memref(cx, ty) {
+            if ty.is_memref(cx) {
                 let descriptor_type = e.ty(ty)?;
                 let descriptor = e.load(descriptor_type, value);
                 passed.extend(e.unpack(descriptor, ty));
@@ -77,7 +76,7 @@ pub fn add(
         passed.extend(out);
         for (&ty, parts) in inputs.iter().zip(parts) {
             let values: List<Value> = received.by_ref().take(parts.len()).collect();
-            if is_memref(cx, ty) {
+            if ty.is_memref(cx) {
                 let descriptor_type = e.ty(ty)?;
                 let descriptor = e.pack(descriptor_type, &values);
                 passed.push(e.spill(descriptor));

@@ -78,11 +78,6 @@ fn groups_attr(cx: &Context, sizes: &[i64]) -> Attr {
     DenseElementsAttr::from_ints(cx, ty.intern(cx), sizes.iter().map(|&size| Int::new(32, size))).intern(cx)
 }
 
-fn integers(cx: &Context, values: &[i64]) -> Attr {
-    ArrayAttr { elements: values.iter().map(|&value| cx.int_attr(cx.int_type(64), value)).collect() }
-        .intern(cx)
-}
-
 impl Parallel {
     /// Makes a loop of one variable, with no block yet.
     pub fn build(
@@ -99,13 +94,13 @@ impl Parallel {
                 .with(names[1], groups_attr(rw, &[bound.map.results.len() as i64]))
                 .with(names[0], bound.map);
         }
-        rw.create(draft.steps(integers(rw, &[step])).reductions(integers(rw, &kinds)))
+        rw.create(draft.steps(rw.i64_array_attr(&[step])).reductions(rw.i64_array_attr(&kinds)))
     }
 
     /// Gives it other maps, with as many results for each variable as before.
     pub fn set_bounds(self, rw: &mut Rewriter, [lower, upper]: [Applied; 2], steps: &[i64]) {
         rw.set_operands(self.op(), &[&lower.operands[..], &upper.operands].concat());
-        let values = [lower.map.into_attr(rw), upper.map.into_attr(rw), integers(rw, steps)];
+        let values = [lower.map.into_attr(rw), upper.map.into_attr(rw), rw.i64_array_attr(steps)];
         for (name, value) in [LOWER_MAP, UPPER_MAP, "steps"].iter().zip(values) {
             rw.set_attribute(self.op(), name, Some(value));
         }
@@ -176,8 +171,8 @@ fn parse_header<'c>(p: &mut Parser<'c>, state: &mut OpState) -> Result<Vec<Argum
     let steps =
         if p.eat("step") { p.list("(", ")", |r| r.integer())? } else { List::from_elem(1, variables.len()) };
     let kinds = if p.eat("reduce") { p.list("(", ")", |r| r.keyword_of(keywords()))? } else { List::new() };
-    state.set(cx, "steps", integers(cx, &steps));
-    state.set(cx, "reductions", integers(cx, &kinds));
+    state.set(cx, "steps", cx.i64_array_attr(&steps));
+    state.set(cx, "reductions", cx.i64_array_attr(&kinds));
     parse_results(p, state)?;
     Ok(variables)
 }

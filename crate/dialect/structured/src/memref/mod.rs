@@ -69,7 +69,7 @@ type_rules! {
     /// a ranked memref
     Ranked = |cx, ty| ty.is::<MemRefType>(cx);
     /// a ranked or unranked memref
-    AnyMemRef = |cx, ty| ty.is::<MemRefType>(cx) || ty.is::<UnrankedMemRefType>(cx);
+    AnyMemRef = |cx, ty| ty.is_memref(cx);
     /// a strided memref
     Strided = |cx, ty| ty.get(cx).and_then(|memref| Layout::of(cx, memref)).is_some();
     /// a memref of rank 1

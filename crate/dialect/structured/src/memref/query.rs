@@ -83,7 +83,18 @@ fn fold_rank(f: &Folder, rank: Rank) -> Option<Folded> {
     Some(f.int_attr(f.index_type(), rank.memref(f).ty(f).shape(f)?.len() as i64).into())
 }
 
+pub(super) fn base_type(ir: &Ir, memref: Value) -> Type {
+    MemRefType { shape: List::new(), layout: None, ..*super::ranked(ir, memref) }.intern(ir)
+}
+
 impl ExtractStridedMetadata {
+    /// For a memref that has strides.
+    pub fn new(ir: &Ir, memref: Value) -> Draft<Self> {
+        let mut types = vec![ir.index_type(); 2 + 2 * super::ranked(ir, memref).shape.len()];
+        types[0] = base_type(ir, memref);
+        Self::of([memref]).results(&types)
+    }
+
     /// Its offset, sizes and strides, each static where the type of the source tells.
     pub fn slice(self, ir: &Ir) -> Slice {
         let numbers = self.numbers(ir);

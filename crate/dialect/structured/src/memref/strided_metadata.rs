@@ -8,6 +8,7 @@ use irlab_kit::prelude::*;
 use irlab_kit::slice::{Slice, keep};
 use irlab_rewrite::PassDef;
 
+use super::query::base_type;
 use crate::affine::compute;
 use crate::memref::{
     Alloc, Alloca, AssumeAlignment, CollapseShape, ExpandShape, ExtractAlignedPointer,
@@ -30,20 +31,11 @@ pub const PASS: PassDef = PassDef::new(
 /// Further down a chain, a view waits until its source is expanded. Else each would go through the whole chain.
 const MAX_VIEWS: usize = 8;
 
-pub(crate) fn base_type(ir: &Ir, memref: Value) -> Type {
-    MemRefType { shape: List::new(), layout: None, ..*ranked(ir, memref) }.intern(ir)
-}
-
 /// The buffer of a memref, and its offset, sizes and strides.
 fn extract(rw: &mut Rewriter, memref: Value) -> Matched<(Value, Slice)> {
-    let ty = memref
-        .ty(rw)
-        .get::<MemRefType>(rw)
-        .filter(|ty| Layout::of(rw, ty).is_some())
-        .or_miss("the source is not strided")?;
-    let mut types = vec![rw.index_type(); 2 + 2 * ty.shape.len()];
-    types[0] = base_type(rw, memref);
-    let op = rw.create(ExtractStridedMetadata::of([memref]).results(&types));
+    let is_strided = memref.ty(rw).get(rw).is_some_and(|ty| Layout::of(rw, ty).is_some());
+    require(is_strided, "the source is not strided")?;
+    let op = rw.create(ExtractStridedMetadata::new(rw, memref));
     Ok((op.base(rw), op.slice(rw)))
 }
 

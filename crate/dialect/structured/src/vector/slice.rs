@@ -56,19 +56,15 @@ ops! {
     }
 }
 
-fn numbers(cx: &Context, numbers: &[i64]) -> Attr {
-    ArrayAttr { elements: numbers.iter().map(|&number| cx.int_attr(cx.int_type(64), number)).collect() }
-        .intern(cx)
-}
-
 impl ExtractStridedSlice {
     pub fn new(ir: &Ir, source: Value, offsets: &[i64], lengths: &[i64]) -> Draft<Self> {
         let mut dims = dims_of(ir, source);
         for (dim, &length) in dims.iter_mut().zip(lengths) {
             dim.0 = length;
         }
-        let mut draft = Self::of([source]).offsets(numbers(ir, offsets)).sizes(numbers(ir, lengths));
-        draft.strides(numbers(ir, &vec![1; offsets.len()])).result(vector_of(ir, &dims, source.ty(ir)))
+        let mut draft =
+            Self::of([source]).offsets(ir.i64_array_attr(offsets)).sizes(ir.i64_array_attr(lengths));
+        draft.strides(ir.i64_array_attr(&vec![1; offsets.len()])).result(vector_of(ir, &dims, source.ty(ir)))
     }
 
     /// The offsets in all dimensions.
@@ -145,7 +141,7 @@ fn verify_insert(ir: &Ir, op: InsertStridedSlice) -> Result {
 impl InsertStridedSlice {
     pub fn new(ir: &Ir, value: Value, dest: Value, offsets: &[i64]) -> Draft<Self> {
         let strides = vec![1; sizes(ir, value).len()];
-        Self::of([value, dest]).offsets(numbers(ir, offsets)).strides(numbers(ir, &strides))
+        Self::of([value, dest]).offsets(ir.i64_array_attr(offsets)).strides(ir.i64_array_attr(&strides))
     }
 
     /// The sizes of the box in all dimensions of the destination.
@@ -199,7 +195,7 @@ fn fold_extract(f: &Folder, op: ExtractStridedSlice) -> Option<Folded> {
     {
         return Some(Folded::InPlace(
             List::from_slice(&[value]),
-            vec![("offsets", numbers(f, &inner[..given]))],
+            vec![("offsets", f.i64_array_attr(&inner[..given]))],
         ));
     }
     let constant = f.constant(source).filter(|_| !f.is_poison(source))?;

@@ -254,8 +254,7 @@ fn push_blocks(ir: &Ir, op: Op, pending: &mut Vec<(Block, bool)>) -> Result {
 
 fn add_flags_to_signature(rw: &mut Rewriter, function: Func) {
     let mut signature = function.function_type(rw).clone();
-    let is_buffer = |ty: &&Type| ty.is::<MemRefType>(rw) || ty.is::<UnrankedMemRefType>(rw);
-    let count = signature.results.iter().filter(is_buffer).count();
+    let count = signature.results.iter().filter(|ty| ty.is_memref(rw)).count();
     signature.results.extend(std::iter::repeat_n(rw.bool_type(), count));
     let ty = signature.intern(rw).into_attr(rw);
     rw.set_attribute(function.op(), "function_type", Some(ty));

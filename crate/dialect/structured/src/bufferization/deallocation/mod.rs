@@ -60,8 +60,7 @@ fn prepare_pipeline(cx: &Context, options: &PassOptions) -> Result<Runner> {
 }
 
 pub(super) fn is_buffer(ir: &Ir, value: Value) -> bool {
-    let ty = value.ty(ir);
-    ty.is::<MemRefType>(ir) || ty.is::<UnrankedMemRefType>(ir)
+    value.ty(ir).is_memref(ir)
 }
 
 fn buffers_among(ir: &Ir, values: impl IntoIterator<Item = Value>) -> List<Value> {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::insert::Owners;
 use super::{BranchesOnCondition, Selects, buffers_among, flag};
 use crate::bufferization::{Dealloc, Duplicate};
-use crate::memref::{self, Layout, ReinterpretCast, strided_metadata};
+use crate::memref::{self, Layout, ReinterpretCast};
 use crate::scf::build::choose;
 
 /// Each buffer that a `bufferization.dealloc` retains, with its new flag.
@@ -153,7 +153,5 @@ fn allocation_of(rw: &mut Rewriter, mut buffer: Value) -> Value {
     if Layout::of(rw, ranked).is_none() {
         return buffer;
     }
-    let mut types = vec![rw.index_type(); 2 + 2 * ranked.shape.len()];
-    types[0] = strided_metadata::base_type(rw, buffer);
-    rw.create(memref::ExtractStridedMetadata::of([buffer]).results(&types)).base(rw)
+    rw.create(memref::ExtractStridedMetadata::new(rw, buffer)).base(rw)
 }

@@ -2,7 +2,7 @@
 
 use irlab_base::func::{Call, Func};
 use irlab_ir::Visibility;
-use irlab_kit::calls::Returns;
+use irlab_kit::calls::returns;
 use irlab_kit::prelude::*;
 use irlab_kit::slice::keep;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,8 +35,7 @@ pub fn changeable_functions(rw: &mut Rewriter, root: Op, includes_public: bool) 
     }
     let mut callees = Vec::new();
     for function in functions {
-        let ends = function.body(rw).blocks(rw).filter_map(|block| block.last(rw));
-        let returns: Vec<Op> = ends.filter(|end| end.interface::<Returns>(rw).is_some()).collect();
+        let returns = returns(rw, function.body(rw));
         let is_public = function.visibility(rw) == Visibility::Public;
         let checked = require(includes_public || !is_public, "it is public").and(require(
             !named_otherwise.contains(&function.sym_name(rw)),
