@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use irlab_ir::{Attr, Context, Error, Result, Severity, error};
+use irlab_ir::{Attr, Context, Error, Result, error};
 use irlab_run::{Finished, Limits, Program, show};
 use irlab_syntax::{Reader, Token, render};
 
@@ -52,8 +52,7 @@ pub(crate) fn report(
     }
     printed.extend(results.iter().map(|(value, form)| show(value, form) + "\n"));
     for (position, contents, form) in buffers {
-        let mut remark = error!("argument #{} now holds {}", position, show(&contents, &form));
-        remark.severity = Severity::Remark;
+        let remark = error!("argument #{} now holds {}", position, show(&contents, &form)).into_remark();
         warnings.push(remark);
     }
     warnings.extend(error);

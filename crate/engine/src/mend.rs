@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use irlab_ir::{Context, Error, Ir, Op, Severity, Trait, message, namespace};
+use irlab_ir::{Context, Error, Ir, Op, Severity, Trait, message, namespace, spelling_distance};
 use irlab_syntax::{Index, Parsed, Skips, Token, tokens};
 
 use crate::chunk::Contexts;
@@ -117,7 +117,9 @@ impl Mender<'_> {
         // A letter is more often left out than added.
         earlier.sort_by_cached_key(|(other, _)| std::cmp::Reverse(other.len()));
         let candidates = nearest(
-            earlier.into_iter().filter_map(|(other, _)| Some((distance(&name[1..], &other[1..])?, other))),
+            earlier
+                .into_iter()
+                .filter_map(|(other, _)| Some((spelling_distance(&name[1..], &other[1..])?, other))),
         );
         let range = start..start + name.len();
         if let Some(meant) =
@@ -191,15 +193,6 @@ fn is_sound(parsed: &Parsed, op: Op, range: &Range<usize>) -> bool {
     irlab_ir::has_shape(ir, op) && function.is_none_or(|it| !irlab_ir::unsound_ops(ir, it).contains(&op))
 }
 
-/// How many slips lead from one name to the other, unless that is too many for its length.
-fn distance(name: &str, other: &str) -> Option<usize> {
-    let reach = name.len().div_ceil(3).min(4);
-    if name.len().abs_diff(other.len()) > reach {
-        return None;
-    }
-    Some(strsim::osa_distance(name, other)).filter(|&distance| distance <= reach)
-}
-
 /// The nearest names and those that are one slip further, in that order and else as they come.
 fn nearest<T>(candidates: impl Iterator<Item = (usize, T)>) -> Vec<T> {
     let mut candidates = Vec::from_iter(candidates);
@@ -213,10 +206,10 @@ fn nearest<T>(candidates: impl Iterator<Item = (usize, T)>) -> Vec<T> {
 fn near_ops(cx: &Context, name: &str, before: &str) -> Vec<String> {
     cx.load_dialects();
     let mut found = Vec::new();
-    for full in cx.op_defs().filter(|def| def.is_registered()).map(|def| &*def.name) {
+    for full in cx.op_defs().map(|def| &*def.name) {
         let short = full.split_once('.').map_or(full, |(_, short)| short);
         let compared = if name.contains('.') { full } else { short };
-        if let Some(distance) = distance(name, compared) {
+        if let Some(distance) = spelling_distance(name, compared) {
             found.push((
                 distance,
                 std::cmp::Reverse(before.rfind(&full[..full.len() - short.len()])),

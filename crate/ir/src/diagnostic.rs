@@ -24,6 +24,8 @@ pub enum Code {
     OutputTooLong,
     /// A program does not do what an earlier one did.
     ChangedMeaning,
+    /// It only follows from an earlier error, and is not reported.
+    FollowOn,
 }
 
 #[derive(Clone, Debug)]
@@ -65,6 +67,16 @@ impl Diagnostic {
         self
     }
 
+    pub fn into_warning(mut self: Error) -> Error {
+        self.severity = Severity::Warning;
+        self
+    }
+
+    pub fn into_remark(mut self: Error) -> Error {
+        self.severity = Severity::Remark;
+        self
+    }
+
     pub fn code(mut self: Error, code: Code) -> Error {
         self.code = Some(code);
         self
@@ -90,13 +102,19 @@ impl Diagnostic {
 }
 
 fn nearest<'a>(name: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+    let near = known.filter_map(|other| Some((spelling_distance(name, other)?, other)));
+    near.min().map(|(_, other)| other)
+}
+
+/// How many slips lead from one name to the other, unless that is too many for its length.
+pub fn spelling_distance(name: &str, other: &str) -> Option<usize> {
+    const MAX_NAME_LENGTH: usize = 100;
     let reach = name.len().div_ceil(3).min(4);
-    known
-        .filter(|other| name.len() <= 100 && other.len().abs_diff(name.len()) <= reach)
-        .map(|other| (strsim::osa_distance(name, other), other))
-        .min()
-        .filter(|&(distance, _)| distance <= reach)
-        .map(|(_, other)| other)
+    if name.len() > MAX_NAME_LENGTH || name.len().abs_diff(other.len()) > reach {
+        return None;
+    }
+    let distance = strsim::osa_distance(name, other);
+    (distance <= reach).then_some(distance)
 }
 
 /// A sentence with a part for each `{}` of its template.

@@ -29,7 +29,7 @@ mod verify;
 pub use arena::{Id, List, SideTable};
 pub use context::{Context, Name, namespace};
 pub use definition::*;
-pub use diagnostic::{Code, Diagnostic, Error, Message, Part, Result, Severity, count};
+pub use diagnostic::{Code, Diagnostic, Error, Message, Part, Result, Severity, count, spelling_distance};
 pub use dominance::{Dominance, DominatorTree};
 pub use edit::*;
 pub use effects::{Effect, EffectKind, MemoryEffects};

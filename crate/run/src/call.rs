@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use irlab_ir::number::{Float, Reading};
-use irlab_ir::{Attr, Context, Error, Severity, Span, count, ensure, error, message};
+use irlab_ir::{Attr, Context, Error, Span, count, ensure, error, message};
 
 use crate::cost::{Costs, Meter};
 use crate::memory::split;
@@ -44,10 +44,10 @@ pub fn call(
     finished.watched = machine.watched.take().zip(program.watched_form.clone());
     finished.printed = machine.output;
     if let Some(span) = program.seeded {
-        let mut remark = error!(
+        let remark = error!(
             "constants whose elements are elided, such as this one, are run with seeded random values"
-        );
-        remark.severity = Severity::Remark;
+        )
+        .into_remark();
         finished.warnings.push(remark.at(span));
     }
     finished
@@ -183,11 +183,11 @@ fn leaks(m: &Machine, results: &[Datum]) -> Vec<Error> {
         *total += bytes;
     }
     let warn = |(span, buffers, bytes): (Option<Span>, usize, u64)| {
-        let mut warning = match buffers {
+        let warning = match buffers {
             1 => error!("this buffer of {} is never freed", count(bytes as usize, "byte")),
             _ => error!("{} buffers from here, of {} bytes in all, are never freed", buffers, bytes),
-        };
-        warning.severity = Severity::Warning;
+        }
+        .into_warning();
         warning.at(span)
     };
     by_place.into_values().map(warn).collect()

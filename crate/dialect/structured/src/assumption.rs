@@ -1,6 +1,5 @@
 //! The conditions that a transformation needs, and cannot prove.
 
-use irlab_ir::Severity;
 use irlab_kit::prelude::*;
 
 /// What a transformation does about such a condition.
@@ -14,7 +13,6 @@ pub enum Unproved {
 
 /// Warns at an op that `action` keeps the program's meaning only if `condition` holds.
 pub fn warn_of_assumption(rw: &mut Rewriter, op: Op, action: &str, condition: &str) {
-    let mut warning = error!("{} assumes that {}", action, condition).at(op.span(rw));
-    warning.severity = Severity::Warning;
+    let warning = error!("{} assumes that {}", action, condition).at(op.span(rw)).into_warning();
     rw.remark(warning);
 }

@@ -1,6 +1,6 @@
 //! What comparisons have found, in words.
 
-use irlab_ir::{Error, Severity, Span, count, error, message};
+use irlab_ir::{Error, Span, count, error, message};
 use irlab_run::compare::{Difference, Finding, Verdict};
 use rustc_hash::FxHashMap;
 
@@ -33,11 +33,7 @@ impl<'a> Change<'a> {
     /// The sentence that blames `cause`.
     pub fn words(self, cause: &str) -> String {
         let Difference { what, before, after, .. } = self.difference;
-        let mut arguments = self.arguments();
-        if arguments.len() > MAX_ARGUMENTS_BYTES {
-            arguments.truncate(arguments.floor_char_boundary(MAX_ARGUMENTS_BYTES));
-            arguments.push('…');
-        }
+        let arguments = irlab_run::cut_short(self.arguments(), MAX_ARGUMENTS_BYTES);
         let given = if arguments.is_empty() { String::new() } else { format!("given `{arguments}`, ") };
         format!(
             "{cause} changes the meaning of `@{}`: {given}{what} was {before}, and is now {after}",
@@ -127,8 +123,7 @@ impl Tally {
     }
 
     pub fn remark(&self, if_none: &str) -> Error {
-        let mut remark = error!("{}", self.summary(if_none));
-        remark.severity = Severity::Remark;
+        let mut remark = error!("{}", self.summary(if_none)).into_remark();
         for (reason, span) in self.reasons() {
             remark = remark.note(span, message!("{}", reason));
         }

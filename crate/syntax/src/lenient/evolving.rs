@@ -2,7 +2,6 @@
 
 use irlab_ir::{Attr, List, Op, OpState, check_alone, error, message};
 
-use super::warning;
 use crate::former::evolving;
 use crate::{Evolving, Parser};
 
@@ -25,7 +24,7 @@ impl Parser<'_> {
             if let Err(fault) = check_alone(&self.builder, op) {
                 let excuse = error!("this `{}` {}", &*def.name, fault.message.clone());
                 let help = message!("it may be from another version, so it is kept as an unknown op");
-                self.report(warning(excuse.at(op.span(&self.builder)).help(help)));
+                self.report(excuse.at(op.span(&self.builder)).help(help).into_warning());
                 self.make_unknown(op);
             }
         }

@@ -5,7 +5,6 @@ use irlab_ir::{Block, Ir, Name, Op, OpState, Place, Result, Span, Symbols, Verif
 use rustc_hash::FxHashSet;
 
 use super::text::ForeignText;
-use super::warning;
 use crate::Parser;
 use crate::parse::Awaited;
 
@@ -33,7 +32,7 @@ impl Parser<'_> {
             if let Err(error) = self.supply(block, name, span, group) {
                 self.report(error.at(span));
             } else if self.diagnostics.len() < MAX_WARNINGS {
-                self.report(warning(self.undefined_value(name).at(span)));
+                self.report(self.undefined_value(name).at(span).into_warning());
             }
         }
     }
@@ -82,7 +81,7 @@ impl Parser<'_> {
         });
         for (name, user) in unresolved.into_iter().take(MAX_WARNINGS) {
             let span = user.span(&self.builder);
-            self.report(warning(error!("the symbol `@{}` is not defined", name).at(span)));
+            self.report(error!("the symbol `@{}` is not defined", name).at(span).into_warning());
         }
     }
 }

@@ -68,11 +68,6 @@ impl Leniency<'_> {
     }
 }
 
-fn warning(mut error: Error) -> Error {
-    error.severity = Severity::Warning;
-    error
-}
-
 fn from_another_version(name: &str) -> Error {
     error!("this `{}` is from another version of MLIR, so it is kept as text", name)
 }
@@ -165,7 +160,7 @@ impl<'c> Parser<'c> {
         } else if !self.leniency.kinds.contains_key(&(name.clone(), false)) {
             let excuse =
                 error!("the `{}` dialect does not define `{}`, so it is kept as text", dialect, &name);
-            self.report(warning(excuse.at(span).suggest(&name, self.cx.op_names_of(dialect))));
+            self.report(excuse.at(span).suggest(&name, self.cx.op_names_of(dialect)).into_warning());
         }
         self.foreign_op(&name, results)
     }
@@ -210,7 +205,7 @@ impl<'c> Parser<'c> {
 
     fn keep_as_text(&mut self, excuse: Error, results: usize) -> Result<OpState> {
         let span = self.span();
-        self.report(warning(excuse.at(span)));
+        self.report(excuse.at(span).into_warning());
         // Under its own name, patterns and checks would take it for the real op.
         let name = [self.text().trim_matches('"'), AS_TEXT].concat();
         self.foreign_op(&name, results)
@@ -268,8 +263,8 @@ impl<'c> Parser<'c> {
         dialects.sort_by_cached_key(|(_, (span, _))| span.start);
         self.foreign_dialects = dialects.iter().map(|&(dialect, _)| dialect.into()).collect();
         for (dialect, (span, ops)) in dialects {
-            let mut note = error!("irlab has no `{}` dialect: {} kept as text", dialect, count(ops, "op"));
-            note.severity = Severity::Remark;
+            let note =
+                error!("irlab has no `{}` dialect: {} kept as text", dialect, count(ops, "op")).into_remark();
             self.report(note.at(span));
         }
     }

@@ -2,8 +2,8 @@
 
 use irlab_ir::builtin::{DictionaryAttr, FunctionType};
 use irlab_ir::{
-    Attr, List, OPERAND_SIZES, OpKind, OpState, RESULT_SIZES, Result, Severity, Span, Type, bail, count,
-    ensure, error, message, namespace,
+    Attr, List, OPERAND_SIZES, OpKind, OpState, RESULT_SIZES, Result, Span, Type, bail, count, ensure, error,
+    message, namespace,
 };
 
 use crate::{Operand, Parser};
@@ -120,9 +120,9 @@ impl<'c> Parser<'c> {
                 state.properties[index] = Some(value);
                 continue;
             }
-            let mut warning =
-                error!("`{}` has no property `{}`, so that is left out", &*def.name, name).at(op_name);
-            warning.severity = Severity::Warning;
+            let warning = error!("`{}` has no property `{}`, so that is left out", &*def.name, name)
+                .at(op_name)
+                .into_warning();
             self.report(
                 warning.suggest(&name.text(cx), def.properties.iter().map(|property| &*property.name)),
             );

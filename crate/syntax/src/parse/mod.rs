@@ -218,11 +218,11 @@ impl<'c> Parser<'c> {
         self.seek(end);
     }
 
-    /// Records a diagnostic. An error without words only follows from an earlier one.
+    /// Records a diagnostic, unless it only follows from an earlier one.
     pub(crate) fn report(&mut self, error: Error) {
         self.failed |= error.severity == Severity::Error;
         let is_repeat = self.diagnostics.last().is_some_and(|last| last.span == error.span);
-        if error.message.template.is_empty()
+        if error.code == Some(irlab_ir::Code::FollowOn)
             || is_repeat
             || self.has_given_up
             || self.diagnostics.len() >= MAX_ERRORS

@@ -1,6 +1,6 @@
 //! Gives names to values, and finds them again. A name may be used before it is defined.
 
-use irlab_ir::{Error, Id, List, Op, Region, Result, Span, Type, Value, bail, count, ensure, error, message};
+use irlab_ir::{Error, Id, List, Op, Region, Result, Span, Type, Value, bail, count, error, message};
 use rustc_hash::FxHashMap;
 
 use super::scope::Binding;
@@ -174,7 +174,9 @@ impl<'c> Parser<'c> {
         {
             let place = Span { start: earlier.offset, end: earlier.offset + name.len() as u32, ..span };
             // Which of the two a later use means is anyone's guess.
-            ensure!(earlier.first.take().is_some(), "");
+            if earlier.first.take().is_none() {
+                return Err(crate::read::follow_on());
+            }
             let error = error!("redefinition of SSA value `{}`", name).at(span);
             return Err(error.note(place, message!("previously defined here")));
         }

@@ -33,11 +33,6 @@ enum State {
     Failed,
 }
 
-/// The error for using what already gave an error. The parser does not report it.
-fn follow_on() -> Error {
-    error!("")
-}
-
 impl<'c> Reader<'c> {
     /// Whether the current `#name` or `!name` is an alias, rather than of a dialect.
     pub(super) fn at_alias(&self) -> bool {
@@ -72,7 +67,7 @@ impl<'c> Reader<'c> {
         }
         match state {
             State::Read { value, .. } => Ok(value),
-            State::Failed => Err(follow_on()),
+            State::Failed => Err(super::follow_on()),
             State::Reading => bail!(at span, "the alias `{}` is defined in terms of itself", name),
             State::Unread => {
                 let resume = std::mem::replace(&mut self.cursor, Cursor::at(self.source, start));
@@ -132,7 +127,7 @@ impl<'c> Reader<'c> {
                 Ok(())
             }
             // A lenient parser only tries what may be a location, and so may not have told the error.
-            Some(Definition { state: State::Failed, .. }) if !self.cx.is_lenient() => Err(follow_on()),
+            Some(Definition { state: State::Failed, .. }) if !self.cx.is_lenient() => Err(super::follow_on()),
             _ => self.read_definition().map(drop),
         }
     }

@@ -91,3 +91,8 @@ impl<'c> Reader<'c> {
         Ok(inside)
     }
 }
+
+/// The error for using what already gave an error. The parser does not report it.
+pub(crate) fn follow_on() -> irlab_ir::Error {
+    irlab_ir::error!("this depends on something that has an error").code(irlab_ir::Code::FollowOn)
+}

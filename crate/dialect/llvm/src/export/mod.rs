@@ -17,7 +17,6 @@ mod text;
 mod types;
 mod unlowered;
 
-use irlab_ir::Severity;
 use irlab_kit::Exported;
 use irlab_kit::prelude::*;
 use irlab_rewrite::PassDef;
@@ -86,9 +85,7 @@ fn export(ir: &Ir, root: Op) -> Result<Exported> {
     };
     exporter.module(root, &layout)?;
     let remark = (!exporter.hints.is_empty()).then(|| {
-        let mut remark = error!("the LLVM IR leaves out what is only a hint: {}", exporter.hints.join(", "));
-        remark.severity = Severity::Remark;
-        remark
+        error!("the LLVM IR leaves out what is only a hint: {}", exporter.hints.join(", ")).into_remark()
     });
     Ok(Exported { text: exporter.out, remark })
 }
