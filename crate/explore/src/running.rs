@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use irlab_engine::execute;
-use irlab_engine::meaning::{self, Change, Check, Tally};
+use irlab_engine::meaning::{Change, Check, Tally};
 use irlab_ir::{Context, Error, Span};
 use irlab_run::compare::{Finding, allows};
 use irlab_run::{Datum, Finished, Form, Grid, Limits, Program, Purpose};
@@ -197,11 +197,9 @@ impl Exploration {
         let mut all = Vec::new();
         let mut earlier_steps = 0;
         let is_split = self.is_split;
-        let mut caveat = None;
         for (part, chunk) in self.parts.iter_mut().enumerate() {
             let (steps, Check { mut findings, culprits }) = chunk.history.with(|history| {
                 let steps = history.steps_of(stage);
-                caveat = caveat.or(meaning::caveat(&history.trace.steps[steps.clone()]));
                 let has_result = history.failed_pass().is_none_or(|failed| stage < failed);
                 has_result.then(|| (steps.clone(), history.replay().check(steps)))
             })?;
@@ -217,9 +215,7 @@ impl Exploration {
             all.append(&mut findings);
             earlier_steps += steps.len();
         }
-        let mut verdict = MeaningVerdict::new(&cause, all);
-        verdict.reasons.extend(caveat.map(String::from));
-        Some(verdict)
+        Some(MeaningVerdict::new(&cause, all))
     }
 }
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use irlab_ir::{Builder, Context, Error, File, Ir, Op, message};
-use irlab_rewrite::{Fate, Trace, TraceStep};
+use irlab_rewrite::{Fate, Trace};
 use irlab_run::compare::{Comparison, Finding};
 use irlab_run::{Program, Purpose};
 use irlab_syntax::Parsed;
@@ -33,18 +33,7 @@ pub(crate) fn check_passes(builder: &mut Builder, root: Op, trace: &Trace) -> Re
         tally.add(&format!(" across `{pass}`"), findings);
     }
     replay.go_to(trace.steps.len());
-    let remark = tally.remark("no pass changes a function that has a body");
-    Ok(match caveat(&trace.steps) {
-        Some(caveat) => remark.note(None, message!("{}", caveat)),
-        None => remark,
-    })
-}
-
-/// What a verdict on these steps must add, if they did what the interpreter does too.
-pub fn caveat(steps: &[TraceStep]) -> Option<&'static str> {
-    let is_circular =
-        steps.iter().any(|step| step.fate == Fate::Kept && step.name == irlab_kit::passes::BY_MEANING);
-    is_circular.then_some("some ops were replaced by the functions that define their meaning, so for those this is no independent check")
+    Ok(tally.remark("no pass changes a function that has a body"))
 }
 
 /// Adds the step at which a difference starts, or the first of the steps that cannot be told apart.

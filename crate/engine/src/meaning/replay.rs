@@ -66,7 +66,13 @@ impl<'a, 'c> Replay<'a, 'c> {
         let Some((earlier, later)) = self.program_at(steps.start).zip(self.program_at(steps.end)) else {
             return Check { findings: Vec::new(), culprits: steps };
         };
-        let findings = Comparison { first: &self.first, earlier: &earlier, later: &later }.run();
+        let mut findings = Comparison { first: &self.first, earlier: &earlier, later: &later }.run();
+        let mut kept = self.trace.steps[steps.clone()].iter().filter(|step| step.fate == Fate::Kept);
+        if kept.any(|step| step.name == irlab_kit::passes::BY_MEANING) {
+            for finding in &mut findings {
+                finding.is_by_lowering = true;
+            }
+        }
         let culprits = match Change::among(&findings) {
             Some(change) => self.bisect(steps.clone(), &earlier, change),
             None => steps.clone(),
