@@ -3,8 +3,11 @@
 /// One on each line, with the pipelines that it has under a name. The op that a pass must run on follows its name.
 const PASSES: &str = include_str!("mlir_passes.txt");
 
-/// Its flags and those of the LLVM in it, one on each line. A name that ends in `-` stands for all that start so.
+/// Its own flags, one on each line.
 const FLAGS: &str = include_str!("mlir_flags.txt");
+
+/// Those of the LLVM that is linked into it. A name that ends in `-` stands for all that start so.
+const LLVM_FLAGS: &str = include_str!("llvm_flags.txt");
 
 const DIALECTS: &str = "acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization builtin cf complex dlti \
     emitc func gpu index irdl linalg llvm math memref ml_program mpi nvgpu nvvm omp pdl pdl_interp ptr quant rocdl scf \
@@ -32,5 +35,8 @@ pub fn mlir_anchor(pass: &str) -> Option<&'static str> {
 }
 
 pub fn is_lacking_flag(name: &str) -> bool {
-    FLAGS.lines().any(|flag| flag == name || flag.ends_with('-') && name.starts_with(flag))
+    FLAGS
+        .lines()
+        .chain(LLVM_FLAGS.lines())
+        .any(|flag| flag == name || flag.ends_with('-') && name.starts_with(flag))
 }
