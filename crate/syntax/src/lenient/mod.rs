@@ -12,14 +12,15 @@ mod foreign;
 mod fragment;
 mod header;
 mod outline;
+mod purity;
 mod spelling;
 mod text;
 mod versions;
 
 use irlab_ir::builtin::{OpaqueType, UnknownType};
 use irlab_ir::{
-    Code, Error, List, Op, OpKind, OpState, Result, Severity, Span, Trait, Type, Value, count, ensure, error,
-    message, namespace,
+    Code, Error, List, Op, OpKind, OpState, Result, Span, Trait, Type, Value, count, ensure, error, message,
+    namespace,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -211,14 +212,6 @@ impl<'c> Parser<'c> {
         self.foreign_op(&name, results)
     }
 
-    fn is_assumed_pure(&self, name: &str, state: &OpState) -> bool {
-        self.leniency.pure_dialects.iter().any(|dialect| dialect == namespace(name))
-            && self.is_foreign(namespace(name))
-            && !state.results.is_empty()
-            && state.regions.is_empty()
-            && state.successors.is_empty()
-    }
-
     fn text_kind(&mut self, name: &str, is_pure: bool) -> OpKind {
         let cx = self.cx;
         let traits: &[Trait] = if is_pure { &[Trait::NoMemoryEffect] } else { &[] };
@@ -266,35 +259,6 @@ impl<'c> Parser<'c> {
             let note =
                 error!("irlab has no `{}` dialect: {} kept as text", dialect, count(ops, "op")).into_remark();
             self.report(note.at(span));
-        }
-    }
-
-    /// Ops with different result types are never merged. But the same text on operands of the same types gives
-    /// the same types, known or not.
-    fn share_types_of_pure_ops(&mut self, root: Op) {
-        let ir = &self.builder;
-        let is_pure = |op: &Op| !op.def(ir).is_registered() && op.has(ir, Trait::NoMemoryEffect);
-        // Each result's first twin, and for each of those the type that all get.
-        let mut firsts = FxHashMap::<Value, Value>::default();
-        let mut shared = FxHashMap::<Value, Type>::default();
-        let mut by_form = FxHashMap::default();
-        for op in root.pre_order(ir).filter(is_pure) {
-            let operands =
-                op.operand_slice(ir).iter().map(|operand| firsts.get(operand).unwrap_or(operand).ty(ir));
-            let form = (op.kind(ir), op.properties(ir)[0], List::from_iter(operands));
-            let twin: Op = *by_form.entry(form).or_insert(op);
-            for (result, first) in op.results(ir).zip(twin.results(ir)) {
-                firsts.insert(result, first);
-                let ty = shared.entry(first).or_insert(first.ty(ir));
-                if ty.is::<UnknownType>(ir) && !result.ty(ir).is::<UnknownType>(ir) {
-                    *ty = result.ty(ir);
-                }
-            }
-        }
-        for (result, first) in firsts {
-            if result.ty(&self.builder).is::<UnknownType>(self.cx) {
-                self.builder.set_type(result, shared[&first]);
-            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Prints ops, blocks and regions.
 
+mod generic;
 mod kept_names;
 mod location_names;
 mod members;
@@ -213,76 +214,6 @@ impl<'a> Printer<'a> {
         self.text(short.filter(|short| !short.contains('.')).unwrap_or(&def.name));
     }
 
-    fn generic_form(&mut self, op: Op) {
-        let ir = self.ir;
-        let name = op.name(ir);
-        self.string(
-            name.strip_suffix(crate::lenient::AS_TEXT).filter(|_| ir.is_lenient()).unwrap_or(name).as_bytes(),
-        );
-        self.put("(").put(op.operand_slice(ir)).put(")");
-        if !op.successors(ir).is_empty() {
-            self.put("[").put(op.successors(ir)).put("]");
-        }
-        // Aliases are numbered as if the regions came first, then the types, then the attributes.
-        let was_paused = self.pause_meeting(true);
-        if !op.has(ir, irlab_ir::Trait::PropertiesInDictionary) {
-            self.properties(op);
-        }
-        self.pause_meeting(was_paused);
-        if !op.regions(ir).is_empty() {
-            self.put(" (")
-                .each(op.regions(ir), |p, &region| {
-                    p.region(region, RegionStyle::Generic);
-                })
-                .put(")");
-        }
-        self.generic_end(op);
-    }
-
-    fn properties(&mut self, op: Op) {
-        let ir = self.ir;
-        let mut entries: List<_> = inherent(ir, op).collect();
-        sort_by_name(&mut entries);
-        match entries[..] {
-            [] => {}
-            [(b"", opaque)] => {
-                self.put(" <").put(opaque).put(">");
-            }
-            _ => {
-                self.text(" <").entries(&entries).text(">");
-            }
-        }
-    }
-
-    fn generic_end(&mut self, op: Op) {
-        let ir = self.ir;
-        let mut entries: List<_> = discardable(ir, op).collect();
-        if op.has(ir, irlab_ir::Trait::PropertiesInDictionary) {
-            entries.extend(inherent(ir, op));
-            sort_by_name(&mut entries);
-        }
-        if !entries.is_empty() {
-            let was_paused = self.pause_meeting(true);
-            match op.dictionary(ir).filter(|_| entries.len() == op.attributes(ir).len()) {
-                // The text of a whole attribute is kept.
-                Some(dictionary) => self.text(" ").attr(dictionary),
-                None => self.text(" ").entries(&entries),
-            }
-            .pause_meeting(was_paused);
-        }
-        self.put(" : (").each(op.operand_slice(ir), |p, operand| {
-            p.ty(operand.ty(ir));
-        });
-        self.text(") -> ").result_types(&op.result_types(ir));
-        if op.def(ir).is_registered() {
-            entries.extend(inherent(ir, op));
-            sort_by_name(&mut entries);
-        }
-        for (_, value) in entries {
-            self.meet(Element::Attr(value), false);
-        }
-    }
-
     /// `%x: i32 {attributes} loc(…)`
     pub fn argument(&mut self, argument: Value, attributes: Option<Attr>) -> &mut Self {
         let ir = self.ir;
@@ -308,11 +239,6 @@ impl<'a> Printer<'a> {
 
 fn sort_by_name(entries: &mut [(&[u8], Attr)]) {
     entries.sort_by_key(|&(name, _)| name);
-}
-
-fn inherent<'a>(ir: &'a Ir, op: Op) -> impl Iterator<Item = (&'a [u8], Attr)> {
-    let properties = op.def(ir).properties.iter().zip(op.properties(ir));
-    properties.filter_map(|(property, &value)| Some((property.name.as_bytes(), value?)))
 }
 
 fn discardable<'a>(ir: &'a Ir, op: Op) -> impl Iterator<Item = (&'a [u8], Attr)> {
