@@ -95,19 +95,19 @@ pub fn prepare(registry: &Registry, options: &Options) -> Prepared {
     // Only the program is read leniently.
     let cx = cx.lenient(options.lenient || !options.assume_pure.is_empty());
     // A pass that has anchors of its own is done before the next starts, so that each is compared once.
-    let apart = || {
-        outline::join(
-            &Vec::from_iter(outline::steps(&options.pipeline).into_iter().map(|step| step.text)),
-            ",",
-        )
+    let text = if options.check_meaning {
+        let steps = outline::steps(&options.pipeline).into_iter().map(|step| step.text);
+        outline::join(&Vec::from_iter(steps), ",")
+    } else {
+        options.pipeline.clone()
     };
-    let text = if options.check_meaning { apart() } else { options.pipeline.clone() };
     let pipeline = loaded.and_then(|()| registry.pipeline(&cx, &text).map_err(|error| vec![error]));
     Prepared { cx, files, pipeline }
 }
 
 pub(crate) fn process(contexts: &mut Contexts, chunk: &Chunk, host: &dyn Host) -> Outcome {
-    let (registry, options) = (contexts.registry, contexts.options);
+    let registry = contexts.registry;
+    let options = contexts.options;
     let mut log = Log::new(options, host);
     let mut remarks = Remarks::default();
     let Prepared { cx, files, pipeline } = contexts.fresh();

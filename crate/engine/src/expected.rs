@@ -41,9 +41,7 @@ pub(crate) fn verify(source: &Source, problems: Vec<Problem>, mode: VerifyDiagno
     let (excuses, problems): (Vec<_>, Vec<_>) = problems.into_iter().partition(|problem| problem.is_excuse);
     for excuse in excuses {
         let line = excuse.range.as_ref().map(|range| source.line_index(range.start));
-        let first = expectations.partition_point(|expectation| expectation.line < line);
-        let mut on_line = expectations[first..].iter_mut().take_while(|expectation| expectation.line == line);
-        match on_line.find(|expectation| expectation.fits(&excuse.message)) {
+        match on_line(&mut expectations, line).find(|expectation| expectation.fits(&excuse.message)) {
             Some(expectation) => expectation.is_met = true,
             None => errors.push(excuse),
         }
@@ -55,10 +53,8 @@ pub(crate) fn verify(source: &Source, problems: Vec<Problem>, mode: VerifyDiagno
     });
     for (severity, message, range) in messages {
         let line = range.as_ref().map(|range| source.line_index(range.start));
-        let first = expectations.partition_point(|expectation| expectation.line < line);
-        let on_line = expectations[first..].iter_mut().take_while(|expectation| expectation.line == line);
-        let fitting =
-            on_line.filter(|expectation| expectation.severity == severity && expectation.fits(&message));
+        let fitting = on_line(&mut expectations, line)
+            .filter(|expectation| expectation.severity == severity && expectation.fits(&message));
         match fitting.min_by_key(|expectation| expectation.is_met) {
             Some(expectation) => expectation.is_met = true,
             // irlab gives notes where `mlir-opt` gives none, so a test need not expect them.
@@ -72,6 +68,15 @@ pub(crate) fn verify(source: &Source, problems: Vec<Problem>, mode: VerifyDiagno
         Problem::error(message, Some(missed.range))
     }));
     errors
+}
+
+/// Those of these sorted expectations that are about one line.
+fn on_line<'a, 't>(
+    sorted: &'a mut [Expectation<'t>],
+    line: Option<usize>,
+) -> impl Iterator<Item = &'a mut Expectation<'t>> {
+    let first = sorted.partition_point(|expectation| expectation.line < line);
+    sorted[first..].iter_mut().take_while(move |expectation| expectation.line == line)
 }
 
 impl Expectation<'_> {

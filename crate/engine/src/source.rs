@@ -5,12 +5,10 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use irlab_ir::{Context, File};
+use irlab_syntax::ZERO_WIDTH;
 use memchr::{memchr_iter, memmem};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
-
-/// Web pages put these into long words, as places to break the line.
-const ZERO_WIDTH: [char; 5] = ['\u{200b}', '\u{200c}', '\u{200d}', '\u{2060}', BYTE_ORDER_MARK];
 
 /// An input file. The engine sees its text without a byte-order mark, with plain line ends, and with
 /// zero-width spaces only in strings.

@@ -185,8 +185,8 @@ impl Search {
             top = nodes[top].link;
         }
         while let Some(below) = self.path.pop() {
-            (nodes[below].least, nodes[below].link) =
-                (nodes[below].least.min(nodes[top].least), nodes[top].link);
+            nodes[below].least = nodes[below].least.min(nodes[top].least);
+            nodes[below].link = nodes[top].link;
             top = below;
         }
         nodes[start].least

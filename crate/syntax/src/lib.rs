@@ -25,7 +25,7 @@ pub use hooks::{
     TypeSyntax,
 };
 pub use lenient::{is_kept_as_text, symbols_in_text, without_locations};
-pub use lexer::{Token, curly_string_end, skip_blanks, tokens, unescape};
+pub use lexer::{Token, ZERO_WIDTH, curly_string_end, skip_blanks, tokens, unescape};
 pub use parse::{
     Argument, Definition, Extent, Index, Member, Members, Operand, ParseOptions, Parsed, Parser, Skips, parse,
 };

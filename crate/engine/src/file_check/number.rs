@@ -50,18 +50,16 @@ impl Format {
     }
 
     pub fn read(self, text: &str) -> Option<i128> {
-        i128::from_str_radix(
-            text.strip_prefix(self.prefix())?,
-            if "xX".contains(self.letter) { 16 } else { 10 },
-        )
-        .ok()
+        let radix = if "xX".contains(self.letter) { 16 } else { 10 };
+        i128::from_str_radix(text.strip_prefix(self.prefix())?, radix).ok()
     }
 
     pub fn write(self, number: i128) -> Result<String, String> {
         if number < 0 && self.letter != 'd' {
             return Err(format!("{number} is negative, and so needs the format `%d`"));
         }
-        let (size, width) = (number.unsigned_abs(), self.digits);
+        let size = number.unsigned_abs();
+        let width = self.digits;
         let digits = match self.letter {
             'x' => format!("{size:0width$x}"),
             'X' => format!("{size:0width$X}"),
@@ -84,7 +82,9 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn eat(&mut self, sign: char) -> bool {
-        self.rest.trim_start().strip_prefix(sign).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.trim_start().strip_prefix(sign) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn expect(&mut self, sign: char) -> Result<(), String> {
@@ -98,10 +98,12 @@ impl Parser<'_> {
     fn sum(&mut self, depth: usize) -> Result<Number, String> {
         let mut total = self.operand(depth)?;
         loop {
-            let function = match () {
-                () if self.eat('+') => "add",
-                () if self.eat('-') => "sub",
-                () => return Ok(total),
+            let function = if self.eat('+') {
+                "add"
+            } else if self.eat('-') {
+                "sub"
+            } else {
+                return Ok(total);
             };
             total = apply(function, total, self.operand(depth)?)?;
         }

@@ -106,7 +106,9 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn eat(&mut self, start: &str) -> bool {
-        self.rest.strip_prefix(start.as_bytes()).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(start.as_bytes()) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn next(&mut self) -> Option<u8> {

@@ -84,7 +84,8 @@ impl<'a, 'c> Replay<'a, 'c> {
     fn bisect(&mut self, steps: Range<usize>, earlier: &Rc<Program>, change: Change) -> Range<usize> {
         // What is undone later is no state that the result comes from.
         let kept = Vec::from_iter(steps.filter(|&step| self.trace.steps[step].fate == Fate::Kept));
-        let (mut first, mut last) = (0, kept.len().saturating_sub(1));
+        let mut first = 0;
+        let mut last = kept.len().saturating_sub(1);
         while first < last {
             let middle = (first + last) / 2;
             let probes = (middle..last).take(MAX_PROBES).chain((first..middle).rev().take(MAX_PROBES));

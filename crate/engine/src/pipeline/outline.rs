@@ -52,7 +52,7 @@ pub fn unwrap_anchor(text: &str) -> Option<(&str, &str)> {
 }
 
 /// The list inside an anchor that is all of a pipeline, and so stands for the op that it is run on.
-pub fn unwrap_root(text: &str) -> Option<&str> {
+fn unwrap_root(text: &str) -> Option<&str> {
     let (anchor, list) = unwrap_anchor(text)?;
     [ROOT, "any"].contains(&anchor).then_some(list)
 }
@@ -126,7 +126,7 @@ fn quoted(value: &str) -> String {
 }
 
 /// How deep the anchors of a pipeline are opened. What lies deeper stays one step.
-const MAX_DEPTH: usize = 8;
+pub(super) const MAX_DEPTH: usize = 8;
 
 /// One pass of a pipeline.
 pub struct Step {

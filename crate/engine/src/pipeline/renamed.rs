@@ -80,7 +80,9 @@ pub fn update_pipeline(steps: &[String]) -> Option<Update> {
 impl Update {
     fn add(&mut self, mut step: &str, crosses_functions: bool) {
         let mut anchors = Vec::new();
-        while let Some((anchor, inner)) = outline::unwrap_anchor(step).filter(|_| anchors.len() < 8) {
+        while let Some((anchor, inner)) =
+            outline::unwrap_anchor(step).filter(|_| anchors.len() < outline::MAX_DEPTH)
+        {
             let present =
                 ANCHORS.iter().find(|(former, _)| *former == anchor).map_or(anchor, |&(_, now)| now);
             self.note(anchor, present);
@@ -126,10 +128,11 @@ impl Update {
             } else {
                 self.note(former, present);
             }
-            kept.extend(
-                (!present.is_empty())
-                    .then(|| [present, if present.contains('=') { "" } else { value }].concat()),
-            );
+            if present.contains('=') {
+                kept.push(present.to_owned());
+            } else if !present.is_empty() {
+                kept.push([present, value].concat());
+            }
         }
         kept.join(" ")
     }

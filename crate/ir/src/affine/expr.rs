@@ -63,7 +63,7 @@ struct Node {
 }
 
 impl AffineExpr {
-    pub const MAX_DEPTH: u32 = 640;
+    pub const MAX_DEPTH: u32 = crate::MAX_NESTING as u32;
 
     pub fn constant(value: i64) -> AffineExpr {
         AffineExpr::new(AffineKind::Constant(value))
@@ -135,9 +135,8 @@ impl AffineExpr {
             AffineKind::Constant(_) => {}
             AffineKind::Variable(variable) => visit(*variable),
             AffineKind::Binary(_, left, right) => {
-                for side in [left, right].iter() {
-                    side.each_variable(visit);
-                }
+                left.each_variable(visit);
+                right.each_variable(visit);
             }
         }
     }

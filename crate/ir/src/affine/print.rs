@@ -28,9 +28,13 @@ impl Writer<'_> {
             AffineKind::Binary(op, left, right) => (op, left, right),
         };
         let spelling = match op {
-            AffineOp::Add => return self.expr(left).and_then(|()| self.added_term(right)),
+            AffineOp::Add => {
+                self.expr(left)?;
+                return self.added_term(right);
+            }
             AffineOp::Mul if right.as_constant() == Some(-1) => {
-                return self.out.write_char('-').and_then(|()| self.operand(left));
+                self.out.write_char('-')?;
+                return self.operand(left);
             }
             AffineOp::Mul => " * ",
             AffineOp::Mod => " mod ",
@@ -50,13 +54,17 @@ impl Writer<'_> {
         }
         let product = term.with_constant(AffineOp::Mul);
         let Some((x, magnitude)) = product.and_then(|(x, factor)| Some((x, subtracted(factor)?))) else {
-            return self.out.write_str(" + ").and_then(|()| self.expr(term));
+            self.out.write_str(" + ")?;
+            return self.expr(term);
         };
         self.out.write_str(" - ")?;
         match magnitude {
             1 if x.operands(AffineOp::Add).is_none() => self.expr(x),
             1 => self.operand(x),
-            _ => self.operand(x).and_then(|()| write!(self.out, " * {magnitude}")),
+            _ => {
+                self.operand(x)?;
+                write!(self.out, " * {magnitude}")
+            }
         }
     }
 

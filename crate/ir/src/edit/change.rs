@@ -129,7 +129,10 @@ impl Ir<'_> {
                 self.value_names.set(value, name.new);
                 self.has_names = true;
             }
-            Change::BlockName(block, name) => (self.blocks[block].name, self.has_names) = (name.new, true),
+            Change::BlockName(block, name) => {
+                self.blocks[block].name = name.new;
+                self.has_names = true;
+            }
         }
     }
 

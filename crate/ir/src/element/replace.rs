@@ -78,7 +78,9 @@ impl<'a> Replacer<'a> {
             "an op's attributes must stay a dictionary"
         );
         b.set_dictionary(op, dictionary);
-        self.loc(b, op.loc(b)).map(|loc| b.set_loc(op, loc))
+        let loc = self.loc(b, op.loc(b))?;
+        b.set_loc(op, loc);
+        Ok(())
     }
 
     fn loc(&mut self, builder: &mut Builder, loc: crate::Loc) -> Result<crate::Loc> {

@@ -22,7 +22,7 @@ use crate::{
 pub fn verify(ir: &Ir, root: Op) -> Vec<Error> {
     let mut verifier = Verifier::new(ir, root);
     verifier.check_shapes();
-    verifier.check_meanings();
+    verifier.check_unsettled();
     verifier.errors
 }
 
@@ -193,7 +193,7 @@ impl<'a, 'c> Verifier<'a, 'c> {
         has_shape
     }
 
-    fn check_meanings(&mut self) {
+    fn check_unsettled(&mut self) {
         let ir = self.ir;
         let mut steps = std::mem::take(&mut self.unsettled).into_iter();
         // For each op with regions that is entered, how many errors there were before it.
@@ -205,11 +205,11 @@ impl<'a, 'c> Verifier<'a, 'c> {
                     self.report_as_is(op, result);
                 }
                 Step::Enter(op) if op.regions(ir).is_empty() => {
-                    self.check_meaning(op);
+                    self.check_in_full(op);
                 }
                 Step::Enter(op) => {
                     let before = self.errors.len();
-                    if self.check_meaning(op) {
+                    if self.check_in_full(op) {
                         entered.push(before);
                     } else {
                         steps.find(|&later| later == Step::Exit(op));
@@ -229,7 +229,7 @@ impl<'a, 'c> Verifier<'a, 'c> {
 
     /// Says whether the op's regions are worth checking.
     #[inline(never)]
-    fn check_meaning(&mut self, op: Op) -> bool {
+    fn check_in_full(&mut self, op: Op) -> bool {
         let ir = self.ir;
         if !self.is_safe_to_check(op) {
             return true;
@@ -279,22 +279,19 @@ impl<'a, 'c> Verifier<'a, 'c> {
 
     fn check_attributes(&self, op: Op) -> Result {
         let ir = self.ir;
-        op.attributes(ir).iter().filter(|(name, _)| name.bytes(ir).contains(&b'.')).try_for_each(
-            |&(name, value)| {
-                let name = name.text(ir);
-                let hook = ir.dialect(crate::namespace(&name)).and_then(|dialect| dialect.interfaces.get());
-                match hook {
-                    Some(crate::VerifyAttribute(check)) => check(ir, op, &name, value),
-                    None => Ok(()),
-                }
-            },
-        )
+        for &(name, value) in op.attributes(ir).iter().filter(|(name, _)| name.bytes(ir).contains(&b'.')) {
+            let name = name.text(ir);
+            let hook = ir.dialect(crate::namespace(&name)).and_then(|dialect| dialect.interfaces.get());
+            if let Some(crate::VerifyAttribute(check)) = hook {
+                check(ir, op, &name, value)?;
+            }
+        }
+        Ok(())
     }
 
     fn check_regions(&mut self, op: Op) {
-        if self
-            .report(op, traits::check_regions(self.ir, op).and_then(|()| self.run_checks(op, Stage::Regions)))
-        {
+        let result = traits::check_regions(self.ir, op).and_then(|()| self.run_checks(op, Stage::Regions));
+        if self.report(op, result) {
             for error in traits::repeated_symbols(self.ir, op) {
                 self.report_as_is(op, Err(error));
             }

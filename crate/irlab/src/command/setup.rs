@@ -78,7 +78,7 @@ impl Setup {
     }
 
     /// The steps with other enabled ones. Each that is switched off stays among the same neighbours.
-    pub fn with_enabled(&self, new: Vec<String>) -> Vec<Choice> {
+    fn with_enabled(&self, new: Vec<String>) -> Vec<Choice> {
         let old = Vec::from_iter(self.steps.iter().filter(|step| step.enabled).map(|step| &step.text));
         let same_start = old.iter().zip(&new).take_while(|(old, new)| **old == *new).count();
         let ends = old[same_start..].iter().rev().zip(new[same_start..].iter().rev());

@@ -160,7 +160,7 @@ impl Ledger {
     }
 
     fn note_cast(&mut self, cast: Op, inputs: &[Value], original: Type) {
-        for &first in inputs.iter().take(1) {
+        if let Some(&first) = inputs.first() {
             self.casts.entry(first).or_default().push(cast);
         }
         self.entries.push(Entry::Cast(cast, original));

@@ -53,7 +53,7 @@ pub enum Outcome {
     Unsettled,
 }
 
-/// Rewrites that never settle are cut off after this many for each op, and a thousand times as many.
+/// Rewrites that never settle are cut off after this many for each op, with a thousand ops added to the count.
 const REWRITES_PER_OP: u64 = 100;
 
 /// Rewrites all ops inside `root`.
@@ -61,8 +61,8 @@ pub fn apply_greedily(rw: &mut Rewriter, root: Op, patterns: &PatternSet, config
     let mut outcome = Outcome::Settled;
     for region in irlab_ir::List::from_slice(root.regions(rw)) {
         let worklist = Worklist::new(region);
-        let fuel = 0;
-        let mut driver = Driver { region, patterns, by_kind: SideTable::default(), config, worklist, fuel };
+        let mut driver =
+            Driver { region, patterns, by_kind: SideTable::default(), config, worklist, fuel: 0 };
         if rw.listening(Touched::default(), |rw| driver.run(rw)).0 == Outcome::Unsettled {
             outcome = Outcome::Unsettled;
         }

@@ -96,7 +96,9 @@ impl<'a> Parser<'a> {
 
     fn eat(&mut self, wanted: char) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(wanted).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(wanted) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn excerpt(&self) -> &'a str {

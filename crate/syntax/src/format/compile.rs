@@ -320,7 +320,9 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn eat(&mut self, text: &str) -> bool {
-        self.rest.trim_start().strip_prefix(text).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.trim_start().strip_prefix(text) else { return false };
+        self.rest = rest;
+        true
     }
 
     pub fn expect(&mut self, text: &str) -> Result {

@@ -15,10 +15,6 @@ impl<'c> Parser<'c> {
         &self.source[cursor.start..cursor.end]
     }
 
-    pub(super) fn is_first_on_line(&self, cursor: Cursor) -> bool {
-        cursor.previous_end == 0 || self.source[cursor.previous_end..cursor.start].contains('\n')
-    }
-
     pub(super) fn is_ellipsis(&self, cursor: Cursor) -> bool {
         matches!(self.text_of(cursor), "..." | "…")
     }

@@ -2,7 +2,7 @@
 
 mod pasted;
 
-pub use pasted::string_end as curly_string_end;
+pub use pasted::{ZERO_WIDTH, string_end as curly_string_end};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]

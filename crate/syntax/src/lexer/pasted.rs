@@ -4,7 +4,9 @@
 use super::{Token, line_end};
 
 const CURLY_QUOTES: [char; 2] = ['“', '”'];
-const ZERO_WIDTH: [char; 5] = ['\u{200b}', '\u{200c}', '\u{200d}', '\u{2060}', '\u{feff}'];
+
+/// Web pages put these into long words, as places to break the line. The last is the byte-order mark.
+pub const ZERO_WIDTH: [char; 5] = ['\u{200b}', '\u{200c}', '\u{200d}', '\u{2060}', '\u{feff}'];
 
 /// The end of the odd space, the colour code, the Markdown fence or the shell command at `at`, if there is one.
 #[cold]

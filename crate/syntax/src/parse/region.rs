@@ -72,7 +72,9 @@ impl<'c> Parser<'c> {
     ) -> Result<Region> {
         let open = self.span();
         self.descend()?;
-        let outer = (std::mem::take(&mut self.labels), self.values.mark(), self.op_loc);
+        let outer_labels = std::mem::take(&mut self.labels);
+        let outer_values = self.values.mark();
+        let outer_loc = self.op_loc;
         let region = self.builder.create_region();
         let definitions = self.open_definitions();
         let result = self.expect("{").and_then(|()| self.blocks(region, arguments, open));
@@ -83,10 +85,10 @@ impl<'c> Parser<'c> {
             }
         }
         self.close_definitions(definitions, open.start as usize, result.is_ok());
-        self.values.forget_since(outer.1);
+        self.values.forget_since(outer_values);
         self.last_region = open.start as usize..self.cursor.previous_end;
-        self.labels = outer.0;
-        self.op_loc = outer.2;
+        self.labels = outer_labels;
+        self.op_loc = outer_loc;
         self.depth -= 1;
         result?;
         Ok(region)

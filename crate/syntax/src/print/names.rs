@@ -23,7 +23,7 @@ pub(super) struct Names {
     /// Results in a row that have one label form a group.
     pub labels: SideTable<Value, Label>,
     /// For a result in a group of several, its place there.
-    members: SideTable<Value, Option<u32>>,
+    places_in_group: SideTable<Value, Option<u32>>,
     positions: SideTable<Block, Option<u32>>,
     pub block_labels: SideTable<Block, Label>,
     /// The numbers of the ops without results, for the comments that name users.
@@ -69,9 +69,9 @@ impl Names {
     pub fn write_value(&self, ir: &Ir, value: Value, out: &mut String) {
         out.push('%');
         self.labels.get(value).write(ir, out);
-        if let Some(member) = self.members.get(value) {
+        if let Some(place) = self.places_in_group.get(value) {
             out.push('#');
-            write_u64(member.into(), out);
+            write_u64(place.into(), out);
         }
     }
 
@@ -285,9 +285,9 @@ impl Namer<'_> {
         }
         for (previous, result) in op.results(ir).zip(op.results(ir).skip(1)) {
             if self.names.labels.get(previous) == self.names.labels.get(result) {
-                let place = self.names.members.get(previous).unwrap_or(0);
-                self.names.members.set(previous, Some(place));
-                self.names.members.set(result, Some(place + 1));
+                let place = self.names.places_in_group.get(previous).unwrap_or(0);
+                self.names.places_in_group.set(previous, Some(place));
+                self.names.places_in_group.set(result, Some(place + 1));
             }
         }
     }

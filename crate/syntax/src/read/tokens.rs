@@ -192,7 +192,10 @@ impl<'c> Reader<'c> {
 
     /// Whether the current token is the first on its line.
     pub(crate) fn starts_line(&self) -> bool {
-        let Cursor { previous_end, start, .. } = self.cursor;
+        self.is_first_on_line(self.cursor)
+    }
+
+    pub(crate) fn is_first_on_line(&self, Cursor { previous_end, start, .. }: Cursor) -> bool {
         previous_end == 0 || self.source.as_bytes()[previous_end..start].contains(&b'\n')
     }
 

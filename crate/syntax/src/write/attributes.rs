@@ -147,7 +147,7 @@ impl Writer<'_> {
     pub(super) fn dialect_attr(&mut self, attr: Attr) {
         let syntax = attr.interface::<AttrSyntax>(self.cx);
         self.registered("#", attr.into(), &|writer| {
-            for syntax in syntax.iter() {
+            if let Some(syntax) = syntax {
                 (syntax.write)(writer, attr);
             }
         });

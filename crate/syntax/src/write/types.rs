@@ -113,7 +113,7 @@ impl Writer<'_> {
         } else {
             let syntax = ty.interface::<TypeSyntax>(cx);
             self.registered("!", ty.into(), &|writer| {
-                for syntax in syntax.iter() {
+                if let Some(syntax) = syntax {
                     (syntax.write)(writer, ty);
                 }
             });
