@@ -11,7 +11,6 @@ use crate::affine::{Applied, Apply, For};
 
 pub const PASS: PassDef =
     PassDef::new("affine-loop-unroll", "Repeat the bodies of innermost affine loops.", prepare)
-        .function_local()
         .titled("AffineLoopUnroll")
         .with_options(OPTIONS);
 
