@@ -49,6 +49,7 @@ patterns!(
     fn lower_copy(rw: &mut Rewriter, op: Copy) -> Matched {
         let cx = rw.cx();
         let e = &mut Emitter::new(rw)?;
+        require(e.index == cx.int_type(64), "`memrefCopy` takes only descriptors with 64-bit indices")?;
         let mut descriptors = e.operands(&op.operands(e))?;
         let element = e.element_of(op.source(e))?;
         let saved = e.make(llvm::StackSave::draft().result(pointer_type(cx, 0)));

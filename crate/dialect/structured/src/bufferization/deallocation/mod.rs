@@ -4,6 +4,7 @@
 //! block ends in a `bufferization.dealloc`, which frees what it owns unless that is passed on. [`insert`] places
 //! those ops, [`simplify`] settles what can be known before the run, and [`lower`] makes the checks for the rest.
 
+mod base_buffers;
 mod insert;
 mod liveness;
 mod lower;

@@ -127,7 +127,7 @@ fn kind_of(ir: &Ir, source: Value) -> Kind {
 }
 
 /// The values of which this one is a view or a choice, if all are known.
-fn flows_into(ir: &Ir, value: Value) -> Option<List<Value>> {
+pub fn flows_into(ir: &Ir, value: Value) -> Option<List<Value>> {
     if let Some(source) = view_source(ir, value) {
         return Some(List::from_slice(&[source]));
     }

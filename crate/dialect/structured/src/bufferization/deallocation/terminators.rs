@@ -6,9 +6,10 @@ use irlab_kit::prelude::*;
 use irlab_kit::slice::Slice;
 use rustc_hash::FxHashMap;
 
+use super::base_buffers::{check_can_copy, copy};
 use super::insert::Owners;
 use super::{BranchesOnCondition, Selects, buffers_among, flag};
-use crate::bufferization::{Dealloc, Duplicate};
+use crate::bufferization::Dealloc;
 use crate::memref::{self, Layout, ReinterpretCast};
 use crate::scf::build::choose;
 
@@ -89,7 +90,7 @@ impl Owners<'_> {
         if !passes_flags {
             for operand in &mut operands {
                 if super::is_buffer(rw, *operand) {
-                    *operand = self.owned_buffer(rw, *operand);
+                    *operand = self.owned_buffer(rw, *operand)?;
                 }
             }
         }
@@ -112,17 +113,22 @@ impl Owners<'_> {
     }
 
     /// A buffer that the caller may free: this one where it is owned, and else a copy.
-    fn owned_buffer(&mut self, rw: &mut Rewriter, buffer: Value) -> Value {
+    fn owned_buffer(&mut self, rw: &mut Rewriter, buffer: Value) -> Result<Value> {
+        let owned = self.selected_flag(rw, buffer).or(self.flag_of(buffer));
+        if owned.is_some_and(|owned| owned.constant_bool(rw) == Some(true)) {
+            return Ok(buffer);
+        }
+        check_can_copy(rw, buffer)?;
         let ty = buffer.ty(rw);
-        let copy = |rw: &mut Rewriter| rw.value(Duplicate::of([buffer]).result(ty));
-        let result = match self.selected_flag(rw, buffer).or(self.flag_of(buffer)) {
-            Some(owned) if owned.constant_bool(rw) == Some(true) => return buffer,
-            Some(owned) => choose(rw, owned, ty, |rw, is_owned| if is_owned { buffer } else { copy(rw) }),
-            None => copy(rw),
+        let result = match owned {
+            Some(owned) => {
+                choose(rw, owned, ty, |rw, is_owned| if is_owned { buffer } else { copy(rw, buffer) })
+            }
+            None => copy(rw, buffer),
         };
         let yes = flag(rw, true);
         self.hold(result, yes);
-        result
+        Ok(result)
     }
 
     /// The flag of a choice between two buffers is the same choice between their flags.
