@@ -174,6 +174,10 @@ impl<'a> Term<'a> {
         self.cmpf(FloatPredicate::Oeq, other)
     }
 
+    pub fn is_plus_infinity(self) -> Self {
+        self.equals(self.float(f64::INFINITY))
+    }
+
     pub fn is_nan(self) -> Self {
         self.cmpf(FloatPredicate::Uno, self)
     }
@@ -217,13 +221,16 @@ macro_rules! methods {
 methods! {
     abs() = fast math::AbsF;
     cos() = fast math::Cos;
+    cosh() = fast math::Cosh;
     exp() = fast math::Exp;
     expm1() = fast math::ExpM1;
+    floor() = fast math::Floor;
     log() = fast math::Log;
     log1p() = fast math::Log1p;
     round() = fast math::Round;
     rsqrt() = fast math::Rsqrt;
     sin() = fast math::Sin;
+    sinh() = fast math::Sinh;
     sqrt() = fast math::Sqrt;
     atan2(other) = fast math::Atan2;
     copysign(other) = fast math::CopySign;
@@ -275,4 +282,9 @@ impl Neg for Term<'_> {
 /// The flags of an op, which are none if it has no such property.
 pub fn flags_of(ir: &Ir, op: impl Into<Op>) -> FastMath {
     op.into().property::<FastMath>(ir, "fastmath").unwrap_or(FastMath::NONE)
+}
+
+/// Whether an op's `fastmath` flags allow an approximation of its function.
+pub fn allows_approximation(ir: &Ir, op: impl Into<Op>) -> bool {
+    flags_of(ir, op).contains(FastMath::AFN)
 }

@@ -1,7 +1,7 @@
 //! Mathematical functions as LLVM's intrinsics.
 
 use irlab_base::arith::FastMath;
-use irlab_base::formula::flags_of;
+use irlab_base::formula::allows_approximation;
 use irlab_base::math::*;
 use irlab_ir::number::FloatFormat;
 use irlab_kit::prelude::*;
@@ -35,11 +35,6 @@ pub fn has_llvm_floats(ir: &Ir, op: Op) -> Matched {
         llvm::is_float(ir, lane(ir, op.operand(ir, 0).ty(ir))),
         "LLVM cannot compute with this float type",
     )
-}
-
-/// Whether an op's `fastmath` flags allow an approximation of its function.
-pub fn allows_approximation(ir: &Ir, op: Op) -> bool {
-    flags_of(ir, op).contains(FastMath::AFN)
 }
 
 /// `pow(|x|, n)`, with the sign of `x` if `n` is odd. It computes in at least `f64`, which holds any `i32`.

@@ -1,6 +1,7 @@
 //! `expm1` and `log1p`, for which LLVM has no intrinsic. They exist to be accurate near zero, where
 //! `exp(x) - 1` and `log(1 + x)` lose every digit.
 
+use irlab_base::formula::allows_approximation;
 use irlab_base::math::{ExpM1, Log1p};
 use irlab_ir::number::FloatFormat;
 use irlab_kit::prelude::*;
@@ -8,7 +9,7 @@ use irlab_structured::vector::dims;
 
 use super::elementwise::by_rows;
 use super::emit::{Emitter, top_block};
-use super::math::{allows_approximation, flagged, float_constant, has_llvm_floats};
+use super::math::{flagged, float_constant, has_llvm_floats};
 use super::types::LlvmTypes;
 use crate::llvm::{self, FloatPredicate};
 

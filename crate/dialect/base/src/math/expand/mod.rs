@@ -1,14 +1,17 @@
-//! `math-expand-ops`: functions stated by others. These are MLIR's formulas, and some are inexact at the edges.
+//! `math-expand-ops`: functions stated by others.
+
+mod hyperbolic;
+mod powers;
 
 use irlab_ir::number::FloatFormat;
 use irlab_kit::passes::{Traversal, greedily};
 use irlab_kit::prelude::*;
-use irlab_rewrite::{OptionDef, OptionKind, PassDef, PassOptions, Runner};
+use irlab_rewrite::{OptionDef, OptionKind, PassDef, PassOptions, Pattern, Runner};
 
 use super::*;
 use crate::arith::FloatPredicate::{Ogt, Olt};
 use crate::arith::IntPredicate::{Eq, Ne, Sge, Slt, Ule};
-use crate::arith::{Bitcast, FPToSI, FastMath, SIToFP, UIToFP};
+use crate::arith::{Bitcast, FPToSI, FastMath, SIToFP};
 use crate::formula::{self, Term, flags_of};
 
 pub const PASS: PassDef =
@@ -22,64 +25,38 @@ pub const PASS: PassDef =
         )]);
 
 fn prepare(cx: &Context, options: &PassOptions) -> Result<Runner> {
-    let known = || PATTERNS.iter().map(|patterns| patterns[0].root.trim_start_matches("math."));
+    let all = [PATTERNS, hyperbolic::PATTERNS, powers::PATTERNS].concat();
+    let known = || all.iter().map(|patterns| patterns[0].root.trim_start_matches("math."));
     let chosen: Vec<&str> = options.list("ops").collect();
     if let Some(&name) = chosen.iter().find(|&&name| known().all(|other| other != name)) {
         return Err(error!("`math-expand-ops` has no formula for `{}`", name).suggest(name, known()));
     }
-    let wanted = known().zip(PATTERNS).filter(|(name, _)| chosen.is_empty() || chosen.contains(name));
-    greedily(cx, &Vec::from_iter(wanted.map(|(_, &patterns)| patterns)), Traversal::BottomUp)
+    let wanted = known().zip(&all).filter(|(name, _)| chosen.is_empty() || chosen.contains(name));
+    let mut patterns = Vec::from_iter(wanted.map(|(_, &patterns)| patterns));
+    let any_fma = [Pattern::new("split_fma", Fma::NAME, "fma(a, b, c)  =>  a * b + c", split_fma)];
+    if chosen.contains(&"fma") {
+        patterns.push(&any_fma);
+    }
+    greedily(cx, &patterns, Traversal::BottomUp)
 }
 
 const STRICT: FastMath = FastMath::NONE;
 
 patterns!(
-    /// sinh(x)  =>  (exp(x) - exp(-x)) / 2
-    fn expand_sinh(rw: &mut Rewriter, op: Sinh) -> Matched {
-        formula::replace(rw, op, STRICT, |[x]| (x.exp() - (-x).exp()) * x.float(0.5))
-    }
-
-    /// cosh(x)  =>  (exp(x) + exp(-x)) / 2
-    fn expand_cosh(rw: &mut Rewriter, op: Cosh) -> Matched {
-        formula::replace(rw, op, STRICT, |[x]| (x.exp() + (-x).exp()) * x.float(0.5))
-    }
-
     /// tan(x)  =>  sin(x) / cos(x)
     fn expand_tan(rw: &mut Rewriter, op: Tan) -> Matched {
         formula::replace(rw, op, STRICT, |[x]| x.sin() / x.cos())
     }
 
-    /// tanh(x)  =>  sign(x) * (1 - e) / (1 + e), where e = exp(-2 |x|)
-    fn expand_tanh(rw: &mut Rewriter, op: Tanh) -> Matched {
-        formula::replace(rw, op, STRICT, |[x]| {
-            let [zero, one, minus_two] = [0.0, 1.0, -2.0].map(|number| x.float(number));
-            let sign = x.cmpf(Olt, zero).cast_like::<UIToFP>(x) * minus_two + one;
-            let decay = (minus_two * (sign * x)).exp();
-            sign * ((one - decay) / (one + decay))
-        })
-    }
-
-    /// asinh(x)  =>  log(x + sqrt(x * x + 1))
-    fn expand_asinh(rw: &mut Rewriter, op: Asinh) -> Matched {
-        formula::replace(rw, op, STRICT, |[x]| (x + x.fma(x, x.float(1.0)).sqrt()).log())
-    }
-
-    /// acosh(x)  =>  log(x + sqrt(x * x - 1))
-    fn expand_acosh(rw: &mut Rewriter, op: Acosh) -> Matched {
-        formula::replace(rw, op, STRICT, |[x]| (x + x.fma(x, x.float(-1.0)).sqrt()).log())
-    }
-
-    /// atanh(x)  =>  log((1 + x) / (1 - x)) / 2
-    fn expand_atanh(rw: &mut Rewriter, op: Atanh) -> Matched {
-        formula::replace(rw, op, STRICT, |[x]| {
-            let one = x.float(1.0);
-            ((x + one) / (-x + one)).log() * x.float(0.5)
-        })
-    }
-
     /// fma(a, b, c)  =>  a * b + c
     fn expand_fma(rw: &mut Rewriter, op: Fma) -> Matched {
-        formula::replace(rw, op, STRICT, |[a, b, c]| a * b + c)
+        let flags = flags_of(rw, op);
+        let may_split = flags.contains(FastMath::AFN) || flags.contains(FastMath::REASSOC);
+        require(
+            may_split,
+            "the product would be rounded, which needs `afn`, `reassoc` or the option `ops=fma`",
+        )?;
+        split_fma(rw, op.op())
     }
 
     /// exp2(x)  =>  exp(x * log(2))
@@ -97,47 +74,25 @@ patterns!(
         formula::replace(rw, op, flags_of(rw, op), |[x, low, high]| x.minimum(high).maximum(low))
     }
 
-    /// powf(x, y)  =>  exp(y * log(x)), or products and roots for a small constant y
-    fn expand_powf(rw: &mut Rewriter, op: PowF) -> Matched {
-        let known = rw.float(op.operand(rw, 1)).filter(|power| power.format().width() <= 64);
-        formula::replace(rw, op, STRICT, |[x, y]| match known.map(Float::to_f64) {
-            Some(0.0) => x.float(1.0),
-            Some(1.0) => x,
-            Some(-1.0) => x.float(1.0) / x,
-            Some(0.5) => x.sqrt(),
-            Some(-0.5) => x.rsqrt(),
-            Some(2.0) => x * x,
-            Some(-2.0) => x.float(1.0) / (x * x),
-            Some(3.0) => x * x * x,
-            _ => (y * x.log()).exp(),
-        })
-    }
-
-    /// fpowi(x, n)  =>  products of squares of x for a constant n, and else powf(x, n)
-    fn expand_fpowi(rw: &mut Rewriter, op: FPowI) -> Matched {
-        let known = rw.int(op.operand(rw, 1)).and_then(|power| power.to_i64());
-        formula::replace(rw, op, STRICT, |[x, n]| match known {
-            Some(power) => integer_power(x, power),
-            None => x.powf(n.cast_like::<SIToFP>(x)),
-        })
-    }
-
-    /// ceil(x)  =>  t + (x > t ? 1 : 0), where t is x by way of an integer
+    /// ceil(x)  =>  x > t ? t + 1 : t, where t is x by way of an integer, unless x is too large to have a fraction
     fn expand_ceil(rw: &mut Rewriter, op: Ceil) -> Matched {
+        let precision = format_of(rw, op.op()).or_miss("it has no floats")?.precision();
         formula::replace(rw, op, STRICT, |[x]| {
-            let whole = truncate(x);
-            let [zero, one] = [0.0, 1.0].map(|number| x.float(number));
-            whole + x.cmpf(Ogt, whole).select(one, zero)
+            let whole = truncate(x, if precision > 64 { 128 } else { 64 });
+            let raised = x.cmpf(Ogt, whole).select(whole + x.float(1.0), whole);
+            let may_have_fraction = x.abs().cmpf(Olt, x.float((1_u128 << (precision - 1)) as f64));
+            may_have_fraction.select(raised, x)
         })
     }
 
-    /// round(x)  =>  x ± 0.5 by way of an integer, unless x is too large to have a fraction
+    /// round(x)  =>  x ± nearly 0.5 by way of an integer, unless x is too large to have a fraction
     fn expand_round(rw: &mut Rewriter, op: Round) -> Matched {
         require(format_of(rw, op.op()) == Some(FloatFormat::F32), "only f32 has a formula")?;
         formula::replace(rw, op, STRICT, |[x]| {
-            let half = x.float(0.5);
+            // With 0.5 itself, the sum would be rounded up to 1 for the float just below 0.5.
+            let half = x.float(0.5_f32.next_down().into());
             let [mantissa, bias, mask] = [23, 127, 255].map(|number| x.int_of(32, number));
-            let rounded = truncate(x + half.copysign(x));
+            let rounded = truncate(x + half.copysign(x), 64);
             let exponent = ((x.cast_to_int::<Bitcast>(32) >> mantissa) & mask).subi(bias);
             exponent.cmpi(Sge, mantissa).select(x, rounded)
         })
@@ -160,32 +115,17 @@ patterns!(
     }
 );
 
+fn split_fma(rw: &mut Rewriter, op: Op) -> Matched {
+    formula::replace(rw, op, STRICT, |[a, b, c]| a * b + c)
+}
+
 fn format_of(ir: &Ir, op: Op) -> Option<FloatFormat> {
     op.operand(ir, 0).ty(ir).element_or_self(ir).float_format(ir)
 }
 
 /// Drops the fraction, and keeps the sign of a zero.
-fn truncate(x: Term) -> Term {
-    x.cast_to_int::<FPToSI>(64).cast_like::<SIToFP>(x).copysign(x)
-}
-
-fn integer_power(x: Term, power: i64) -> Term {
-    let one = x.float(1.0);
-    let mut product = x.float(1.0);
-    let mut square = x;
-    let mut rest = power.unsigned_abs();
-    while rest > 0 {
-        if rest & 1 == 1 {
-            product = square * product;
-        }
-        square = square * square;
-        rest >>= 1;
-    }
-    if power >= 0 {
-        return product;
-    }
-    // MLIR goes on to compare the product with both zeros, which turns 1 / +0 into minus infinity.
-    one / product
+fn truncate(x: Term, width: u32) -> Term {
+    x.cast_to_int::<FPToSI>(width).cast_like::<SIToFP>(x).copysign(x)
 }
 
 fn round_to_even(x: Term, format: FloatFormat) -> Term {
