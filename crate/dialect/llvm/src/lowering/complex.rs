@@ -1,11 +1,13 @@
 //! Complex numbers as structs of their two parts.
 
 use irlab_base::complex::*;
+use irlab_base::formula::allows_approximation;
 use irlab_kit::prelude::*;
 use irlab_rewrite::{OptionDef, OptionKind, PassDef};
 
 use super::emit::Emitter;
-use super::math::flagged;
+use super::math::{flagged, float_constant};
+use super::types::LlvmTypes;
 use crate::llvm;
 
 pub const PASS: PassDef = PassDef::new(
@@ -16,9 +18,9 @@ pub const PASS: PassDef = PassDef::new(
 .titled("ConvertComplexToLLVMPass")
 .with_options(&[OptionDef::new(
     "complex-range",
-    OptionKind::Choice(&["basic", "none"]),
-    "basic",
-    "Both divide by the plain formula. `convert-complex-to-standard` has the `improved` one.",
+    OptionKind::Choice(&["improved", "basic", "none"]),
+    "improved",
+    "`improved` scales a division or an absolute value so that it overflows less; `basic` and `none` do not.",
 )])
 .lowering(&[Constant::NAME, Create::NAME, Im::NAME, Re::NAME], super::LLVM);
 
@@ -50,7 +52,32 @@ impl Floats<'_, '_, '_> {
     }
 }
 
-fn lower_binary(rw: &mut Rewriter, op: Op, compute: fn(&mut Floats, Parts, Parts) -> Parts) -> Matched {
+/// Whether the squares of an op's parts must be kept from overflowing or vanishing.
+fn must_scale(rw: &mut Rewriter, op: Op) -> Matched<bool> {
+    Ok(!rw.converter::<LlvmTypes>()?.settings.basic_complex_range && !allows_approximation(rw, op))
+}
+
+/// The larger of the absolute values of two floats, and both floats divided by it.
+fn scale(e: &mut Emitter, parts: Parts) -> (Value, Parts) {
+    let ty = parts[0].ty(e);
+    let sizes = parts.map(|part| e.named("llvm.intr.fabs", &[part], ty, &[]));
+    let larger = e.named("llvm.intr.maximum", &sizes, ty, &[]);
+    (larger, parts.map(|part| e.make(llvm::FDiv::of([part, larger]))))
+}
+
+fn scaled_abs(e: &mut Emitter, parts: Parts) -> Value {
+    let ty = parts[0].ty(e);
+    let (larger, ratios) = scale(e, parts);
+    let squares = ratios.map(|ratio| e.make(llvm::FMul::of([ratio, ratio])));
+    let sum = e.make(llvm::FAdd::of(squares));
+    // The sum is at most 2. For zero and for infinity it is NaN, which `minnum` drops.
+    let two = float_constant(e, ty, 2.0);
+    let norm = e.named("llvm.intr.minnum", &[sum, two], ty, &[]);
+    let root = e.named("llvm.intr.sqrt", &[norm], ty, &[]);
+    e.make(llvm::FMul::of([larger, root]))
+}
+
+fn lower_binary(rw: &mut Rewriter, op: Op, compute: &dyn Fn(&mut Floats, Parts, Parts) -> Parts) -> Matched {
     let e = &mut Emitter::new(rw)?;
     let lhs = parts(e, op.operand(e, 0))?;
     let rhs = parts(e, op.operand(e, 1))?;
@@ -102,8 +129,13 @@ patterns!(
 
     /// abs(a + bi)  =>  sqrt(aa + bb)
     fn lower_complex_abs(rw: &mut Rewriter, op: Abs) -> Matched {
+        let is_scaled = must_scale(rw, op.op())?;
         let e = &mut Emitter::new(rw)?;
         let [a, b] = parts(e, op.operand(e, 0))?;
+        if is_scaled {
+            let length = scaled_abs(e, [a, b]);
+            return rw.replace(op, [length]);
+        }
         let norm = Floats { e, like: op.op() }.combine::<llvm::FAdd>([[a, a], [b, b]]);
         let root = e.named("llvm.intr.sqrt", &[norm], norm.ty(e), &[]);
         rw.replace(op, [root])
@@ -111,31 +143,33 @@ patterns!(
 
     /// (a + bi) + (c + di)  =>  (a + c) + (b + d)i
     fn lower_complex_add(rw: &mut Rewriter, op: Add) -> Matched {
-        lower_binary(rw, op.op(), |f, [a, b], [c, d]| {
+        lower_binary(rw, op.op(), &|f, [a, b], [c, d]| {
             [[a, c], [b, d]].map(|pair| f.apply::<llvm::FAdd>(pair))
         })
     }
 
     /// (a + bi) - (c + di)  =>  (a - c) + (b - d)i
     fn lower_complex_sub(rw: &mut Rewriter, op: Sub) -> Matched {
-        lower_binary(rw, op.op(), |f, [a, b], [c, d]| {
+        lower_binary(rw, op.op(), &|f, [a, b], [c, d]| {
             [[a, c], [b, d]].map(|pair| f.apply::<llvm::FSub>(pair))
         })
     }
 
     /// (a + bi) * (c + di)  =>  (ca - db) + (bc + ad)i
     fn lower_complex_mul(rw: &mut Rewriter, op: Mul) -> Matched {
-        lower_binary(rw, op.op(), |f, [a, b], [c, d]| {
+        lower_binary(rw, op.op(), &|f, [a, b], [c, d]| {
             [f.combine::<llvm::FSub>([[c, a], [d, b]]), f.combine::<llvm::FAdd>([[b, c], [a, d]])]
         })
     }
 
     /// (a + bi) / (c + di)  =>  ((ac + bd) + (bc - ad)i) / (cc + dd)
     fn lower_complex_div(rw: &mut Rewriter, op: Div) -> Matched {
-        lower_binary(rw, op.op(), |f, [a, b], [c, d]| {
-            let norm = f.combine::<llvm::FAdd>([[c, c], [d, d]]);
-            let re = f.combine::<llvm::FAdd>([[a, c], [b, d]]);
-            let im = f.combine::<llvm::FSub>([[b, c], [a, d]]);
+        let is_scaled = must_scale(rw, op.op())?;
+        lower_binary(rw, op.op(), &|f, [a, b], [c, d]| {
+            let [p, q] = if is_scaled { scale(f.e, [c, d]).1 } else { [c, d] };
+            let norm = f.combine::<llvm::FAdd>([[c, p], [d, q]]);
+            let re = f.combine::<llvm::FAdd>([[a, p], [b, q]]);
+            let im = f.combine::<llvm::FSub>([[b, p], [a, q]]);
             [re, im].map(|part| f.apply::<llvm::FDiv>([part, norm]))
         })
     }

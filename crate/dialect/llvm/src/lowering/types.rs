@@ -21,6 +21,7 @@ pub struct Settings {
     pub generic_functions: bool,
     pub reassociate: bool,
     pub approximate_log1p: bool,
+    pub basic_complex_range: bool,
     pub narrow_indices: bool,
     pub vector_alignment: bool,
 }
@@ -37,6 +38,7 @@ impl Settings {
             generic_functions: options.switch("use-generic-functions"),
             reassociate: options.switch("reassociate-fp-reductions"),
             approximate_log1p: options.switch("approximate-log1p"),
+            basic_complex_range: matches!(options.text("complex-range"), "basic" | "none"),
             narrow_indices: options.switch(super::vector::NARROW_INDICES.name),
             vector_alignment: options.switch(super::vector::VECTOR_ALIGNMENT.name),
         })

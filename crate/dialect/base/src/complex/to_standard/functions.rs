@@ -3,6 +3,7 @@
 use irlab_kit::prelude::*;
 
 use super::{create, measure, parts, replace};
+use crate::arith::FastMath;
 use crate::arith::FloatPredicate::{Oge, Ogt};
 use crate::complex::*;
 use crate::formula::Term;
@@ -69,6 +70,10 @@ patterns!(
     /// sin(a + bi)  =>  cosh(b) sin(a) + sinh(b) cos(a)i
     fn expand_complex_sin(rw: &mut Rewriter, op: Sin) -> Matched {
         replace(rw, op, |[z]| {
+            if !z.flags().contains(FastMath::AFN) {
+                let [re, im] = parts(z);
+                return create(im.cosh() * re.sin(), im.sinh() * re.cos());
+            }
             let [up, down, sin, cos] = waves(z);
             create((up + down) * sin, (up - down) * cos)
         })
@@ -77,6 +82,10 @@ patterns!(
     /// cos(a + bi)  =>  cosh(b) cos(a) - sinh(b) sin(a)i
     fn expand_complex_cos(rw: &mut Rewriter, op: Cos) -> Matched {
         replace(rw, op, |[z]| {
+            if !z.flags().contains(FastMath::AFN) {
+                let [re, im] = parts(z);
+                return create(im.cosh() * re.cos(), -im.sinh() * re.sin());
+            }
             let [up, down, sin, cos] = waves(z);
             create((down + up) * cos, (down - up) * sin)
         })
@@ -105,6 +114,7 @@ patterns!(
     fn expand_complex_atan2(rw: &mut Rewriter, op: Atan2) -> Matched {
         let part = part_type(rw, op.operand(rw, 0).ty(rw)).or_miss("the operands are not complex numbers")?;
         replace(rw, op, |[y, x]| {
+            let [y, x] = if y.flags().contains(FastMath::AFN) { [y, x] } else { scaled_alike([y, x]) };
             let times = |a: Term, b: Term| y.fast(Mul::of([a.value, b.value]));
             let plus = |a: Term, b: Term| y.fast(Add::of([a.value, b.value]));
             let length = y.fast(Sqrt::of([plus(times(x, x), times(y, y)).value]));
@@ -116,7 +126,19 @@ patterns!(
     }
 );
 
-/// exp(b) / 2, exp(-b) / 2, sin(a) and cos(a)
+/// Both numbers over the largest of their parts, so that their squares neither overflow nor vanish.
+fn scaled_alike(numbers: [Term; 2]) -> [Term; 2] {
+    let [[a, b], [c, d]] = numbers.map(parts);
+    let largest = a.abs().maximum(b.abs()).maximum(c.abs().maximum(d.abs()));
+    // Numbers of an ordinary size are not rounded once more.
+    let square = largest.strict() * largest;
+    let fourth = square.strict() * square;
+    let is_extreme = fourth.strict().is_plus_infinity() | fourth.strict().equals(a.float(0.0));
+    let scale = is_extreme.select(largest, a.float(1.0));
+    [create(a / scale, b / scale), create(c / scale, d / scale)]
+}
+
+/// exp(b) / 2, exp(-b) / 2, sin(a) and cos(a). The difference of the first two cancels for a small b.
 fn waves(z: Term) -> [Term; 4] {
     let [re, im] = parts(z);
     let half = re.float(0.5);

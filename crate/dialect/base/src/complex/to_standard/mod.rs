@@ -1,4 +1,4 @@
-//! `convert-complex-to-standard`: complex arithmetic on the two parts. These are MLIR's formulas.
+//! `convert-complex-to-standard`: complex arithmetic on the two parts. Most are MLIR's formulas.
 
 mod division;
 mod functions;
