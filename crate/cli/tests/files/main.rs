@@ -97,14 +97,13 @@ fn run_command(mut input: String, words: &[&str]) -> Result<String, Failed> {
     Ok(output)
 }
 
-/// The passes of a command must keep the meaning, unless it asks for a change, or for formulas that are known to be inexact.
+/// The passes of a command must keep the meaning, unless it asks for a change.
 fn check_meaning(arguments: &[&str], input: &str) -> Result<(), Failed> {
     let is_exempt = |word: &&str| {
         *word == "-o"
             || [
                 "replace-type",
                 "parallel-reductions",
-                "math-expand-ops",
                 "--patterns",
                 "--run",
                 "--compare",

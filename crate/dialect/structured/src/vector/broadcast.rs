@@ -89,3 +89,18 @@ patterns!(
         replace_by_broadcast(rw, op, source)
     }
 );
+
+/// Spreads a vector of one dimension over `dims`, so that it runs along the one `at` that place.
+pub fn spread_along(
+    rw: &mut Rewriter,
+    row: Value,
+    dims: &[super::Dim],
+    at: usize,
+) -> Draft<super::Transpose> {
+    let last = dims.len() - 1;
+    let mut order: List<i64> = (0..=last as i64).collect();
+    order.swap(at, last);
+    let ty = super::vector_of(rw, &super::permuted(dims, &order), row.ty(rw));
+    let spread = rw.value(Broadcast::of([row]).result(ty));
+    super::Transpose::new(rw, spread, order)
+}

@@ -2,7 +2,7 @@
 
 use irlab_base::arith::index_constant;
 use irlab_kit::prelude::*;
-use irlab_structured::vector::{Broadcast, CreateMask, Dim, Step, Transpose, permuted, vector_of};
+use irlab_structured::vector::{Broadcast, CreateMask, Dim, Step, spread_along, vector_of};
 use irlab_structured::{memref, tensor};
 
 use super::{Options, vector_sizes};
@@ -80,18 +80,11 @@ impl Space {
     /// The index of one loop in each lane.
     pub fn indices(&self, rw: &mut Rewriter, at: usize) -> Value {
         let steps = rw.value(Step::draft().result(vector_of(rw, &[self.dims[at]], rw.index_type())));
-        let last = self.dims.len() - 1;
-        if at == last {
+        if at + 1 == self.dims.len() {
             return steps;
         }
-        let mut order: List<i64> = (0..=last as i64).collect();
-        order.swap(at, last);
-        let spread = rw.value(Broadcast::of([steps]).result(vector_of(
-            rw,
-            &permuted(&self.dims, &order),
-            rw.index_type(),
-        )));
-        rw.value(Transpose::new(rw, spread, order))
+        let spread = spread_along(rw, steps, &self.dims, at);
+        rw.value(spread)
     }
 }
 
