@@ -4,11 +4,13 @@ use irlab_ir::EffectKind::Allocate;
 use irlab_kit::flow::RegionBranch;
 use irlab_kit::function::IsFunction;
 use irlab_kit::prelude::*;
+use irlab_kit::stack;
 use irlab_kit::views::{view_source, viewed_buffer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Selects;
+use super::{MANUAL, Selects};
 use crate::bufferization::has_effect;
+use crate::memref::GetGlobal;
 
 /// How many values are followed back from one buffer. Past that, it may come from anywhere.
 const MAX_VALUES: usize = 128;
@@ -57,6 +59,17 @@ impl Origin {
 
     fn is_allocation(&self) -> bool {
         self.kind == Kind::Allocated && *self.sources == [self.base]
+    }
+
+    /// Whether the function may be the one to free it.
+    pub fn may_be_owned(&self, ir: &Ir) -> bool {
+        let is_borrowed = |&source: &Value| match source.defining_op(ir) {
+            Some(op) => {
+                op.is::<GetGlobal>(ir) || stack::allocates(ir, op) || op.attribute(ir, MANUAL).is_some()
+            }
+            None => kind_of(ir, source) == Kind::Given,
+        };
+        self.sources.is_empty() || !self.sources.iter().all(is_borrowed)
     }
 
     /// Whether both are in the same allocation, if that is known.
