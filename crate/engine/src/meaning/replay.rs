@@ -66,7 +66,13 @@ impl<'a, 'c> Replay<'a, 'c> {
         let Some((earlier, later)) = self.program_at(steps.start).zip(self.program_at(steps.end)) else {
             return Check { findings: Vec::new(), culprits: steps };
         };
-        let findings = Comparison { first: &self.first, earlier: &earlier, later: &later }.run();
+        let mut findings = Comparison { first: &self.first, earlier: &earlier, later: &later }.run();
+        let mut kept = self.trace.steps[steps.clone()].iter().filter(|step| step.fate == Fate::Kept);
+        if kept.any(|step| step.name == irlab_kit::passes::BY_MEANING) {
+            for finding in &mut findings {
+                finding.is_by_lowering = true;
+            }
+        }
         let culprits = match Change::among(&findings) {
             Some(change) => self.bisect(steps.clone(), &earlier, change),
             None => steps.clone(),
@@ -78,7 +84,8 @@ impl<'a, 'c> Replay<'a, 'c> {
     fn bisect(&mut self, steps: Range<usize>, earlier: &Rc<Program>, change: Change) -> Range<usize> {
         // What is undone later is no state that the result comes from.
         let kept = Vec::from_iter(steps.filter(|&step| self.trace.steps[step].fate == Fate::Kept));
-        let (mut first, mut last) = (0, kept.len().saturating_sub(1));
+        let mut first = 0;
+        let mut last = kept.len().saturating_sub(1);
         while first < last {
             let middle = (first + last) / 2;
             let probes = (middle..last).take(MAX_PROBES).chain((first..middle).rev().take(MAX_PROBES));

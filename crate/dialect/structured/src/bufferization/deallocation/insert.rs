@@ -193,8 +193,7 @@ impl Owners<'_> {
         let mut state = op.state(rw);
         state.operands.extend_from_slice(operands);
         state.results.extend(buffers.iter().map(|_| rw.bool_type()));
-        if let Some(sizes) = op.attribute(rw, OPERAND_SIZES).and_then(|sizes| sizes.int_array(rw, 32)) {
-            let mut sizes: List<i64> = sizes.collect();
+        if let Some(mut sizes) = op.property::<I32Array>(rw, OPERAND_SIZES) {
             if let Some(last) = sizes.last_mut() {
                 *last += operands.len() as i64;
             }
@@ -255,8 +254,7 @@ fn push_blocks(ir: &Ir, op: Op, pending: &mut Vec<(Block, bool)>) -> Result {
 
 fn add_flags_to_signature(rw: &mut Rewriter, function: Func) {
     let mut signature = function.function_type(rw).clone();
-    let is_buffer = |ty: &&Type| ty.is::<MemRefType>(rw) || ty.is::<UnrankedMemRefType>(rw);
-    let count = signature.results.iter().filter(is_buffer).count();
+    let count = signature.results.iter().filter(|ty| ty.is_memref(rw)).count();
     signature.results.extend(std::iter::repeat_n(rw.bool_type(), count));
     let ty = signature.intern(rw).into_attr(rw);
     rw.set_attribute(function.op(), "function_type", Some(ty));
@@ -264,7 +262,8 @@ fn add_flags_to_signature(rw: &mut Rewriter, function: Func) {
 }
 
 fn pad_result_attributes(rw: &mut Rewriter, op: Op, count: usize) {
-    let Some(old) = op.attribute(rw, "res_attrs").and_then(|attr| attr.get::<ArrayAttr>(rw.cx())) else {
+    let Some(old) = op.property::<AnyAttr>(rw, "res_attrs").and_then(|attr| attr.get::<ArrayAttr>(rw.cx()))
+    else {
         return;
     };
     let padding = std::iter::repeat_n(rw.dictionary(List::new()), count);

@@ -4,6 +4,7 @@
 //! block ends in a `bufferization.dealloc`, which frees what it owns unless that is passed on. [`insert`] places
 //! those ops, [`simplify`] settles what can be known before the run, and [`lower`] makes the checks for the rest.
 
+mod base_buffers;
 mod insert;
 mod liveness;
 mod lower;
@@ -60,8 +61,7 @@ fn prepare_pipeline(cx: &Context, options: &PassOptions) -> Result<Runner> {
 }
 
 pub(super) fn is_buffer(ir: &Ir, value: Value) -> bool {
-    let ty = value.ty(ir);
-    ty.is::<MemRefType>(ir) || ty.is::<UnrankedMemRefType>(ir)
+    value.ty(ir).is_memref(ir)
 }
 
 fn buffers_among(ir: &Ir, values: impl IntoIterator<Item = Value>) -> List<Value> {
