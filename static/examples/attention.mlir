@@ -1,5 +1,7 @@
-// Causal self-attention over 4 tokens, in the ops that JAX prints.
-// "Run" computes it, "Graphs" shows its shapes, and "Lower to LLVM" takes it through linalg.
+// Causal self-attention over 4 tokens, in the ops
+// that JAX prints. "Run" computes it, "Graphs" shows
+// its shapes, and "Lower to LLVM" takes it through
+// linalg.
 func.func @main() -> tensor<4x2xf32> {
   %tokens = stablehlo.constant dense<[[1.0, 0.0, 0.5], [0.0, 1.0, 0.5], [1.0, 1.0, 0.0], [0.5, -1.0, 1.0]]> : tensor<4x3xf32>
   %wq = stablehlo.constant dense<[[1.0, 0.0], [0.0, 1.0], [0.5, 0.5]]> : tensor<3x2xf32>

@@ -1,5 +1,7 @@
-// Tells a vertical edge from a horizontal one: a convolution, a ReLU, pooling and a dense layer.
-// The first pass fills in the shapes. "Run" gives the two scores, and "Lower to LLVM" goes through linalg.
+// Tells a vertical edge from a horizontal one: a
+// convolution, a ReLU, pooling and a dense layer. The
+// first pass fills in the shapes. "Run" gives the two
+// scores, and "Lower to LLVM" goes through linalg.
 func.func @main() -> tensor<1x1x2xf32> {
   %pixels = "tosa.const"() <{values = dense<[[0.0, 0.0, 1.0, 1.0, 1.0],
                                             [0.0, 0.0, 1.0, 1.0, 1.0],

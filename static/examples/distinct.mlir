@@ -1,5 +1,7 @@
-// Two alias scopes that look alike are still two: each `distinct` is its own identity.
-// So cse keeps the loads apart, and the numbers are given anew in the order of the output.
+// Two alias scopes that look alike are still two:
+// each `distinct` is its own identity. So cse keeps
+// the loads apart, and the numbers are given anew in
+// the order of the output.
 #domain = #llvm.alias_scope_domain<id = distinct[40]<>>
 #first = #llvm.alias_scope<id = distinct[7]<>, domain = #domain>
 #second = #llvm.alias_scope<id = distinct[3]<>, domain = #domain>

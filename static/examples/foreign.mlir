@@ -1,5 +1,6 @@
-// Ops of any dialect can be written in generic form. Their effects are unknown,
-// so they stay, while the known ops around them are rewritten.
+// Ops of any dialect can be written in generic form.
+// Their effects are unknown, so they stay, while the
+// known ops around them are rewritten.
 func.func @kernel(%buffer: !toy.buffer<f32>) {
   %four = arith.constant 4 : index
   %size = arith.muli %four, %four : index

@@ -1,4 +1,5 @@
-// The view outlives its buffer. Open "Run" to see where that goes wrong.
+// The view outlives its buffer. Open "Run" to see
+// where that goes wrong.
 func.func @last(%view: memref<2xi32, strided<[1], offset: 2>>) -> i32 {
   %one = arith.constant 1 : index
   %last = memref.load %view[%one] : memref<2xi32, strided<[1], offset: 2>>

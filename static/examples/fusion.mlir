@@ -1,4 +1,5 @@
-// The two loops become one, and the buffer between them goes.
+// The two loops become one, and the buffer between
+// them goes.
 func.func @square_and_add(%in: memref<64xf32>, %bias: f32) -> memref<64xf32> {
   %squares = memref.alloc() : memref<64xf32>
   %out = memref.alloc() : memref<64xf32>

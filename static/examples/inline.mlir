@@ -1,4 +1,5 @@
-// Once the call is inlined, the square is of a constant, and folds.
+// Once the call is inlined, the square is of a
+// constant, and folds.
 func.func private @square(%x: i32) -> i32 {
   %y = arith.muli %x, %x : i32
   return %y : i32

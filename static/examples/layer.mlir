@@ -1,5 +1,6 @@
-// The ReLU is tiled, and what it reads is then computed tile by tile too.
-// Put the cursor on a line of the schedule to see the program at that point.
+// The ReLU is tiled, and what it reads is then
+// computed tile by tile too. Put the cursor on a line
+// of the schedule to see the program at that point.
 #same = affine_map<(i, j) -> (i, j)>
 func.func @layer(%x: tensor<8x6xf32>, %w: tensor<6x8xf32>, %bias: tensor<8x8xf32>,
                  %init: tensor<8x8xf32>) -> tensor<8x8xf32> {

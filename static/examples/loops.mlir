@@ -9,7 +9,8 @@ func.func @once(%x: f32) -> f32 {
   return %result : f32
 }
 
-// A value that passes through a loop unchanged need not be carried.
+// A value that passes through a loop unchanged need
+// not be carried.
 func.func @carried(%count: index, %start: f32, %step: f32) -> f32 {
   %zero = arith.constant 0 : index
   %one = arith.constant 1 : index

@@ -1,5 +1,6 @@
-// This pipeline is from a time when convert-func-to-llvm lowered
-// arith and cf too. Accept the offer above to finish the job.
+// This pipeline is from a time when
+// convert-func-to-llvm lowered arith and cf too.
+// Accept the offer above to finish the job.
 func.func @sum(%data: memref<?xf32>, %n: index) -> f32 {
   %first = arith.constant 0 : index
   %step = arith.constant 1 : index

@@ -1,5 +1,8 @@
-// Polynomials, which the tabs "Dialect" and "Patterns" define. `canonicalize` folds the constant product and factors
-// the difference of squares. `apply-conversion` then lowers what is left to loops.
+// Polynomials, which the tabs "Dialect" and
+// "Patterns" define. `canonicalize` folds the
+// constant product and factors the difference of
+// squares. `apply-conversion` then lowers what is
+// left to loops.
 func.func @value_at(%p: !poly.poly<4>, %point: i32) -> i32 {
   %step = poly.constant dense<[1, 1, 0, 0]> : tensor<4xi32> : !poly.poly<4>
   %square = poly.mul %step, %step : !poly.poly<4>

@@ -1,5 +1,6 @@
-// A named struct that holds an f64 gets a fresh name, even one that holds itself.
-// The struct of integers stays as it is, and the constant is converted.
+// A named struct that holds an f64 gets a fresh name,
+// even one that holds itself. The struct of integers
+// stays as it is, and the constant is converted.
 !node = !llvm.struct<"node", (f64, struct<"id", (i32)>, array<0 x struct<"node">>)>
 
 llvm.func @scaled(%node: !node) -> f64 {

@@ -1,4 +1,5 @@
-// Nothing public reaches @ping and @pong, though each calls the other.
+// Nothing public reaches @ping and @pong, though each
+// calls the other.
 func.func @main() {
   call @used() : () -> ()
   return

@@ -1,5 +1,6 @@
-// The schedule below cuts the matmul into tiles. Change their sizes,
-// and compare the cache misses under "Costs" in the view "Run".
+// The schedule below cuts the matmul into tiles.
+// Change their sizes, and compare the cache misses
+// under "Costs" in the view "Run".
 func.func @matmul(%a: memref<24x24xf32>, %b: memref<24x24xf32>, %c: memref<24x24xf32>) {
   linalg.matmul ins(%a, %b : memref<24x24xf32>, memref<24x24xf32>)
                 outs(%c : memref<24x24xf32>)

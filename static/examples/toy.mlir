@@ -1,5 +1,7 @@
-// A program in Toy, which the tabs "Dialect" and "Patterns" define. The passes inline its function, infer the
-// shapes, and lower it to linalg. "Run" shows what it prints before and after.
+// A program in Toy, which the tabs "Dialect" and
+// "Patterns" define. The passes inline its function,
+// infer the shapes, and lower it to linalg. "Run"
+// shows what it prints before and after.
 toy.func private @scale_flipped(%table: tensor<*xf64>, %factors: tensor<*xf64>) -> tensor<*xf64> {
   %flipped = toy.transpose(%table : tensor<*xf64>) to tensor<*xf64>
   %scaled = toy.mul %flipped, %factors : tensor<*xf64>

@@ -1,12 +1,13 @@
-// Each tile of the matmul becomes a few ops on vectors. The passes after
-// the schedule take those to the view "LLVM IR".
-func.func @matmul(%a: tensor<8x8xf32>, %b: tensor<8x8xf32>, %c: tensor<8x8xf32>) -> tensor<8x8xf32> {
-  %product = linalg.matmul ins(%a, %b : tensor<8x8xf32>, tensor<8x8xf32>)
-                           outs(%c : tensor<8x8xf32>) -> tensor<8x8xf32>
-  return %product : tensor<8x8xf32>
-}
-
+// Each tile of the matmul becomes a few ops on
+// vectors. The passes after the schedule take those
+// to the view "LLVM IR".
 module attributes {transform.with_named_sequence} {
+  func.func @matmul(%a: tensor<8x8xf32>, %b: tensor<8x8xf32>, %c: tensor<8x8xf32>) -> tensor<8x8xf32> {
+    %product = linalg.matmul ins(%a, %b : tensor<8x8xf32>, tensor<8x8xf32>)
+                             outs(%c : tensor<8x8xf32>) -> tensor<8x8xf32>
+    return %product : tensor<8x8xf32>
+  }
+
   transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
     %matmul = transform.structured.match ops{["linalg.matmul"]} in %root
       : (!transform.any_op) -> !transform.any_op

@@ -1,4 +1,10 @@
-import { clipboard, expect, open, press, test } from "./fixtures.ts";
+import { readdirSync, readFileSync } from "node:fs";
+import { clipboard, editor, expect, open, press, tab, test } from "./fixtures.ts";
+
+test.use({ viewport: { width: 1366, height: 650 } });
+
+/** So many characters of a line show in the input at that size. */
+const COLUMNS = 54;
 
 /** What each example's output has, and what it no longer has. */
 const POINTS: Record<string, [RegExp, RegExp?]> = {
@@ -32,8 +38,10 @@ const POINTS: Record<string, [RegExp, RegExp?]> = {
 test("each example of the gallery makes its point", async ({ page, site }) => {
   await open(page, site.url);
   await press(page, "Examples");
-  const menu = page.locator(":popover-open");
-  await expect(menu.getByRole("button")).toHaveText(Object.keys(POINTS).map((title) => new RegExp(`^${title}`)));
+  const titles = page.locator(":popover-open .item span");
+  await expect(titles).toHaveCount(Object.keys(POINTS).length);
+  expect((await titles.allTextContents()).sort()).toEqual(Object.keys(POINTS).sort());
+  for (const title of await titles.all()) await expect(title).toBeInViewport();
   await page.keyboard.press("Escape");
 
   for (const [title, [kept, gone]] of Object.entries(POINTS)) {
@@ -46,5 +54,24 @@ test("each example of the gallery makes its point", async ({ page, site }) => {
       if (gone) expect(text, title).not.toMatch(gone);
     }).toPass({ timeout: 20_000 });
     await expect(page.getByText("No problems"), title).toBeVisible();
+  }
+});
+
+test("the examples that promise LLVM IR give it", async ({ page, site }) => {
+  await open(page, site.url);
+  await tab(page, "LLVM IR");
+  for (const title of Object.keys(POINTS).filter((title) => title.endsWith("LLVM IR"))) {
+    await press(page, "Examples", title);
+    await expect(editor(page, "LLVM IR"), title).toContainText("define");
+  }
+});
+
+test("what an example says of itself can be read without scrolling", () => {
+  for (const name of readdirSync("static/examples").filter((name) => name.endsWith(".mlir"))) {
+    const comments = readFileSync(`static/examples/${name}`, "utf8").match(/^ *\/\/.*/gm) ?? [];
+    expect(
+      comments.filter((line) => line.length > COLUMNS),
+      name,
+    ).toEqual([]);
   }
 });

@@ -156,22 +156,6 @@ test("a trap or an overlong run gives a message and a new worker", async ({ page
   expect(site.requests.filter((name) => name.endsWith(".wasm"))).toHaveLength(1);
 });
 
-test("every example is rewritten without a problem", async ({ page, site }) => {
-  await open(page, site.url);
-  for (const [title, stays, goes] of [
-    ["Straighten branches", "arith.select", "cf.cond_br"],
-    ["Simplify loops", "@carried", ":2 = scf.for"],
-    ["Remove dead functions", "@used", "@ping"],
-    ["Ops of unknown dialects", "toy.clear", "arith.addi"],
-    ["Fold and merge", "@scale", "scf.if"],
-  ] as const) {
-    await press(page, "Examples", title);
-    await expect(output(page)).toContainText(stays);
-    await expect(input(page)).toContainText(goes);
-    await expect(output(page)).not.toContainText(goes);
-  }
-});
-
 test("deep nesting works, or is refused in words if the worker's stack is too small", async ({ page, site }) => {
   const nest = (depth: number) => '"a.b"() ({\n'.repeat(depth) + "}) : () -> ()\n".repeat(depth);
   await open(page, site.url);

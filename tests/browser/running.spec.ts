@@ -56,10 +56,10 @@ test("a use after free is traced to its buffer", async ({ page, site }) => {
   await press(page, "Examples", "A use after free");
   await tab(page, "Run");
   await expect(side(page, "input").locator("p")).toHaveText([
-    /use after free line 4/,
-    /freed here line 13/,
-    /allocated here line 9/,
-    /called from here, in @main line 14/,
+    /use after free line 5/,
+    /freed here line 14/,
+    /allocated here line 10/,
+    /called from here, in @main line 15/,
   ]);
 });
 

@@ -4,10 +4,10 @@ import { passesOf } from "../ui/state.ts";
 import { isDark, toggleTheme } from "../ui/theme.ts";
 import { Drafts } from "./Drafts.tsx";
 import { current, openBlank, openExample } from "./document.ts";
-import { EXAMPLES } from "./examples.ts";
 import { IconButton } from "./IconButton.tsx";
 import { Menu, MenuItem } from "./Menu.tsx";
 import { copyLink, copyMarkdown } from "./share.ts";
+import { useLoaded } from "./useLoaded.ts";
 
 export function Masthead(): JSX.Element {
   const themeLabel = isDark.value ? "Light theme" : "Dark theme";
@@ -23,14 +23,7 @@ export function Masthead(): JSX.Element {
         <span class="label">New</span>
       </button>
       <Menu label="Examples" icon={<LayoutGrid />}>
-        {EXAMPLES.map((example) => (
-          <MenuItem
-            key={example.title}
-            title={example.title}
-            detail={passesOf(example.state).join(", ")}
-            onClick={() => openExample(example)}
-          />
-        ))}
+        <Gallery />
       </Menu>
       <Menu label="Drafts" icon={<History />}>
         <Drafts />
@@ -49,6 +42,27 @@ export function Masthead(): JSX.Element {
         />
       </Menu>
     </header>
+  );
+}
+
+function Gallery(): JSX.Element {
+  const groups = useLoaded(() => import("./examples.ts"))?.EXAMPLES ?? {};
+  return (
+    <div class="gallery">
+      {Object.entries(groups).map(([heading, examples]) => (
+        <section key={heading} aria-label={heading}>
+          <h3>{heading}</h3>
+          {examples.map((example) => (
+            <MenuItem
+              key={example.title}
+              title={example.title}
+              detail={passesOf(example.state).join(", ")}
+              onClick={() => openExample(example)}
+            />
+          ))}
+        </section>
+      ))}
+    </div>
   );
 }
 

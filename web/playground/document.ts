@@ -4,7 +4,7 @@ import { batch, effect, signal } from "@preact/signals";
 import { fromFragment } from "../ui/link.ts";
 import { Session } from "../ui/session.ts";
 import { BLANK, cleanText, type State, SWITCHES } from "../ui/state.ts";
-import { EXAMPLES, type Example, FIRST_EXAMPLE } from "./examples.ts";
+import { type Example, FIRST_EXAMPLE } from "./firstExample.ts";
 import { editor } from "./layout.ts";
 import { complain, dismissPassing, notify } from "./notice.ts";
 import { Document } from "./storage/Document.ts";
@@ -22,7 +22,7 @@ interface Entry {
   example: string | undefined;
 }
 
-export const current = signal(new Document(FIRST_EXAMPLE.state));
+export const current = signal(Document.ofExample(FIRST_EXAMPLE));
 export const session = new Session(FIRST_EXAMPLE.state);
 
 /** How many documents are on their way. */
@@ -33,8 +33,8 @@ let requests = 0;
 
 const plainAddress = (): string => location.pathname + location.search;
 
-function entryOf({ id, writer, state }: Document): Entry {
-  return { id: id.value, writer, example: EXAMPLES.find((example) => example.state === state)?.title };
+function entryOf({ id, writer, example }: Document): Entry {
+  return { id: id.value, writer, example };
 }
 
 type Finder = () => Document | Promise<Document | undefined>;
@@ -89,8 +89,8 @@ export function openDraft(id: string): void {
   void open(find, true);
 }
 
-export function openExample({ state }: Example): void {
-  void open(() => new Document(state), true);
+export function openExample(example: Example): void {
+  void open(() => Document.ofExample(example), true);
 }
 
 /** Opens a draft that the page has made. */
@@ -139,8 +139,14 @@ async function addressed(moved?: Map<string, string>): Promise<Document | undefi
     const state = await fromFragment(location.hash).catch(complain);
     return state ? new Document(state) : undefined;
   }
-  const state = EXAMPLES.find(({ title }) => title === example)?.state;
-  return state && new Document(state);
+  return example === undefined ? undefined : exampleDocument(example);
+}
+
+async function exampleDocument(title: string): Promise<Document | undefined> {
+  if (title === FIRST_EXAMPLE.title) return Document.ofExample(FIRST_EXAMPLE);
+  const others = await import("./examples.ts").catch(complain);
+  const example = others?.exampleNamed(title);
+  return example && Document.ofExample(example);
 }
 
 async function firstDocument(): Promise<Document | undefined> {
@@ -151,7 +157,7 @@ async function firstDocument(): Promise<Document | undefined> {
 
 /** Opens what the address names, or else the newest draft, and from then on saves each change. */
 export async function start(): Promise<void> {
-  const first = async (): Promise<Document> => (await firstDocument()) ?? new Document(FIRST_EXAMPLE.state);
+  const first = async (): Promise<Document> => (await firstDocument()) ?? Document.ofExample(FIRST_EXAMPLE);
   await Promise.race([open(first, false), new Promise((late) => setTimeout(late, PATIENCE_MS))]);
   opened.add(current.peek());
 

@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import type { Memory } from "../../ui/memory.ts";
 import type { State } from "../../ui/state.ts";
+import type { Example } from "../firstExample.ts";
 import { type Draft, isSameState, loadDraft, randomName, type Stamp, storeDraft } from "./drafts.ts";
 import { hold } from "./tabs.ts";
 import { leaveWaiting, withdraw } from "./waiting.ts";
@@ -24,6 +25,8 @@ export class Document {
   readonly editors = new Map<string, Memory>();
   state: State;
   name: string;
+  /** The title of the example that it began as. */
+  example: string | undefined;
   changedAt = 0;
   /** The version in storage that the state grew out of. */
   #base: Stamp | undefined;
@@ -40,6 +43,12 @@ export class Document {
   static of(draft: Draft): Document {
     const made = new Document(draft.state, draft.name);
     made.adopt(draft);
+    return made;
+  }
+
+  static ofExample({ title, state }: Example): Document {
+    const made = new Document(state);
+    made.example = title;
     return made;
   }
 
