@@ -1,17 +1,10 @@
-// What the engine knows of the names in an editor: hover, uses, definitions and completion.
+// What the engine knows of the names in an editor: hover, uses and definitions.
 
-import { type Extension, StateEffect, StateField } from "@codemirror/state";
-import {
-  activateHover,
-  closeHoverTooltips,
-  Decoration,
-  type DecorationSet,
-  EditorView,
-  hoverTooltip,
-  keymap,
-} from "@codemirror/view";
+import type { Extension } from "@codemirror/state";
+import { activateHover, closeHoverTooltips, Decoration, EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import type { Meaning } from "../engine/protocol.ts";
 import { shownCall } from "../ui/call.ts";
+import { markLayer } from "../ui/marks.ts";
 import { ask, debounced } from "./ask.ts";
 
 const USES_DELAY_MS = 120;
@@ -22,8 +15,9 @@ const lookUp = (view: EditorView, at: number): Promise<Meaning | undefined> =>
 function card({ code, summary, syntax }: Meaning): HTMLElement {
   const element = (tag: string, textContent: string): HTMLElement =>
     Object.assign(document.createElement(tag), { textContent });
-  const [dom, words] = [element("div", ""), element("p", "")];
+  const dom = element("div", "");
   dom.className = "meaning";
+  const words = element("p", "");
   words.append(...summary.split("`").map((part, index) => (index % 2 ? element("code", part) : part)));
   dom.append(element("code", code), summary ? words : "", syntax ? element("pre", syntax) : "");
   return dom;
@@ -39,34 +33,23 @@ function withHeld(dom: HTMLElement, view: EditorView, at: number): HTMLElement {
   return dom;
 }
 
-const setUses = StateEffect.define<DecorationSet>();
 const USE = Decoration.mark({ class: "use" });
-
-const uses = StateField.define({
-  create: () => Decoration.none,
-  update: (marks, { effects, docChanged }) =>
-    effects.find((effect) => effect.is(setUses))?.value ?? (docChanged ? Decoration.none : marks),
-  provide: (field) => EditorView.decorations.from(field),
-});
+const uses = markLayer("clear");
 
 export function assistance(): Extension {
   const hover = hoverTooltip(
     async (view, at) => {
       const meaning = await lookUp(view, at);
-      return meaning
-        ? {
-            pos: meaning.place[0],
-            end: meaning.place[1],
-            above: true,
-            create: () => ({ dom: withHeld(card(meaning), view, at) }),
-          }
-        : null;
+      if (!meaning) return null;
+      const [pos, end] = meaning.place;
+      return { pos, end, above: true, create: () => ({ dom: withHeld(card(meaning), view, at) }) };
     },
     { hideOnChange: true },
   );
   const markUses = debounced(USES_DELAY_MS, async (view) => {
     const mentions = (await lookUp(view, view.state.selection.main.head))?.mentions ?? [];
-    view.dispatch({ effects: setUses.of(Decoration.set(mentions.map(([from, to]) => USE.range(from, to)))) });
+    const marks = mentions.map(([from, to]) => USE.range(from, to));
+    uses.set(view, marks);
   });
   const goToDefinition = (view: EditorView, at = view.state.selection.main.head): true => {
     void lookUp(view, at).then((meaning) => {

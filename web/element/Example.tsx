@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { Call } from "../ui/call.ts";
 import { toFragment } from "../ui/link.ts";
 import { PipelineField } from "../ui/PipelineField.tsx";
 import type { Session } from "../ui/session.ts";
 import { withFlag } from "../ui/state.ts";
-import { type Call, Result, Steps } from "./Extras.tsx";
+import { Run, Steps } from "./Extras.tsx";
 import { type Answer, Verdict } from "./Verdict.tsx";
 import { Workbench } from "./Workbench.tsx";
 
@@ -66,7 +67,7 @@ export function Example({ session, readonly, answer, call, showsSteps, playgroun
       </div>
       <Workbench {...{ session, readonly, answer }} />
       {showsSteps && <Steps state={state} />}
-      {call && <Result state={state} call={call} />}
+      {call && <Run state={state} call={call} />}
       {answer && <Verdict session={session} />}
     </div>
   );

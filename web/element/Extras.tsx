@@ -2,17 +2,13 @@
 
 import type { JSX } from "preact";
 import { ask, useAnswer } from "../explore/historian.ts";
-import { Message } from "../ui/Diagnostics.tsx";
+import type { Call } from "../ui/call.ts";
+import { Message } from "../ui/Message.tsx";
 import { requestOf, type State } from "../ui/state.ts";
 import { Value } from "../ui/Value.tsx";
 
 /** More of one pass are only counted. The playground shows them all. */
 const MAX_STEPS = 50;
-
-export interface Call {
-  name: string;
-  values: string;
-}
 
 export function Steps({ state }: { state: State }): JSX.Element {
   const { value: stages = [], failure } = useAnswer(async () => {
@@ -46,8 +42,12 @@ export function Steps({ state }: { state: State }): JSX.Element {
   );
 }
 
-export function Result({ state, call: { name, values } }: { state: State; call: Call }): JSX.Element {
-  const { value, failure } = useAnswer(() => ask("call", [requestOf(state), 0, name, values]), [state, name, values]);
+export function Run({ state, call }: { state: State; call: Call }): JSX.Element {
+  const { part, name, arguments: values } = call;
+  const { value, failure } = useAnswer(
+    () => ask("call", [requestOf(state), part, name, values]),
+    [state, name, values],
+  );
   const ran = value?.output;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, by keyboard too

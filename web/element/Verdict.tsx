@@ -3,9 +3,10 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { engine } from "../engine/browser.ts";
-import { Message } from "../ui/Diagnostics.tsx";
+import { Message } from "../ui/Message.tsx";
 import { LIMIT_SECONDS, messageOf, type Result, type Session } from "../ui/session.ts";
 import { requestOf } from "../ui/state.ts";
+import { checkTally } from "../ui/words.ts";
 
 /** What the reader of an exercise writes. */
 export type Answer = "patterns" | "passes" | "dialect" | "schedule";
@@ -21,15 +22,16 @@ interface Judgement {
   text: string;
 }
 
+const notYet = (text: string): Judgement => ({ mood: "open", title: "Not yet", text });
+
 async function judge({ state, hasRun, success, checks }: Result, signal: AbortSignal): Promise<Judgement> {
-  if (!hasRun) return { mood: "open", title: "Not yet", text: "the run has an error" };
+  if (!hasRun) return notYet("the run has an error");
   const verdict = await engine.call("judgeAnswer", requestOf(state), { signal, seconds: LIMIT_SECONDS });
   if (verdict?.witness) return { mood: "wrong", title: "Wrong", text: verdict.summary };
-  const passed = checks.filter((check) => check.state === "passed").length;
-  if (!success) return { mood: "open", title: "Not yet", text: `${passed} of ${checks.length} checks pass` };
+  if (!success) return notYet(checkTally(checks));
   // An answer must not pass by making the program one that cannot be run.
   if (!verdict || verdict.compared === 0 || verdict.reasons.length > 0) {
-    return { mood: "open", title: "Not yet", text: verdict?.reasons[0] ?? "the meaning cannot be compared" };
+    return notYet(verdict?.reasons[0] ?? "the meaning cannot be compared");
   }
   return { mood: "solved", title: "Solved", text: `the checks pass, and irlab ${verdict.summary}` };
 }
@@ -42,8 +44,8 @@ export function Verdict({ session }: { session: Session }): JSX.Element {
     const show = (made: Judgement): void => {
       if (!run.signal.aborted) judgement.value = made;
     };
-    if (result)
-      judge(result, run.signal).then(show, (error) => show({ mood: "open", title: "Not yet", text: messageOf(error) }));
+    const showFailure = (error: unknown): void => show(notYet(messageOf(error)));
+    if (result) judge(result, run.signal).then(show, showFailure);
     else judgement.value = undefined;
     return () => run.abort();
   });

@@ -1,4 +1,4 @@
-import type { Live } from "./live.tsx";
+import type { LiveExample } from "./LiveExample.tsx";
 
 // The grid is as wide as its content likes in a table cell or a flex row, and still shrinks to any width.
 const STYLES = `
@@ -22,7 +22,7 @@ export class PlaygroundElement extends Base {
   /** Where "Open in playground" leads, unless the `playground` attribute says otherwise. */
   static playground: string | undefined;
 
-  #live: Live | undefined;
+  #live: LiveExample | undefined;
   #slot = document.createElement("slot");
   #watcher = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && this.#start(), {
     rootMargin: "200px",
@@ -60,9 +60,9 @@ export class PlaygroundElement extends Base {
   }
 
   async #start(): Promise<void> {
-    const { Live } = await import("./live.tsx");
+    const { LiveExample } = await import("./LiveExample.tsx");
     if (!this.isConnected) return;
-    this.#live ??= new Live(this, PlaygroundElement.playground);
+    this.#live ??= new LiveExample(this, PlaygroundElement.playground);
     this.#live.show();
   }
 }

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import type { Count, Stage, StepInfo } from "../engine/protocol.ts";
 import { session } from "../playground/document.ts";
 import { complain, notify } from "../playground/notice.ts";
-import { Message } from "../ui/Diagnostics.tsx";
+import { Message } from "../ui/Message.tsx";
 import { ask } from "./historian.ts";
 import { choose } from "./pointing.ts";
 import { moment, selected } from "./shown.ts";
@@ -50,9 +50,15 @@ async function switchOff(pattern: string): Promise<void> {
   notify({ text: `${pattern} is switched off.`, action: { label: "Undo", run: undo } });
 }
 
+/** The words before the reason of a step. */
+function leadOf({ isRollback, isUndone }: StepInfo): string {
+  if (isRollback) return "Undone, because ";
+  return isUndone ? "This is later undone, because " : "";
+}
+
 export function StepAccount({ step }: { step: StepInfo }): JSX.Element {
-  const { name, law, op, line, isRollback, isUndone, canSwitchOff, reason } = step;
-  const lead = isRollback ? "Undone, because " : isUndone ? "This is later undone, because " : "";
+  const { name, law, op, line, canSwitchOff, reason } = step;
+  const lead = leadOf(step);
   return (
     <>
       <p>

@@ -3,14 +3,15 @@
 import type { JSX } from "preact";
 import type { Stage } from "../engine/protocol.ts";
 import { session } from "../playground/document.ts";
-import { Message } from "../ui/Diagnostics.tsx";
+import { Message } from "../ui/Message.tsx";
 import { requestOf, type State } from "../ui/state.ts";
 import { Counts, StageAccount, StepAccount } from "./Accounts.tsx";
 import { DiffView } from "./Diff.tsx";
-import { Empty } from "./Empty.tsx";
 import { ask, useAnswer } from "./historian.ts";
-import { goTo, PAGE, Scrubber, StepList } from "./Steps.tsx";
-import { isLog, logFunction, logRow, logRows, moment, selected, stagesOf, timeline } from "./shown.ts";
+import { isLog, logFunction, logRow, logRows } from "./log.ts";
+import { Account, Empty } from "./parts.tsx";
+import { goTo, PAGE, pageAround, Scrubber, StepList } from "./Steps.tsx";
+import { moment, selected, stagesOf, timeline } from "./shown.ts";
 import { TransformAccount, TransformPicker } from "./Transforms.tsx";
 
 export function Changes(): JSX.Element {
@@ -22,7 +23,7 @@ export function Changes(): JSX.Element {
   if (!state || !stage) {
     const isOff = selected.value?.enabled === false;
     return (
-      <Empty answer={{ isKnown: state !== undefined || failure !== undefined, ...(failure && { failure }) }}>
+      <Empty answer={{ isKnown: state !== undefined || failure !== undefined, failure }}>
         {isOff ? "This pass is switched off." : "No pass has run. Add one, or mend the errors under Diagnostics."}
       </Empty>
     );
@@ -34,15 +35,14 @@ function StageChange({ state, stages, stage }: { state: State; stages: Stage[]; 
   const index = stages.indexOf(stage);
   const wanted = moment.value?.stage === index ? moment.value.step : undefined;
   const step = wanted !== undefined && wanted < stage.steps ? wanted : undefined;
-  const from = Math.max(0, Math.round((2 * (step ?? -1)) / PAGE) * (PAGE / 2) - PAGE / 2);
+  const from = pageAround(step ?? 0);
   const picked = moment.value?.stage === index ? moment.value.transform : undefined;
   const answer = useAnswer(async () => {
     const run = requestOf(state);
     const transforms = await ask("transforms", [run, index]);
     const transform = transforms[picked ?? -1];
-    const [first, end] = transform
-      ? [transform.from, Math.min(transform.to, transform.from + PAGE)]
-      : [from, from + PAGE];
+    const first = transform?.from ?? from;
+    const end = Math.min(first + PAGE, transform?.to ?? Infinity);
     const [diff, steps] = await Promise.all([
       transform ? ask("rangeDiff", [run, index, transform.from, transform.to]) : ask("diff", [run, index, step]),
       ask("steps", [run, index, first, end]),
@@ -79,10 +79,7 @@ function StageChange({ state, stages, stage }: { state: State; stages: Stage[]; 
       <div class="change">{known?.diff && <DiffView diff={known.diff} />}</div>
       <div class={stage.steps > 0 ? "story with-steps" : "story"}>
         {stage.steps > 0 && known && <StepList {...{ stage, index }} at={step ?? -1} listed={known} />}
-        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, by keyboard too */}
-        <div class="account" role="status" tabIndex={0}>
-          {answer.failure ?? account}
-        </div>
+        <Account>{answer.failure ?? account}</Account>
       </div>
     </>
   );
@@ -112,8 +109,7 @@ function LogChange(): JSX.Element {
         <DiffView diff={answer.value} />
       </div>
       <div class="story">
-        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, by keyboard too */}
-        <div class="account" role="status" tabIndex={0}>
+        <Account>
           {row.hasFailed && <p class="error">This pass failed.</p>}
           {row.caveat && (
             <p class="warning">
@@ -122,7 +118,7 @@ function LogChange(): JSX.Element {
           )}
           {row.isCompared && !row.hasChanged && <p>This pass changed nothing.</p>}
           {row.hasChanged && (isNarrowed ? <p>Only this function is shown.</p> : <Counts counts={row.counts} />)}
-        </div>
+        </Account>
       </div>
     </>
   );

@@ -6,12 +6,12 @@ import type { JSX } from "preact";
 import type { Diagnostic, Report } from "../engine/protocol.ts";
 import { LowerButton } from "../playground/passes/Lowering.tsx";
 import { download } from "../playground/share.ts";
-import { Message } from "../ui/Diagnostics.tsx";
 import { Editor } from "../ui/Editor.tsx";
+import { Message } from "../ui/Message.tsx";
 import { colouring, TOKENS } from "../ui/mlir.ts";
 import { requestOf } from "../ui/state.ts";
-import { Empty } from "./Empty.tsx";
 import { ask, useAnswer } from "./historian.ts";
+import { Account, Empty } from "./parts.tsx";
 import { shown } from "./shown.ts";
 
 const LLVM = colouring("llvm", [
@@ -33,7 +33,7 @@ function partOf({ output = "", diagnostics, chunks }: Report, index: number): [s
   return [lines.map((line) => `${line}\n`).join(""), diagnostics.filter(isOwn)];
 }
 
-const sentence = ({ message, help }: Diagnostic): string => `${message}${help ? `; ${help}` : ""}.`;
+const withHelp = ({ message, help }: Diagnostic): string => `${message}${help ? `; ${help}` : ""}.`;
 
 export function LlvmIr(): JSX.Element {
   const { state, point } = shown.value;
@@ -79,25 +79,24 @@ export function LlvmIr(): JSX.Element {
       </div>
       {error && earlier.has(error.rendered) && (
         <Empty answer={answer}>
-          <Message text={`There is nothing to export until this error is mended: ${sentence(error)}`} />
+          <Message text={`There is nothing to export until this error is mended: ${withHelp(error)}`} />
         </Empty>
       )}
       {error && !earlier.has(error.rendered) && (
         <Empty answer={answer}>
-          <Message text={sentence(error)} /> {!point && <LowerButton />}
+          <Message text={withHelp(error)} /> {!point && <LowerButton />}
         </Empty>
       )}
       {!error && <Editor label="LLVM IR" text={text.trimEnd()} language={LLVM} />}
       {!error && remarks.length > 0 && (
         <div class="story">
-          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, by keyboard too */}
-          <div class="account" role="status" tabIndex={0}>
+          <Account>
             {remarks.map((remark) => (
               <p key={remark.rendered} class="warning">
-                <Message text={sentence(remark)} />
+                <Message text={withHelp(remark)} />
               </p>
             ))}
-          </div>
+          </Account>
         </div>
       )}
     </>

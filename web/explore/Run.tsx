@@ -5,14 +5,13 @@ import { useEffect } from "preact/hooks";
 import type { Mishap, Ran } from "../engine/protocol.ts";
 import { reduce } from "../playground/Testing.tsx";
 import { type Call, shownCall } from "../ui/call.ts";
-import { Message } from "../ui/Diagnostics.tsx";
+import { Message } from "../ui/Message.tsx";
 import { requestOf } from "../ui/state.ts";
 import { Value } from "../ui/Value.tsx";
 import { Costs } from "./Costs.tsx";
-import { Empty } from "./Empty.tsx";
 import { ask, useAnswer } from "./historian.ts";
 import { wantedCall } from "./meaning.ts";
-import { choose } from "./pointing.ts";
+import { Empty, LineLink } from "./parts.tsx";
 import { shown } from "./shown.ts";
 
 export function Run(): JSX.Element {
@@ -89,7 +88,7 @@ function Side({ title, ran, onReduce }: { title: string; ran: Ran | undefined; o
         <Value key={value.label} {...value} />
       ))}
       {ran?.mishaps.map((mishap, at) => (
-        <Said key={at} {...mishap} />
+        <MishapLine key={at} {...mishap} />
       ))}
       {onReduce && ran?.mishaps.some(({ kind }) => kind === "error") && (
         <button type="button" class="soft" onClick={onReduce}>
@@ -102,15 +101,10 @@ function Side({ title, ran, onReduce }: { title: string; ran: Ran | undefined; o
   );
 }
 
-function Said({ kind, message, line }: Mishap): JSX.Element {
+function MishapLine({ kind, message, line }: Mishap): JSX.Element {
   return (
     <p class={kind}>
-      <Message text={message} />{" "}
-      {line !== undefined && (
-        <button type="button" class="place" onClick={() => choose({ side: "input", line })}>
-          line {line}
-        </button>
-      )}
+      <Message text={message} /> <LineLink line={line} />
     </p>
   );
 }

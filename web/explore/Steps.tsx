@@ -5,10 +5,17 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Stage, StepInfo } from "../engine/protocol.ts";
 import { IconButton } from "../playground/IconButton.tsx";
+import { counted } from "../ui/words.ts";
 import { moment } from "./shown.ts";
 
 /** So many steps are listed at once, around the one that is shown. */
 export const PAGE = 100;
+
+/** The first step to list. It moves by half a page at a time. */
+export function pageAround(step: number): number {
+  const half = PAGE / 2;
+  return Math.max(0, Math.round(step / half) - 1) * half;
+}
 
 /** The step before the first stands for the whole stage. */
 export function goTo(stage: number, step: number): void {
@@ -98,7 +105,7 @@ export function StepList({ stage, index, at, listed }: Props & { listed: Listed 
   };
   return (
     <ol class="steps" aria-label="Steps" ref={list} onKeyDown={onKeyDown}>
-      {row(-1, `Whole pass (${stage.steps} ${stage.steps > 1 ? "steps" : "step"})`)}
+      {row(-1, `Whole pass (${counted(stage.steps, "step")})`)}
       {listed.steps.map((step, offset) =>
         row(listed.from + offset, <StepLabel number={listed.from + offset + 1} step={step} />),
       )}
@@ -107,12 +114,11 @@ export function StepList({ stage, index, at, listed }: Props & { listed: Listed 
 }
 
 function StepLabel({ number, step }: { number: number; step: StepInfo }): JSX.Element {
+  const name = step.isRollback ? `undo ${step.name}` : step.name;
+  const kind = step.isRollback ? "warning" : "";
   return (
     <>
-      <small class="number">{number}</small>{" "}
-      <code
-        class={step.isUndone ? "undone" : step.isRollback ? "warning" : ""}
-      >{`${step.isRollback ? "undo " : ""}${step.name}`}</code>{" "}
+      <small class="number">{number}</small> <code class={step.isUndone ? "undone" : kind}>{name}</code>{" "}
       <small>{step.op}</small>
     </>
   );

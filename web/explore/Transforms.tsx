@@ -2,10 +2,10 @@
 
 import type { JSX } from "preact";
 import type { Transform } from "../engine/protocol.ts";
-import { Message } from "../ui/Diagnostics.tsx";
+import { Message } from "../ui/Message.tsx";
 import { requestOf, type State } from "../ui/state.ts";
 import { ask, useAnswer } from "./historian.ts";
-import { choose } from "./pointing.ts";
+import { LineLink } from "./parts.tsx";
 import { moment } from "./shown.ts";
 
 interface PickerProps {
@@ -52,12 +52,7 @@ export function TransformAccount({ state, stage, transform: { name, line, from, 
   return (
     <>
       <p>
-        <code class="name">{name}</code>{" "}
-        {line !== undefined && (
-          <button type="button" class="place" onClick={() => choose({ side: "input", line })}>
-            line {line}
-          </button>
-        )}
+        <code class="name">{name}</code> <LineLink line={line} />
       </p>
       <p class={value?.witness ? "error" : undefined}>
         <Message text={failure ?? value?.summary ?? "Checking the meaning…"} />

@@ -4,13 +4,14 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Attempt, Verdict } from "../engine/protocol.ts";
 import { session } from "../playground/document.ts";
-import { view } from "../playground/layout.ts";
-import { Message } from "../ui/Diagnostics.tsx";
+import { view } from "../playground/openTabs.ts";
+import { Message } from "../ui/Message.tsx";
 import { requestOf, type State, stepsOf } from "../ui/state.ts";
-import { Empty } from "./Empty.tsx";
 import { ask, useAnswer } from "./historian.ts";
+import { isLog } from "./log.ts";
+import { Empty } from "./parts.tsx";
 import { choose, chosen, type Spot } from "./pointing.ts";
-import { isLog, moment, select, selected, shown } from "./shown.ts";
+import { moment, select, selected, shown } from "./shown.ts";
 
 /** So many lines of the output can be picked, around the one that is. */
 const MAX_PICKS = 1000;
@@ -19,16 +20,18 @@ export function WhyNot(): JSX.Element {
   const { state, isStale } = shown.value;
   const side = chosen.value?.side;
   // The last good output is not that of this run, and a log's text is not the input of its row.
-  const spot = (side === "output" ? isStale : isLog.value) ? undefined : chosen.value;
+  const isOfOtherText = side === "output" ? isStale : isLog.value;
+  const spot = isOfOtherText ? undefined : chosen.value;
   const answer = useAnswer(async () => {
-    const verdict = state && spot && (await ask("verdict", [requestOf(state), spot.line, spot.side === "output"]));
-    return state && spot && verdict && { verdict, spot, state };
+    if (!state || !spot) return undefined;
+    const verdict = await ask("verdict", [requestOf(state), spot.line, spot.side === "output"]);
+    return verdict && { verdict, spot, state };
   }, [state, spot?.side, spot?.line]);
   return (
     <>
       <OutputPicker line={spot?.side === "output" ? spot.line : undefined} />
       {spot && answer.value ? (
-        <Account {...answer.value} />
+        <Explanation {...answer.value} />
       ) : (
         <Empty answer={answer}>
           {isStale
@@ -70,7 +73,7 @@ function OutputPicker({ line }: { line: number | undefined }): JSX.Element {
   );
 }
 
-function Account({ verdict, spot, state }: { verdict: Verdict; spot: Spot; state: State }): JSX.Element {
+function Explanation({ verdict, spot, state }: { verdict: Verdict; spot: Spot; state: State }): JSX.Element {
   const { op, isGone, failedPass, events, refusals, attempts } = verdict;
   const byPromise = attempts.toSorted((a, b) => Number(a.reason !== undefined) - Number(b.reason !== undefined));
   const result = failedPass ? `what ${failedPass} was given` : "the result";

@@ -1,6 +1,6 @@
 import { Graph as Layout, layout } from "@dagrejs/dagre";
 import type { Graph } from "../engine/protocol.ts";
-import { type Drawing, FONT_SIZE, LINE_HEIGHT, PADDING } from "./layout.ts";
+import { type Drawing, FONT_SIZE, LINE_HEIGHT, PADDING } from "./drawing.ts";
 
 type Point = { x: number; y: number };
 

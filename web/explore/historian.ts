@@ -13,7 +13,7 @@ export function ask<Name extends keyof Calls>(
   parameters: Parameters<Calls[Name]>,
   signal?: AbortSignal,
 ): Promise<ReturnType<Calls[Name]>> {
-  return historian.call(name, parameters, { seconds: LIMIT_SECONDS, ...(signal && { signal }) });
+  return historian.call(name, parameters, { seconds: LIMIT_SECONDS, signal });
 }
 
 /** Asks anew whenever a signal changes that the question reads before it first waits. A failure gives no answer. */

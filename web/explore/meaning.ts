@@ -4,11 +4,12 @@ import { batch, effect, signal } from "@preact/signals";
 import { engine } from "../engine/browser.ts";
 import type { MeaningVerdict, Stage, Witness } from "../engine/protocol.ts";
 import { current, session } from "../playground/document.ts";
-import { column, view } from "../playground/layout.ts";
+import { column, view } from "../playground/openTabs.ts";
 import type { Call } from "../ui/call.ts";
 import { LIMIT_SECONDS, messageOf } from "../ui/session.ts";
 import { requestOf, type Step } from "../ui/state.ts";
-import { isLog, logRows, moment, select, timeline } from "./shown.ts";
+import { isLog, logRows } from "./log.ts";
+import { moment, select, timeline } from "./shown.ts";
 
 /** Nothing is checked while someone types. */
 const PAUSE_MS = 400;

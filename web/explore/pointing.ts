@@ -4,17 +4,18 @@ import type { Extension } from "@codemirror/state";
 import { EditorView, ViewPlugin } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import { session } from "../playground/document.ts";
-import { lineMarks, markLines, showLine } from "../ui/marks.ts";
+import { lineMarks, type Mark, markLines, showLine } from "../ui/marks.ts";
 import { requestOf } from "../ui/state.ts";
 import { ask } from "./historian.ts";
-import { isLog, scheduleLine, shown } from "./shown.ts";
+import { isLog } from "./log.ts";
+import { scheduleLine, shown } from "./shown.ts";
 
 const DELAY_MS = 60;
 
 type Side = "input" | "output";
 export type Spot = { side: Side; line: number; handle?: string };
 
-export const views: { [side in Side]?: EditorView } = {};
+const views: { [side in Side]?: EditorView } = {};
 
 /** Where the cursor was last put. */
 export const chosen = signal<Spot | undefined>(undefined);
@@ -30,24 +31,33 @@ function point(spot: Spot | undefined, scrolls = false): void {
   timer = setTimeout(() => light(spot, scrolls).catch(() => {}), DELAY_MS);
 }
 
-async function light(spot: Spot | undefined, scrolls: boolean): Promise<void> {
+/** The lines of each editor that a spot has to do with. `areCounterparts` unless they are what a handle holds. */
+type Related = Record<Side, number[]> & { areCounterparts?: boolean };
+
+const UNRELATED: Related = { input: [], output: [] };
+
+async function relatedTo({ side, line, handle }: Spot): Promise<Related> {
   const { state, isStale, afterLine } = shown.peek();
   // The IR of a log's row is not made from the input's ops.
-  const isFresh = spot && state?.source === session.state.peek().source && !isStale && !isLog.peek();
-  const held =
-    isFresh && spot.handle && (await ask("heldLines", [requestOf(state), spot.line, spot.handle, afterLine]));
+  if (state?.source !== session.state.peek().source || isStale || isLog.peek()) return UNRELATED;
+  const held = handle && (await ask("heldLines", [requestOf(state), line, handle, afterLine]));
+  if (held) return held;
   // Counterparts are known by the lines of a pass's output, not by those in the middle of a schedule.
-  const isPaired = isFresh && !held && afterLine === undefined;
-  const lines = isPaired ? await ask("counterparts", [requestOf(state), spot.line, spot.side === "output"]) : [];
+  if (afterLine !== undefined) return UNRELATED;
+  const others = await ask("counterparts", [requestOf(state), line, side === "output"]);
+  if (others.length === 0) return UNRELATED;
+  return { input: others, output: others, [side]: [line], areCounterparts: true };
+}
+
+async function light(spot: Spot | undefined, scrolls: boolean): Promise<void> {
+  const { state } = shown.peek();
+  const related = spot ? await relatedTo(spot) : UNRELATED;
   if (spot !== pointed || state !== shown.peek().state) return;
-  for (const [side, view] of Object.entries(views)) {
-    const paired = side === spot?.side ? lines.slice(0, 1).map(() => spot.line) : lines;
-    const own = held ? held[side === "input" ? "input" : "output"] : paired;
-    markLines(
-      view,
-      own.map((line) => [line, "lit"]),
-    );
-    if (scrolls && side !== spot?.side && lines[0]) showLine(view, lines[0]);
+  for (const [side, view] of Object.entries(views) as [Side, EditorView][]) {
+    const marks = related[side].map((line): Mark => [line, "lit"]);
+    markLines(view, marks);
+    const [first] = related[side];
+    if (scrolls && related.areCounterparts && side !== spot?.side && first) showLine(view, first);
   }
 }
 

@@ -3,20 +3,25 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { LogRow, Stage } from "../engine/protocol.ts";
 import { current, session } from "../playground/document.ts";
-import { view } from "../playground/layout.ts";
-import type { Result } from "../ui/session.ts";
+import { view } from "../playground/openTabs.ts";
+import { messageOf } from "../ui/session.ts";
 import { requestOf, type State, type Step } from "../ui/state.ts";
 import { ask, follow } from "./historian.ts";
+import { isLog, logFunction, logRow, logRows } from "./log.ts";
 
 /** A slower run of a longer text is gone through again, for what each pass did, only once that is asked for. */
 const QUICK_MS = 1000;
 const SHORT_LENGTH = 50_000;
-const PAUSE_MS = 400;
 
-export interface Shown {
+interface Timeline {
+  state: State;
+  stages: Stage[];
+  failure?: string;
+}
+
+interface Shown {
   /** What gives the output when it is run. */
   state: State | undefined;
-  diagnostics: Result["diagnostics"];
   output: string;
   /** Whether the output is from before the input broke. */
   isStale: boolean;
@@ -31,31 +36,7 @@ export const selected = signal<Step | undefined>(undefined);
 export const moment = signal<{ stage: number; step?: number; transform?: number } | undefined>(undefined);
 /** The line of the input that has the cursor, if the text seems to have an op of a schedule there. */
 export const scheduleLine = signal<number | undefined>(undefined);
-export const timeline = signal<{ state: State; stages: Stage[]; failure?: string } | undefined>(undefined);
-
-export const logRows = signal<LogRow[]>([]);
-export const prefersLog = signal(true);
-export const logFunction = signal<string | undefined>(undefined);
-export const onlyChanges = signal(false);
-export const pickedRow = signal<number | undefined>(undefined);
-
-export const isLog = computed(() => prefersLog.value && logRows.value.length > 0);
-
-/** The indices of the rows that the filters leave. */
-export const listedRows = computed(() => {
-  const name = logFunction.value;
-  const isListed = ({ functions, hasChanged, hasFailed }: LogRow): boolean =>
-    (name === undefined || functions.includes(name)) && (!onlyChanges.value || hasChanged || hasFailed);
-  return logRows.value.flatMap((row, index) => (isListed(row) ? [index] : []));
-});
-
-export const logRow = computed(() => {
-  const listed = listedRows.value;
-  const first = (test: (row: LogRow) => boolean): number | undefined =>
-    listed.find((index) => test(logRows.value[index] as LogRow));
-  const picked = listed.find((index) => index === pickedRow.value);
-  return picked ?? first((row) => row.hasFailed) ?? first((row) => row.hasChanged) ?? listed[0];
-});
+export const timeline = signal<Timeline | undefined>(undefined);
 
 export function select(step: Step | undefined): void {
   batch(() => {
@@ -75,13 +56,13 @@ export function stagesOf(step: Step): Stage[] {
 const earlier = signal<Shown | undefined>(undefined);
 
 export const shown = computed((): Shown => {
-  const { state, diagnostics = [] } = session.result.value ?? {};
-  return earlier.value ?? { state, diagnostics, output: session.output.value, isStale: session.stale.value };
+  const state = session.result.value?.state;
+  return earlier.value ?? { state, output: session.output.value, isStale: session.stale.value };
 });
 
 async function play(state: State, point: string, signal: AbortSignal, fallback = ""): Promise<Shown> {
-  const { output, diagnostics } = await ask("play", requestOf(state), signal);
-  return { state, diagnostics, output: `${(output ?? fallback).trimEnd()}\n`, isStale: false, point };
+  const { output } = await ask("play", requestOf(state), signal);
+  return { state, output: `${(output ?? fallback).trimEnd()}\n`, isStale: false, point };
 }
 
 /** The IR after a step. If a pass up to there failed, it is the IR that that pass was given. */
@@ -95,9 +76,8 @@ function afterStep(state: State, step: Step, signal: AbortSignal): Promise<Shown
 /** The IR just after the op of a schedule on a line, if that was carried out. */
 async function afterTransform(state: State, line: number, signal: AbortSignal): Promise<Shown | undefined> {
   const found = await ask("schedulePoint", [requestOf(state), line], signal);
-  const { diagnostics = [] } = session.result.peek() ?? {};
   const point = `after ${found?.name}`;
-  return found && { state, diagnostics, output: `${found.text.trimEnd()}\n`, isStale: false, point, afterLine: line };
+  return found && { state, output: `${found.text.trimEnd()}\n`, isStale: false, point, afterLine: line };
 }
 
 async function afterRow(state: State, row: number, symbol: string | undefined, signal: AbortSignal): Promise<Shown> {
@@ -107,9 +87,28 @@ async function afterRow(state: State, row: number, symbol: string | undefined, s
   return play(dump, `${hasResult ? "after" : "before"} ${flag}`, signal, source);
 }
 
+/** The point that the user has picked, unless it is the end of the run. */
+async function pickedPoint(signal: AbortSignal): Promise<Shown | undefined> {
+  const row = isLog.value ? logRow.value : undefined;
+  if (row !== undefined) return afterRow(session.state.value, row, logFunction.value, signal);
+  const state = session.result.value?.state;
+  if (!state) return undefined;
+  const step = selected.value;
+  if (step) return state.steps.includes(step) ? afterStep(state, step, signal) : undefined;
+  return scheduleLine.value ? afterTransform(state, scheduleLine.value, signal) : undefined;
+}
+
+async function timelineOf(state: State | undefined, signal: AbortSignal): Promise<Timeline | undefined> {
+  if (!state) return undefined;
+  try {
+    return { state, stages: await ask("stages", [requestOf(state)], signal) };
+  } catch (error) {
+    return { state, stages: [], failure: messageOf(error) };
+  }
+}
+
 /** Starts to keep all this up to date. */
 export function watchRuns(): void {
-  const source = computed(() => session.state.value.source);
   const isAsked = computed(() => selected.value !== undefined || view.value === "Changes");
   const toExplore = computed(() => {
     const result = isAsked.value ? session.result.value : session.settled.value;
@@ -121,51 +120,15 @@ export function watchRuns(): void {
   current.subscribe(() => {
     batch(() => {
       select(undefined);
-      logRows.value = [];
-      pickedRow.value = undefined;
       earlier.value = undefined;
     });
   });
   effect(() => {
     if (selected.value && !session.state.value.steps.includes(selected.value)) select(undefined);
   });
-  follow((signal) => current.value && rowsOf(source.value, signal), showLog);
   follow(
-    async (signal) => {
-      const state = toExplore.value;
-      const failed = (error: Error) => state && { state, stages: [], failure: error.message };
-      return state && ask("stages", [requestOf(state)], signal).then((stages) => ({ state, stages }), failed);
-    },
+    (signal) => timelineOf(toExplore.value, signal),
     (found) => (timeline.value = found),
   );
-  follow(
-    async (signal) => {
-      const row = isLog.value ? logRow.value : undefined;
-      if (row !== undefined) return afterRow(session.state.value, row, logFunction.value, signal);
-      const state = session.result.value?.state;
-      const step = selected.value;
-      if (state && !step && scheduleLine.value) return afterTransform(state, scheduleLine.value, signal);
-      return state && step && state.steps.includes(step) ? afterStep(state, step, signal) : undefined;
-    },
-    (found) => (earlier.value = found),
-  );
-}
-
-/** A long text is sent only in a pause of the typing, since copying it takes time. */
-async function rowsOf(text: string, signal: AbortSignal): Promise<LogRow[]> {
-  if (text.length > SHORT_LENGTH) await new Promise((paused) => setTimeout(paused, PAUSE_MS));
-  return signal.aborted ? [] : ask("logRows", [text], signal);
-}
-
-function showLog(rows: LogRow[] = []): void {
-  const wasLog = logRows.peek().length > 0;
-  if (rows.length === 0 && !wasLog) return;
-  batch(() => {
-    logRows.value = rows;
-    if (rows.every((row) => !row.functions.includes(logFunction.peek() ?? ""))) logFunction.value = undefined;
-    if (wasLog) return;
-    // One dump is most likely a program to run passes on.
-    prefersLog.value = rows.some((row) => row.isCompared);
-    if (prefersLog.value) view.value = "Changes";
-  });
+  follow(pickedPoint, (found) => (earlier.value = found));
 }

@@ -2,7 +2,7 @@
 
 import { select } from "d3-selection";
 import { zoom, zoomIdentity, zoomTransform } from "d3-zoom";
-import type { Box } from "./layout.ts";
+import type { Box } from "./drawing.ts";
 
 const MAX_SCALE = 4;
 const ZOOM_STEP = 1.5;

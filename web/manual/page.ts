@@ -1,7 +1,7 @@
 // One page of the manual, from Markdown to HTML.
 
 import { readFileSync } from "node:fs";
-import { Marked, Renderer, type Token } from "marked";
+import { Marked, Renderer, type Token, type Tokens } from "marked";
 
 export interface Page {
   name: string;
@@ -19,11 +19,7 @@ const POLICY = /default-src[^"]*/.exec(readFileSync(new URL("../index.html", imp
 const DOCS = new URL("../../docs/", import.meta.url);
 
 const INPUTS: Record<string, string> = { irdl: "dialect", pdll: "patterns" };
-/** The last dialect and the last patterns of the page so far, as the element takes them. */
-const definitions = new Map<string, string>();
-
-/** Where the reference describes each op and each pass. */
-let addresses = new Map<string, string>();
+const ATTRIBUTES = ["pipeline", "exercise", "run", "args", "steps"];
 
 export const anchorOf = (heading: string): string =>
   heading
@@ -31,75 +27,73 @@ export const anchorOf = (heading: string): string =>
     .replace(/[^\w\s-]/g, "")
     .replace(/\s/g, "-");
 
-/** Code in a heading or in a link cannot be a link itself. */
-const unlinked = new WeakSet<Token>();
+/** A fence means what it means to `irlab-opt --check-docs`. `definitions` has the page's last dialect and last
+ * patterns so far, as the element takes them. */
+function fence({ text, lang = "" }: Tokens.Code, definitions: Map<string, string>): string {
+  const words = lang.split(/[\s,]+/);
+  const setting = (name: string): string | undefined => new RegExp(`${name}="([^"]*)"`).exec(lang)?.[1];
+  const pre = `<pre tabindex="0">${toHtml(text)}</pre>`;
+  if (words.includes("ignore")) return pre;
 
-const marked = new Marked({
-  hooks: {
-    preprocess(markdown) {
-      definitions.clear();
-      return markdown;
+  const input = INPUTS[words[0] ?? ""];
+  if (input) {
+    const file = setting("file");
+    const whole = file ? readFileSync(new URL(file, DOCS), "utf8") : text;
+    definitions.set(input, `<pre tabindex="0" data-input="${input}">${toHtml(whole)}</pre>`);
+    return "";
+  }
+  if (words[0] !== "mlir") return pre;
+  if (words.includes("output")) return `<noscript>${pre}</noscript>`;
+  const attributes = ATTRIBUTES.flatMap((name) => {
+    const value = setting(name) ?? (words.includes(name) ? "" : undefined);
+    return value === undefined ? [] : ` ${name}="${toHtml(value)}"`;
+  });
+  return `<irlab-playground${attributes.join("")}>${[...definitions.values(), pre].join("")}</irlab-playground>`;
+}
+
+/** `addresses` says where the reference describes each op and each pass. */
+function body(markdown: string, addresses: Map<string, string>): string {
+  const definitions = new Map<string, string>();
+  // Code in a heading or in a link cannot be a link itself.
+  const unlinked = new Set<Token>();
+  const marked = new Marked({
+    renderer: {
+      code: (token) => fence(token, definitions),
+      codespan(token) {
+        const code = `<code>${toHtml(token.text)}</code>`;
+        const address = unlinked.has(token) ? undefined : addresses.get(token.text.replace(/^--/, ""));
+        return address ? `<a href="${address}" class="term">${code}</a>` : code;
+      },
+      /** A wide table scrolls, so that its words need not break. */
+      table(token) {
+        return `<div class="table" tabindex="0">${Renderer.prototype.table.call(this, token)}</div>`;
+      },
+      heading({ tokens, depth, text }) {
+        return `<h${depth} id="${anchorOf(text)}">${this.parser.parseInline(tokens)}</h${depth}>`;
+      },
     },
-  },
-  renderer: {
-    /** The fences mean what they mean to `irlab-opt --check-docs`. */
-    code({ text, lang = "" }) {
-      const [words, pre] = [lang.split(/[\s,]+/), `<pre tabindex="0">${toHtml(text)}</pre>`];
-      const setting = (name: string): string | undefined => new RegExp(`${name}="([^"]*)"`).exec(lang)?.[1];
-      const input = INPUTS[words[0] ?? ""];
-      if (input && !words.includes("ignore")) {
-        const file = setting("file");
-        const whole = file ? readFileSync(new URL(file, DOCS), "utf8") : text;
-        definitions.set(input, `<pre tabindex="0" data-input="${input}">${toHtml(whole)}</pre>`);
-        return "";
+    walkTokens(token) {
+      if (token.type === "link") token.href = token.href.replace(/^([\w-]+)\.md/, "$1.html");
+      if (token.type === "link" || token.type === "heading") {
+        for (const inner of token.tokens ?? []) unlinked.add(inner);
       }
-      if (words[0] !== "mlir" || words.includes("ignore")) return pre;
-      if (words.includes("output")) return `<noscript>${pre}</noscript>`;
-      const attributes = ["pipeline", "exercise", "run", "args", "steps"].flatMap((name) => {
-        const value = setting(name) ?? (words.includes(name) ? "" : undefined);
-        return value === undefined ? [] : ` ${name}="${toHtml(value)}"`;
-      });
-      return `<irlab-playground${attributes.join("")}>${[...definitions.values(), pre].join("")}</irlab-playground>`;
     },
-    codespan(token) {
-      const code = `<code>${toHtml(token.text)}</code>`;
-      const address = unlinked.has(token) ? undefined : addresses.get(token.text.replace(/^--/, ""));
-      return address ? `<a href="${address}" class="term">${code}</a>` : code;
-    },
-    /** A wide table scrolls, so that its words need not break. */
-    table(token) {
-      return `<div class="table" tabindex="0">${Renderer.prototype.table.call(this, token)}</div>`;
-    },
-    heading({ tokens, depth, text }) {
-      const id = anchorOf(text);
-
-      return `<h${depth} id="${id}">${this.parser.parseInline(tokens)}</h${depth}>`;
-    },
-  },
-  walkTokens(token) {
-    if (token.type === "link" || token.type === "heading") for (const inner of token.tokens ?? []) unlinked.add(inner);
-
-    if (token.type === "link") token.href = token.href.replace(/^([\w-]+)\.md/, "$1.html");
-  },
-});
+  });
+  return marked.parse(markdown, { async: false });
+}
 
 function contents(current: Page, pages: Page[]): string {
   const link = (page: Page): string =>
     `<a href="${page.name}.html"${page === current ? ' aria-current="page"' : ""}>${titleOf(page)}</a>`;
-  const sections = [...new Set(pages.map(({ section }) => section))];
-  return sections
-    .map(
-      (name) =>
-        `<p>${name}</p>${pages
-          .filter(({ section }) => section === name)
-          .map(link)
-          .join("")}`,
-    )
-    .join("");
+  const section = (name: string): string => {
+    const members = pages.filter((page) => page.section === name);
+    return `<p>${name}</p>${members.map(link).join("")}`;
+  };
+  const names = new Set(pages.map((page) => page.section));
+  return [...names].map(section).join("");
 }
 
-export function renderPage(page: Page, pages: Page[], terms: Map<string, string>): string {
-  addresses = terms;
+export function renderPage(page: Page, pages: Page[], addresses: Map<string, string>): string {
   return `<!doctype html>
 <html lang="en" class="irlab">
 <head>
@@ -123,7 +117,7 @@ export function renderPage(page: Page, pages: Page[], terms: Map<string, string>
 <a class="button primary" href="../">Playground</a>
 </header>
 <div class="columns">
-<main>${marked.parse(page.markdown, { async: false })}</main>
+<main>${body(page.markdown, addresses)}</main>
 <nav id="contents" aria-label="Contents">${contents(page, pages)}</nav>
 </div>
 </body>

@@ -33,7 +33,9 @@ export function referenceOf(root: string): Reference {
       help = new TextDecoder().decode(output);
     },
   });
-  const [dialects, allPasses, absent] = [reference(), passes(), lacking()];
+  const dialects = reference();
+  const allPasses = passes();
+  const absent = lacking();
   const places = [
     ...allPasses.map(({ name }) => [name, "passes"]),
     ...dialects.flatMap(({ name, ops }) => ops.map((op) => [op.name, `dialect-${name}`])),

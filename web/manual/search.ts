@@ -7,7 +7,8 @@ const EXCERPT = 110;
 
 /** A title counts for more than the text, and most if it is just what was asked for. Zero is no match. */
 function score({ title, text }: Entry, query: string): number {
-  const [name, body] = [title.toLowerCase(), text.toLowerCase()];
+  const name = title.toLowerCase();
+  const body = text.toLowerCase();
   if (name === query) return 100;
   // An entry without text is for something that irlab lacks, and goes after all that it has.
   if (!text && name.includes(query)) return 0.5;

@@ -5,7 +5,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { forget, recall, remember } from "../ui/storage.ts";
 import { session } from "./document.ts";
-import { COLUMNS, column } from "./layout.ts";
+import { COLUMNS, column } from "./openTabs.ts";
 import { Tabs } from "./Tabs.tsx";
 
 const KEY = "irlab.columns";
@@ -63,7 +63,8 @@ function Divider({ index, measure }: { index: number; measure(): number[] }): JS
   const move = (from: number[], wanted: number): void => {
     const spare = (at: number): number => Math.max(0, (from[at] ?? 0) - (LEAST_WIDTHS[at] ?? 0));
     const by = Math.round(Math.min(Math.max(wanted, -spare(index)), spare(index + 1)));
-    widths.value = from.map((width, at) => width + (at === index ? by : at === index + 1 ? -by : 0));
+    const [before = 0, after = 0] = from.slice(index);
+    widths.value = from.toSpliced(index, 2, before + by, after - by);
     remember("localStorage", KEY, widths.value.join());
   };
   const start = (event: PointerEvent): void => {

@@ -4,18 +4,19 @@ import type { EditorView } from "@codemirror/view";
 import { FolderOpen, ListIndentIncrease, Scissors } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { format } from "../editing/layout.ts";
+import { format } from "../editing/format.ts";
 import type { Input } from "../engine/protocol.ts";
-import { logRows } from "../explore/shown.ts";
+import { logRows } from "../explore/log.ts";
 import { Diagnostics } from "../ui/Diagnostics.tsx";
 import { DEFINITIONS } from "../ui/definitions.ts";
 import { Editor } from "../ui/Editor.tsx";
 import { mlir } from "../ui/mlir.ts";
 import { useProblems } from "../ui/problems.ts";
 import { textsOf } from "../ui/session.ts";
+import { counted } from "../ui/words.ts";
 import { current, openFile, session } from "./document.ts";
 import { EDITORS } from "./editors.ts";
-import { editor, showEditor } from "./layout.ts";
+import { editor, showEditor } from "./openTabs.ts";
 import { Panel, Tabs } from "./Tabs.tsx";
 import { TestMenu } from "./Testing.tsx";
 
@@ -104,8 +105,7 @@ function Parts(): JSX.Element | null {
       class="parts"
       title={`Each is run by itself. They start on lines ${lines.join(", ")}${chunks.length > 20 ? ", …" : "."}`}
     >
-      <Scissors /> {chunks.length} {noun}
-      {chunks.length > 1 && "s"}
+      <Scissors /> {counted(chunks.length, noun)}
     </span>
   );
 }

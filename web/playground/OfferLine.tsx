@@ -3,7 +3,8 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { ChevronRight, Lightbulb, ListChecks, X } from "lucide-preact";
 import type { JSX } from "preact";
-import { isLog, logRows, timeline } from "../explore/shown.ts";
+import { isLog, logRows } from "../explore/log.ts";
+import { timeline } from "../explore/shown.ts";
 import type { State } from "../ui/state.ts";
 import { session } from "./document.ts";
 import { IconButton } from "./IconButton.tsx";

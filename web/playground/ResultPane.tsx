@@ -4,15 +4,16 @@ import { computed, useSignal } from "@preact/signals";
 import { Copy, Download, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { isLog, select, shown } from "../explore/shown.ts";
+import { isLog } from "../explore/log.ts";
+import { select, shown } from "../explore/shown.ts";
 import { Editor } from "../ui/Editor.tsx";
 import { ExactSwitch, Switch } from "../ui/Switch.tsx";
 import { SWITCHES, withFlag } from "../ui/state.ts";
 import { current, session } from "./document.ts";
 import { EDITORS } from "./editors.ts";
 import { IconButton } from "./IconButton.tsx";
-import { VIEWS, view } from "./layout.ts";
 import { notify, RELOAD } from "./notice.ts";
+import { VIEWS, view } from "./openTabs.ts";
 import { copyOutput, downloadOutput } from "./share.ts";
 import { Panel, Tabs } from "./Tabs.tsx";
 

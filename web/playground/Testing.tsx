@@ -6,6 +6,7 @@ import type { JSX } from "preact";
 import { engine } from "../engine/browser.ts";
 import type { Progress } from "../engine/protocol.ts";
 import { flagsOf, requestOf, type State, stepsOf } from "../ui/state.ts";
+import { sentence } from "../ui/words.ts";
 import { openState, session } from "./document.ts";
 import { Menu, MenuItem } from "./Menu.tsx";
 import { complain, notify } from "./notice.ts";
@@ -45,7 +46,9 @@ async function writeChecks(): Promise<void> {
 export function reduce(flags: string[] = []): void {
   reduction.peek()?.stop();
   const present = session.state.peek();
-  const others = present.flags.filter((flag) => flags.every((given) => given.split("=")[0] !== flag.split("=")[0]));
+  const nameOf = (flag: string): string | undefined => flag.split("=")[0];
+  const replaced = flags.map(nameOf);
+  const others = present.flags.filter((flag) => !replaced.includes(nameOf(flag)));
   const state = { ...present, flags: [...others, ...flags] };
   const run = new AbortController();
   const stop = (): void => {
@@ -62,7 +65,7 @@ export function reduce(flags: string[] = []): void {
   reducer.call("reduce", [requestOf(state)], { signal: run.signal, onReduced }).then(
     (refusal) => {
       stop();
-      if (refusal) complain(`${refusal.charAt(0).toUpperCase()}${refusal.slice(1).replaceAll("`", "")}.`);
+      if (refusal) complain(sentence(refusal.replaceAll("`", "")));
     },
     (error) => {
       stop();

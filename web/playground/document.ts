@@ -3,10 +3,10 @@
 import { batch, effect, signal } from "@preact/signals";
 import { fromFragment } from "../ui/link.ts";
 import { Session } from "../ui/session.ts";
-import { BLANK, cleanText, type State, SWITCHES } from "../ui/state.ts";
+import { BLANK, cleanText, hasSwitch, type State } from "../ui/state.ts";
 import { type Example, FIRST_EXAMPLE } from "./firstExample.ts";
-import { editor } from "./layout.ts";
 import { complain, dismissPassing, notify } from "./notice.ts";
+import { editor } from "./openTabs.ts";
 import { Document } from "./storage/Document.ts";
 import { documentOfFile, findDocument, listDrafts, opened } from "./storage/library.ts";
 import { moveWaiting } from "./storage/waiting.ts";
@@ -111,7 +111,7 @@ export function openFile(file: File): void {
     return;
   }
   const state = session.state.peek();
-  const flags = state.flags.filter((flag) => SWITCHES.some((known) => known.flag === flag));
+  const flags = state.flags.filter(hasSwitch);
   const find = async (): Promise<Document> => {
     const fresh: State = { ...state, flags, source: cleanText(await textOf(file)) };
     return documentOfFile(fresh, file.name);

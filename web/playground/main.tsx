@@ -1,4 +1,5 @@
 import { render } from "preact";
+import { watchLog } from "../explore/log.ts";
 import { watchMeaning } from "../explore/meaning.ts";
 import { watchRuns } from "../explore/shown.ts";
 import { applyTheme } from "../ui/theme.ts";
@@ -8,6 +9,7 @@ import { keepOffline } from "./offline.ts";
 
 applyTheme();
 void start().then(() => {
+  watchLog();
   watchRuns();
   watchMeaning();
   render(<App />, document.getElementById("app") as HTMLElement);

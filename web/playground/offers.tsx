@@ -3,11 +3,11 @@
 import type { ComponentChildren } from "preact";
 import { engine } from "../engine/browser.ts";
 import type { Named } from "../engine/protocol.ts";
-import { Message } from "../ui/Diagnostics.tsx";
+import { Message } from "../ui/Message.tsx";
 import { changeFor } from "../ui/pipeline.ts";
 import { LIMIT_SECONDS, type Result } from "../ui/session.ts";
-import { passesOf, requestOf, type State, SWITCHES, stepsOf } from "../ui/state.ts";
-import { listed } from "./listed.ts";
+import { hasSwitch, passesOf, requestOf, type State, stepsOf } from "../ui/state.ts";
+import { listed } from "../ui/words.ts";
 
 const KEEP_WHOLE = "--split-as-pasted=false";
 
@@ -29,18 +29,17 @@ export type Finder = (result: Result, signal: AbortSignal) => Promise<Offer | un
 const code = (text: string): ComponentChildren => <code key={text}>{text}</code>;
 
 export const namedPipelines: Finder = async ({ state }, signal) => {
-  const isSwitch = (flag: string): boolean => SWITCHES.some((known) => known.flag === flag);
   const changeOf = ({ setup }: Named): Partial<State> => {
     const change = changeFor(setup, { ...state, flags: [] });
-    return { ...change, flags: [...new Set([...state.flags.filter(isSwitch), ...(change.flags ?? [])])] };
+    return { ...change, flags: [...new Set([...state.flags.filter(hasSwitch), ...(change.flags ?? [])])] };
   };
   const all = await engine.call("namedPipelines", [state.source], { signal });
   // A line that only reads the file and prints it is not worth an offer.
-  const named = all.filter((it) => it.passes.length > 0 || changeOf(it).flags?.some((flag) => !isSwitch(flag)));
+  const named = all.filter((it) => it.passes.length > 0 || changeOf(it).flags?.some((flag) => !hasSwitch(flag)));
   const isChosen = (it: Named): boolean => {
     const { steps = [], flags = [] } = changeOf(it);
     const texts = (some: State["steps"]): string => JSON.stringify(some.map(({ text }) => text));
-    return texts(steps) === texts(state.steps) && flags.every((flag) => isSwitch(flag) || state.flags.includes(flag));
+    return texts(steps) === texts(state.steps) && flags.every((flag) => hasSwitch(flag) || state.flags.includes(flag));
   };
   const [first] = named;
   if (!first || named.every(isChosen)) return undefined;

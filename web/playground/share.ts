@@ -39,7 +39,8 @@ export const copyMarkdown = (): Promise<void> => copy("Markdown", markdown());
 export const downloadOutput = (): void => download("output.mlir", shown.value.output);
 
 async function markdown(): Promise<string> {
-  const [state, result] = [session.state.value, session.result.value];
+  const state = session.state.value;
+  const result = session.result.value;
   const problems = session.failure.value ?? result?.diagnostics.map(({ rendered }) => rendered).join("");
   const sections = [
     section("Input", "mlir", state.source),

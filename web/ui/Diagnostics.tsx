@@ -1,6 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Diagnostic, Note } from "../engine/protocol.ts";
+import { Message } from "./Message.tsx";
 import type { Result, Session } from "./session.ts";
+import { checkTally, counted, duration } from "./words.ts";
 
 const MAX_LISTED = 200;
 
@@ -118,25 +120,12 @@ function Item({ diagnostic, onReveal, onFix }: Omit<Props, "session"> & { diagno
   );
 }
 
-/** The engine quotes code between backticks. */
-export function Message({ text }: { text: string }): JSX.Element {
-  const parts = text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
-  return <span class="message">{parts}</span>;
-}
-
 function summary(result: Result | undefined): string {
   if (!result) return "Loading…";
   const counts = (["error", "warning", "remark"] as const).flatMap((kind) => {
     const count = result.diagnostics.filter(({ severity }) => severity === kind).length;
-    return count === 0 ? [] : `${count} ${kind}${count === 1 ? "" : "s"}`;
+    return count === 0 ? [] : counted(count, kind);
   });
-  const { checks } = result;
-  const passed = checks.filter(({ state }) => state === "passed").length;
-  if (checks.length > 0)
-    counts.push(`${passed} of ${checks.length} ${checks.length === 1 ? "check passes" : "checks pass"}`);
+  if (result.checks.length > 0) counts.push(checkTally(result.checks));
   return counts.join(", ") || "No problems";
-}
-
-export function duration(milliseconds: number): string {
-  return `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms`;
 }

@@ -5,8 +5,8 @@ import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemir
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { editBetween } from "../engine/edit.ts";
-import { checkMarks } from "./checks.ts";
-import { beginning, type Memory, ownSteps, remember, stateFor } from "./memory.ts";
+import { checkMarks } from "./marks.ts";
+import { beginning, type Memory, memoryOf, ownSteps, stateFor } from "./memory.ts";
 import { mlir } from "./mlir.ts";
 
 interface Props {
@@ -62,7 +62,7 @@ export function Editor(props: Props): JSX.Element {
     view.current = created;
     onView?.(created);
     return () => {
-      memories?.set(label, remember(created.state, begun));
+      memories?.set(label, memoryOf(created.state, begun));
       created.destroy();
     };
   }, []);

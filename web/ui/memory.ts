@@ -30,7 +30,7 @@ export function beginning(earlier: number, change: Transaction): number {
 }
 
 /** The history is cut at the paste that began the document. On coming back, undo cannot turn it into another. */
-export function remember(state: EditorState, beginning: number): Memory {
+export function memoryOf(state: EditorState, beginning: number): Memory {
   const memory = state.toJSON(FIELDS) as Memory;
   const steps = undoDepth(state) - beginning;
   memory.history.done = steps > 0 ? memory.history.done.slice(-steps) : [];

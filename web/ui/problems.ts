@@ -3,7 +3,7 @@
 import type { EditorView } from "@codemirror/view";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Diagnostic, Input, Note } from "../engine/protocol.ts";
-import { markChecks } from "./checks.ts";
+import { checkMarks, type Mark, markLines } from "./marks.ts";
 import { type Session, textsOf } from "./session.ts";
 
 export interface Problems {
@@ -24,7 +24,8 @@ export function useProblems(session: Session, show?: (input: Input) => Promise<v
       const own = result?.diagnostics.filter((diagnostic) => diagnostic.input === input) ?? [];
       if (view && isFresh(input)) void underline(view, own);
     }
-    if (views.program && isFresh("program")) markChecks(views.program, result?.checks ?? []);
+    const checks = result?.checks.map(({ line, state }): Mark => [line, `check-${state}`]) ?? [];
+    if (views.program && isFresh("program")) markLines(views.program, checks, checkMarks);
   }, [views, result]);
 
   const select = async (input: Input, anchor: number, head: number): Promise<void> => {

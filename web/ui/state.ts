@@ -35,6 +35,10 @@ export const SWITCHES = [
   { flag: "--mlir-print-debuginfo", label: "Locations" },
 ];
 
+export function hasSwitch(flag: string): boolean {
+  return SWITCHES.some((known) => known.flag === flag);
+}
+
 export function withFlag(flags: string[], flag: string, on: boolean): string[] {
   const others = flags.filter((other) => other !== flag);
   return on ? [...others, flag] : others;

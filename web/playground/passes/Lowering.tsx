@@ -6,8 +6,8 @@ import { engine } from "../../engine/browser.ts";
 import type { LoweringAdvice } from "../../engine/protocol.ts";
 import { LIMIT_SECONDS } from "../../ui/session.ts";
 import { requestOf, type State, type Step } from "../../ui/state.ts";
+import { listed } from "../../ui/words.ts";
 import { session } from "../document.ts";
-import { listed } from "../listed.ts";
 import { complain, notify } from "../notice.ts";
 import type { Finder } from "../offers.tsx";
 

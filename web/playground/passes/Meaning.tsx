@@ -3,17 +3,20 @@
 import { Equal, EqualNot } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import type { MeaningVerdict } from "../../engine/protocol.ts";
-import { Message } from "../../ui/Diagnostics.tsx";
+import { Message } from "../../ui/Message.tsx";
+import { sentence } from "../../ui/words.ts";
 
-const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.?$/, ".")}`;
+function kindOf({ witness, reasons }: MeaningVerdict): string {
+  if (witness) return "differs";
+  return reasons.length > 0 ? "partly" : "same";
+}
 
 /** A sign beside the name of a pass. There is none if no function could be compared. */
 export function MeaningMark({ verdict }: { verdict: MeaningVerdict | undefined }): JSX.Element | null {
   if (!verdict || (!verdict.witness && verdict.compared === 0)) return null;
   const label = verdict.witness ? "Changes the meaning" : sentence(verdict.summary);
-  const kind = verdict.witness ? "differs" : verdict.reasons.length > 0 ? "partly" : "same";
   return (
-    <span class={`meaning-mark ${kind}`} role="img" aria-label={label} title={label}>
+    <span class={`meaning-mark ${kindOf(verdict)}`} role="img" aria-label={label} title={label}>
       {verdict.witness ? <EqualNot /> : <Equal />}
     </span>
   );

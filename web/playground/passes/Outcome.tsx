@@ -4,7 +4,7 @@ import type { Stage } from "../../engine/protocol.ts";
 type Done = Pick<Stage, "hasChanged" | "hasFailed" | "ops" | "counts"> & { hasRun?: boolean };
 
 /** How many ops the stages were given, and how many they left. */
-export function opsOf(stages: Done[]): [number, number] {
+function opsOf(stages: Done[]): [number, number] {
   const after = stages.at(-1)?.ops ?? 0;
   const counts = stages.flatMap((stage) => stage.counts);
   return [counts.reduce((sum, count) => sum + count.before - count.after, after), after];

@@ -6,11 +6,12 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { engine } from "../../engine/browser.ts";
 import type { Stage } from "../../engine/protocol.ts";
-import { duration, Message } from "../../ui/Diagnostics.tsx";
+import { Message } from "../../ui/Message.tsx";
 import type { Step } from "../../ui/state.ts";
+import { duration } from "../../ui/words.ts";
 import { IconButton } from "../IconButton.tsx";
-import { column, view } from "../layout.ts";
 import { complain } from "../notice.ts";
+import { column, view } from "../openTabs.ts";
 import { PassOptions } from "./PassOptions.tsx";
 import { loadPasses, passes } from "./PassPicker.tsx";
 

@@ -3,6 +3,7 @@
 import { X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Stage } from "../../engine/protocol.ts";
 import { runWitness, showStep, verdictOf } from "../../explore/meaning.ts";
 import { select, selected, stagesOf } from "../../explore/shown.ts";
 import type { Step } from "../../ui/state.ts";
@@ -61,6 +62,13 @@ export function PassList(): JSX.Element {
   );
 }
 
+function moodOf({ enabled }: Step, stages: Stage[], isMissing: boolean): string {
+  if (!enabled) return "off";
+  if (isMissing) return "missing";
+  const isIdle = stages.length > 0 && stages.every((stage) => !stage.hasChanged && !stage.hasFailed);
+  return isIdle ? "idle" : "on";
+}
+
 function PassRow({ step, index, isLast }: { step: Step; index: number; isLast: boolean }): JSX.Element {
   const { text, enabled } = step;
   const [, anchors = "", name = text, options = ""] = LOOK.exec(text) ?? [];
@@ -73,17 +81,10 @@ function PassRow({ step, index, isLast }: { step: Step; index: number; isLast: b
   const drop = ({ dataTransfer }: DragEvent): void => {
     if (dataTransfer?.types.includes(DRAG_TYPE)) move(Number(dataTransfer.getData(DRAG_TYPE)), index);
   };
-  const mood = !enabled
-    ? "off"
-    : isMissing
-      ? "missing"
-      : stages.length > 0 && stages.every((it) => !it.hasChanged && !it.hasFailed)
-        ? "idle"
-        : "on";
 
   return (
     <li
-      class={`pass ${mood}`}
+      class={`pass ${moodOf(step, stages, isMissing)}`}
       data-key={keyOf(step)}
       aria-current={isSelected}
       onDragOver={(event) => event.preventDefault()}

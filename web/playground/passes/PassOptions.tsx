@@ -5,8 +5,11 @@ import type { JSX } from "preact";
 import { useEffect, useId } from "preact/hooks";
 import { engine } from "../../engine/browser.ts";
 import type { PassOptionInfo } from "../../engine/protocol.ts";
-import { Message } from "../../ui/Diagnostics.tsx";
+import { Message } from "../../ui/Message.tsx";
 import { complain } from "../notice.ts";
+
+const NUMBER = { type: "number" } as const;
+const TEXT = { type: "text", spellcheck: false } as const;
 
 interface Props {
   /** The pass with its options. */
@@ -59,10 +62,13 @@ function Field(props: { option: PassOptionInfo; value: string | undefined; onSet
             </option>
           ))}
         </select>
-      ) : option.integer ? (
-        <input {...common} type="number" placeholder={option.default} defaultValue={value ?? ""} />
       ) : (
-        <input {...common} type="text" spellcheck={false} placeholder={option.default} defaultValue={value ?? ""} />
+        <input
+          {...common}
+          {...(option.integer ? NUMBER : TEXT)}
+          placeholder={option.default}
+          defaultValue={value ?? ""}
+        />
       )}
       <small id={`${id}-summary`}>
         <Message text={option.summary} />

@@ -54,6 +54,8 @@ export function PassPicker({ onPick }: { onPick(text: string): void }): JSX.Elem
   const found = passes.value?.filter(({ name, summary }) => fits(`${name} ${summary}`));
   const rank = ({ name }: PassInfo): number => Number(name === query.value.trim()) + Number(fits(name));
   found?.sort((a, b) => rank(b) - rank(a));
+  const isSearching = query.value.trim() !== "";
+  const groups = found && changing.value && !isSearching ? grouped(found, changing.value) : [];
   const pickFirst = (event: Event): void => {
     event.preventDefault();
     list.current?.querySelector("button")?.click();
@@ -73,16 +75,13 @@ export function PassPicker({ onPick }: { onPick(text: string): void }): JSX.Elem
         />
       </form>
       <div ref={list}>
-        {found && query.value.trim() !== "" && rows(found)}
-        {found &&
-          query.value.trim() === "" &&
-          changing.value &&
-          grouped(found, changing.value).map(([title, members]) => (
-            <section key={title} aria-label={title}>
-              <h3>{title}</h3>
-              {rows(members)}
-            </section>
-          ))}
+        {found && isSearching && rows(found)}
+        {groups.map(([title, members]) => (
+          <section key={title} aria-label={title}>
+            <h3>{title}</h3>
+            {rows(members)}
+          </section>
+        ))}
         {found?.length === 0 && <p>No pass has these words.</p>}
       </div>
     </>

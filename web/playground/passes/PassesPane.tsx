@@ -3,10 +3,10 @@
 import { signal } from "@preact/signals";
 import { Plus, X } from "lucide-preact";
 import type { JSX } from "preact";
-import { isLog, logRows, prefersLog } from "../../explore/shown.ts";
+import { isLog, logRows, prefersLog } from "../../explore/log.ts";
 import { PipelineField } from "../../ui/PipelineField.tsx";
 import { Switch } from "../../ui/Switch.tsx";
-import { SWITCHES, stepsOf, withFlag } from "../../ui/state.ts";
+import { hasSwitch, stepsOf, withFlag } from "../../ui/state.ts";
 import { current, session } from "../document.ts";
 import { IconButton } from "../IconButton.tsx";
 import { Menu } from "../Menu.tsx";
@@ -59,7 +59,7 @@ function typePasses({ currentTarget }: Event): void {
 function Pipeline(): JSX.Element {
   const steps = session.steps.value;
   const flags = session.flags.value;
-  const otherFlags = flags.filter((flag) => SWITCHES.every((known) => known.flag !== flag));
+  const otherFlags = flags.filter((flag) => !hasSwitch(flag));
   const off = steps.filter((step) => !step.enabled).map((step) => step.text);
   const add = (name: string): void => session.update({ steps: [...session.state.peek().steps, ...stepsOf([name])] });
   return (

@@ -1,4 +1,4 @@
-// The measures of a graph's drawing.
+// A graph's drawing, and its measures.
 
 export const FONT_SIZE = 12;
 export const LINE_HEIGHT = 17;

@@ -1,9 +1,8 @@
-// Folding and formatting.
+// Folding of regions and long constants. The engine says where they are.
 
 import { codeFolding, foldGutter, foldKeymap, foldService } from "@codemirror/language";
 import { type Extension, RangeSet, RangeValue, StateEffect, StateField } from "@codemirror/state";
 import { EditorView, keymap, ViewPlugin } from "@codemirror/view";
-import { notify } from "../playground/notice.ts";
 import { ask, debounced } from "./ask.ts";
 
 const FOLDS_DELAY_MS = 400;
@@ -19,8 +18,9 @@ const foldable = StateField.define<RangeSet<Foldable>>({
 });
 
 const findFolds = debounced(FOLDS_DELAY_MS, async (view) => {
-  const [ends, value] = [await ask(view, "folds", ([text]) => [text]), new Foldable()];
+  const ends = await ask(view, "folds", ([text]) => [text]);
   if (!ends) return;
+  const value = new Foldable();
   const ranges = Array.from({ length: ends.length / 2 }, (_, at) => value.range(ends[2 * at] ?? 0, ends[2 * at + 1]));
   view.dispatch({ effects: setFoldable.of(RangeSet.of(ranges, true)) });
 });
@@ -41,16 +41,3 @@ export const folding: Extension = [
   }),
   EditorView.updateListener.of(({ view, docChanged }) => docChanged && findFolds(view)),
 ];
-
-export function format(view: EditorView): true {
-  void ask(view, "format", (text) => [text]).then((tidy) => {
-    if (!tidy) return;
-    const changes = view.state.changes(tidy.edits);
-    // A cursor in a line's indentation ends up before its first word.
-    view.dispatch({ changes, selection: view.state.selection.map(changes, 1), userEvent: "format" });
-    if (tidy.isPartial) notify({ text: "A part was left alone, since other spacing would change how it reads." });
-  });
-  return true;
-}
-
-export const formatKey: Extension = keymap.of([{ key: "Shift-Alt-f", run: format }]);

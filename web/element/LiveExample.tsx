@@ -1,6 +1,7 @@
 // An element that has come into view.
 
 import { render } from "preact";
+import type { Call } from "../ui/call.ts";
 import { readPipeline } from "../ui/pipeline.ts";
 import { messageOf, Session } from "../ui/session.ts";
 import { BLANK, cleanText } from "../ui/state.ts";
@@ -13,7 +14,7 @@ import { answerOf } from "./Verdict.tsx";
 const SHEET = new CSSStyleSheet();
 SHEET.replaceSync(styles);
 
-export class Live {
+export class LiveExample {
   #host: PlaygroundElement;
   #playground: string | undefined;
   #frame = Object.assign(document.createElement("div"), { className: "irlab" });
@@ -55,18 +56,18 @@ export class Live {
 
   show(): void {
     if (!this.#host.isConnected) return;
-    const [frame, theme, height] = [this.#frame, this.#attribute("theme"), this.#host.cssHeight];
-    frame.dataset.theme = theme === "light" || theme === "dark" ? theme : isOnDark(this.#host) ? "dark" : "light";
+    const frame = this.#frame;
+    const height = this.#host.cssHeight;
+    frame.dataset.theme = this.#theme();
     frame.style.setProperty("--height", height);
     frame.classList.toggle("sized", height !== "");
-    const run = this.#attribute("run");
     render(
       <>
         {this.#session && (
           <Example
             key={this.#session.openings}
             session={this.#session}
-            call={run === undefined ? undefined : { name: run || "main", values: this.#attribute("args") ?? "" }}
+            call={this.#call()}
             showsSteps={this.#host.hasAttribute("steps")}
             readonly={this.#host.hasAttribute("readonly")}
             answer={answerOf(this.#attribute("exercise"))}
@@ -94,6 +95,18 @@ export class Live {
 
   #attribute(name: string): string | undefined {
     return this.#host.getAttribute(name) ?? undefined;
+  }
+
+  #call(): Call | undefined {
+    const name = this.#attribute("run");
+    if (name === undefined) return undefined;
+    return { part: 0, name: name || "main", arguments: this.#attribute("args") ?? "" };
+  }
+
+  #theme(): string {
+    const theme = this.#attribute("theme");
+    if (theme === "light" || theme === "dark") return theme;
+    return isOnDark(this.#host) ? "dark" : "light";
   }
 
   #part(input: string): string {
