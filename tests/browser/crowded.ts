@@ -1,9 +1,6 @@
 // The fullest that the page gets: fifteen passes, a dialect, patterns, an offer and five errors.
 
-import { readFileSync } from "node:fs";
-import { deflateSync } from "node:zlib";
-
-const example = (name: string) => readFileSync(`static/examples/${name}`, "utf8");
+import { exampleFile, fragment } from "./fixtures.ts";
 
 const PASSES =
   `apply-patterns inline canonicalize{top-down=false} func.func(cse) sccp loop-invariant-code-motion symbol-dce
@@ -30,13 +27,11 @@ ${slips}  return
 }
 `;
 
-export const fragment = (json: string) => `#v1.${deflateSync(json).toString("base64url")}`;
-
 export const CROWDED = fragment(
   JSON.stringify({
     source: SOURCE,
-    dialect: example("complex.irdl"),
-    patterns: example("complex.pdll"),
+    dialect: exampleFile("complex.irdl"),
+    patterns: exampleFile("complex.pdll"),
     steps: PASSES.map((text) => ({ text, enabled: true })),
   }),
 );

@@ -1,19 +1,30 @@
-import { readFileSync } from "node:fs";
-import { clipboard, diagnostics, editor, expect, open, output, press, tab, test, write } from "./fixtures.ts";
+import {
+  clipboard,
+  diagnostics,
+  editor,
+  exampleFile,
+  expect,
+  open,
+  output,
+  press,
+  tab,
+  test,
+  typePasses,
+  write,
+} from "./fixtures.ts";
 
-const example = (extension: string) => readFileSync(`static/examples/complex.${extension}`, "utf8");
 const REWRITTEN = "cmath.mul %p, %q : !cmath.complex<f32>";
 
 test("a dialect and patterns are typed, checked, linked and kept", async ({ page, site, browser }) => {
   await open(page, site.url);
-  await write(page, example("mlir"));
+  await write(page, exampleFile("complex.mlir"));
   await tab(page, "Dialect");
   await editor(page, "Dialect").focus();
-  await page.keyboard.insertText(example("irdl"));
+  await page.keyboard.insertText(exampleFile("complex.irdl"));
   await expect(output(page)).toContainText("arith.mulf");
   await tab(page, "Patterns");
   await editor(page, "Patterns").focus();
-  await page.keyboard.insertText(example("pdll"));
+  await page.keyboard.insertText(exampleFile("complex.pdll"));
   await press(page, "Apply them");
   await expect(output(page)).toContainText(REWRITTEN);
   await expect(editor(page, "Patterns").locator(".tok-keyword").first()).toHaveText("Pattern");
@@ -71,4 +82,13 @@ test("the elements of the tutorial carry its dialect and patterns", async ({ pag
   await last.scrollIntoViewIfNeeded();
   await expect(output(last)).toContainText("arith.shli");
   await expect(editor(last, "Dialect")).toContainText("irdl.dialect @calc");
+});
+
+test("patterns that join canonicalize are not reported as idle", async ({ page, site }) => {
+  await open(page, site.url);
+  await press(page, "Examples", "Toy, from calls");
+  await typePasses(page, "cse");
+  await expect(page.getByText("No pass applies your patterns")).toBeVisible();
+  await typePasses(page, "canonicalize");
+  await expect(page.getByText("No pass applies your patterns")).toBeHidden();
 });

@@ -1,5 +1,4 @@
 import { randomBytes } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { inflateSync } from "node:zlib";
 import type { Page } from "@playwright/test";
 import {
@@ -7,6 +6,7 @@ import {
   clipboard,
   doubling,
   editor,
+  exampleFile,
   expect,
   input,
   isSaved,
@@ -15,14 +15,13 @@ import {
   passes,
   pipeline,
   press,
+  savedFile,
   saving,
   tab,
   test,
   write,
 } from "./fixtures.ts";
 
-const saved = (name: string) => readFileSync(`tests/browser/saved/${name}`, "utf8").trim();
-const example = (name: string) => readFileSync(`static/examples/${name}`, "utf8");
 const drafts = (page: Page) => page.getByRole("dialog", { name: "Drafts" }).locator(".item");
 
 /** All that is open, as a link would carry it. */
@@ -35,30 +34,30 @@ async function stateOf(page: Page) {
 const unpack = (fragment: string) => JSON.parse(inflateSync(Buffer.from(fragment.slice(4), "base64url")).toString());
 
 test("the links of the first release open whole", async ({ page, site }) => {
-  await open(page, site.url + saved("link-v1.txt"));
+  await open(page, site.url + savedFile("link-v1.txt"));
   await expect(output(page)).toContainText('sym_name = "from_a_link"');
 
-  await page.goto(site.url + saved("link-v1-whole.txt"));
+  await page.goto(site.url + savedFile("link-v1-whole.txt"));
   await passes(page).toBe("apply-patterns,func.func(canonicalize{top-down=false}),!cse");
   await expect(output(page)).toContainText(/cmath\.mul %arg0.*loc\(/);
   const state = await stateOf(page);
-  expect(state).toEqual(unpack(saved("link-v1-whole.txt")));
-  expect(state.dialect).toBe(example("complex.irdl"));
+  expect(state).toEqual(unpack(savedFile("link-v1-whole.txt")));
+  expect(state.dialect).toBe(exampleFile("complex.irdl"));
 });
 
 test("the drafts of the first release all move over, and what cannot be read stays", async ({ page, site }) => {
-  const written: Record<string, string> = JSON.parse(saved("storage-v1.json"));
+  const written: Record<string, string> = JSON.parse(savedFile("storage-v1.json"));
   const unreadable = { "irlab.draft.cut": '{"version":1,"sta', "irlab.draft.newer": '{"version":9}' };
   await open(page, site.url);
   await page.evaluate((entries) => Object.assign(localStorage, entries) && 0, {
     ...written,
     ...unreadable,
-    "irlab.draft.a.b": saved("draft-v1.json"),
+    "irlab.draft.a.b": savedFile("draft-v1.json"),
   });
   await page.reload();
   await expect.poll(() => page.evaluate(() => ({ ...localStorage }))).toEqual(unreadable);
 
-  const wanted = [...Object.values(written), saved("draft-v1.json")].map((text) => JSON.parse(text));
+  const wanted = [...Object.values(written), savedFile("draft-v1.json")].map((text) => JSON.parse(text));
   wanted.sort((a, b) => b.savedAt - a.savedAt);
   for (const [index, { state }] of wanted.entries()) {
     await press(page, "Drafts");
@@ -76,7 +75,7 @@ test("the draft survives a reload, a link, an example and a file", async ({ page
   await expect(input(page)).toContainText("@mine");
 
   for (const openOther of [
-    () => page.goto(site.url + saved("link-v1.txt")),
+    () => page.goto(site.url + savedFile("link-v1.txt")),
     () => press(page, "Examples", "Simplify loops"),
     () => chooseFile(page, doubling(1, "file")),
   ]) {
@@ -173,7 +172,7 @@ test("many visits to a large file make one draft, which the browser is asked to 
 test("Back and Forward change the program with the address", async ({ page, site }) => {
   await open(page, site.url);
   await write(page, doubling(1, "mine"));
-  await page.goto(site.url + saved("link-v1.txt"));
+  await page.goto(site.url + savedFile("link-v1.txt"));
   await expect(input(page)).toContainText("@from_a_link");
   await press(page, "Examples", "Inline a call");
   await expect(input(page)).toContainText("@square");

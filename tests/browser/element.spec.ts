@@ -32,7 +32,8 @@ test("thirty elements of another origin share one download and one worker, under
   const policy = /^script-src HOST.*/m.exec(readFileSync("docs/embedding.md", "utf8"))?.[0] ?? "";
   host.headers["content-security-policy"] =
     `default-src 'none'; ${policy.replaceAll("HOST", new URL(site.url).origin)}`;
-  const [workers, violations] = [[] as unknown[], [] as string[]];
+  const workers: unknown[] = [];
+  const violations: string[] = [];
   page.on("worker", (worker) => workers.push(worker));
   page.on("console", (message) => /Content Security Policy/.test(message.text()) && violations.push(message.text()));
 
@@ -154,7 +155,8 @@ test("follows the host's theme but not its styles, and fits a phone", async ({ p
   const style = `<style>* { letter-spacing: 9px; text-transform: uppercase } div, button { display: none !important }
     .night { color: oklch(0.9 0 0) }</style><p class="pane">host</p>`;
   const elements = await visit(page, site, host, style + example(doubling(1)) + example(doubling(1), 'theme="light"'));
-  const [first, second] = [elements.first().locator(".example"), elements.last().locator(".example")];
+  const first = elements.first().locator(".example");
+  const second = elements.last().locator(".example");
   await expect(output(first)).toContainText("constant 2");
   await expect(input(first)).toHaveCSS("letter-spacing", "normal");
   await expect(page.getByText("host", { exact: true })).toHaveCSS("display", "block");

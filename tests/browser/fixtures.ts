@@ -4,6 +4,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
+import { deflateSync } from "node:zlib";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
 export { expect };
@@ -48,7 +49,8 @@ export async function serve(folder?: string): Promise<FileHost> {
 
 function hosting(folder?: string) {
   return async ({ page }: { page: Page }, use: (host: FileHost) => Promise<void>) => {
-    const [host, errors] = [await serve(folder), [] as Error[]];
+    const host = await serve(folder);
+    const errors: Error[] = [];
     page.on("pageerror", (error) => errors.push(error));
     await use(host);
     host.close();
@@ -118,22 +120,45 @@ export const doubling = (half: number, name = "f") => `func.func @${name}() -> i
   return %whole : i32
 }`;
 
-/** Makes the worker trap on a function named `@trap`, and never finish one named `@spin`. */
-export function injectFaults(page: Page) {
-  return page.addInitScript(() => {
-    const faults = `let typed = "", source = "";
-      addEventListener("message", ({ data: { parameters: [first] } }) => {
-        const { from, to, insert } = first?.edit ?? {};
-        if (first?.edit) typed = first.since ? typed.slice(0, from) + insert + typed.slice(to) : insert;
-        source = first?.edit ? typed : first instanceof Uint8Array ? new TextDecoder().decode(first) : "";
-      });
-      const post = postMessage;
-      self.postMessage = (message, options) => {
-        if (message.value && source.includes("@trap")) throw new WebAssembly.RuntimeError("unreachable");
-        while (message.value && source.includes("@spin"));
-        post(message, options);
-      };`;
+/** Generic ops, each in the region of the one before. */
+export const nest = (depth: number) => '"a.b"() ({\n'.repeat(depth) + "}) : () -> ()\n".repeat(depth);
+
+export const exampleFile = (name: string) => readFileSync(`static/examples/${name}`, "utf8");
+
+/** A link or a draft that a release wrote. */
+export const savedFile = (name: string) => readFileSync(`tests/browser/saved/${name}`, "utf8").trim();
+
+export const fragment = (json: string) => `#v1.${deflateSync(json).toString("base64url")}`;
+
+/** Runs a script in each worker, before the engine's own. */
+export function beforeWorkers(page: Page, script: string) {
+  return page.addInitScript((script) => {
     const toUrl = URL.createObjectURL;
-    URL.createObjectURL = (blob) => toUrl(new Blob([faults, blob as Blob], { type: "text/javascript" }));
-  });
+    URL.createObjectURL = (blob) => toUrl(new Blob([script, blob as Blob], { type: "text/javascript" }));
+  }, script);
+}
+
+/** Makes a run trap on a function named `@trap`, and never finish one named `@spin`. */
+export function injectFaults(page: Page) {
+  return beforeWorkers(
+    page,
+    `let typed = "";
+    let source = "";
+    function sourceOf(name, first) {
+      if (name === "play") return first;
+      if (name === "stages" || name === "reduce") return first[0];
+      if (name === "runChecked") return new TextDecoder().decode(first);
+      if (name !== "playEdit") return "";
+      const { from, to, insert } = first.edit;
+      typed = first.since ? typed.slice(0, from) + insert + typed.slice(to) : insert;
+      return typed;
+    }
+    addEventListener("message", ({ data }) => (source = sourceOf(data.name, data.parameters[0])));
+    const post = postMessage;
+    self.postMessage = (message, options) => {
+      if (message.value && source.includes("@trap")) throw new WebAssembly.RuntimeError("unreachable");
+      while (message.value && source.includes("@spin"));
+      post(message, options);
+    };`,
+  );
 }

@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { clipboard, editor, expect, open, press, tab, test } from "./fixtures.ts";
+import { readdirSync } from "node:fs";
+import { clipboard, editor, exampleFile, expect, open, press, tab, test } from "./fixtures.ts";
 
 test.use({ viewport: { width: 1366, height: 650 } });
 
@@ -38,7 +38,7 @@ const POINTS: Record<string, [RegExp, RegExp?]> = {
 test("each example of the gallery makes its point", async ({ page, site }) => {
   await open(page, site.url);
   await press(page, "Examples");
-  const titles = page.locator(":popover-open .item span");
+  const titles = page.locator(":popover-open .item > span");
   await expect(titles).toHaveCount(Object.keys(POINTS).length);
   expect((await titles.allTextContents()).sort()).toEqual(Object.keys(POINTS).sort());
   for (const title of await titles.all()) await expect(title).toBeInViewport();
@@ -68,7 +68,7 @@ test("the examples that promise LLVM IR give it", async ({ page, site }) => {
 
 test("what an example says of itself can be read without scrolling", () => {
   for (const name of readdirSync("static/examples").filter((name) => name.endsWith(".mlir"))) {
-    const comments = readFileSync(`static/examples/${name}`, "utf8").match(/^ *\/\/.*/gm) ?? [];
+    const comments = exampleFile(name).match(/^ *\/\/.*/gm) ?? [];
     expect(
       comments.filter((line) => line.length > COLUMNS),
       name,

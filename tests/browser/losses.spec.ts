@@ -1,8 +1,7 @@
 // A seeded walk through all that a user does with documents, in two tabs.
 
 import type { Page } from "@playwright/test";
-import { fragment } from "./crowded.ts";
-import { chooseFile, editor, expect, open, press, saving, tab, test, write } from "./fixtures.ts";
+import { chooseFile, editor, expect, fragment, open, press, saving, tab, test, write } from "./fixtures.ts";
 
 const EDITORS = { Program: "Input IR", Dialect: "Dialect", Patterns: "Patterns" };
 

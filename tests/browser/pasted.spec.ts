@@ -3,6 +3,7 @@ import type { Page } from "@playwright/test";
 import {
   chooseFile,
   diagnostics,
+  doubling,
   expect,
   list,
   open,
@@ -25,12 +26,7 @@ const KERNEL = `tt.func public @kernel(%p: !tt.ptr<i32> {tt.divisibility = 16 : 
   tt.return
 }`;
 
-const twice = (value: number) => `func.func @f() -> i32 {
-  %a = arith.constant ${value} : i32
-  %b = arith.addi %a, %a : i32
-  return %b : i32
-}
-`;
+const twice = (value: number) => `${doubling(value)}\n`;
 
 const offers = (page: Page) => page.locator(".offers");
 
@@ -85,7 +81,7 @@ test("a reproducer and a lit test offer their passes", async ({ page }) => {
 
 test("bytecode gets the command that turns it into text", async ({ page }) => {
   const buffer = Buffer.from("ML\xefR\x0dMLIR22.0.0\x00\x01", "latin1");
-  await page.locator("input[type=file]").setInputFiles({ name: "a.mlirbc", mimeType: "", buffer });
+  await chooseFile(page, buffer, "a.mlirbc");
   await expect(diagnostics(page)).toContainText("mlir-opt in.mlirbc -o out.mlir");
 });
 
@@ -178,4 +174,9 @@ test("a fragment that folds away says why", async ({ page }) => {
   await expect(offers(page)).toContainText("nothing uses what the input defines, so canonicalize removed it");
   await press(page, "Switch off the passes");
   await expect(output(page)).toContainText("%two = arith.addi");
+});
+
+test("an error is listed above the remarks that came before it", async ({ page }) => {
+  await write(page, `${KERNEL}\n// CHECK: nothing like this`);
+  await expect(diagnostics(page).getByRole("listitem")).toHaveText([/^error/, /^remark/]);
 });

@@ -1,11 +1,13 @@
 import { readFileSync } from "node:fs";
 import {
+  chooseFile,
   clipboard,
   diagnostics,
   doubling,
   expect,
   injectFaults,
   input,
+  nest,
   open,
   output,
   passes,
@@ -122,7 +124,7 @@ test("files are opened and dropped, and the result is copied and downloaded", as
     [2, "utf16le"],
   ] as const) {
     const buffer = Buffer.from(`\ufeff${doubling(half).replaceAll("\n", "\r\n")}`, encoding);
-    await page.locator("input[type=file]").setInputFiles({ name: "a.mlir", mimeType: "text/plain", buffer });
+    await chooseFile(page, buffer);
     await expect(output(page)).toContainText(`arith.constant ${2 * half} :`);
   }
   const dataTransfer = await page.evaluateHandle((text) => {
@@ -157,7 +159,6 @@ test("a trap or an overlong run gives a message and a new worker", async ({ page
 });
 
 test("deep nesting works, or is refused in words if the worker's stack is too small", async ({ page, site }) => {
-  const nest = (depth: number) => '"a.b"() ({\n'.repeat(depth) + "}) : () -> ()\n".repeat(depth);
   await open(page, site.url);
   await write(page, nest(500));
   await expect(output(page)).toContainText('"a.b"');
@@ -193,4 +194,36 @@ test("the output follows edits among characters that take two units", async ({ p
     await write(page, program(face, half));
     await expect(output(page)).toContainText(new RegExp(`@a.*constant 2 .*@b.*constant ${2 * half} `));
   }
+});
+
+test("passes are offered by group, those that matter first, with their options", async ({ page, site }) => {
+  await open(page, site.url);
+  await typePasses(page, "");
+  await write(page, doubling(2));
+  await press(page, "Add pass");
+  const menu = page.getByRole("dialog", { name: "Add pass" });
+  const first = menu.getByRole("region", { name: "Would change the result" });
+  await expect(menu.getByRole("heading").first()).toHaveText("Would change the result");
+  await expect(first).toContainText("sccp");
+  await expect(first).not.toContainText("affine-loop-tile");
+  await expect(menu.getByRole("region", { name: "affine" })).toContainText("affine-loop-tile");
+
+  await expect(menu).not.toContainText("`");
+
+  await press(first, "Options of canonicalize");
+  await expect(first.getByLabel("region-simplify").getByRole("option")).toHaveText([
+    "disabled",
+    "normal",
+    "aggressive",
+  ]);
+  await first.getByLabel("region-simplify").selectOption("aggressive");
+  await first.getByLabel("max-iterations").fill("3");
+  await press(first, /^Add with these options/);
+  await passes(page).toBe("canonicalize{region-simplify=aggressive max-iterations=3}");
+
+  await press(page, /Show the IR after canonicalize/);
+  await page.getByText("Its options").click();
+  await expect(page.getByLabel("max-iterations", { exact: true })).toHaveValue("3");
+  await page.getByLabel("region-simplify", { exact: true }).selectOption("normal");
+  await passes(page).toBe("canonicalize{max-iterations=3}");
 });

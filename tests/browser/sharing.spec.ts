@@ -1,8 +1,17 @@
 import { readFileSync } from "node:fs";
-import { fragment } from "./crowded.ts";
-import { clipboard, doubling, expect, input, open, output, press, test, write } from "./fixtures.ts";
-
-const saved = (name: string) => readFileSync(`tests/browser/saved/${name}`, "utf8").trim();
+import {
+  clipboard,
+  doubling,
+  expect,
+  fragment,
+  input,
+  open,
+  output,
+  press,
+  savedFile,
+  test,
+  write,
+} from "./fixtures.ts";
 
 test("a link opens what its sender saw", async ({ page, site, browser }) => {
   await open(page, site.url);
@@ -31,7 +40,7 @@ test("a link opens what its sender saw", async ({ page, site, browser }) => {
 test("a bad link says what is wrong with it, and the draft stays", async ({ page, site }) => {
   await open(page, site.url);
   await write(page, doubling(1, "mine"));
-  const good = saved("link-v1.txt");
+  const good = savedFile("link-v1.txt");
   for (const [link, message] of [
     [good.slice(0, -3), "damaged or cut off"],
     [`${good.slice(0, 40)}AAAA${good.slice(44)}`, "damaged or cut off"],

@@ -1,7 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { expect, test } from "./fixtures.ts";
-
-const nest = (depth: number) => '"a.b"() ({\n'.repeat(depth) + "}) : () -> ()\n".repeat(depth);
+import { expect, nest, test } from "./fixtures.ts";
 
 test("on a small stack, deep nesting either works or is refused in words", () => {
   const run = (kilobytes: number, depth: number) =>

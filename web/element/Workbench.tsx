@@ -1,14 +1,14 @@
-// Input, output and diagnostics, and the editors of a dialect and of patterns if the example has them.
+// Input, output and diagnostics, and the editors of a schedule, a dialect and patterns if the example has them.
 
-import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
-import type { Input } from "../engine/protocol.ts";
+import type { ComponentChildren, JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
 import { Diagnostics } from "../ui/Diagnostics.tsx";
 import { DEFINITIONS } from "../ui/definitions.ts";
 import { Editor } from "../ui/Editor.tsx";
-import { useProblems } from "../ui/problems.ts";
+import { type TextName, useProblems } from "../ui/problems.ts";
 import { ExactSwitch } from "../ui/Switch.tsx";
 import type { Session } from "../ui/session.ts";
+import { inSchedule, payloadOf } from "./schedule.ts";
 import type { Answer } from "./Verdict.tsx";
 
 interface Props {
@@ -17,90 +17,96 @@ interface Props {
   answer: Answer | undefined;
 }
 
-const SCHEDULE_START = /^(?=module\b.*transform\.with_named_sequence)/m;
-
 export function Workbench({ session, readonly, answer }: Props): JSX.Element {
-  const isFixed = (input: Input): boolean => readonly || (answer !== undefined && answer !== input);
-  const problems = useProblems(session);
   const state = session.state.value;
   const stale = session.stale.value;
   const log = session.result.value?.log;
+  const isFixed = (input: TextName): boolean => readonly || (answer !== undefined && answer !== input);
+
+  // Where the schedule starts is settled before the reader edits it.
+  const [payload] = useState(() => (answer === "schedule" ? payloadOf(state.source) : undefined));
+  const problems = useProblems(session, {
+    relocate: (diagnostic) => (payload === undefined ? diagnostic : inSchedule(payload, diagnostic)),
+  });
+
   // An editor that has had text stays when the reader empties it.
-  const used = useRef(new Set<Input>()).current;
-  for (const { input } of DEFINITIONS) if (state[input].trim() || input === answer) used.add(input);
-  // The schedule is the end of the source. Where it starts is settled before the reader edits it.
-  const program = useRef(answer === "schedule" ? state.source.split(SCHEDULE_START)[0] : undefined).current;
+  const used = useRef(new Set<TextName>()).current;
+  for (const { input } of DEFINITIONS) {
+    if (state[input].trim() || input === answer) used.add(input);
+  }
   const definitions = DEFINITIONS.filter(({ input }) => used.has(input));
 
   return (
     <div class="workbench">
-      <div class="pane input">
-        <div class="pane-bar">
-          <span class="caption">Input</span>
-        </div>
+      <Pane kind="input" title="Input">
         <Editor
           label="Input IR"
-          text={program ?? state.source}
+          text={payload?.trimEnd() ?? state.source}
           onChange={isFixed("program") ? undefined : (source) => session.update({ source })}
-          onView={(view) => program === undefined && problems.setView("program", view)}
+          onView={(view) => problems.setView("program", view)}
         />
-      </div>
-      <div class={stale ? "pane output stale" : "pane output"}>
-        <div class="pane-bar">
-          <span class="caption">
-            Output {stale && session.output.value && <span class="badge">last good result</span>}
-          </span>
-          {!answer && <ExactSwitch session={session} />}
-        </div>
+      </Pane>
+      <Pane
+        kind={stale ? "output stale" : "output"}
+        title="Output"
+        badge={stale && session.output.value && "last good result"}
+        tools={!answer && <ExactSwitch session={session} />}
+      >
         <Editor label="Output IR" text={session.output.value.trimEnd()} />
-      </div>
-      {program !== undefined && (
-        <div class="pane schedule">
-          <div class="pane-bar">
-            <span class="caption">
-              Schedule <span class="badge">your answer</span>
-            </span>
-          </div>
+      </Pane>
+      {payload !== undefined && (
+        <Pane kind="schedule" title="Schedule" badge="your answer">
           <Editor
             label="Schedule"
-            text={state.source.slice(program.length)}
-            onChange={readonly ? undefined : (schedule) => session.update({ source: program + schedule })}
+            text={state.source.slice(payload.length)}
+            onChange={readonly ? undefined : (schedule) => session.update({ source: payload + schedule })}
+            onView={(view) => problems.setView("schedule", view)}
           />
-        </div>
+        </Pane>
       )}
       {definitions.length > 0 && (
         <div class="definitions">
           {definitions.map(({ input, label, format, language }) => (
-            <div class="pane" key={input}>
-              <div class="pane-bar">
-                <span class="caption">
-                  {label} <span class="format">{format}</span>
-                  {input === answer && <span class="badge">your answer</span>}
-                </span>
-              </div>
+            <Pane key={input} kind={input} title={label} format={format} badge={input === answer && "your answer"}>
               <Editor
                 {...{ label, language }}
                 text={state[input]}
                 onChange={isFixed(input) ? undefined : (text) => session.update({ [input]: text })}
                 onView={(view) => problems.setView(input, view)}
               />
-            </div>
+            </Pane>
           ))}
         </div>
       )}
       {log && (
-        <div class="pane log">
-          <div class="pane-bar">
-            <span class="caption">Log</span>
-          </div>
+        <Pane kind="log" title="Log">
           <Editor label="Log" text={log.trimEnd()} />
-        </div>
+        </Pane>
       )}
-      <Diagnostics
-        session={session}
-        onReveal={problems.reveal}
-        onFix={readonly ? undefined : (diagnostic) => isFixed(diagnostic.input) || problems.mend(diagnostic)}
-      />
+      <Diagnostics {...{ session, problems, isFixed }} />
+    </div>
+  );
+}
+
+interface PaneProps {
+  kind: string;
+  title: string;
+  format?: string;
+  badge?: string | false;
+  tools?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+function Pane({ kind, title, format, badge, tools, children }: PaneProps): JSX.Element {
+  return (
+    <div class={`pane ${kind}`}>
+      <div class="pane-bar">
+        <span class="caption">
+          {title} {format && <span class="format">{format}</span>} {badge && <span class="badge">{badge}</span>}
+        </span>
+        {tools}
+      </div>
+      {children}
     </div>
   );
 }

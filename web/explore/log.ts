@@ -4,10 +4,8 @@ import { batch, computed, signal } from "@preact/signals";
 import type { LogRow } from "../engine/protocol.ts";
 import { current, session } from "../playground/document.ts";
 import { view } from "../playground/openTabs.ts";
+import { PAUSE_MS } from "../ui/session.ts";
 import { ask, follow } from "./historian.ts";
-
-const SHORT_LENGTH = 50_000;
-const PAUSE_MS = 400;
 
 export const logRows = signal<LogRow[]>([]);
 export const prefersLog = signal(true);
@@ -46,9 +44,9 @@ export function watchLog(): void {
   follow((signal) => current.value && rowsOf(source.value, signal), showLog);
 }
 
-/** A long text is sent only in a pause of the typing, since copying it takes time. */
+/** The text is sent only in a pause of the typing, so that copying and reading it slow no keystroke. */
 async function rowsOf(text: string, signal: AbortSignal): Promise<LogRow[]> {
-  if (text.length > SHORT_LENGTH) await new Promise((paused) => setTimeout(paused, PAUSE_MS));
+  await new Promise((paused) => setTimeout(paused, PAUSE_MS));
   return signal.aborted ? [] : ask("logRows", [text], signal);
 }
 

@@ -1,18 +1,16 @@
 // What the user writes: the program, a dialect and patterns, with the diagnostics below.
 
-import type { EditorView } from "@codemirror/view";
+import { useComputed } from "@preact/signals";
 import { FolderOpen, ListIndentIncrease, Scissors } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { format } from "../editing/format.ts";
-import type { Input } from "../engine/protocol.ts";
 import { logRows } from "../explore/log.ts";
 import { Diagnostics } from "../ui/Diagnostics.tsx";
 import { DEFINITIONS } from "../ui/definitions.ts";
 import { Editor } from "../ui/Editor.tsx";
 import { mlir } from "../ui/mlir.ts";
-import { useProblems } from "../ui/problems.ts";
-import { textsOf } from "../ui/session.ts";
+import { type Problems, type TextName, useProblems } from "../ui/problems.ts";
 import { counted } from "../ui/words.ts";
 import { current, openFile, session } from "./document.ts";
 import { EDITORS } from "./editors.ts";
@@ -22,37 +20,35 @@ import { TestMenu } from "./Testing.tsx";
 
 const TEXTS = [{ input: "program", label: "Program", language: mlir } as const, ...DEFINITIONS];
 
-export function InputPane(): JSX.Element {
-  const problems = useProblems(session, showEditor);
-  const views = useRef<{ [input in Input]?: EditorView }>({}).current;
-  const document = current.value;
-  const texts = textsOf(session.state.value);
-  const open = editor.value;
+type Text = (typeof TEXTS)[number];
 
-  const tab = (input: Input): ComponentChildren => {
-    const own = session.result.value?.diagnostics.filter((diagnostic) => diagnostic.input === input) ?? [];
-    const hasErrors = own.some(({ severity }) => severity === "error");
-    const hasText = input !== "program" && texts[input].trim() !== "";
-    return (
-      <>
-        {TEXTS.find((text) => text.input === input)?.label}
-        {(hasErrors || hasText) && (
-          <span class={hasErrors ? "dot error" : "dot"} role="img" aria-label={hasErrors ? "with errors" : "in use"} />
-        )}
-      </>
-    );
-  };
+const fieldOf = (input: Text["input"]) => (input === "program" ? "source" : input);
+
+/** It reads neither the texts nor the result, so a keystroke does not draw it again. */
+export function InputPane(): JSX.Element {
+  const problems = useProblems(session, { show: showEditor });
+  const open = editor.value;
   const formatOpen = (): void => {
-    const view = views[open];
+    const view = problems.viewOf(open);
     if (!view) return;
     format(view);
     view.focus();
+  };
+  const labelOf = (input: TextName): ComponentChildren => {
+    const text = TEXTS.find((text) => text.input === input);
+    return text && <TabLabel {...{ text, problems }} />;
   };
 
   return (
     <>
       <div class="column-bar">
-        <Tabs label="Texts" names={TEXTS.map(({ input }) => input)} {...{ open }} onOpen={showEditor} content={tab} />
+        <Tabs
+          label="Texts"
+          names={TEXTS.map(({ input }) => input)}
+          {...{ open }}
+          onOpen={showEditor}
+          content={labelOf}
+        />
         <button
           type="button"
           aria-label="Format"
@@ -67,30 +63,55 @@ export function InputPane(): JSX.Element {
         <OpenButton />
       </div>
       <div class="panels input">
-        {TEXTS.map(({ input, label, language }) => (
-          <Panel key={input} label={label} isOpen={input === open}>
-            <Editor
-              key={document.writer}
-              label={input === "program" ? "Input IR" : label}
-              text={texts[input]}
-              memories={document.editors}
-              language={language}
-              extensions={EDITORS[input]}
-              onChange={(text) =>
-                document === current.peek() && session.update({ [input === "program" ? "source" : input]: text })
-              }
-              onView={(view) => {
-                views[input] = view;
-                problems.setView(input, view);
-              }}
-            />
+        {TEXTS.map((text) => (
+          <Panel key={text.input} label={text.label} isOpen={text.input === open}>
+            <TextEditor {...{ text, problems }} />
           </Panel>
         ))}
       </div>
-      <Diagnostics session={session} onReveal={problems.reveal} onFix={problems.mend}>
+      <Diagnostics {...{ session, problems }}>
         <Parts />
       </Diagnostics>
     </>
+  );
+}
+
+interface TextProps {
+  text: Text;
+  problems: Problems;
+}
+
+function TabLabel({ text: { input, label }, problems }: TextProps): JSX.Element {
+  const hasErrors = useComputed(() =>
+    problems.list.value.some((it) => it.input === input && it.severity === "error"),
+  ).value;
+  const isUsed = useComputed(() => input !== "program" && session.state.value[input].trim() !== "").value;
+  return (
+    <>
+      {label}
+      {hasErrors && <span class="dot error" role="img" aria-label="with errors" />}
+      {!hasErrors && isUsed && <span class="dot" role="img" aria-label="in use" />}
+    </>
+  );
+}
+
+function TextEditor({ text: { input, label, language }, problems }: TextProps): JSX.Element {
+  const document = current.value;
+  const text = useComputed(() => session.state.value[fieldOf(input)]).value;
+  const change = (text: string): void => {
+    if (document === current.peek()) session.update({ [fieldOf(input)]: text });
+  };
+  return (
+    <Editor
+      key={document.writer}
+      label={input === "program" ? "Input IR" : label}
+      text={text}
+      memories={document.editors}
+      language={language}
+      extensions={EDITORS[input]}
+      onChange={change}
+      onView={(view) => problems.setView(input, view)}
+    />
   );
 }
 

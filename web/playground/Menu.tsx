@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
+import { Message } from "../ui/Message.tsx";
 
 const MARGIN = 8;
 
@@ -72,7 +73,10 @@ export function MenuItem({ title, detail, onClick, isCode }: ItemProps): JSX.Ele
   };
   return (
     <button type="button" class="item" onClick={choose}>
-      {isCode ? <code>{title}</code> : <span>{title}</span>} <small>{detail}</small>
+      {isCode ? <code>{title}</code> : <span>{title}</span>}{" "}
+      <small>
+        <Message text={detail} />
+      </small>
     </button>
   );
 }

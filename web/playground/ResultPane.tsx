@@ -1,9 +1,8 @@
 // What comes of the passes. The code of a view is loaded, and its work is done, only when it is opened.
 
-import { computed, useSignal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { Copy, Download, X } from "lucide-preact";
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
 import { isLog } from "../explore/log.ts";
 import { select, shown } from "../explore/shown.ts";
 import { Editor } from "../ui/Editor.tsx";
@@ -12,55 +11,56 @@ import { SWITCHES, withFlag } from "../ui/state.ts";
 import { current, session } from "./document.ts";
 import { EDITORS } from "./editors.ts";
 import { IconButton } from "./IconButton.tsx";
-import { notify, RELOAD } from "./notice.ts";
-import { VIEWS, view } from "./openTabs.ts";
+import { VIEWS, type View, view } from "./openTabs.ts";
 import { copyOutput, downloadOutput } from "./share.ts";
 import { Panel, Tabs } from "./Tabs.tsx";
+import { useLoaded } from "./useLoaded.ts";
 
 const hasNoOutput = computed(() => shown.value.output === "");
+const log = computed(() => session.result.value?.log);
 
 export function ResultPane(): JSX.Element {
-  const panels = useSignal<typeof import("../explore/panels.ts") | undefined>(undefined);
-  const log = session.result.value?.log;
-  const open = view.value === "Log" && !log ? "Output" : view.value;
-  const isLoaded = open !== "Output" && open !== "Log";
-  useEffect(() => {
-    // A new release may have taken the place of this one's files.
-    const offerReload = (): void => notify({ text: "The view could not be loaded.", isError: true, action: RELOAD });
-    if (isLoaded) import("../explore/panels.ts").then((loaded) => (panels.value = loaded), offerReload);
-  }, [open]);
-
-  const View = isLoaded && panels.value?.PANELS[open];
+  const names = VIEWS.filter((name) => name !== "Log" || log.value);
+  const open = names.includes(view.value) ? view.value : "Output";
   const { writer } = current.value;
-  const { output, isStale } = shown.value;
   return (
     <>
       <div class="column-bar">
-        <Tabs
-          label="Views"
-          names={VIEWS.filter((name) => name !== "Log" || log)}
-          {...{ open }}
-          onOpen={(name) => (view.value = name)}
-        />
+        <Tabs label="Views" {...{ names, open }} onOpen={(name) => (view.value = name)} />
         {open !== "Changes" && open !== "Log" && <Point />}
       </div>
       <div class="panels">
         <Panel label="Output" isOpen={open === "Output"}>
-          <div class={isStale ? "output stale" : "output"}>
-            <Editor key={writer} label="Output IR" text={output.trimEnd()} extensions={EDITORS.output} />
-            {isStale && output && <span class="badge">last good result</span>}
-          </div>
+          <Output key={writer} />
           <OutputTools />
         </Panel>
         {open !== "Output" && (
           <Panel label={open} isOpen>
-            {View && <View key={writer} />}
-            {open === "Log" && <Editor label="Log" text={log?.trimEnd() ?? ""} extensions={EDITORS.log} />}
+            {open === "Log" ? (
+              <Editor label="Log" text={log.value?.trimEnd() ?? ""} extensions={EDITORS.log} />
+            ) : (
+              <LoadedView key={writer} name={open} />
+            )}
           </Panel>
         )}
       </div>
     </>
   );
+}
+
+function Output(): JSX.Element {
+  const { output, isStale } = shown.value;
+  return (
+    <div class={isStale ? "output stale" : "output"}>
+      <Editor label="Output IR" text={output.trimEnd()} extensions={EDITORS.output} />
+      {isStale && output && <span class="badge">last good result</span>}
+    </div>
+  );
+}
+
+function LoadedView({ name }: { name: Exclude<View, "Output" | "Log"> }): JSX.Element | null {
+  const Loaded = useLoaded(() => import("../explore/panels.ts"))?.PANELS[name];
+  return Loaded ? <Loaded /> : null;
 }
 
 /** Says that the views show the IR part of the way through. */

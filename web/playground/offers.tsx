@@ -60,7 +60,7 @@ export const namedPipelines: Finder = async ({ state }, signal) => {
   }
   const choice = (it: Named): Choice => ({
     label: summary(it),
-    detail: `Line ${it.line}${isChosen(it) ? ", in use" : ""}. ${it.setup.flags.join(" ")}${remarks(it).replaceAll("`", "")}`,
+    detail: `Line ${it.line}${isChosen(it) ? ", in use" : ""}. ${it.setup.flags.join(" ")}${remarks(it)}`,
     change: changeOf(it),
   });
   return { label, text: `This file names ${named.length} pipelines of its own.`, choices: named.map(choice) };

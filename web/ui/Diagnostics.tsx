@@ -1,46 +1,36 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Diagnostic, Note } from "../engine/protocol.ts";
 import { Message } from "./Message.tsx";
+import type { Place, Problem, Problems, TextName } from "./problems.ts";
 import type { Result, Session } from "./session.ts";
+import { passesOf } from "./state.ts";
 import { checkTally, counted, duration } from "./words.ts";
 
 const MAX_LISTED = 200;
 
 interface Props {
   session: Session;
-  onReveal(place: Note): void;
-  /** Without it, no fixes are offered. */
-  onFix: ((diagnostic: Diagnostic) => void) | undefined;
+  problems: Problems;
+  /** Fixes are offered only in texts that can be edited. */
+  isFixed?(input: TextName): boolean;
   /** More for its bar. */
   children?: ComponentChildren;
 }
 
-export function Diagnostics({ session, onReveal, onFix, children }: Props): JSX.Element {
-  const [result, failure] = [session.result.value, session.failure.value];
-  const diagnostics = result?.diagnostics ?? [];
-  const enabled = result?.state.steps.filter((step) => step.enabled).map((step) => step.text) ?? [];
-  const missing = enabled.filter((text) => result?.missing.includes(text));
-  const mood = failure || result?.success === false ? "error" : diagnostics.length > 0 ? "warning" : "fine";
-
-  const runWithout = (): void => {
-    const steps = session.state.value.steps.map((step) =>
-      missing.includes(step.text) ? { ...step, enabled: false } : step,
-    );
-    session.update({ steps });
-  };
-
+export function Diagnostics({ session, problems, isFixed, children }: Props): JSX.Element {
+  const result = session.result.value;
+  const failure = session.failure.value;
+  const list = problems.list.value;
   return (
     <div class="pane diagnostics">
       <div class="pane-bar">
         <span class="caption">Diagnostics</span>
-        <span class={`status ${mood}`} role="status">
+        <span class={`status ${failure ? "error" : moodOf(result)}`} role="status">
           {failure ? "No result" : summary(result)}
         </span>
         {children}
-        <Progress session={session} />
-        <span class="timing">{result && duration(result.milliseconds)}</span>
+        <Activity session={session} />
       </div>
-      <ul aria-label="Diagnostics" tabIndex={diagnostics.length > 0 ? 0 : undefined}>
+      <ul aria-label="Diagnostics" tabIndex={list.length > 0 ? 0 : undefined}>
         {failure && (
           <li class="offer">
             <span class="severity error">error</span>
@@ -50,74 +40,98 @@ export function Diagnostics({ session, onReveal, onFix, children }: Props): JSX.
             </button>
           </li>
         )}
-        {diagnostics.slice(0, MAX_LISTED).map((diagnostic, index) => (
-          <Item key={index} {...{ diagnostic, onReveal, onFix }} />
+        {list.slice(0, MAX_LISTED).map((problem, index) => (
+          <Item key={index} {...{ problem, problems }} canMend={!isFixed?.(problem.input)} />
         ))}
-        {diagnostics.length > MAX_LISTED && <li class="row">and {diagnostics.length - MAX_LISTED} more</li>}
-        {missing.length > 0 && (
-          <li class="offer">
-            <span class="severity help">help</span>
-            <span>
-              <code>{missing.join(", ")}</code> {missing.length > 1 ? "are" : "is"} not in irlab.
-            </span>
-            <button type="button" onClick={runWithout}>
-              Run without {missing.length > 1 ? "them" : "it"}
-            </button>
-          </li>
-        )}
+        {list.length > MAX_LISTED && <li class="row">and {list.length - MAX_LISTED} more</li>}
+        {result && <MissingPasses {...{ session, result }} />}
       </ul>
     </div>
   );
 }
 
-/** Shows only after a moment, so that a quick run does not flicker. */
-function Progress({ session }: { session: Session }): JSX.Element {
-  if (!session.result.value && !session.failure.value && !session.pass.value) {
-    return <progress aria-label="Loading the engine" />;
+/** What the engine is doing, if that takes a while, or else how long it took. */
+function Activity({ session }: { session: Session }): JSX.Element {
+  const activity = session.activity.value;
+  if (activity === "loading") return <progress aria-label="Loading the engine" />;
+  if (activity === "slow") {
+    return (
+      <span class="progress">
+        <span>Running {session.pass.value ? <code>{session.pass}</code> : "the parser"}…</span>
+        <button type="button" onClick={() => session.cancel()}>
+          Cancel
+        </button>
+      </span>
+    );
   }
+  const result = session.settled.value;
+  return <span class="timing">{result && duration(result.milliseconds)}</span>;
+}
+
+function MissingPasses({ session, result }: { session: Session; result: Result }): JSX.Element | null {
+  const missing = passesOf(result.state).filter((text) => result.missing.includes(text));
+  if (missing.length === 0) return null;
+  const runWithout = (): void => {
+    const steps = session.steps
+      .peek()
+      .map((step) => (missing.includes(step.text) ? { ...step, enabled: false } : step));
+    session.update({ steps });
+  };
   return (
-    <span class={session.busy.value ? "progress busy" : "progress"}>
-      <span>Running {session.pass.value ? <code>{session.pass}</code> : "the parser"}…</span>
-      <button type="button" onClick={() => session.cancel()}>
-        Cancel
+    <li class="offer">
+      <span class="severity help">help</span>
+      <span>
+        <code>{missing.join(", ")}</code> {missing.length > 1 ? "are" : "is"} not in irlab.
+      </span>
+      <button type="button" onClick={runWithout}>
+        Run without {missing.length > 1 ? "them" : "it"}
       </button>
-    </span>
+    </li>
   );
 }
 
-function Item({ diagnostic, onReveal, onFix }: Omit<Props, "session"> & { diagnostic: Diagnostic }): JSX.Element {
-  const row = (kind: string, text: string, place: Note): JSX.Element => {
-    const content = [
-      <span key="kind" class={`severity ${kind}`}>
-        {kind}
-      </span>,
-      " ",
-      <Message key="text" text={text} />,
-    ];
-    if (!place.line) return <div class="row">{content}</div>;
-    return (
-      <button type="button" class="row" onClick={() => onReveal(place)}>
-        {content}{" "}
-        <span class="place">{`${place.input === "program" ? "" : `${place.input} `}${place.line}:${place.column}`}</span>
-      </button>
-    );
-  };
+function Item({ problem, problems, canMend }: { problem: Problem; problems: Problems; canMend: boolean }): JSX.Element {
+  const { severity, notes, help, fix } = problem;
   return (
     <li>
-      {row(diagnostic.severity, diagnostic.message, diagnostic)}
-      {diagnostic.notes.map((note) => row("note", note.message, note))}
-      {diagnostic.help && (
+      <Row kind={severity} place={problem} problems={problems} />
+      {notes.map((note, index) => (
+        <Row key={index} kind="note" place={note} problems={problems} />
+      ))}
+      {help && (
         <div class="offer">
-          <span class="severity help">help</span> <Message text={diagnostic.help} />
-          {diagnostic.fix && onFix && (
-            <button type="button" onClick={() => onFix(diagnostic)}>
-              Change to <code>{diagnostic.fix.text}</code>
+          <span class="severity help">help</span> <Message text={help} />
+          {fix && canMend && (
+            <button type="button" onClick={() => problems.mend(problem)}>
+              Change to <code>{fix.text}</code>
             </button>
           )}
         </div>
       )}
     </li>
   );
+}
+
+function Row({ kind, place, problems }: { kind: string; place: Place; problems: Problems }): JSX.Element {
+  const { message, input, line, column } = place;
+  const content = (
+    <>
+      <span class={`severity ${kind}`}>{kind}</span> <Message text={message} />
+    </>
+  );
+  if (!line) return <div class="row">{content}</div>;
+  const position = `${line}:${column}`;
+  return (
+    <button type="button" class="row" onClick={() => problems.reveal(place)}>
+      {content} <span class="place">{input === "program" ? position : `${input} ${position}`}</span>
+    </button>
+  );
+}
+
+function moodOf(result: Result | undefined): string {
+  if (!result) return "waiting";
+  if (!result.success) return "error";
+  return result.diagnostics.length > 0 ? "warning" : "fine";
 }
 
 function summary(result: Result | undefined): string {

@@ -1,1 +1,3 @@
-export { setDiagnostics } from "@codemirror/lint";
+// All that is used of this library, so that the file which is loaded later holds no more.
+
+export { diagnosticCount, setDiagnostics } from "@codemirror/lint";

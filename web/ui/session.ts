@@ -3,21 +3,21 @@
 import { batch, computed, effect, type Signal, signal } from "@preact/signals";
 import { engine } from "../engine/browser.ts";
 import { Live } from "../engine/live.ts";
-import type { Input, Played } from "../engine/protocol.ts";
+import type { Played } from "../engine/protocol.ts";
 import { requestOf, type State } from "./state.ts";
 
 export const LIMIT_SECONDS = 20;
 
 /** How long after a keystroke the typing counts as paused. */
-const PAUSE_MS = 200;
+export const PAUSE_MS = 200;
+/** A run that takes longer shows its pass, and can be cancelled. */
+const SLOW_MS = 400;
 
 export type Result = Played & {
   /** About how long the run would take if nothing of an earlier one could be used. */
   coldMilliseconds: number;
   /** What was run. */
   state: State;
-  /** The texts that the diagnostics point into. */
-  texts: Record<Input, string>;
 };
 
 export class Session {
@@ -35,7 +35,8 @@ export class Session {
   readonly output = signal("");
   /** Whether `output` is from before the input broke. */
   readonly stale = signal(false);
-  readonly busy = signal(true);
+  /** A quick run leaves this "ready", so that a keystroke draws nothing for it. */
+  readonly activity = signal<"loading" | "ready" | "slow">("loading");
   /** The pass that the run is in. */
   readonly pass = signal<string | undefined>(undefined);
   /** How many programs it has shown. An answer about an earlier one is dropped. */
@@ -43,6 +44,7 @@ export class Session {
   #current = new AbortController();
   #live = new Live(engine);
   #pause: ReturnType<typeof setTimeout> | undefined;
+  #slowing: ReturnType<typeof setTimeout> | undefined;
 
   constructor(state: State) {
     this.state = signal(state);
@@ -76,9 +78,10 @@ export class Session {
   }
 
   async #run(state: State, signal: AbortSignal): Promise<void> {
-    this.busy.value = true;
     this.pass.value = undefined;
     try {
+      await engine.load();
+      this.#awaitResult();
       const onPass = (name: string): void => {
         this.pass.value = name;
       };
@@ -87,10 +90,16 @@ export class Session {
       const { isPartial, ...played } = await this.#live.play(requestOf(state), idle, limits);
       const earlier = isPartial ? (this.result.peek()?.coldMilliseconds ?? 0) : 0;
       const coldMilliseconds = Math.max(played.milliseconds, earlier);
-      this.#show({ ...played, coldMilliseconds, state, texts: textsOf(state) }, undefined);
+      this.#show({ ...played, coldMilliseconds, state }, undefined);
     } catch (error) {
       this.#show(undefined, messageOf(error));
     }
+  }
+
+  /** The time counts from the first run that has had no result, however many have replaced it. */
+  #awaitResult(): void {
+    if (this.activity.peek() === "loading") this.activity.value = "ready";
+    this.#slowing ??= setTimeout(() => (this.activity.value = "slow"), SLOW_MS);
   }
 
   #settle(result: Result | undefined): void {
@@ -101,6 +110,8 @@ export class Session {
   #show(result: Result | undefined, failure: string | undefined): void {
     const before = this.result.peek()?.state;
     const isTyping = before && result && before.source !== result.state.source && before.steps === result.state.steps;
+    clearTimeout(this.#slowing);
+    this.#slowing = undefined;
     batch(() => {
       clearTimeout(this.#pause);
       if (isTyping) this.#pause = setTimeout(() => this.#settle(result), PAUSE_MS);
@@ -109,13 +120,9 @@ export class Session {
       this.failure.value = failure;
       this.stale.value = result?.output === undefined;
       if (result?.output !== undefined) this.output.value = `${result.output.trimEnd()}\n`;
-      this.busy.value = false;
+      this.activity.value = "ready";
     });
   }
-}
-
-export function textsOf({ source, dialect, patterns }: State): Record<Input, string> {
-  return { program: source, dialect, patterns, compared: "" };
 }
 
 export function messageOf(error: unknown): string {
