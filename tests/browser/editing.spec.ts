@@ -140,3 +140,26 @@ test("each fix that is offered mends", async ({ page }) => {
     await press(page, `Change to ${name}`);
   await expect(page.getByText("No problems")).toBeVisible();
 });
+
+test("a line is coloured anew as it is edited", async ({ page }) => {
+  await write(page, "%c = arith.constant dense<0x1F> : tensor<2x?xi32>");
+  await expect(input(page).locator(".tok-number")).toHaveText(["0x1F", "2x?x"]);
+  await expect(input(page).locator(".tok-typeName")).toHaveText(["tensor", "i32"]);
+  await expect(async () => {
+    await page.keyboard.press("ControlOrMeta+/");
+    await expect(input(page).locator(".tok-comment")).toContainText("// %c", { timeout: 1000 });
+  }).toPass();
+  await expect(input(page).locator(".tok-number")).toHaveCount(0);
+});
+
+test("the colours stay on their words when the text changes out of sight", async ({ page }) => {
+  const declarations = Array.from({ length: 500 }, (_, at) => `func.func private @f${at}()`);
+  await write(page, declarations.join("\n"));
+  await expect(output(page)).toContainText("@f0()");
+  await output(page).press("ControlOrMeta+End");
+  await expect(output(page).locator(".tok-className").last()).toHaveText("@f499");
+  await input(page).press("ControlOrMeta+Home");
+  await page.keyboard.insertText("func.func private @first()\n");
+  await expect(page.locator(".output .cm-lineNumbers")).toContainText("503");
+  await expect(output(page).locator(".tok-className").last()).toHaveText("@f499");
+});
