@@ -1,19 +1,31 @@
 // A seeded walk through all that a user does with documents, in two tabs.
 
-import type { Page } from "@playwright/test";
-import { chooseFile, editor, expect, fragment, open, press, saving, tab, test, write } from "./fixtures.ts";
+import type { Locator, Page } from "@playwright/test";
+import { chooseFile, editor, expect, fragment, open, saving, test, write } from "./fixtures.ts";
 
 const EDITORS = { Program: "Input IR", Dialect: "Dialect", Patterns: "Patterns" };
 
-/** The three texts that a tab shows, as one. */
-async function shown(page: Page): Promise<string> {
-  await expect(page.locator("main")).toHaveAttribute("aria-busy", "false");
-  return page.locator(".input .cm-content").evaluateAll((editors) => {
+/** The three texts that a tab shows, as one, once no document is on its way. */
+function shown(page: Page): Promise<string> {
+  return page.evaluate(async () => {
+    while (!document.querySelector("main[aria-busy=false]")) await new Promise((later) => setTimeout(later, 10));
     const lines = (editor: Element) => [...editor.querySelectorAll(".cm-line")].map((line) => line.textContent);
-    return editors
-      .map((editor) => (editor.querySelector(".cm-placeholder") ? "" : lines(editor).join("\n")))
-      .join("\f");
+    const textOf = (editor: Element) => (editor.querySelector(".cm-placeholder") ? "" : lines(editor).join("\n"));
+    return [...document.querySelectorAll(".input .cm-content")].map(textOf).join("\f");
   });
+}
+
+/** A click of the mouse would wait for several frames, and there are hundreds. */
+const click = (target: Locator) => target.dispatchEvent("click");
+
+async function choose(page: Page, menu: string, item: string | number) {
+  await click(page.locator(`button[aria-label=${menu}]`));
+  const items = page.locator(":popover-open .item");
+  await click(typeof item === "number" ? items.nth(item) : items.filter({ hasText: item }));
+}
+
+function endOfSaving(page: Page) {
+  return page.waitForFunction(() => !document.querySelector(".saving.is-saving"), undefined, { polling: 20 });
 }
 
 /** The same of each draft in storage. */
@@ -48,8 +60,8 @@ for (const seed of [1, 2]) {
     const edit = async (action: (name: string) => Promise<void>, isUndo = false) => {
       const [title = "", name = ""] = Object.entries(EDITORS)[random(3)] ?? [];
       const all = await Promise.all(tabs.map(shown));
-      const before = await shown(here);
-      await tab(here, title);
+      const before = all[tabs.indexOf(here)] ?? "";
+      await click(here.getByRole("tab", { name: title }));
       await action(name);
       const after = await shown(here);
       if (after === before) return;
@@ -60,13 +72,12 @@ for (const seed of [1, 2]) {
       else earlier.set(now, new Set([old, ...(earlier.get(old) ?? [])]));
     };
     const type = () =>
-      edit((name) =>
-        editor(here, name)
-          .focus()
-          .then(() => here.keyboard.insertText(`//t${turn}`)),
-      );
-    const travel = async (way: "goBack" | "goForward") => {
-      if (await here.evaluate(`navigation.can${way.replace("g", "G")}`)) await here[way]();
+      edit(async (name) => {
+        await editor(here, name).focus();
+        await here.keyboard.insertText(`//t${turn}`);
+      });
+    const travel = async (way: "Back" | "Forward") => {
+      if (await here.evaluate(`navigation.canGo${way}`)) await here[`go${way}`]();
     };
     const actions = [
       type,
@@ -74,20 +85,15 @@ for (const seed of [1, 2]) {
       () => edit((name) => write(here, `// pasted ${turn}`, name)),
       () => edit((name) => editor(here, name).press("ControlOrMeta+z"), true),
       () => edit((name) => editor(here, name).press("ControlOrMeta+z"), true),
-      () => press(here, "Examples", random(2) ? "Inline a call" : "Replace a type"),
+      () => choose(here, "Examples", random(2) ? "Inline a call" : "Replace a type"),
       () => chooseFile(here, `// file ${turn}`),
       () => here.goto(site.url + fragment(JSON.stringify({ source: `// link ${turn}` }))),
       async () => {
         const count = (await stored(here)).length;
         if (count === 0) return;
-        await press(here, "Drafts");
-        await here
-          .getByRole("dialog", { name: "Drafts" })
-          .locator(".item")
-          .nth(random(Math.min(count, 3)))
-          .click();
+        await choose(here, "Drafts", random(Math.min(count, 3)));
       },
-      () => travel(random(3) ? "goBack" : "goForward"),
+      () => travel(random(3) ? "Back" : "Forward"),
       async () => {
         if (random(2)) await type();
         const before = await shown(here);
@@ -104,19 +110,18 @@ for (const seed of [1, 2]) {
       await actions[random(actions.length)]?.();
       const text = await shown(here);
       // Half of the time, the next action does not wait for the saving.
-      if (random(2)) await expect(saving(here)).not.toHaveText("Saving…");
+      if (random(2)) await endOfSaving(here);
       if ((await saving(here).textContent()) === "Saved") promised.add(text);
       expect(await stored(here), `after turn ${turn}`).toEqual(expect.arrayContaining([...promised]));
     }
 
     expect(promised.size).toBeGreaterThan(10);
     const last = await context.newPage();
-    for (const one of tabs) await expect(saving(one)).not.toHaveText("Saving…");
+    for (const one of tabs) await endOfSaving(one);
     await last.goto(site.url);
     const found = [];
     for (let index = 0, count = (await stored(last)).length; index < count; index++) {
-      await press(last, "Drafts");
-      await last.getByRole("dialog", { name: "Drafts" }).locator(".item").nth(index).click();
+      await choose(last, "Drafts", index);
       found.push(await shown(last));
     }
     expect(found).toEqual(expect.arrayContaining([...promised]));
