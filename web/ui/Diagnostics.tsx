@@ -102,7 +102,13 @@ function Item({ problem, problems, canMend }: { problem: Problem; problems: Prob
         <div class="offer">
           <span class="severity help">help</span> <Message text={help} />
           {fix && canMend && (
-            <button type="button" onClick={() => problems.mend(problem)}>
+            // Another fix in this row gets another button, so that a click that has begun cannot choose it.
+            <button
+              key={fix.text}
+              type="button"
+              aria-disabled={!problems.isFresh.value}
+              onClick={() => problems.mend(problem)}
+            >
               Change to <code>{fix.text}</code>
             </button>
           )}

@@ -23,6 +23,8 @@ interface Options {
 export class Problems {
   /** Errors come first: only a few rows are in sight. */
   readonly list: ReadonlySignal<Problem[]>;
+  /** Whether they are about the texts that the editors hold. */
+  readonly isFresh: ReadonlySignal<boolean>;
   #session: Session;
   #options: Options;
   #views = signal<ReadonlyMap<TextName, EditorView>>(new Map());
@@ -30,6 +32,11 @@ export class Problems {
   constructor(session: Session, options: Options) {
     this.#session = session;
     this.#options = options;
+    this.isFresh = computed(() => {
+      const run = session.result.value?.state;
+      const { source, dialect, patterns } = session.state.value;
+      return run?.source === source && run.dialect === dialect && run.patterns === patterns;
+    });
     this.list = computed(() => {
       const diagnostics = session.result.value?.diagnostics ?? [];
       const sorted = diagnostics.toSorted((a, b) => Number(b.severity === "error") - Number(a.severity === "error"));
@@ -50,7 +57,7 @@ export class Problems {
   }
 
   mend({ input, fix }: Problem): void {
-    if (!fix || !this.#isFresh()) return;
+    if (!fix || !this.isFresh.peek()) return;
     this.viewOf(input)?.dispatch({ changes: { from: fix.from, to: fix.to, insert: fix.text } });
     const end = fix.from + fix.text.length;
     void this.#select(input, end, end);
@@ -60,7 +67,7 @@ export class Problems {
   mark(): void {
     const problems = this.list.value;
     const views = this.#views.value;
-    if (!this.#isFresh()) return;
+    if (!this.isFresh.peek()) return;
     for (const [input, view] of views) {
       const own = problems.filter((problem) => problem.input === input && problem.line > 0);
       void underline(view, own);
@@ -69,13 +76,6 @@ export class Problems {
     const checks = this.#session.result.peek()?.checks ?? [];
     const marks = checks.map(({ line, state }): Mark => [line, `check-${state}`]);
     if (program) markLines(program, marks, checkMarks);
-  }
-
-  /** Whether the result is for the texts that the editors hold. */
-  #isFresh(): boolean {
-    const run = this.#session.result.peek()?.state;
-    const { source, dialect, patterns } = this.#session.state.peek();
-    return run?.source === source && run.dialect === dialect && run.patterns === patterns;
   }
 
   async #select(input: TextName, anchor: number, head: number): Promise<void> {
