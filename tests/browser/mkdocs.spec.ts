@@ -71,6 +71,7 @@ for (const [theme, settings] of Object.entries(THEMES)) {
     await expect(input(page).first()).toContainText("// s ");
 
     await page.getByRole("link", { name: "Onward" }).click();
+    await expect(page.locator("#below")).toBeAttached();
     await expect(pipeline(page)).toHaveValue("cse");
     manual.close();
   });
