@@ -3,10 +3,10 @@
 import { batch, effect, signal } from "@preact/signals";
 import { fromFragment } from "../ui/link.ts";
 import { Session } from "../ui/session.ts";
-import { BLANK, cleanText, type State, SWITCHES } from "../ui/state.ts";
-import { EXAMPLES, type Example, FIRST_EXAMPLE } from "./examples.ts";
-import { editor } from "./layout.ts";
+import { BLANK, cleanText, hasSwitch, type State } from "../ui/state.ts";
+import { type Example, FIRST_EXAMPLE } from "./firstExample.ts";
 import { complain, dismissPassing, notify } from "./notice.ts";
+import { editor } from "./openTabs.ts";
 import { Document } from "./storage/Document.ts";
 import { documentOfFile, findDocument, listDrafts, opened } from "./storage/library.ts";
 import { moveWaiting } from "./storage/waiting.ts";
@@ -22,7 +22,7 @@ interface Entry {
   example: string | undefined;
 }
 
-export const current = signal(new Document(FIRST_EXAMPLE.state));
+export const current = signal(Document.ofExample(FIRST_EXAMPLE));
 export const session = new Session(FIRST_EXAMPLE.state);
 
 /** How many documents are on their way. */
@@ -33,8 +33,8 @@ let requests = 0;
 
 const plainAddress = (): string => location.pathname + location.search;
 
-function entryOf({ id, writer, state }: Document): Entry {
-  return { id: id.value, writer, example: EXAMPLES.find((example) => example.state === state)?.title };
+function entryOf({ id, writer, example }: Document): Entry {
+  return { id: id.value, writer, example };
 }
 
 type Finder = () => Document | Promise<Document | undefined>;
@@ -89,8 +89,8 @@ export function openDraft(id: string): void {
   void open(find, true);
 }
 
-export function openExample({ state }: Example): void {
-  void open(() => new Document(state), true);
+export function openExample(example: Example): void {
+  void open(() => Document.ofExample(example), true);
 }
 
 /** Opens a draft that the page has made. */
@@ -111,7 +111,7 @@ export function openFile(file: File): void {
     return;
   }
   const state = session.state.peek();
-  const flags = state.flags.filter((flag) => SWITCHES.some((known) => known.flag === flag));
+  const flags = state.flags.filter(hasSwitch);
   const find = async (): Promise<Document> => {
     const fresh: State = { ...state, flags, source: cleanText(await textOf(file)) };
     return documentOfFile(fresh, file.name);
@@ -139,8 +139,14 @@ async function addressed(moved?: Map<string, string>): Promise<Document | undefi
     const state = await fromFragment(location.hash).catch(complain);
     return state ? new Document(state) : undefined;
   }
-  const state = EXAMPLES.find(({ title }) => title === example)?.state;
-  return state && new Document(state);
+  return example === undefined ? undefined : exampleDocument(example);
+}
+
+async function exampleDocument(title: string): Promise<Document | undefined> {
+  if (title === FIRST_EXAMPLE.title) return Document.ofExample(FIRST_EXAMPLE);
+  const others = await import("./examples.ts").catch(complain);
+  const example = others?.exampleNamed(title);
+  return example && Document.ofExample(example);
 }
 
 async function firstDocument(): Promise<Document | undefined> {
@@ -151,7 +157,7 @@ async function firstDocument(): Promise<Document | undefined> {
 
 /** Opens what the address names, or else the newest draft, and from then on saves each change. */
 export async function start(): Promise<void> {
-  const first = async (): Promise<Document> => (await firstDocument()) ?? new Document(FIRST_EXAMPLE.state);
+  const first = async (): Promise<Document> => (await firstDocument()) ?? Document.ofExample(FIRST_EXAMPLE);
   await Promise.race([open(first, false), new Promise((late) => setTimeout(late, PATIENCE_MS))]);
   opened.add(current.peek());
 
