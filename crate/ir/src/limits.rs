@@ -47,8 +47,9 @@ impl Builder<'_> {
         Ok(())
     }
 
+    /// The bytes that count towards [`MAX_MEMORY`].
     #[inline]
-    fn memory(&self) -> u64 {
+    pub fn memory(&self) -> u64 {
         let bytes = |count: usize, each: usize| count as u64 * each as u64;
         bytes(self.ops.len(), OP_BYTES)
             + bytes(self.blocks.len(), BLOCK_BYTES)

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use irlab_ir::{Ir, Op};
+use irlab_ir::builtin::SymbolRefAttr;
+use irlab_ir::{Attr, Ir, Op, VerifySymbolUses};
 use irlab_kit::function::IsFunction;
 use irlab_syntax::{Excerpt, Extent, Token, tokens, unescape};
 
@@ -13,13 +14,17 @@ pub struct Program {
     pub members: Vec<Member>,
     /// The symbols that the text between the members mentions, as an alias may.
     pub outer_mentions: Vec<Symbol>,
+    /// How much memory all the runs that it comes from have counted. A cold run would need no more.
+    pub memory: u64,
 }
 
 #[derive(Clone)]
 pub struct Member {
     pub extent: Extent,
     pub symbols: Rc<Symbols>,
-    /// Only a function has it. Any other member is processed every time.
+    /// Whether it is a function of which the text shows all that it depends on.
+    pub can_be_skipped: bool,
+    /// A member that has none is processed every time.
     pub printed: Option<Rc<Excerpt>>,
 }
 
@@ -29,7 +34,7 @@ pub struct Symbols {
 }
 
 impl Program {
-    pub fn new(text: &str, members: Vec<Member>) -> Self {
+    pub fn new(text: &str, members: Vec<Member>, memory: u64) -> Self {
         let mut outer_mentions = Vec::new();
         let mut done = 0;
         for Member { extent, .. } in &members {
@@ -37,21 +42,24 @@ impl Program {
             done = extent.next;
         }
         outer_mentions.extend(mentions(&text[done..]));
-        Self { text: text.into(), members, outer_mentions }
+        Self { text: text.into(), members, outer_mentions, memory }
     }
 }
 
 impl Member {
     /// For an op that was just read from `text`.
     pub fn new(ir: &Ir, op: Op, mut extent: Extent, text: &str) -> Self {
-        if !is_function(ir, op) {
+        // Other ops see nothing of what is inside a function.
+        let is_function = op.interface::<IsFunction>(ir).is_some();
+        if !is_function {
             extent.body = extent.tokens.end..extent.tokens.end;
         }
         let symbols = Symbols {
             defined: op.symbol_name(ir).map(|name| name.bytes(ir).into()),
             mentioned: mentions(&text[extent.tokens.clone()]),
         };
-        Self { extent, symbols: Rc::new(symbols), printed: None }
+        let can_be_skipped = is_function && !has_hidden_uses(ir, op);
+        Self { extent, symbols: Rc::new(symbols), can_be_skipped, printed: None }
     }
 
     /// Its symbol, and all of its text that other members can depend on.
@@ -74,9 +82,12 @@ impl Member {
     }
 }
 
-/// Whether other ops see nothing of what is inside this one.
-pub fn is_function(ir: &Ir, op: Op) -> bool {
-    op.interface::<IsFunction>(ir).is_some()
+/// Whether an op in it uses a symbol otherwise than by a plain reference. It may then name that without an `@`, or
+/// look into its body.
+fn has_hidden_uses(ir: &Ir, function: Op) -> bool {
+    let is_reference = |property: &Option<Attr>| property.is_some_and(|attr| attr.is::<SymbolRefAttr>(ir));
+    let mut users = function.pre_order(ir).filter(|op| op.interface::<VerifySymbolUses>(ir).is_some());
+    users.any(|user| user != function && !user.properties(ir).iter().any(is_reference))
 }
 
 /// Each `@name` in a text. One in a string or a comment counts too, which only costs time.

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use irlab_ir::{Ir, Op};
+use irlab_ir::{Ir, MAX_MEMORY, Op};
 use irlab_rewrite::Interplay;
 use irlab_syntax::{EarlierText, Members, Parsed, print_members};
 
-use super::members::{Member, Program, is_function};
+use super::members::{Member, Program};
 use super::plan::Plan;
 use crate::Host;
 use crate::chunk::{self, Contexts, Prepared, Remarks};
@@ -53,11 +53,13 @@ pub fn process(contexts: &mut Contexts, chunk: &Chunk, plan: &Plan, host: &dyn H
             chunk::run_passes(registry, builder, root, pipeline, options, log)
         });
         let are_apart = has_just(&builder, root, &parts) && interplay.is_some_and(|it| !it.is_possible);
-        if !are_apart && skipped_bytes > 0 {
+        // Near a limit, only a cold run can tell whether all functions fit together.
+        let memory = plan.earlier_memory() + builder.memory();
+        if skipped_bytes > 0 && (!are_apart || memory > MAX_MEMORY as u64 / 4) {
             return None;
         }
         output = rewritten.and_then(|()| print(&builder, root, &parts, contexts)).map(|(text, members)| {
-            program = (can_serve && are_apart).then(|| Program::new(chunk.text, members));
+            program = (can_serve && are_apart).then(|| Program::new(chunk.text, members, memory));
             text
         });
         remarks.diagnostics.extend(builder.take_remarks());
@@ -104,7 +106,7 @@ fn print(ir: &Ir, root: Op, parts: &[Part], contexts: &Contexts) -> chunk::Falli
         match part {
             Part::Skipped(_, group) => members.extend_from_slice(group),
             Part::Read(op, member) => {
-                let printed = printed.remove(op).filter(|_| is_function(ir, *op)).map(Rc::new);
+                let printed = printed.remove(op).filter(|_| member.can_be_skipped).map(Rc::new);
                 members.push(Member { printed, ..member.clone() });
             }
         }

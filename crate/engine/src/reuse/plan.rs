@@ -52,6 +52,10 @@ impl<'a> Plan<'a> {
         (!plan.groups.is_empty()).then_some(plan)
     }
 
+    pub fn earlier_memory(&self) -> u64 {
+        self.earlier.map_or(0, |earlier| earlier.memory)
+    }
+
     pub fn skips(&self) -> Skips {
         let range =
             |group: &Vec<Member>| group[0].extent.tokens.start..group[group.len() - 1].extent.tokens.end;

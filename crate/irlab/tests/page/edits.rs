@@ -206,6 +206,33 @@ func.func @waiting(%c: i1, %d: i1, %x: i32, %y: i32) {
     }
 }
 
+#[test]
+fn a_use_that_the_text_does_not_show_is_checked_again() {
+    let into_a_body = "llvm.func @f() {
+  llvm.br ^b
+^b:
+  llvm.blocktag <id = 1>
+  llvm.return
+}
+llvm.func @g() -> !llvm.ptr {
+  %0 = llvm.blockaddress <function = @f, tag = <id = 1>> : !llvm.ptr
+  llvm.return %0 : !llvm.ptr
+}
+func.func private @other()";
+    let by_a_string = "tosa.variable @v = dense<1> : tensor<i32>
+func.func @read() {
+  %0 = \"tosa.variable_read\"() <{name = \"v\"}> : () -> tensor<i32>
+  return
+}
+func.func private @other()";
+    let (engine, options) = (Engine::default(), options(""));
+    for (text, old, new) in [(into_a_body, "id = 1", "id = 2"), (by_a_string, "@v", "@w")] {
+        let memory = &mut Memory::default();
+        assert!(run_both_ways(&engine, memory, text, &options, "").0);
+        assert!(!run_both_ways(&engine, memory, &text.replacen(old, new, 1), &options, text).0);
+    }
+}
+
 /// A pass may say that it is function-local only if each function comes out the same without the others.
 #[test]
 fn function_local_passes_need_no_other_function() {
