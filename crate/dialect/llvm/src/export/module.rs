@@ -127,7 +127,7 @@ impl Exporter<'_, '_> {
             llvm::Alias::NAME => self.alias(View::wrap(op)),
             llvm::IFunc::NAME => self.indirect_function(View::wrap(op)),
             llvm::Comdat::NAME => self.selectors(View::wrap(op)),
-            llvm::GlobalCtors::NAME | llvm::GlobalDtors::NAME => Ok(()),
+            llvm::GlobalCtors::NAME | llvm::GlobalDtors::NAME | irlab_base::builtin::Module::NAME => Ok(()),
             _ if let Some(options) = op.cast::<llvm::LinkerOptions>(ir) => {
                 self.metadata.append(ir, "llvm.linker.options", options.options(ir))
             }

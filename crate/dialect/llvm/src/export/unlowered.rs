@@ -61,6 +61,8 @@ pub fn errors(rw: &mut Rewriter, root: Op, passes: &[PassDef]) -> Vec<Error> {
     }
     let is_foreign = |op: &Op| op.def(rw).dialect() != "llvm" || !op.def(rw).is_registered();
     let mut foreign: Vec<Op> = root.pre_order(rw).skip(1).filter(is_foreign).collect();
+    // Erasing a schedule leaves its module behind, which holds nothing to export.
+    foreign.retain(|op| !op.pre_order(rw).all(|inner| inner.is::<Module>(rw)));
     // Casts stay for as long as the ops do that they stand around.
     if foreign.iter().any(|op| !op.is::<UnrealizedCast>(rw)) {
         foreign.retain(|op| !op.is::<UnrealizedCast>(rw));
