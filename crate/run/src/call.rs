@@ -89,6 +89,13 @@ fn call_on(
         });
     };
     let declared = first.find(name).and_then(|symbol| first.function(symbol)).unwrap_or(function);
+    if let Some(position) = declared.inputs.iter().position(|form| *form.element() == Form::Opaque) {
+        let error =
+            error!("`@{}` cannot be called, since no value can be written for argument #{}", name, position);
+        let help =
+            message!("lower its type to a built-in one, or call it from a function that makes the value");
+        return Err(error.at(function.span).help(help));
+    }
     ensure!(
         arguments.len() == declared.inputs.len(),
         at function.span,

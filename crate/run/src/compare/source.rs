@@ -196,11 +196,15 @@ fn random_bits(rng: &mut Rng, width: u32) -> Int {
 
 impl Program {
     /// Plain arguments that fit a function, as attributes. A large array has one element throughout.
+    /// There are none if one cannot be written.
     pub fn sample_arguments(self: &Rc<Self>, name: &str) -> Vec<String> {
         let forms = self
             .find(name)
             .and_then(|symbol| self.function(symbol))
             .map_or(&[][..], |function| &function.inputs);
+        if forms.iter().any(|form| *form.element() == Form::Opaque) {
+            return Vec::new();
+        }
         let mut rng = Rng::with_seed(1);
         let source = Source { seed: 0, style: Style::Indices(1), size: 3, pool: Rc::default() };
         let mut m = Machine::new(self, Limits::default());
