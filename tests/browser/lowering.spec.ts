@@ -115,3 +115,17 @@ test("each part of a split input is exported as a file of its own", async ({ pag
     expect(text).toMatch(/^define.*\}\s*$/s);
   }
 });
+
+test("a lowering that cannot free its buffers says so", async ({ page, site }) => {
+  await open(page, site.url);
+  await write(
+    page,
+    `func.func @f(%x: f32, %old: memref<f32>) -> tensor<4xf32> {
+  memref.dealloc %old : memref<f32>
+  %all = tensor.splat %x : tensor<4xf32>
+  return %all : tensor<4xf32>
+}`,
+  );
+  await press(page, "Lower to LLVM");
+  await expect(page.getByRole("alert")).toContainText("leaks");
+});

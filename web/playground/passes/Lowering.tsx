@@ -11,6 +11,8 @@ import { session } from "../document.ts";
 import { complain, notify } from "../notice.ts";
 import type { Finder } from "../offers.tsx";
 
+const LEAK_WARNING = "No pass can free the buffers that this lowering allocates, so the lowered program leaks them.";
+
 function advise(state: State, signal?: AbortSignal): Promise<LoweringAdvice | undefined> {
   const limits = { signal, seconds: LIMIT_SECONDS };
   return engine.call("adviseLowering", requestOf(state), limits);
@@ -29,8 +31,9 @@ export function LowerButton(): JSX.Element {
     const state = session.state.peek();
     const advice = await advise(state);
     if (state !== session.state.peek()) return;
-    if (advice?.additions.length) session.update({ steps: withAdditions(state.steps, advice) });
-    else notify({ text: whyNothing(advice), isError: advice?.left.length !== 0 });
+    if (!advice?.additions.length) return notify({ text: whyNothing(advice), isError: advice?.left.length !== 0 });
+    session.update({ steps: withAdditions(state.steps, advice) });
+    if (advice.leaks) notify({ text: LEAK_WARNING, isError: true });
   };
   return (
     <button type="button" onClick={() => lower().catch(complain)}>
@@ -67,7 +70,8 @@ export const leftToLower: Finder = async ({ state, hasRun, lowersToLlvm }, signa
           Add <code>{group.map(({ pass }) => pass).join(", ")}</code> {place}.{" "}
         </span>
       ))}
-      {stuck.length > 0 && <span>No pass of irlab lowers {named(stuck)} here.</span>}
+      {advice.leaks && <span>{LEAK_WARNING} </span>}
+{stuck.length > 0 && <span>No pass of irlab lowers {named(stuck)} here.</span>}
     </>
   );
   const label = places.length > 1 ? "Add these passes" : "Add this pass";
