@@ -15,6 +15,8 @@ function config(folder: string, input: Record<string, string>): UserConfig {
       emptyOutDir: true,
       assetsInlineLimit: 0,
       modulePreload: false,
+      // The index of the manual's search is larger than the default, and is loaded only for a search.
+      chunkSizeWarningLimit: 1000,
       license: { fileName: "licenses.md" },
 
       cssTarget: ["chrome123", "firefox120", "safari17.5"],

@@ -72,14 +72,23 @@ const PLACES = {
   mistake: { line: 4, back: " %a, %a : i32", key: "x" },
 };
 
-/** Types and deletes a character, which shows in the `watched` element. */
-async function keystrokes(page: Page, count: number, watched: string, place = PLACES.name): Promise<number[]> {
+/** Types and deletes a character, which shows in the `watched` element. Without a `pause`, each key comes just after
+ * the frame that shows the last. */
+async function keystrokes(
+  page: Page,
+  count: number,
+  watched: string,
+  place = PLACES.name,
+  pause = 0,
+): Promise<number[]> {
   await input(page).press("ControlOrMeta+Home");
   for (let line = 1; line < place.line; line++) await page.keyboard.press("ArrowDown");
   await input(page).press("End");
   for (const _ of place.back) await page.keyboard.press("ArrowLeft");
   const times = [];
   for (let at = 0; at < count; at++) {
+    // The keys then fall anywhere between two frames.
+    if (pause) await page.waitForTimeout(pause + ((at * 7) % 17));
     times.push(await timed(page, "keydown", watched, () => page.keyboard.press(at % 2 ? "Backspace" : place.key)));
   }
   return times;
@@ -102,6 +111,7 @@ for (const [lines, count] of [
     console.log(`paste to result: ${(performance.now() - started).toFixed(0)} ms`);
     report("in a name, to the painted result", await keystrokes(page, count, OUTPUT), reference);
     report("in a constant, to the painted result", await keystrokes(page, count, OUTPUT, PLACES.constant), reference);
+    report("the same, at a typist's pace", await keystrokes(page, count, OUTPUT, PLACES.constant, 120), reference);
     const status = ".diagnostics .status";
     report("a mistake, to its diagnostic", await keystrokes(page, count, status, PLACES.mistake), reference);
     report("to the painted input", await keystrokes(page, count, ".input .cm-content"));

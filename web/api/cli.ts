@@ -118,6 +118,10 @@ function fail(error: NodeJS.ErrnoException): void {
 try {
   // A run is short, so V8 should check only the code that it calls, and optimise only what is very hot.
   v8.setFlagsFromString("--wasm-lazy-validation --wasm-tiering-budget=5000000 --wasm-num-compilation-tasks=1");
+  // These make it optimise sooner and less well. Later versions of V8 complain of them.
+  if (process.versions.node.startsWith("20.")) {
+    v8.setFlagsFromString("--no-wasm-loop-unrolling --no-wasm-loop-peeling --turbo-force-mid-tier-regalloc");
+  }
   initSync({ module: fs.readFileSync(new URL("../engine/generated/irlab_bg.wasm", import.meta.url)) });
   command(process.argv.slice(2), { read, test, reduced, finish });
 } catch (error) {

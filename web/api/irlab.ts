@@ -19,6 +19,12 @@ export interface LoadOptions {
 const ENCODER = new TextEncoder();
 const DECODER = new TextDecoder("utf-8", { ignoreBOM: true });
 
+/** The room that the worst case would need mostly holds the output later, and saves fresh memory for that. */
+function encode(text: string): Uint8Array {
+  const room = new Uint8Array(3 * text.length);
+  return room.subarray(0, ENCODER.encodeInto(text, room).written);
+}
+
 export async function open(engine: Engine, { wasm }: LoadOptions = {}): Promise<Irlab> {
   await engine.load(wasm);
   return {
@@ -30,7 +36,7 @@ export async function open(engine: Engine, { wasm }: LoadOptions = {}): Promise<
       // In JavaScript, an option that is undefined is one that is not given.
       const given = Object.entries(options).filter(([, value]) => value !== undefined);
       try {
-        const answer = await engine.call("runChecked", [ENCODER.encode(source), Object.fromEntries(given)]);
+        const answer = await engine.call("runChecked", [encode(source), Object.fromEntries(given)]);
         if ("mistake" in answer) throw new TypeError(answer.mistake);
         const [report, output] = answer;
         return { ...report, output: output && DECODER.decode(output) };

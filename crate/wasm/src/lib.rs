@@ -73,12 +73,20 @@ fn engine() -> &'static Engine {
 }
 
 /// Parses, verifies, rewrites and prints a program. The texts cross as UTF-8, which needs no copy between
-/// threads, so the output comes beside the report.
+/// threads, so the output comes beside the report. It takes the place of the source, if that has room behind it.
 #[wasm_bindgen(unchecked_return_type = "[Report, Uint8Array | undefined]")]
-pub fn run(source: &[u8], options: Ts<RunOptions>) -> Result<Array, JsError> {
+pub fn run(bytes: &Uint8Array, options: Ts<RunOptions>) -> Result<Array, JsError> {
     let options = options.to_rust()?.into();
-    let mut report = engine().run_file(STDIN_NAME, str::from_utf8(source)?, &options, &Script::default());
-    let output = report.output.take().map(|output| Uint8Array::from(output.as_bytes()));
+    let source = String::from_utf8(bytes.to_vec())?;
+    let mut report = engine().run_file(STDIN_NAME, &source, &options, &Script::default());
+    let output = report.output.take().map(|output| {
+        let room = Uint8Array::new(&bytes.buffer()).subarray(0, output.len() as u32);
+        if room.length() as usize != output.len() {
+            return Uint8Array::from(output.as_bytes());
+        }
+        room.copy_from(output.as_bytes());
+        room
+    });
     Ok(Array::of2(&report.into_ts()?.into(), &output.into()))
 }
 

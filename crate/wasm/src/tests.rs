@@ -9,7 +9,8 @@ wasm_bindgen_test_configure!(run_in_dedicated_worker);
 
 /// The field of the report that `path` leads to.
 fn run(source: &str, options: &str, path: &[&str]) -> JsValue {
-    let answer = crate::run(source.as_bytes(), Ts::new_unchecked(JSON::parse(options).unwrap())).unwrap();
+    let answer =
+        crate::run(&source.as_bytes().into(), Ts::new_unchecked(JSON::parse(options).unwrap())).unwrap();
     let output = String::from_utf8(Uint8Array::new(&answer.get(1)).to_vec()).unwrap();
     Reflect::set(&answer.get(0), &"output".into(), &output.into()).unwrap();
     path.iter().fold(answer.get(0), |value, key| Reflect::get(&value, &(*key).into()).unwrap())

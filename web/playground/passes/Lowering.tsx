@@ -71,7 +71,7 @@ export const leftToLower: Finder = async ({ state, hasRun, lowersToLlvm }, signa
         </span>
       ))}
       {advice.leaks && <span>{LEAK_WARNING} </span>}
-{stuck.length > 0 && <span>No pass of irlab lowers {named(stuck)} here.</span>}
+      {stuck.length > 0 && <span>No pass of irlab lowers {named(stuck)} here.</span>}
     </>
   );
   const label = places.length > 1 ? "Add these passes" : "Add this pass";

@@ -98,6 +98,11 @@ impl<'c> Ir<'c> {
         self.ops[op].flow.map_or(Flow::default(), |id| self.flows[id])
     }
 
+    /// How many ops there are, not counting the erased ones.
+    pub fn live_ops(&self) -> usize {
+        self.live_ops
+    }
+
     /// Whether any value or block was ever given a name to keep.
     pub fn has_names(&self) -> bool {
         self.has_names

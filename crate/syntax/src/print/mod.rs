@@ -12,7 +12,7 @@ mod users;
 
 use std::ops::{Deref, DerefMut};
 
-use irlab_ir::{Attr, Element, Ir, List, OPERAND_SIZES, Op, OpDef, RESULT_SIZES, Result, Value};
+use irlab_ir::{Attr, Element, Ir, List, MAX_OUTPUT, OPERAND_SIZES, Op, OpDef, RESULT_SIZES, Result, Value};
 
 use crate::format::KnownFormats;
 use crate::lenient::KeptAliases;
@@ -25,12 +25,18 @@ pub use printable::Printable;
 pub use region::RegionStyle;
 pub use snapshot::{Snapshot, ValueNames, print_snapshot};
 
+/// Few programs print more than this for an op. Room that stays unused costs less than moving the text.
+const AMPLE_OP_BYTES: usize = 128;
+
 /// The text of an op and all inside it. Unless the form is generic, they must be valid.
 pub fn print(ir: &Ir, root: Op, options: &PrintOptions) -> Result<String> {
     // An op's values are named as they are in the text of all that they can refer to.
     let is_scope = |op: &Op| op.parent(ir).is_none() || op.has(ir, irlab_ir::Trait::IsolatedFromAbove);
     let scope = root.ancestors(ir).find(is_scope).unwrap_or(root);
     let mut printer = Printer::new(ir, root, options, Names::new(ir, scope, options, None));
+    if root.parent(ir).is_none() {
+        printer.out.reserve((ir.live_ops() * AMPLE_OP_BYTES).min(MAX_OUTPUT / 4));
+    }
     printer.operation(root);
     printer.text("\n");
     printer.writer.finish().map(|(text, _)| text)
