@@ -3,7 +3,7 @@
 use irlab_ir::List;
 use irlab_ir::number::FloatFormat;
 
-use crate::{Compiler, Datum, Fallible, Form, Machine, Slot};
+use crate::{Compiler, Datum, Fallible, Form, Machine, MemRef, Slot};
 
 impl Compiler<'_, '_, '_> {
     /// Slots that hold the sizes of the memref or the tensor in a slot.
@@ -63,19 +63,28 @@ impl Compiler<'_, '_, '_> {
 
 impl Machine {
     /// The address of an element of the memref in a slot.
-    #[inline]
+    #[inline(always)]
     fn locate(&self, memref: Slot, indices: &[Slot], element_size: u64, verb: &str) -> Fallible<u64> {
         let memref = self[memref].memref()?;
         let mut position = memref.offset;
+        let mut is_inside = true;
         for ((&index, &size), &stride) in indices.iter().zip(memref.sizes.iter()).zip(memref.strides.iter()) {
             let index = self[index].number()?;
-            if index < 0 || index >= size {
-                self.check_bounds(memref, &self.numbers(indices)?, verb)?;
-            }
+            is_inside &= (0..size).contains(&index);
             position = position.wrapping_add(index.wrapping_mul(stride));
+        }
+        if !is_inside {
+            self.check_indices(memref, indices, verb)?;
         }
         // No buffer has so many elements, and with fewer the product cannot overflow.
         let position = position.clamp(-1 << 31, 1 << 31);
         Ok(crate::memory::advance(memref.aligned, position.wrapping_mul(element_size as i64)))
+    }
+
+    /// It is apart so that [`Self::locate`] stays small.
+    #[cold]
+    #[inline(never)]
+    fn check_indices(&self, memref: &MemRef, indices: &[Slot], verb: &str) -> Fallible {
+        self.check_bounds(memref, &self.numbers(indices)?, verb)
     }
 }
