@@ -223,6 +223,21 @@ pub fn lines_with<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = (u
     })
 }
 
+/// The offset in bytes for one that JavaScript has counted.
+pub fn byte_offset(text: &str, utf16: usize) -> usize {
+    if text.get(..utf16).is_some_and(str::is_ascii) {
+        return utf16;
+    }
+    let mut passed = 0;
+    for (offset, character) in text.char_indices() {
+        if passed >= utf16 {
+            return offset;
+        }
+        passed += character.len_utf16();
+    }
+    text.len()
+}
+
 pub fn utf16_len(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.chars().map(char::len_utf16).sum() }
 }

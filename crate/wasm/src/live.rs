@@ -2,7 +2,7 @@
 
 use irlab::{Report, STDIN_NAME};
 use irlab_engine::Memory;
-use irlab_engine::source::{Edit, utf16_len};
+use irlab_engine::source::{Edit, byte_offset, utf16_len};
 use js_sys::Function;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -80,18 +80,4 @@ impl Live {
         self.output = output;
         edit
     }
-}
-
-fn byte_offset(text: &str, utf16: usize) -> usize {
-    if text.get(..utf16).is_some_and(str::is_ascii) {
-        return utf16;
-    }
-    let mut passed = 0;
-    for (offset, character) in text.char_indices() {
-        if passed >= utf16 {
-            return offset;
-        }
-        passed += character.len_utf16();
-    }
-    text.len()
 }

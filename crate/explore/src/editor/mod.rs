@@ -13,7 +13,7 @@ use irlab_engine::{Options, Registry, inputs, split};
 use irlab_ir::{Builder, Context, Op};
 use irlab_syntax::{Index, Parsed, Token};
 
-use offsets::{Offsets, byte_offset};
+use offsets::Offsets;
 use symbols::SymbolUses;
 
 pub use completion::{Completion, Completions};
@@ -109,7 +109,7 @@ impl<'e> Document<'e> {
 
     /// Asks the chunk around an offset, and gives where that chunk starts too.
     fn ask<T>(&mut self, offset: usize, question: impl FnOnce(&Reading, usize) -> T) -> Option<(usize, T)> {
-        let offset = byte_offset(&self.text, offset);
+        let offset = irlab_engine::source::byte_offset(&self.text, offset);
         let chunk = self.chunks.iter().rposition(|(range, _)| (range.start..=range.end).contains(&offset))?;
         let start = self.chunks[chunk].0.start;
         Some((start, self.reading(chunk).with_dependent(|_, reading| question(reading, offset - start))))

@@ -20,14 +20,3 @@ impl<'a> Offsets<'a> {
         self.last.1
     }
 }
-
-pub(super) fn byte_offset(text: &str, utf16: usize) -> usize {
-    let mut passed = 0;
-    for (at, character) in text.char_indices() {
-        if passed >= utf16 {
-            return at;
-        }
-        passed += character.len_utf16();
-    }
-    text.len()
-}
