@@ -156,9 +156,11 @@ test("the colours stay on their words when the text changes out of sight", async
   const declarations = Array.from({ length: 500 }, (_, at) => `func.func private @f${at}()`);
   await write(page, declarations.join("\n"));
   await expect(output(page)).toContainText("@f0()");
-  await output(page).press("ControlOrMeta+End");
-  await expect(output(page).locator(".tok-className").last()).toHaveText("@f499");
+  // Moving the cursor scrolls the output to what comes of its line, so that goes first.
   await input(page).press("ControlOrMeta+Home");
+  await expect(output(page).locator(".lit")).toContainText("@f0()");
+  await page.locator(".output .cm-scroller").evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
+  await expect(output(page).locator(".tok-className").last()).toHaveText("@f499");
   await page.keyboard.insertText("func.func private @first()\n");
   await expect(page.locator(".output .cm-lineNumbers")).toContainText("503");
   await expect(output(page).locator(".tok-className").last()).toHaveText("@f499");

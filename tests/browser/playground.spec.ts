@@ -150,8 +150,11 @@ test("a trap or an overlong run gives a message and a new worker", async ({ page
   await expect(input(page)).toContainText("@trap");
 
   await Promise.all([page.waitForEvent("worker"), write(page, doubling(1, "spin"))]);
-  await page.clock.fastForward(21_000);
-  await expect(diagnostics(page)).toContainText("stopped after 20 seconds");
+  // The new worker may be another view's, so the run may not have begun yet.
+  await expect(async () => {
+    await page.clock.fastForward(21_000);
+    await expect(diagnostics(page)).toContainText("stopped after 20 seconds", { timeout: 1000 });
+  }).toPass();
   await press(page, "Run again");
   await write(page, doubling(5));
   await expect(output(page)).toContainText("arith.constant 10");
