@@ -142,8 +142,10 @@ test("scrubbing 10,000 steps", async ({ page }) => {
   await expect(output(page)).toContainText("@first");
   await tab(page, "Changes");
   const slider = page.getByRole("slider", { name: "Step" });
-  const steps = Number(await slider.getAttribute("max"));
-  expect(steps).toBeGreaterThanOrEqual(10_000);
+  const stepCount = async () => Number(await slider.getAttribute("max"));
+  // Until the long program has been gone through, the slider is that of the last one.
+  await expect.poll(stepCount).toBeGreaterThanOrEqual(10_000);
+  const steps = await stepCount();
   await expect(page.getByRole("textbox", { name: "Change" })).toBeVisible();
   const times = [];
   for (let at = 1; at <= 30; at++) {
