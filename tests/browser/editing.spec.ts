@@ -165,3 +165,8 @@ test("the colours stay on their words when the text changes out of sight", async
   await expect(page.locator(".output .cm-lineNumbers")).toContainText("503");
   await expect(output(page).locator(".tok-className").last()).toHaveText("@f499");
 });
+
+test("a bracket in a comment or a string matches none of the program", async ({ page }) => {
+  await write(page, 'func.func @f() {\n  // an open {\n  "a.b"() {text = "{"} : () -> ()\n  return\n}');
+  await expect(input(page).locator(".cm-line:has(.cm-matchingBracket)")).toHaveText(["func.func @f() {", "}"]);
+});

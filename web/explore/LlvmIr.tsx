@@ -14,11 +14,11 @@ import { ask, useAnswer } from "./historian.ts";
 import { Account, Empty } from "./parts.tsx";
 import { shown } from "./shown.ts";
 
-const LLVM = colouring([
-  [/;.*/, "comment"],
-  [/[\w.]+:/, "labelName"],
-  [/(?:ptr|void|half|bfloat|float|double|label)\b/, "typeName"],
-  [/(?:define|declare|ret|br|switch|store|call|unreachable)\b/, "keyword"],
+const LLVM = colouring("llvm", [
+  [/^;.*/, "comment"],
+  [/^[\w.]+:/, "labelName"],
+  [/^(?:ptr|void|half|bfloat|float|double|label)\b/, "typeName"],
+  [/^(?:define|declare|ret|br|switch|store|call|unreachable)\b/, "keyword"],
   ...TOKENS,
 ]);
 
