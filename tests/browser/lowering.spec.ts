@@ -26,7 +26,10 @@ const offer = (page: Page) => page.getByRole("region", { name: "Left to lower" }
 
 /** The dialects of the output's ops. The editor shows only the lines in view, so this copies it. */
 async function dialects(page: Page) {
+  // The copy arrives a moment after the click, and until then the clipboard has the last one.
+  await page.evaluate(() => navigator.clipboard.writeText(""));
   await press(page, "Copy output");
+  await expect.poll(() => clipboard(page)).not.toBe("");
   const ops = (await clipboard(page)).matchAll(/^\s*(?:%\S+ = )?"?([a-z]+)\./gm);
   return [...new Set([...ops].map(([, dialect]) => dialect))].sort();
 }

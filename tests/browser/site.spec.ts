@@ -15,8 +15,12 @@ for (const colorScheme of ["light", "dark"] as const) {
   for (const width of [1360, 360]) {
     test(`the page and the manual are accessible and fit: ${colorScheme}, ${width} px`, async ({ page, site }) => {
       const check = async () => {
-        await page.evaluate(axe.source);
-        const { violations } = (await page.evaluate("axe.run()")) as axe.AxeResults;
+        let violations: axe.Result[] = [];
+        // axe throws if the page draws an element anew while it is at work. Only that is tried again.
+        await expect(async () => {
+          await page.evaluate(axe.source);
+          ({ violations } = (await page.evaluate("axe.run()")) as axe.AxeResults);
+        }).toPass({ timeout: 30_000 });
         const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
         expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
         expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
